@@ -1,0 +1,53 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/ccfg-lang/ccfg-go/internal/diag"
+)
+
+const (
+	exitYes         = 0
+	exitNo          = 1
+	exitCannotRun   = 2
+	exitUndecided   = 3
+	exitInterrupted = 130
+)
+
+// exitError ends a command with a status. Its cause is nil if the command has
+// already said why. Any other error is exitCannotRun.
+type exitError struct {
+	status int
+	cause  error
+}
+
+func (e *exitError) Error() string {
+	if e.cause == nil {
+		return fmt.Sprintf("exit status %d", e.status)
+	}
+	return e.cause.Error()
+}
+
+func (e *exitError) Unwrap() error { return e.cause }
+
+// report prints a command's error and returns its exit status.
+func report(err error) int {
+	if err == nil {
+		return exitYes
+	}
+	status := exitCannotRun
+	if exit, ok := errors.AsType[*exitError](err); ok {
+		if exit.cause == nil {
+			return exit.status
+		}
+		status = exit.status
+	}
+	if _, positioned := errors.AsType[diag.List](err); positioned {
+		fmt.Fprintln(os.Stderr, err)
+	} else {
+		fmt.Fprintln(os.Stderr, "ccfg:", err)
+	}
+	return status
+}

@@ -1,0 +1,94 @@
+// Command ccfg generates, validates and judges test data from one grammar.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"slices"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+)
+
+// A command is a kong struct with a Run(context.Context) error method, and a
+// Help method that gives an example.
+type command struct {
+	name, summary string
+	flags         runnable
+}
+
+type runnable interface {
+	Run(ctx context.Context) error
+}
+
+// commands lists the commands in the order of the help page.
+func commands() []command {
+	return []command{
+		// init
+
+		// check
+
+		// fmt
+
+		// gen
+
+		// validate
+
+		// suite
+
+		// stress, shrink, score
+
+		// mutate, strengthen
+
+		// translate, eval
+
+		// hunt, audit
+
+		// export
+
+		// completion
+	}
+}
+
+func main() { os.Exit(run(os.Args[1:])) }
+
+func run(args []string) int {
+	all := commands()
+	// Building the flags of every command costs more than a small input does.
+	if i := slices.IndexFunc(all, func(c command) bool { return len(args) > 0 && c.name == args[0] }); i >= 0 {
+		all = all[i : i+1]
+	}
+	if len(args) == 0 {
+		args = []string{"--help"}
+	}
+	parsed, err := newParser(all).Parse(args)
+	if err != nil {
+		fmt.Fprintf(os.Stderr, "ccfg: %v\nRun \"ccfg --help\" for usage.\n", err)
+		return exitCannotRun
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	// A second Ctrl-C ends a command that is blocked in a read.
+	context.AfterFunc(ctx, stop)
+	parsed.BindTo(ctx, (*context.Context)(nil))
+	err = parsed.Run()
+	if ctx.Err() != nil && errors.Is(err, context.Canceled) {
+		return exitInterrupted
+	}
+	return report(err)
+}
+
+func newParser(all []command) *kong.Kong {
+	options := []kong.Option{
+		kong.Name("ccfg"),
+		kong.Description("Generate, validate and judge test data from one grammar."),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+	}
+	for _, c := range all {
+		options = append(options, kong.DynamicCommand(c.name, c.summary, "", c.flags))
+	}
+	return kong.Must(&struct{}{}, options...)
+}

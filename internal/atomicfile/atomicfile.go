@@ -1,0 +1,89 @@
+// Package atomicfile writes files whole or not at all.
+package atomicfile
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+)
+
+// ExistsError reports a file that was left alone because replacing was not allowed.
+type ExistsError struct{ Path string }
+
+func (e *ExistsError) Error() string { return e.Path + " exists; pass --force to replace it" }
+
+// Is makes the error match fs.ErrExist.
+func (e *ExistsError) Is(target error) bool { return target == fs.ErrExist }
+
+// Vacant returns an *ExistsError for the first of paths that exists, so that a
+// batch can be refused before any of it is written.
+func Vacant(paths ...string) error {
+	for _, path := range paths {
+		if _, err := os.Lstat(path); err == nil {
+			return &ExistsError{path}
+		}
+	}
+	return nil
+}
+
+// WriteBytes is Write for data that is already in memory.
+func WriteBytes(path string, data []byte, replace bool) error {
+	return Write(path, replace, func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	})
+}
+
+// Write fills a temporary file beside path and then moves it into place. A
+// replaced file keeps its permissions, and a symbolic link keeps its target.
+func Write(path string, replace bool, fill func(io.Writer) error) error {
+	if !replace {
+		if err := Vacant(path); err != nil {
+			return err
+		}
+	} else if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	old, statErr := os.Stat(path)
+	if statErr == nil && !old.Mode().IsRegular() {
+		return fmt.Errorf("cannot write %s: it is not a regular file", path)
+	}
+	temp := filepath.Join(filepath.Dir(path), fmt.Sprintf(".ccfg-%016x.tmp", rand.Uint64()))
+	file, err := os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return blame(path, temp, err)
+	}
+	defer func() { _ = os.Remove(temp) }()
+	err = fill(file)
+	if err == nil && statErr == nil {
+		err = file.Chmod(old.Mode().Perm())
+	}
+	if closeErr := file.Close(); err == nil {
+		err = closeErr
+	}
+	if err != nil {
+		return blame(path, temp, err)
+	}
+	if !replace {
+		// Unlike a rename, a link fails if another run got there first. File
+		// systems without links fall through to the rename.
+		if err := os.Link(temp, path); err == nil {
+			return nil
+		} else if errors.Is(err, fs.ErrExist) {
+			return &ExistsError{path}
+		}
+	}
+	return os.Rename(temp, path)
+}
+
+// blame names the user's file in an error about the temporary one.
+func blame(path, temp string, err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok && pathErr.Path == temp {
+		return fmt.Errorf("cannot write %s: %w", path, pathErr.Err)
+	}
+	return err
+}
