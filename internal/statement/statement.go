@@ -1,0 +1,60 @@
+// Package statement reads a problem statement as people paste or save it.
+//
+// Saved HTML and LaTeX sources are first rewritten as Markdown, of which plain
+// text is a special case. Headings then cut the text into sections, and the
+// mathematics in each is given one spelling.
+package statement
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+	"sync"
+)
+
+// Statement is a problem statement without its markup. Formulas are spelled as
+// in `1 <= a_i <= 2 * 10^5`, list items start with "* ", and a dash between
+// words is "—".
+type Statement struct {
+	Text        string // everything, headings and examples included
+	Legend      string // the story before the sections
+	Input       string // empty if there is no input section
+	Constraints string
+	Examples    []Example
+}
+
+// Example is one sample test. Each part is empty or ends with a newline.
+type Example struct{ Input, Output string }
+
+// ErrNoInput reports text that does not describe a program's input.
+var ErrNoInput = errors.New("the statement has no input section")
+
+// Parse reads plain text, Markdown, LaTeX or HTML. It finds what it can, and
+// leaves it to Check to say that this is too little.
+func Parse(text string) *Statement {
+	text = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\ufeff", "").Replace(strings.ToValidUTF8(text, "\ufffd"))
+	switch {
+	case isHTML(text):
+		text = fromHTML(text)
+	case isLaTeX(text):
+		text = fromLaTeX(text)
+	}
+	return assemble(split(unfoldTables(mendPaste(text))))
+}
+
+// Check returns ErrNoInput, with the reason, if there is nothing to translate.
+func (s *Statement) Check() error {
+	switch {
+	case strings.TrimSpace(s.Text) == "":
+		return fmt.Errorf("%w: it is empty", ErrNoInput)
+	case s.Input == "":
+		return fmt.Errorf(`%w: found no text under a heading such as "Input", and no sentence such as "The first line contains ..."`, ErrNoInput)
+	}
+	return nil
+}
+
+// pattern compiles on first use, so that other commands do not pay for it.
+func pattern(expr string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
+}
