@@ -1,0 +1,80 @@
+// Command bench measures ccfg beside what it replaces. Each speed is a ratio
+// within one run, so that it carries over to other machines.
+//
+//	go run ./bench NAME...
+//
+// It exits 1 if a target is missed, and 2 if a benchmark cannot run.
+package main
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"slices"
+	"text/tabwriter"
+)
+
+type benchmark struct {
+	name, summary string
+	run           func(*bench) error
+}
+
+func benchmarks() []benchmark {
+	return []benchmark{
+		// gen
+
+		// validate
+
+		// stress
+
+		// mutate
+
+		// others
+	}
+}
+
+func main() {
+	repeat := flag.Int("repeat", 3, "runs of each timed process; the fastest counts")
+	flag.Usage = printUsage
+	flag.Parse()
+	if flag.NArg() == 0 || *repeat < 1 {
+		printUsage()
+		os.Exit(2)
+	}
+	status := 0
+	for _, name := range flag.Args() {
+		missed, err := runNamed(name, *repeat)
+		if err != nil {
+			fmt.Fprintf(os.Stderr, "bench %s: %v\n", name, err)
+			status = 2
+		} else if missed {
+			status = max(status, 1)
+		}
+	}
+	os.Exit(status)
+}
+
+func printUsage() {
+	table := tabwriter.NewWriter(os.Stderr, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "usage: go run ./bench [-repeat N] NAME...")
+	for _, b := range benchmarks() {
+		fmt.Fprintf(table, "  %s\t%s\n", b.name, b.summary)
+	}
+	_ = table.Flush()
+}
+
+func runNamed(name string, repeat int) (missed bool, err error) {
+	all := benchmarks()
+	i := slices.IndexFunc(all, func(b benchmark) bool { return b.name == name })
+	if i < 0 {
+		return false, fmt.Errorf("no such benchmark; run without a name to list them")
+	}
+	b, err := newBench(repeat)
+	if err != nil {
+		return false, err
+	}
+	defer b.close()
+	fmt.Printf("%s: %s\n", name, all[i].summary)
+	err = all[i].run(b)
+	return b.missed, err
+}

@@ -1,0 +1,46 @@
+package progress
+
+import (
+	"os"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+)
+
+func TestOnlySlowWorkIsShown(t *testing.T) {
+	for _, c := range []struct {
+		total int
+		takes time.Duration
+		want  string
+	}{
+		{10, patience / 2, ""},
+		{10, time.Second, "mutants 3/10 ["},
+		{0, time.Second, "mutants 3"},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			var out strings.Builder
+			bar := start(&out, "mutants", c.total)
+			bar.Add(3)
+			bar.Status("2 killed")
+			time.Sleep(c.takes)
+			bar.Done()
+			bar.Done()
+			got := out.String()
+			if !strings.Contains(got, c.want) || strings.Contains(got, "2 killed") != (c.want != "") {
+				t.Errorf("after %v: got %q, want %q", c.takes, got, c.want)
+			}
+		})
+	}
+}
+
+func TestAFileIsNotStyled(t *testing.T) {
+	f, err := os.Open(os.DevNull)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = f.Close() }()
+	if Styled(f) {
+		t.Error("the null device counts as a terminal")
+	}
+}
