@@ -1,0 +1,93 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/mattn/go-shellwords"
+
+	"github.com/ccfg-lang/ccfg-go/internal/compare"
+	"github.com/ccfg-lang/ccfg-go/internal/runner"
+)
+
+// programFlags belong to every command that runs programs.
+type programFlags struct {
+	Checker         string            `group:"Running programs" placeholder:"PROGRAM" help:"Judges outputs, where several answers are right."`
+	CheckerProtocol compare.Protocol  `group:"Running programs" enum:"testlib,kattis" default:"testlib" placeholder:"testlib|kattis" help:"How the checker is called (default testlib)."`
+	Tolerance       tolerance         `group:"Running programs" placeholder:"E" help:"Accept numbers within this absolute or relative error."`
+	CaseSensitive   bool              `group:"Running programs" help:"Tell YES from yes in outputs."`
+	TimeLimit       duration          `group:"Running programs" placeholder:"DURATION" help:"CPU time for one run (default 2s)."`
+	MemoryLimit     memorySize        `group:"Running programs" placeholder:"SIZE" help:"Memory for one run; a plain number is in MB (default 1GB)."`
+	OutputLimit     byteSize          `group:"Running programs" placeholder:"SIZE" help:"Output of one run (default 64MB)."`
+	Compiler        []languageSetting `group:"Running programs" sep:"none" placeholder:"LANG=COMMAND" help:"Compiler for c, cpp, python, go, java or rust, such as python=pypy3."`
+	CompilerFlags   []languageSetting `group:"Running programs" sep:"none" placeholder:"LANG=FLAGS" help:"Flags in place of the default ones, such as 'cpp=-g -fsanitize=address'."`
+}
+
+func (f *programFlags) builder() *runner.Builder {
+	return &runner.Builder{Compilers: byLanguage(f.Compiler), Flags: byLanguage(f.CompilerFlags)}
+}
+
+func (f *programFlags) limits() runner.Limits {
+	return runner.Limits{Time: time.Duration(f.TimeLimit), Memory: int64(f.MemoryLimit), Output: int64(f.OutputLimit)}
+}
+
+// comparer builds the checker, if there is one.
+func (f *programFlags) comparer(ctx context.Context) (compare.Comparer, error) {
+	c := compare.Comparer{Tolerance: float64(f.Tolerance), CaseSensitive: f.CaseSensitive, Protocol: f.CheckerProtocol}
+	var err error
+	if f.Checker != "" {
+		c.Checker, err = f.builder().Open(ctx, f.Checker)
+	}
+	return c, err
+}
+
+type tolerance float64
+
+func (t *tolerance) UnmarshalText(text []byte) error {
+	value, err := strconv.ParseFloat(string(text), 64)
+	if inRange := 0 <= value && value < 1e300; err != nil || !inRange {
+		return fmt.Errorf("%q is not a tolerance, such as 1e-6", text)
+	}
+	*t = tolerance(value)
+	return nil
+}
+
+// memorySize is a byteSize whose plain numbers are megabytes, as in a statement.
+// A million or more can only mean bytes.
+type memorySize byteSize
+
+func (s *memorySize) UnmarshalText(text []byte) error {
+	if n, err := strconv.ParseFloat(string(text), 64); err == nil && 0 < n && n < 1e6 {
+		text = fmt.Appendf(nil, "%sMB", text)
+	}
+	return (*byteSize)(s).UnmarshalText(text)
+}
+
+// A languageSetting is LANG=WORDS, with the words quoted as in a shell.
+type languageSetting struct {
+	language runner.Language
+	words    []string
+}
+
+func (s *languageSetting) UnmarshalText(text []byte) error {
+	name, value, found := strings.Cut(string(text), "=")
+	if !found {
+		return fmt.Errorf("%q does not name a language; write cpp=%[1]s", text)
+	}
+	err := s.language.UnmarshalText([]byte(name))
+	if err == nil {
+		s.words, err = shellwords.Parse(value)
+	}
+	return err
+}
+
+func byLanguage(settings []languageSetting) map[runner.Language][]string {
+	words := map[runner.Language][]string{}
+	for _, s := range settings {
+		words[s.language] = s.words
+	}
+	return words
+}

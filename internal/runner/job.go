@@ -1,0 +1,190 @@
+package runner
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+)
+
+// A job is one process to supervise: a run or a build.
+type job struct {
+	args, env []string
+	dir       string
+	input     []byte
+	limits    Limits
+	capData   bool
+	confine   Confine
+	access    Access
+}
+
+// The standard streams are files, as on a judge. Programs that size or map their
+// input then work, and no pattern of reading and writing can deadlock.
+type streams struct{ in, out, err *os.File }
+
+func (j *job) run(ctx context.Context) (Result, error) {
+	if err := ctx.Err(); err != nil {
+		return Result{}, err
+	}
+	var s streams
+	for _, stream := range []**os.File{&s.in, &s.out, &s.err} {
+		file, release, err := scratchFile()
+		if err != nil {
+			return Result{}, err
+		}
+		defer release()
+		*stream = file
+	}
+	if _, err := s.in.WriteAt(j.input, 0); err != nil {
+		return Result{}, err
+	}
+	cmd := j.command()
+	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = j.dir, s.in, s.out, s.err
+	cmd.Env = append(slices.DeleteFunc(cmd.Environ(), isOurSecret), j.env...)
+	if j.confine != nil {
+		if err := j.confine(cmd, j.access); err != nil {
+			return Result{}, err
+		}
+	}
+
+	// Linux kills the child when the thread that started it ends.
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	if err := cmd.Start(); err != nil {
+		return Result{}, err
+	}
+	w := watch(ctx, cmd.Process, j.limits, s)
+	err := cmd.Wait()
+	used := w.stop()
+	if ctx.Err() != nil {
+		return Result{}, ctx.Err()
+	}
+	if _, exited := errors.AsType[*exec.ExitError](err); err != nil && !exited {
+		return Result{}, err
+	}
+	return j.judge(cmd.ProcessState, used, s)
+}
+
+func isOurSecret(setting string) bool { return strings.HasPrefix(setting, "CCFG_LLM_KEY=") }
+
+func (j *job) judge(state *os.ProcessState, used usage, s streams) (Result, error) {
+	used.cpu = max(used.cpu, state.UserTime()+state.SystemTime())
+	used.memory = max(used.memory, childPeak(state))
+	used.output, used.stderr = sizeOf(s.out), sizeOf(s.err)
+	r := Result{ExitCode: state.ExitCode(), CPU: used.cpu, Wall: used.wall, Memory: used.memory}
+	var outErr, stderrErr error
+	r.Output, outErr = readRange(s.out, 0, min(used.output, j.limits.Output))
+	r.Stderr, stderrErr = readEnds(s.err, used.stderr)
+
+	r.Verdict, r.Detail = used.exceeds(j.limits)
+	switch {
+	case r.Verdict != OK || state.Success():
+	case refusedMemory(r.Stderr):
+		r.Verdict, r.Detail = MemoryLimit, "an allocation failed"
+	default:
+		r.Verdict, r.Detail = Crash, state.String()
+	}
+	return r, errors.Join(outErr, stderrErr)
+}
+
+// refusedMemory recognises a runtime's last words when one request is too large
+// ever to become resident.
+func refusedMemory(stderr []byte) bool {
+	return slices.ContainsFunc([]string{
+		"std::bad_alloc", "MemoryError", "runtime: out of memory", "memory allocation of", "annot allocate memory",
+	}, func(words string) bool { return bytes.Contains(stderr, []byte(words)) })
+}
+
+func sizeOf(f *os.File) int64 {
+	info, err := f.Stat()
+	if err != nil {
+		return 0
+	}
+	return info.Size()
+}
+
+func readRange(f *os.File, from, size int64) ([]byte, error) {
+	data := make([]byte, size)
+	_, err := f.ReadAt(data, from)
+	return data, err
+}
+
+// readEnds keeps both ends: a compiler's first error matters, and a program's last words.
+func readEnds(f *os.File, size int64) ([]byte, error) {
+	const kept = 32 << 10
+	if size <= 2*kept {
+		return readRange(f, 0, size)
+	}
+	head, headErr := readRange(f, 0, kept)
+	tail, tailErr := readRange(f, size-kept, kept)
+	return append(fmt.Appendf(head, "\n[%d bytes left out]\n", size-2*kept), tail...), errors.Join(headErr, tailErr)
+}
+
+func tempFile() (file *os.File, release func(), err error) {
+	file, err = os.CreateTemp("", "ccfg-stream-")
+	if err != nil {
+		return nil, nil, err
+	}
+	// Where an open file can be unlinked, not even a kill leaves it behind.
+	unlinked := os.Remove(file.Name()) == nil
+	return file, func() {
+		_ = file.Close()
+		if !unlinked {
+			_ = os.Remove(file.Name())
+		}
+	}, nil
+}
+
+// removeTree removes a folder even if a program has made parts of it read-only.
+func removeTree(dir string) {
+	if os.RemoveAll(dir) == nil {
+		return
+	}
+	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() {
+			_ = os.Chmod(path, 0o700)
+		}
+		return nil
+	})
+	_ = os.RemoveAll(dir)
+}
+
+// usage is what a process and its descendants have used.
+type usage struct {
+	cpu, asleep, wall      time.Duration
+	memory, output, stderr int64
+}
+
+func (u usage) exceeds(l Limits) (Verdict, string) {
+	switch {
+	case u.output > l.Output:
+		return OutputLimit, "more than " + FormatSize(l.Output) + " of output"
+	case u.stderr > l.fileSize():
+		return OutputLimit, "more than " + FormatSize(l.fileSize()) + " on standard error"
+	case u.memory > l.Memory:
+		return MemoryLimit, "more than " + FormatSize(l.Memory)
+	case u.cpu > l.Time:
+		return TimeLimit, fmt.Sprintf("more than %v of CPU time", l.Time)
+	case u.asleep > l.Time+sleepGrace || u.wall > wallCap(l.Time):
+		return TimeLimit, fmt.Sprintf("still waiting after %v", l.Time)
+	}
+	return OK, ""
+}
+
+// FormatSize writes a number of bytes in the largest unit that divides it.
+func FormatSize(size int64) string {
+	for i, unit := range []string{"GB", "MB", "KB"} {
+		if scale := int64(1) << (30 - 10*i); size%scale == 0 {
+			return fmt.Sprint(size/scale, unit)
+		}
+	}
+	return fmt.Sprint(size, "B")
+}

@@ -1,0 +1,62 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+)
+
+// Open prepares what a user named as a program: a source file, an executable or a command.
+func (b *Builder) Open(ctx context.Context, name string) (*Program, error) {
+	language, isSource := LanguageOf(name)
+	info, err := os.Stat(name)
+	switch {
+	case err == nil && !info.IsDir() && isSource:
+		text, err := os.ReadFile(name)
+		if err != nil {
+			return nil, err
+		}
+		return b.Build(ctx, Source{Name: name, Text: text, Language: language, Dir: filepath.Dir(name), onDisk: b.Confine == nil})
+	case b.Confine != nil:
+		return nil, fmt.Errorf("%s: only a source file can be confined", name)
+	case err == nil && !info.IsDir():
+		path, err := filepath.Abs(name)
+		if err == nil {
+			path, err = lookPath(path)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s is not executable, nor C, C++, Python, Go, Java or Rust source; quote a command that runs it, such as \"sh %[1]s\"", name)
+		}
+		return &Program{Name: name, Args: []string{path}}, nil
+	}
+	return openCommand(name)
+}
+
+func openCommand(line string) (*Program, error) {
+	special := "|&;<>()$`\\\"'*?[#~=\n"
+	if runtime.GOOS == "windows" {
+		special = "|&<>%\""
+	}
+	if strings.ContainsAny(line, special) {
+		return &Program{Name: line, Args: shellCommand(line), shell: true}, nil
+	}
+	words := strings.Fields(line)
+	if len(words) == 0 {
+		return nil, errors.New("the program's name is empty")
+	}
+	path, err := lookPath(words[0])
+	switch {
+	case err == nil:
+		return &Program{Name: line, Args: append([]string{path}, words[1:]...)}, nil
+	case words[0] == "exit" || words[0] == "exec":
+		return &Program{Name: line, Args: shellCommand(line), shell: true}, nil
+	}
+	if info, err := os.Stat(line); err == nil && info.IsDir() {
+		return nil, fmt.Errorf("%s is a folder, not a program", line)
+	}
+	return nil, fmt.Errorf("%s: no such file or command", line)
+}

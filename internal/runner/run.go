@@ -1,0 +1,171 @@
+// Package runner builds contest programs, and runs them under limits.
+//
+// A run's verdict comes from what it used (CPU time, resident memory, bytes
+// written), not from which limit happened to stop it, so a busy machine does not
+// change it. Resource limits, set before the program starts, are the backstop.
+package runner
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"time"
+)
+
+// A Verdict is a judge's word on one run.
+type Verdict int
+
+// Only a comparison with an answer gives WrongAnswer.
+const (
+	OK Verdict = iota
+	WrongAnswer
+	TimeLimit
+	MemoryLimit
+	OutputLimit
+	Crash
+)
+
+func (v Verdict) String() string {
+	return [...]string{"ok", "wrong answer", "time limit", "memory limit", "output limit", "crash"}[v]
+}
+
+// MarshalText gives the verdict's name.
+func (v Verdict) MarshalText() ([]byte, error) { return []byte(v.String()), nil }
+
+// Limits bound one run. A zero field takes its default.
+type Limits struct {
+	Time   time.Duration // CPU time, and separately time spent asleep
+	Memory int64         // resident bytes
+	Output int64         // bytes on standard output
+}
+
+// The default limits.
+const (
+	DefaultTime   = 2 * time.Second
+	DefaultMemory = 1 << 30
+	DefaultOutput = 64 << 20
+)
+
+// OrDefaults fills in the zero fields.
+func (l Limits) OrDefaults() Limits {
+	return Limits{cmp.Or(l.Time, DefaultTime), cmp.Or(l.Memory, DefaultMemory), cmp.Or(l.Output, DefaultOutput)}
+}
+
+// stack is deep enough for a million frames, and small enough that endless
+// recursion soon crashes.
+func (l Limits) stack() int64 { return min(max(l.Memory/2, 256<<20), 1<<30) }
+
+// fileSize bounds every file written, standard error too, which may be long
+// even when the output must be short.
+func (l Limits) fileSize() int64 { return max(l.Output, DefaultOutput) }
+
+// A Result is what one run did.
+type Result struct {
+	Verdict   Verdict
+	Detail    string // the reason for a verdict other than OK
+	Output    []byte
+	Stderr    []byte // its start and its end, if long
+	ExitCode  int    // -1 after a signal
+	CPU, Wall time.Duration
+	Memory    int64 // peak resident bytes; 0 if the run was too short to tell
+}
+
+// Access is what a confined process may touch.
+type Access struct {
+	Dir      string   // its working folder: private, writable, removed by the runner
+	Read     []string // the program and its toolchain
+	Language Language
+	Build    bool
+}
+
+// Confine rewrites a command that is about to start, so that it has only the
+// given access. It must keep the command's process and process group.
+type Confine func(cmd *exec.Cmd, access Access) error
+
+// A Program can be run any number of times, also at once.
+type Program struct {
+	Name string   // as the user wrote it
+	Args []string // the first is a path
+	Env  []string // added to the environment
+
+	language Language
+	shell    bool // the last of Args is a command line
+	confine  Confine
+	read     []string
+	// Set once the program has shown that it reserves terabytes, as sanitizers do.
+	reserves atomic.Bool
+}
+
+// WithEnv returns a copy of p that also has the given KEY=VALUE settings.
+func (p *Program) WithEnv(settings ...string) *Program {
+	return &Program{
+		Name: p.Name, Args: p.Args, Env: slices.Concat(p.Env, settings),
+		language: p.language, shell: p.shell, confine: p.confine, read: p.read,
+	}
+}
+
+// Run gives the program an input and waits for it. An error means that it could
+// not be run or that ctx ended; whatever the program does is in the Result.
+func (p *Program) Run(ctx context.Context, input []byte, limits Limits, args ...string) (Result, error) {
+	limits = limits.OrDefaults()
+	j := job{
+		args: p.commandLine(limits, args), env: p.Env, input: input, limits: limits,
+		capData: p.language != Java && !p.reserves.Load(),
+		confine: p.confine, access: Access{Read: p.read, Language: p.language},
+	}
+	if p.confine != nil {
+		dir, err := os.MkdirTemp("", "ccfg-run-")
+		if err != nil {
+			return Result{}, err
+		}
+		defer removeTree(dir)
+		j.dir, j.access.Dir = dir, dir
+	}
+	result, err := j.run(ctx)
+	if result.Verdict != OK && j.capData && p.confine == nil && bytes.Contains(result.Stderr, []byte("Sanitizer failed to allocate")) {
+		p.reserves.Store(true)
+		j.capData = false
+		result, err = j.run(ctx)
+	}
+	if err == nil && p.shell && result.ExitCode == statusNotFound && bytes.Contains(result.Stderr, []byte("not found")) {
+		err = fmt.Errorf("%s", bytes.TrimSpace(result.Stderr))
+	}
+	if err != nil {
+		return Result{}, fmt.Errorf("running %s: %w", p.Name, err)
+	}
+	return result, nil
+}
+
+// statusNotFound is a shell's exit status for a command that does not exist.
+const statusNotFound = 127
+
+func (p *Program) commandLine(limits Limits, args []string) []string {
+	switch {
+	case p.language == Java:
+		// The JVM sizes its heap and stacks itself, and ignores the system's limits.
+		sizes := []string{fmt.Sprintf("-Xmx%dk", max(limits.Memory>>10, 8<<10)), fmt.Sprintf("-Xss%dk", limits.stack()>>10)}
+		return slices.Concat(p.Args[:1], sizes, p.Args[1:], args)
+	case p.shell && len(args) > 0:
+		return shellCommand(p.Args[len(p.Args)-1], args...)
+	}
+	return slices.Concat(p.Args, args)
+}
+
+// Summary is the verdict with its reason.
+func (r Result) Summary() string {
+	if r.Detail == "" {
+		return r.Verdict.String()
+	}
+	return r.Verdict.String() + ": " + r.Detail
+}
+
+// Report is the summary, and then what the program wrote to standard error.
+func (r Result) Report() string {
+	return strings.TrimSpace(r.Summary() + "\n" + string(r.Stderr))
+}
