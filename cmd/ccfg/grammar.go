@@ -1,0 +1,59 @@
+package main
+
+import (
+	"fmt"
+	"os"
+
+	"github.com/ccfg-lang/ccfg-go/ccfg"
+)
+
+// grammarArg is the grammar that a command takes as its first argument.
+type grammarArg struct {
+	Grammar string `arg:"" help:"A .ccfg file or the paper's JSON; - is standard input."`
+	constraintFlags
+}
+
+// grammar compiles the argument with the flags, and prints its warnings.
+func (a *grammarArg) grammar() (*ccfg.Grammar, error) { return a.loadGrammar(a.Grammar) }
+
+// constraintFlags add constraints to a grammar.
+type constraintFlags struct {
+	Where   []string `placeholder:"CONSTRAINT" sep:"none" help:"Add a constraint, such as 'n <= 10'. May be repeated."`
+	Subtask string   `placeholder:"NAME" help:"Add the constraints of this subtask."`
+}
+
+// loadGrammar compiles a file with the flags, and prints its warnings.
+func (f *constraintFlags) loadGrammar(path string) (*ccfg.Grammar, error) {
+	g, err := f.compileGrammar(path)
+	if err != nil {
+		return nil, err
+	}
+	for _, warning := range g.Warnings() {
+		fmt.Fprintln(os.Stderr, warning)
+	}
+	return g, nil
+}
+
+func (f *constraintFlags) compileGrammar(path string) (*ccfg.Grammar, error) {
+	g, err := readGrammar(path)
+	if err != nil {
+		return nil, err
+	}
+	return f.constrain(g)
+}
+
+// constrain applies the flags to g.
+func (f *constraintFlags) constrain(g *ccfg.Grammar) (*ccfg.Grammar, error) {
+	g, err := g.Subtask(f.Subtask)
+	if err != nil {
+		return nil, err
+	}
+	return g.Where(f.Where...)
+}
+
+func readGrammar(path string) (*ccfg.Grammar, error) {
+	if path == "-" {
+		return ccfg.Read("<stdin>", os.Stdin)
+	}
+	return ccfg.Load(path)
+}
