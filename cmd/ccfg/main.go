@@ -45,11 +45,13 @@ func commands() []command {
 
 		// translate, eval
 
-		// hunt, audit
+		// hunt
+
+		{"audit", "Ask a language model whether recorded answers are plausible.", &auditCmd{}},
 
 		// export
 
-		// completion
+		{"completion", "Print a completion script for bash, zsh or fish.", &completionCmd{}},
 	}
 }
 
@@ -90,5 +92,5 @@ func newParser(all []command) *kong.Kong {
 	for _, c := range all {
 		options = append(options, kong.DynamicCommand(c.name, c.summary, "", c.flags))
 	}
-	return kong.Must(&struct{}{}, options...)
+	return kong.Must(&rootFlags{}, options...)
 }
