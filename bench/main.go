@@ -27,7 +27,7 @@ func benchmarks() []benchmark {
 
 		// stress
 
-		// mutate
+		{"mutate", "ccfg mutate against one plain build for each mutant", benchMutate},
 
 		// others
 	}

@@ -41,7 +41,7 @@ func commands() []command {
 
 		// stress, shrink, score
 
-		// mutate, strengthen
+		{"mutate", "Score a set of tests by the small faults that it exposes.", &mutateCommand{}},
 
 		// translate, eval
 

@@ -3,6 +3,7 @@ package mutate
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"sync"
 	"time"
@@ -33,6 +34,14 @@ func tally(operator mutant.Operator, killed, survived int) Tally {
 		t.Score = float64(killed) / float64(t.Mutants)
 	}
 	return t
+}
+
+// Percent rounds the score down, so that only a perfect one reads 100%.
+func (t Tally) Percent() string {
+	if t.Mutants == 0 {
+		return "100%"
+	}
+	return fmt.Sprintf("%g%%", float64(1000*t.Killed/t.Mutants)/10)
 }
 
 // Total returns the mutation score.

@@ -113,12 +113,5 @@ func (s *Subject) chosen() []mutant.Mutant {
 	all := slices.DeleteFunc(slices.Clone(s.Mutants), func(m mutant.Mutant) bool {
 		return len(o.Operators) > 0 && !slices.Contains(o.Operators, m.Operator)
 	})
-	if o.MaxMutants == 0 || len(all) <= o.MaxMutants {
-		return all
-	}
-	spread := make([]mutant.Mutant, o.MaxMutants)
-	for i := range spread {
-		spread[i] = all[i*len(all)/o.MaxMutants]
-	}
-	return spread
+	return mutant.Spread(all, o.MaxMutants)
 }

@@ -9,6 +9,7 @@ package mutant
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -41,6 +42,14 @@ func Operators() []Operator {
 		Boundary, Negation, Arithmetic, Logical, Constant, Deletion,
 		Narrowing, Modulus, ArrayBound, MinMax, Infinity, Reset,
 	}
+}
+
+// UnmarshalText reads an operator's name.
+func (o *Operator) UnmarshalText(text []byte) error {
+	if *o = Operator(text); !slices.Contains(Operators(), *o) {
+		return fmt.Errorf("%q is not one of the operators %v", text, Operators())
+	}
+	return nil
 }
 
 // A Mutant is a program with the bytes from Start to End replaced.
@@ -97,6 +106,18 @@ func Find(language lexer.Language, text string) *Program {
 	return &Program{Language: language, Text: text, Mutants: mutants, source: s}
 }
 
+// Spread returns at most n evenly spaced mutants, or all if n is 0.
+func Spread(all []Mutant, n int) []Mutant {
+	if n == 0 || len(all) <= n {
+		return all
+	}
+	spread := make([]Mutant, n)
+	for i := range spread {
+		spread[i] = all[i*len(all)/n]
+	}
+	return spread
+}
+
 // Apply returns the whole text of a mutant.
 func (p *Program) Apply(m Mutant) string { return p.excerpt(m, 0, len(p.Text)) }
 
@@ -112,6 +133,18 @@ func (c Change) Before() string { return c.Prefix + c.Old + c.Suffix }
 
 // After returns the mutated line.
 func (c Change) After() string { return c.Prefix + c.New + c.Suffix }
+
+// Shortened returns the change with only the nearest part of a long line.
+func (c Change) Shortened() Change {
+	const context = 36 // characters
+	if prefix := []rune(c.Prefix); len(prefix) > context {
+		c.Prefix = "…" + string(prefix[len(prefix)-context:])
+	}
+	if suffix := []rune(c.Suffix); len(suffix) > context {
+		c.Suffix = string(suffix[:context]) + "…"
+	}
+	return c
+}
 
 // Change describes a mutant, joining its lines if it has several.
 func (p *Program) Change(m Mutant) Change {

@@ -1,0 +1,191 @@
+package main
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"text/tabwriter"
+
+	"github.com/ccfg-lang/ccfg-go/internal/atomicfile"
+	"github.com/ccfg-lang/ccfg-go/internal/mutate"
+	"github.com/ccfg-lang/ccfg-go/internal/mutate/mutant"
+	"github.com/ccfg-lang/ccfg-go/internal/parallel"
+	"github.com/ccfg-lang/ccfg-go/internal/progress"
+	page "github.com/ccfg-lang/ccfg-go/internal/report"
+	"github.com/ccfg-lang/ccfg-go/internal/testset"
+)
+
+type mutateCommand struct {
+	mutationFlags
+	Shard    parallel.Shard `placeholder:"I/N" help:"Run only the I-th of N disjoint parts of the mutants, from 0."`
+	Coverage bool           `help:"Also measure which lines and branches the tests run."`
+	Show     *int           `placeholder:"ID" help:"Print the source of one mutant, and run nothing."`
+}
+
+// mutationFlags are shared by mutate and strengthen.
+type mutationFlags struct {
+	Program    string            `arg:"" help:"A right solution, in C, C++, Python, Java or Go. It is never changed."`
+	Tests      string            `placeholder:"DIR" help:"The tests: NAME.in, with the answer in NAME.ans or NAME.out if there is one."`
+	Operator   []mutant.Operator `placeholder:"NAME" help:"Make only these kinds of mutant: boundary, negation, arithmetic, logical, constant, deletion, narrowing, modulus, array-bound, min-max, infinity, reset."`
+	MaxMutants uint              `placeholder:"N" help:"Make at most this many mutants, spread evenly over the source."`
+	MinScore   float64           `placeholder:"SCORE" help:"Exit with 1 if the score is below this, from 0 to 1."`
+	HTML       string            `placeholder:"FILE" help:"Also write a page that shows the source with its survivors marked."`
+	Force      bool              `help:"Replace the --html file if it exists."`
+	JSON       bool              `help:"Print the result as JSON."`
+	jobsFlag
+	programFlags
+}
+
+func (c *mutateCommand) Help() string {
+	return `Puts small faults into a right solution, one at a time, and runs each such mutant until a test kills it. A survivor is a gap in the tests, or a change that makes no difference.
+
+Example:
+
+    ccfg mutate solution.cpp --tests data --html mutants.html`
+}
+
+func (c *mutateCommand) Run(ctx context.Context) error {
+	if c.Show != nil {
+		return c.show(*c.Show)
+	}
+	if err := c.check(); err != nil {
+		return err
+	}
+	tests, err := testset.Load(c.Tests)
+	if err != nil {
+		return err
+	}
+	subject, err := c.open(ctx, c.Shard)
+	if err != nil {
+		return err
+	}
+	defer subject.Close()
+	result, err := subject.Score(ctx, tests)
+	if err != nil {
+		return err
+	}
+	summary, err := summarize(ctx, subject, result, c.Coverage)
+	if err != nil {
+		return err
+	}
+	if c.JSON {
+		err = printJSON(summary)
+	} else {
+		err = printMutation(summary, "survived")
+	}
+	if err != nil {
+		return err
+	}
+	return c.finish(summary)
+}
+
+func (c *mutateCommand) show(id int) error {
+	program, err := mutate.Read(c.Program)
+	if err != nil {
+		return err
+	}
+	if id < 1 || id > len(program.Mutants) {
+		return fmt.Errorf("there is no mutant %d; %s has %d", id, c.Program, len(program.Mutants))
+	}
+	_, err = io.WriteString(os.Stdout, program.Apply(program.Mutants[id-1]))
+	return err
+}
+
+// check refuses, before minutes of work, what would fail after them.
+func (f *mutationFlags) check() error {
+	switch inRange := 0 <= f.MinScore && f.MinScore <= 1; {
+	case f.Tests == "":
+		return errors.New("missing flag: --tests DIR")
+	case !inRange:
+		return errors.New("--min-score must be from 0 to 1")
+	case f.HTML == "":
+		return nil
+	}
+	target, err := os.Stat(f.HTML)
+	if source, _ := os.Stat(f.Program); err == nil && os.SameFile(source, target) {
+		return fmt.Errorf("--html %s is the program itself", f.HTML)
+	}
+	if _, err := os.Stat(filepath.Dir(f.HTML)); err != nil {
+		return fmt.Errorf("cannot write %s: %w", f.HTML, errors.Unwrap(err))
+	}
+	if f.Force {
+		return nil
+	}
+	return atomicfile.Vacant(f.HTML)
+}
+
+func (f *mutationFlags) open(ctx context.Context, shard parallel.Shard) (*mutate.Subject, error) {
+	comparer, err := f.comparer(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return mutate.Open(ctx, f.Program, mutate.Options{
+		Builder: f.builder(), Comparer: comparer, Limits: f.limits(), Jobs: f.jobs(),
+		Operators: f.Operator, MaxMutants: int(min(f.MaxMutants, 1<<30)), Shard: shard,
+	})
+}
+
+// summarize also warns of what makes the score less than certain.
+func summarize(ctx context.Context, subject *mutate.Subject, result *mutate.Result, withCoverage bool) (*mutate.Summary, error) {
+	var coverage *mutate.Coverage
+	if withCoverage {
+		var err error
+		if coverage, err = subject.Coverage(ctx, result.Tests); ctx.Err() != nil {
+			return nil, ctx.Err()
+		} else if err != nil {
+			fmt.Fprintln(os.Stderr, "coverage is not measured:", err)
+		}
+	}
+	if n := subject.CheckerFailures(); n > 0 {
+		fmt.Fprintf(os.Stderr, "warning: the checker itself failed on %d outputs of mutants; those runs are not kills\n", n)
+	}
+	return subject.Summarize(result, coverage), nil
+}
+
+// finish writes the page, and applies --min-score.
+func (f *mutationFlags) finish(summary *mutate.Summary) error {
+	if f.HTML != "" {
+		if err := atomicfile.Write(f.HTML, f.Force, func(w io.Writer) error { return page.WriteMutation(w, summary) }); err != nil {
+			return err
+		}
+	}
+	if summary.Score < f.MinScore {
+		return &exitError{exitNo, fmt.Errorf("the score, %.4g, is below --min-score %g", summary.Score, f.MinScore)}
+	}
+	return nil
+}
+
+func printMutation(s *mutate.Summary, survived string) error {
+	styled := progress.Styled(os.Stdout)
+	out := bufio.NewWriter(os.Stdout)
+	for _, m := range s.Survivors {
+		c := m.Change.Shortened()
+		if styled {
+			c.Old, c.New = "\x1b[1;31m"+c.Old+"\x1b[0m", "\x1b[1;32m"+c.New+"\x1b[0m"
+		}
+		fmt.Fprintf(out, "%s:%d:%d: %s #%d: %s  →  %s\n", s.Program, m.Line, m.Column, m.Operator, m.ID, c.Before(), cmp.Or(c.After(), "(nothing)"))
+	}
+	if len(s.Survivors) > 0 {
+		fmt.Fprintln(out)
+	}
+	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "operator\tkilled\tscore")
+	for _, t := range s.Operators {
+		fmt.Fprintf(table, "%s\t%d/%d\t%s\n", t.Operator, t.Killed, t.Mutants, t.Percent())
+	}
+	_ = table.Flush()
+	fmt.Fprintf(out, "\nscore %s: %d of %d mutants killed, %d %s", s.Percent(), s.Killed, s.Mutants, len(s.Survivors), survived)
+	if s.Unbuilt > 0 {
+		fmt.Fprintf(out, "; %d more did not build", s.Unbuilt)
+	}
+	fmt.Fprintln(out)
+	if s.Coverage != nil {
+		fmt.Fprintln(out, "coverage:", s.Coverage)
+	}
+	return out.Flush()
+}
