@@ -71,6 +71,9 @@ func candidates(node *kong.Node, typed []string, current string) []string {
 	for _, child := range node.Children {
 		words = append(words, child.Name)
 	}
+	if slices.Equal(typed, []string{"init"}) {
+		words = append(words, starterNames()...)
+	}
 	if len(typed) == 1 && len(node.Positional) > 0 {
 		words = append(words, choices(node.Positional[0])...)
 	}

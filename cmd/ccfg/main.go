@@ -27,7 +27,7 @@ type runnable interface {
 // commands lists the commands in the order of the help page.
 func commands() []command {
 	return []command{
-		// init
+		{"init", "Start a problem from a shipped grammar.", &initCmd{}},
 
 		// check
 
