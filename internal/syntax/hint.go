@@ -113,6 +113,8 @@ func (p *parser) layoutHint(previous, t token) string {
 	switch {
 	case p.arrow && previous.text == ">" && p.tokens[0].kind == ruleToken && !p.has("->"):
 		return p.formHint()
+	case previous.kind == 0 && t.kind == markToken:
+		return "<s> is a space and <n> a newline; a rule's name starts with a capital, as in <S>"
 	case t.text == "->":
 		return "a rule starts a line of its own, at the left margin"
 	case t.text == "|" || previous.text == "|":

@@ -94,3 +94,6 @@ func inspectAll[N Node](nodes []N, visit func(Node) bool) {
 		Inspect(n, visit)
 	}
 }
+
+// MoveTo changes where a node starts.
+func (a *At) MoveTo(pos diag.Pos) { a.Pos = pos }

@@ -28,7 +28,6 @@ func (s *scanner) scanString() {
 		}
 	}
 	s.fail(`end it with " on the same line`, "this string is never closed")
-	s.open = nil // the string swallowed the closers
 }
 
 // escape reads what follows a backslash in a string.
@@ -85,7 +84,6 @@ func (s *scanner) scanSquare() {
 		if s.peek(n) == '\n' || s.peek(n) == endOfText {
 			s.fail(`end it with ] on the same line; a ] inside it is written \]`, `"[" is never closed`)
 			s.restOfLine()
-			s.open = nil
 			return
 		}
 	}

@@ -131,3 +131,17 @@ func asciiSymbol(r rune) string {
 	}
 	return ""
 }
+
+// Plain spells a character as the scanner reads it: typographic spaces, dashes,
+// quotes and mathematical symbols become ASCII, and invisible ones vanish.
+func Plain(r rune) string {
+	switch {
+	case asciiSymbol(r) != "":
+		return asciiSymbol(r)
+	case isCurlyQuote(r):
+		return `"`
+	case isInvisible(r):
+		return ""
+	}
+	return string(fold(r))
+}
