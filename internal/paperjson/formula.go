@@ -1,0 +1,245 @@
+package paperjson
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/ccfg-lang/ccfg-go/internal/syntax"
+)
+
+// A term is a token of a constraint, a count or a call's subscript.
+type term struct {
+	kind  termKind
+	text  string // in the language's spelling
+	word  word
+	glued bool // no gap before it
+}
+
+type termKind int
+
+const (
+	signTerm termKind = iota // an operator, a keyword or a bracket
+	valueTerm
+	wordTerm
+	functionTerm // with its opening parenthesis
+)
+
+func sign(text string) term { return term{text: text} }
+
+func isFunction(name string) bool {
+	switch name {
+	case "min", "max", "gcd", "abs", "floor", "ceil", "sum", "total", "count", "distinct", "prime", "palindrome", "len", "length":
+		return true
+	}
+	return false
+}
+
+func scanFormula(text string) (terms []term) {
+	for text != "" {
+		glued := text[0] != ' '
+		if text = strings.TrimLeft(text, " $"); text == "" {
+			break
+		}
+		var t term
+		t, text = cutTerm(text, len(terms) > 0 && (terms[len(terms)-1].text == "in" || terms[len(terms)-1].kind == valueTerm && glued))
+		t.glued = glued
+		terms = append(terms, t)
+	}
+	return terms
+}
+
+func cutTerm(text string, classDue bool) (term, string) {
+	switch c := text[0]; {
+	case isDigit(c):
+		return cutNumber(text)
+	case isLetter(c):
+		return cutName(text)
+	case c == '"' || c == '\'':
+		if value, rest, closed := strings.Cut(text[1:], text[:1]); closed {
+			return term{kind: valueTerm, text: literalText(value, false)}, rest
+		}
+	case c == '[':
+		if w, rest := cutWord(text[1:]); !classDue && w.name != "" && isLetter(text[1]) && strings.HasPrefix(rest, "]") {
+			return term{kind: wordTerm, word: w}, rest[1:]
+		}
+		if end := strings.IndexByte(text, ']'); classDue && end > 0 {
+			if bounds := splitTop(text[1:end], ','); len(bounds) == 2 {
+				return sign(""), bounds[0] + ".." + bounds[1] + text[end+1:]
+			}
+			return term{kind: valueTerm, text: text[:end+1]}, text[end+1:]
+		}
+	}
+	for _, pair := range [...][2]string{
+		{"...", "..."}, {"..", ".."}, {"<=", "<="}, {"=<", "<="}, {">=", ">="}, {"!=", "!="}, {"<>", "!="}, {"==", "="},
+		{"**", "^"}, {"&&", "and"}, {"∈", "in"}, {"∑", "sum"}, {"Σ", "sum"}, {";", ","},
+	} {
+		if rest, ok := strings.CutPrefix(text, pair[0]); ok {
+			return sign(pair[1]), rest
+		}
+	}
+	_, n := utf8.DecodeRuneInString(text)
+	return sign(text[:n]), text[n:]
+}
+
+func cutNumber(text string) (term, string) {
+	n := span(text, isDigit)
+	// A comma groups thousands where what follows cannot be a number of its own.
+	for len(text) >= n+4 && text[n] == ',' && span(text[n+1:], isDigit) == 3 && text[n+1] == '0' {
+		n += 4
+	}
+	for _, joiners := range []string{".", "eE"} {
+		if len(text) > n+1 && strings.Contains(joiners, text[n:n+1]) && isDigit(text[n+1]) {
+			n += 1 + span(text[n+1:], isDigit)
+		}
+	}
+	return term{kind: valueTerm, text: strings.ReplaceAll(text[:n], ",", "")}, text[n:]
+}
+
+func cutName(text string) (term, string) {
+	w, rest := cutWord(text)
+	switch lower := strings.ToLower(w.text); {
+	case lower == "mod":
+		return sign("%"), rest
+	case w.text == "and" || w.text == "or" || w.text == "not" || w.text == "if" || w.text == "in":
+		return sign(w.text), rest
+	case isFunction(lower) && strings.HasPrefix(strings.TrimLeft(rest, " "), "("):
+		if lower == "len" || lower == "length" {
+			lower = "abs"
+		}
+		return term{kind: functionTerm, text: lower + "("}, strings.TrimLeft(rest, " ")[1:]
+	}
+	for _, method := range []string{".length()", ".length", ".size()"} {
+		if rest, ok := strings.CutPrefix(rest, method); ok {
+			return sign(""), "|" + w.text + "|" + rest
+		}
+	}
+	return term{kind: wordTerm, word: w}, rest
+}
+
+// literalText spells a literal. In a rule, integers need no quotes.
+func literalText(value string, inRule bool) string {
+	if inRule && syntax.IsInteger(value) {
+		return value
+	}
+	return syntax.FormatExpr(&syntax.String{Value: value})
+}
+
+// render spells terms in the language, with products written out. The last
+// argument spells each word.
+func render(terms []term, spell func(word) string) string {
+	var b strings.Builder
+	var previous term
+	for _, t := range terms {
+		endsValue := previous.kind == wordTerm || previous.text == ")" || previous.kind == valueTerm && isDigit(previous.text[0])
+		startsValue := t.kind == wordTerm || t.kind == functionTerm || t.text == "("
+		switch {
+		case endsValue && startsValue && t.glued:
+			b.WriteByte('*')
+		case !t.glued || t.kind == signTerm && t.text != "" && isLetter(t.text[0]) || previous.kind == signTerm && previous.text != "{":
+			b.WriteByte(' ')
+		}
+		if previous = t; t.kind == wordTerm {
+			t.text = spell(t.word)
+		}
+		b.WriteString(t.text)
+	}
+	return strings.TrimSpace(b.String())
+}
+
+// isProse reports whether two words stand side by side, or nothing is stated.
+func isProse(terms []term) bool {
+	states := false
+	for n, t := range terms {
+		if n > 0 && t.kind == wordTerm && !t.glued && (terms[n-1].kind == wordTerm || terms[n-1].kind == valueTerm) {
+			return true
+		}
+		states = states || isComparison(t.text) || t.text == "in" || t.text == "distinct(" || t.text == "prime(" || t.text == "palindrome("
+	}
+	return !states
+}
+
+func isComparison(text string) bool {
+	return text == "<" || text == "<=" || text == "=" || text == "!=" || text == ">=" || text == ">"
+}
+
+// cutQualifier removes what only restates the free indices: "for all i", "(1<=i<=n)".
+func cutQualifier(terms []term) []term {
+	for n := 1; n < len(terms); n++ {
+		rest := terms[n:]
+		if rest[0].text == "(" && !rest[0].glued && terms[n-1].kind != signTerm && len(rest) > 2 {
+			if rest = rest[1:]; rest[0].word.text == "i" && rest[1].text == "!=" || len(rest) > 2 && rest[0].text == "1" && rest[1].text == "<=" && rest[2].word.text == "i" {
+				return terms[:n]
+			}
+		}
+		if rest[0].word.text == "for" && !isProse(terms[:n]) {
+			if terms[n-1].text == "," {
+				n--
+			}
+			return terms[:n]
+		}
+	}
+	return terms
+}
+
+// foldRuns rewrites a_1+...+a_n as a sum, a_1<...<a_n as neighbours, and a_1,...,a_n as a_i.
+func foldRuns(terms []term) []term {
+	for n := 2; n+2 < len(terms); n++ {
+		if terms[n].text != "..." || terms[n-1].text != terms[n+1].text || terms[n-2].kind != wordTerm || terms[n+2].kind != wordTerm {
+			continue
+		}
+		op := terms[n-1].text
+		stem := strings.TrimRight(terms[n-2].word.name, "0123456789")
+		start := n - 2
+		for start >= 2 && terms[start-1].text == op && strings.TrimRight(terms[start-2].word.name, "0123456789") == stem {
+			start -= 2
+		}
+		element := func(sub string) term {
+			return term{kind: wordTerm, word: word{name: stem, subs: []string{sub}, text: stem + "_" + sub}}
+		}
+		folded := []term{element("i")}
+		switch {
+		case op == "+":
+			folded = []term{{kind: functionTerm, text: "sum("}, element("i"), sign(")")}
+		case isComparison(op):
+			folded = append(folded, sign(op), element("i+1"))
+		case op != ",":
+			continue
+		}
+		terms, n = slices.Replace(terms, start, n+3, folded...), start+1
+	}
+	for n := 0; n+1 < len(terms); n++ {
+		if terms[n].text == "sum" && terms[n+1].kind == wordTerm {
+			terms = slices.Replace(terms, n, n+2, term{kind: functionTerm, text: "sum("}, terms[n+1], sign(")"))
+		}
+	}
+	return terms
+}
+
+// foldNeighbours reads a_i+1 as the next element, where adding one would say
+// nothing (a_i<=a_i+1) or would be a strange way to say <= (r_i<l_i+1).
+func foldNeighbours(terms []term) []term {
+	shifted := func(n int) bool {
+		return n+2 < len(terms) && terms[n].kind == wordTerm && strings.HasSuffix(terms[n].word.text, "i") && len(terms[n].word.text) > 1 &&
+			(terms[n+1].text == "+" || terms[n+1].text == "-") && terms[n+1].glued && isNumber(terms[n+2].text) && len(terms[n+2].text) == 1 && terms[n+2].glued
+	}
+	for n := 0; n < len(terms); n++ {
+		if !shifted(n) {
+			continue
+		}
+		w := terms[n].word
+		isNeighbour := n > 1 && terms[n-1].text == "<" && terms[n+1].text == "+" && terms[n+2].text == "1" && len(terms[n-2].word.subs) == 1
+		for other, t := range terms {
+			isNeighbour = isNeighbour || other != n && t.word.text == w.text
+		}
+		if !isNeighbour {
+			continue
+		}
+		if w.subs == nil {
+			w.name = strings.TrimSuffix(w.name, "i")
+		}
+		w.subs = []string{"i" + terms[n+1].text + terms[n+2].text}
+		terms = slices.Replace(terms, n, n+3, term{kind: wordTerm, word: w, glued: terms[n].glued})
+	}
+	return terms
+}
