@@ -1,0 +1,247 @@
+package machine
+
+import (
+	"bytes"
+	"hash/maphash"
+	"math/bits"
+	"math/rand/v2"
+)
+
+// byteStrings is a list of strings in one buffer.
+type byteStrings struct {
+	bytes []byte
+	ends  []int
+}
+
+func (l *byteStrings) add(text []byte) int {
+	l.bytes = append(l.bytes, text...)
+	l.ends = append(l.ends, len(l.bytes))
+	return len(l.ends) - 1
+}
+
+func (l *byteStrings) start(i int) int {
+	if i == 0 {
+		return 0
+	}
+	return l.ends[i-1]
+}
+
+func (l *byteStrings) at(i int) []byte { return l.bytes[l.start(i):l.ends[i]] }
+
+func (l *byteStrings) truncate(n int) { l.bytes, l.ends = l.bytes[:l.start(n)], l.ends[:n] }
+
+// keyTable numbers byte strings in the order of their first coming, by open
+// addressing. Its seed is random, so that no input is slow by design.
+type keyTable struct {
+	keys    byteStrings
+	buckets []int32 // a key's number plus one
+	seed    maphash.Seed
+}
+
+func (t *keyTable) count() int { return len(t.keys.ends) }
+
+// bucket returns where key is or belongs.
+func (t *keyTable) bucket(key []byte) *int32 {
+	for i := maphash.Bytes(t.seed, key); ; i++ {
+		b := &t.buckets[i&uint64(len(t.buckets)-1)]
+		if *b == 0 || bytes.Equal(t.keys.at(int(*b-1)), key) {
+			return b
+		}
+	}
+}
+
+func (t *keyTable) find(key []byte) (int, bool) {
+	if t.count() == 0 {
+		return 0, false
+	}
+	id := int(*t.bucket(key)) - 1
+	return id, id >= 0
+}
+
+func (t *keyTable) intern(key []byte) (id int, added bool) {
+	if 2*t.count() >= len(t.buckets) {
+		t.buckets, t.seed = make([]int32, max(16, 4*len(t.buckets))), maphash.MakeSeed()
+		for i := range t.count() {
+			*t.bucket(t.keys.at(i)) = int32(i + 1)
+		}
+	}
+	b := t.bucket(key)
+	if added = *b == 0; added {
+		*b = int32(t.keys.add(key) + 1)
+	}
+	return int(*b - 1), added
+}
+
+// truncate keeps the first n keys. Emptying a bucket is enough, since no earlier key probed past it.
+func (t *keyTable) truncate(n int) {
+	for i := t.count() - 1; i >= n; i-- {
+		*t.bucket(t.keys.at(i)) = 0
+	}
+	t.keys.truncate(n)
+}
+
+// intSet keeps small keys in a bitset and the rest by open addressing. The
+// bitset takes over as much as is dense, so memory and the cost of emptying
+// follow the number of keys and never their size.
+type intSet struct {
+	bits       []uint64
+	buckets    []uint64 // 0 is vacant; that key is always in the bitset
+	hashed     int
+	count      int
+	multiplier uint64
+	shift      uint8
+}
+
+func (t *intSet) home(key uint64) uint64 {
+	high, low := bits.Mul64(key, t.multiplier)
+	return (high ^ low) * t.multiplier >> (t.shift & 63)
+}
+
+// add reports whether key is new.
+func (t *intSet) add(key uint64) bool {
+	if word := key / 64; word < uint64(len(t.bits)) {
+		old := t.bits[word]
+		if old&(1<<(key%64)) != 0 {
+			return false
+		}
+		t.bits[word] = old | 1<<(key%64)
+		t.count++
+		return true
+	}
+	if 2*t.hashed >= len(t.buckets) {
+		t.grow()
+		return t.add(key)
+	}
+	for i, mask := t.home(key), uint64(len(t.buckets)-1); ; i = (i + 1) & mask {
+		switch t.buckets[i] {
+		case key:
+			return false
+		case 0:
+			t.buckets[i] = key
+			t.hashed++
+			t.count++
+			return true
+		}
+	}
+}
+
+func (t *intSet) grow() {
+	const bitsPerKey = 128 // what a key costs in buckets that are half full
+	old, dense, top := t.buckets, 0, uint64(255)
+	for _, key := range old {
+		if key != 0 && key < bitsPerKey*uint64(t.count) {
+			dense, top = dense+1, max(top, key)
+		}
+	}
+	size := max(16, 4*len(old))
+	if 2*dense >= t.hashed {
+		words := 1 << bits.Len64(top/64)
+		t.bits = append(t.bits, make([]uint64, max(0, words-len(t.bits)))...)
+		size = max(16, len(old))
+	}
+	if t.multiplier == 0 {
+		t.multiplier = rand.Uint64() | 1
+	}
+	t.buckets, t.shift = make([]uint64, size), uint8(64-bits.TrailingZeros(uint(size)))
+	t.count -= t.hashed
+	t.hashed = 0
+	for _, key := range old {
+		if key != 0 {
+			t.add(key)
+		}
+	}
+}
+
+// remove takes out a key that is in the set, and closes the gap in its chain.
+func (t *intSet) remove(key uint64) {
+	t.count--
+	if word := key / 64; word < uint64(len(t.bits)) {
+		t.bits[word] &^= 1 << (key % 64)
+		return
+	}
+	t.hashed--
+	mask, gap := uint64(len(t.buckets)-1), t.home(key)
+	for t.buckets[gap] != key {
+		gap = (gap + 1) & mask
+	}
+	for i := (gap + 1) & mask; t.buckets[i] != 0; i = (i + 1) & mask {
+		if (i-t.home(t.buckets[i]))&mask >= (i-gap)&mask {
+			t.buckets[gap], gap = t.buckets[i], i
+		}
+	}
+	t.buckets[gap] = 0
+}
+
+func (t *intSet) empty() {
+	switch {
+	case t.count == 0:
+	case len(t.bits)+len(t.buckets) > 64+32*t.count:
+		*t = intSet{multiplier: t.multiplier}
+	default:
+		clear(t.bits)
+		clear(t.buckets)
+		t.count, t.hashed = 0, 0
+	}
+}
+
+// unionFind joins by size and never shortens a path, so a join can be taken
+// back; a path has at most log n links.
+type unionFind struct {
+	// links holds a parent plus one, or at a root, one less than its size, negated.
+	links   []int32
+	joins   int
+	journal []join // the latest joins
+}
+
+type join struct{ child, link int32 }
+
+// cover makes room for the members up to v.
+func (u *unionFind) cover(v int32) {
+	if int(v) >= len(u.links) {
+		links := make([]int32, 1<<bits.Len32(uint32(v)))
+		copy(links, u.links)
+		u.links = links
+	}
+}
+
+func (u *unionFind) root(v int32) int32 {
+	for u.links[v] > 0 {
+		v = u.links[v] - 1
+	}
+	return v
+}
+
+// join reports whether a and b were apart.
+func (u *unionFind) join(a, b int32) bool {
+	if a, b = u.root(a), u.root(b); a == b {
+		return false
+	}
+	if u.links[a] > u.links[b] {
+		a, b = b, a
+	}
+	u.journal = append(u.journal, join{b, u.links[b]})
+	u.links[a] += u.links[b] - 1
+	u.links[b] = a + 1
+	u.joins++
+	return true
+}
+
+func (u *unionFind) truncate(joins int) {
+	if joins == 0 && (len(u.journal) < u.joins || u.joins > len(u.links)/16) {
+		clear(u.links)
+		u.joins, u.journal = 0, u.journal[:0]
+	}
+	for ; u.joins > joins; u.joins-- {
+		last := u.journal[len(u.journal)-1]
+		u.journal = u.journal[:len(u.journal)-1]
+		u.links[u.links[last.child]-1] -= last.link - 1
+		u.links[last.child] = last.link
+	}
+}
+
+// settle keeps the journal while emptying by it is cheaper than clearing every link.
+func (u *unionFind) settle() {
+	if u.joins > len(u.links)/16 {
+		u.journal = u.journal[:0]
+	}
+}
