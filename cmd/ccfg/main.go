@@ -31,7 +31,7 @@ func commands() []command {
 
 		// check
 
-		// fmt
+		{"fmt", "Print grammars in their canonical form.", &fmtCmd{}},
 
 		// gen
 

@@ -18,8 +18,27 @@ func Format(file *File) string {
 // FormatAlt returns one alternative as a block rule would hold it.
 func FormatAlt(alt *Alt) string { return formatAlts([]*Alt{alt}, false) }
 
+// FormatNode returns the canonical text of any part of a file, without comments.
+func FormatNode(n Node) string {
+	p := &printer{bare: true}
+	switch n := n.(type) {
+	case Expr:
+		return FormatExpr(n)
+	case *Item:
+		return formatItem(n, false)
+	case *Branch:
+		p.branch(n, n.Cond == nil)
+	case Decl:
+		p.decl(n)
+	case Stmt:
+		p.stmt(n)
+	}
+	return p.String()
+}
+
 type printer struct {
 	strings.Builder
+	bare  bool // leave comments out
 	depth int
 	fresh bool // at the start of the file or of a block, where no blank line goes
 	blank bool // a blank line is due before the next line
@@ -53,6 +72,9 @@ func comment(text string) string {
 }
 
 func (p *printer) line(notes Notes, text string) {
+	if p.bare {
+		notes = Notes{}
+	}
 	p.comments(notes.Before)
 	if notes.After != "" {
 		text += "  " + comment(notes.After)
@@ -119,16 +141,20 @@ func (p *printer) stmt(s Stmt) {
 		p.block(s.Notes, "repeat "+count, s.Body)
 	case *If:
 		for i, branch := range s.Branches {
-			var words []string
-			if i > 0 {
-				words = append(words, "else")
-			}
-			if branch.Cond != nil {
-				words = append(words, "if", FormatExpr(branch.Cond))
-			}
-			p.block(branch.Notes, strings.Join(words, " "), branch.Body)
+			p.branch(branch, i > 0)
 		}
 	}
+}
+
+func (p *printer) branch(b *Branch, isElse bool) {
+	var words []string
+	if isElse {
+		words = append(words, "else")
+	}
+	if b.Cond != nil {
+		words = append(words, "if", FormatExpr(b.Cond))
+	}
+	p.block(b.Notes, strings.Join(words, " "), b.Body)
 }
 
 func formatCall(name string, args []Expr) string {
