@@ -27,6 +27,7 @@ type Test struct {
 	Input, Answer func() ([]byte, error) // a set can be too large for memory
 	CPU           time.Duration          // of the original
 
+	patience   time.Duration // multiplies a mutant's time limit
 	outputSize int
 	outputHash [sha256.Size]byte
 	baselines  sync.Map // from a schema to a func() (runner.Result, error)
@@ -47,7 +48,7 @@ func constant(data []byte) func() ([]byte, error) {
 // Admit runs the original on a stored test. Where no answer is recorded, the
 // original's output is the answer.
 func (s *Subject) Admit(ctx context.Context, stored testset.Test) (*Test, error) {
-	t := &Test{Name: stored.InputPath, Input: stored.Input}
+	t := &Test{Name: stored.InputPath, Input: stored.Input, patience: 1}
 	if stored.HasAnswer() {
 		t.Answer = stored.Answer
 		return t, s.admit(ctx, t)
@@ -58,9 +59,10 @@ func (s *Subject) Admit(ctx context.Context, stored testset.Test) (*Test, error)
 	return t, s.Recheck(ctx, t)
 }
 
-// NewTest makes a test of an input and the original's output.
+// NewTest makes a test of an input and the original's output. It gives mutants
+// twice the time, so that a kill by time-out will hold once the test is stored.
 func (s *Subject) NewTest(ctx context.Context, name string, input []byte) (*Test, error) {
-	t := &Test{Name: name, Input: constant(input)}
+	t := &Test{Name: name, Input: constant(input), patience: 2}
 	return t, s.admit(ctx, t)
 }
 
@@ -117,7 +119,7 @@ func (s *Subject) Kills(ctx context.Context, t *Test, m mutant.Mutant) (bool, er
 		return false, err
 	}
 	limits := s.options.Limits
-	limits.Time = min(slowdown*cpu+timeSlack, max(limits.Time, 2*cpu))
+	limits.Time = t.patience * min(slowdown*cpu+timeSlack, max(limits.Time, 2*cpu))
 	if s.options.Comparer.Checker == nil {
 		// More than this is not the same tokens with other spacing or precision.
 		limits.Output = min(limits.Output, 16*int64(t.outputSize)+1<<20)

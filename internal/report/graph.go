@@ -24,6 +24,7 @@ const (
 const (
 	vertexRadius = 11
 	edgeLength   = 56
+	widestLevel  = 400
 	margin       = 2*vertexRadius + 8 // has room for a loop
 )
 
@@ -53,10 +54,11 @@ func (g Graph) draw() *graphDrawing {
 		neighbours[u], neighbours[v] = append(neighbours[u], v), append(neighbours[v], u)
 	}
 	at, trees := inLevels(neighbours)
-	if isForest := len(g.Edges) == len(at)-trees; !isForest || len(g.Edges) < trees {
-		at = byDistance(neighbours)
-	}
 	low, high := bounds(at)
+	if isForest := len(g.Edges) == len(at)-trees; !isForest || len(g.Edges) < trees || real(high-low) > widestLevel {
+		at = byDistance(neighbours)
+		low, high = bounds(at)
+	}
 	// A long path reads better across the page.
 	if size := high - low; imag(size) > 2*real(size) && imag(size) > 5*edgeLength {
 		for v, p := range at {

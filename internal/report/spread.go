@@ -86,7 +86,7 @@ func formatNumber(x float64) string {
 		return strconv.FormatFloat(x, 'g', 4, 64)
 	}
 	exponent := math.Floor(math.Log10(math.Abs(x)) + 1e-9)
-	return fmt.Sprintf("%.3ge%.0f", x/math.Pow(10, exponent), exponent)
+	return fmt.Sprintf("%.4ge%.0f", x/math.Pow(10, exponent), exponent)
 }
 
 // Add records a value of the test with the given number. The values of one test
@@ -108,4 +108,10 @@ func (s *Spread) Bins() []bin { return s.bins }
 // Tallest is for the page.
 func (s *Spread) Tallest() int {
 	return slices.MaxFunc(s.bins, func(a, b bin) int { return a.Tests - b.Tests }).Tests
+}
+
+// IsCrowded reports whether the labels need two rows on a narrow screen.
+func (s *Spread) IsCrowded() bool {
+	const charsInRow = 50
+	return slices.ContainsFunc(s.bins, func(b bin) bool { return len(b.Label)*len(s.bins) > charsInRow })
 }

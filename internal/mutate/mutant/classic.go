@@ -205,7 +205,7 @@ func (s *source) isDeletable(st *statement) bool {
 	case s.at(first) == "return":
 		isBare := st.to == first+1 || s.at(first+1) == ";"
 		f := s.token(first).function
-		isEarlyExit := f != nil && f.name == "main" && s.isC()
+		isEarlyExit := f != nil && f.name == "main" && s.at(first+1) == "0" && s.at(first+2) == ";"
 		return (isBare || isEarlyExit) && f != nil && f.to > st.to+2
 	case s.language == lexer.Python && s.has(st.span, "="):
 		return !s.bindsFirst(st)

@@ -241,6 +241,8 @@ func (s *source) findSizes() {
 				s.freeze(one(inner.to + 1))
 				mark(span{inner.to + 2, s.operandEnd(inner.to + 2)})
 			}
+		case s.language == lexer.Go && s.at(i-2)+s.at(i-1) == "[]" && s.isArrayType(i):
+			s.freeze(inner) // [][2]int holds pairs
 		case s.language == lexer.Go && s.at(i-1) != "]" && s.isArrayType(i), s.at(i-2) == "new":
 			dimensions(i)
 		}
