@@ -50,13 +50,13 @@ var spelling = []rewrite{
 	{pattern(`([^"'` + "`" + `$]|^)\$+`), "$1"},
 	{pattern(`"` + "`([^`]*)`" + `"|'` + "`([^`]*)`" + `'|""([^" ]+)""|'"([^" ]+)"'`), `"$1$2$3$4"`},
 	{pattern(`([_^])\{ *(\d+|[A-Za-z]) *\}([^A-Za-z0-9]|$)`), "$1$2$3"},
-	{pattern(`(\w) _ ([\w{])`), "${1}_$2"},
-	{pattern(`(\d) ?\^ ([\d{])`), "$1^$2"},
+	{pattern(`(\w) ?_ ([\w{])`), "${1}_$2"},
 	{pattern(`(\d)\*\*(\d)`), "$1^$2"},
 	{pattern(`(\d)–(\d)|\b([A-Za-z])–([A-Za-z1-9])\b`), "$1$3-$2$4"},
 	{pattern(`(<=?|\() *–`), "$1 -"},
 	{pattern(`\b([b-zA-Z]) – (\d)`), "$1 - $2"},
 	{pattern(` -{2,3} ?|([\w)])---|[—–]`), "$1 — "},
+	{pattern(` ?\^ ([A-Za-z\d{])`), "^$1"},
 	{pattern(`\. \. \.`), "..."},
 	{pattern(`< =|=<`), "<="},
 	{pattern(`> =`), ">="},
@@ -99,8 +99,15 @@ func namesInCodeSpans(text string) map[string]bool {
 			}
 		}
 	}
+	if len(names) > 0 {
+		for _, m := range introducedName().FindAllStringSubmatch(text, -1) {
+			names[m[1]] = true
+		}
+	}
 	return names
 }
+
+var introducedName = pattern("(?:string|integer|number|array|word) `([A-Za-z])`")
 
 var scriptRun = pattern(`[⁰¹²³⁴-⁹⁻ⁿ]+|[₀-₉₊₋ₐ-ₜᵢⱼ]+`)
 

@@ -11,7 +11,7 @@ var texWords = sync.OnceValue(func() map[string]string {
 	words := map[string]string{}
 	for text, names := range map[string]string{
 		" <= ": "le leq leqq leqslant", " >= ": "ge geq geqq geqslant", " != ": "ne neq", " < ": "lt", " > ": "gt",
-		" * ": "cdot times ast", " ... ": "dots ldots cdots vdots ddots dotsc dotsb", " ∈ ": "in", "∑": "sum",
+		" * ": "cdot times ast", "...": "dots ldots cdots vdots ddots dotsc dotsb", " ∈ ": "in", "∑": "sum",
 		"|": "vert lvert rvert mid", "{": "lbrace", "}": "rbrace", "⌊": "lfloor", "⌋": "rfloor", "⌈": "lceil", "⌉": "rceil",
 		" mod ": "bmod mod", " / ": "div", "\n* ": "item", "\n": "par newline", " ": "quad qquad space enspace thinspace", "l": "ell",
 		"": "left right big Big bigl bigr displaystyle textstyle limits rm bf it tt sf em noindent small large centering medskip bigskip",
@@ -24,6 +24,7 @@ var texWords = sync.OnceValue(func() map[string]string {
 })
 
 var texCommands = []rewrite{
+	{pattern(`\\ (leq?|geq?|neq?|times|[lc]dots)\b`), `\$1`},
 	{pattern(`\\(?:begin|end)\{\w+\*?\}|\\[hv]space\*?\{[^{}]*\}`), ""},
 	{pattern(`\\verb\|([^|]*)\||\\(?:texttt|mathtt|t)\{((?:[^{}\\]|\\.)*)\}|\{\\tt ([^{}]*)\}`), `"$1$2$3"`},
 	{pattern(`_\\(?:text|mathrm)\{([^{}]*)\}`), "_{$1}"},
@@ -42,7 +43,7 @@ var texWord = pattern(`\\[A-Za-z]+`)
 
 // expandTeX replaces LaTeX's inline commands by plain text.
 func expandTeX(text string) string {
-	if !strings.ContainsAny(text, `\~`) {
+	if !strings.ContainsAny(text, `\~{`) {
 		return text
 	}
 	return texWord().ReplaceAllStringFunc(apply(text, texCommands), func(command string) string {
