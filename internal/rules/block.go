@@ -1,0 +1,216 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+)
+
+// A format block draws the input, as AtCoder's statements do:
+//
+//	N M
+//	A_1 B_1
+//	:
+//	A_M B_M
+//
+// Reading one is folding each ellipsis with the like cells around it, first
+// along each line and then down the block.
+
+// A cell is a name or a literal, or a run that a line's ellipsis was folded into.
+type cell struct {
+	token
+	last []string // the subscripts at the end of a run
+	run  bool
+	word bool // the run has no gaps
+}
+
+type row []cell
+
+func (r row) isEllipsis() bool {
+	return !slices.ContainsFunc(r, func(c cell) bool { return c.kind != dotsToken && !c.is(":") && !c.is(".") && !c.is("*") })
+}
+
+// like reports whether two rows have the same names.
+func (r row) like(other row) bool {
+	return slices.EqualFunc(r, other, func(a, b cell) bool { return a.text == b.text && len(a.subs) == len(b.subs) }) &&
+		slices.ContainsFunc(r, func(c cell) bool { return c.subs != nil })
+}
+
+var isPlaceholder = wordSet(`case test testcase query dataset operation op event`)
+
+// readBlock adds the lines of a format block to into.
+func (d *draft) readBlock(s *sentence, into *loop) bool {
+	rows := blockRows(s.tokens)
+	for len(rows) > 0 {
+		dots := slices.IndexFunc(rows, row.isEllipsis)
+		if dots < 0 {
+			dots = len(rows)
+		}
+		start, period, end := fold(rows, dots, row.like)
+		for _, r := range rows[:start] {
+			d.addRow(r, s, into, false)
+		}
+		if dots == len(rows) {
+			break
+		}
+		if period == 0 {
+			return false
+		}
+		first, last := rows[start], rows[end-period]
+		k := slices.IndexFunc(first, func(c cell) bool { return c.subs != nil })
+		over := extentOf(first[k].subs[0], last[k].subs[0], s.index)
+		if over == nil {
+			return false
+		}
+		l := into.addLoop(over, s.index)
+		if name := strings.ToLower(first[0].text); len(first) == 1 && isPlaceholder(name) {
+			l.noun, d.pending = name, l
+		} else {
+			for _, r := range rows[start : start+period] {
+				d.addRow(r, s, l, true)
+			}
+		}
+		rows = rows[end:]
+	}
+	return true
+}
+
+// fold finds the repeated units around the ellipsis at dots: they fill
+// units[start:end], period at a time. If there are none, period is 0 and start is dots.
+func fold[T any](units []T, dots int, like func(a, b T) bool) (start, period, end int) {
+	same := func(a, b, n int) bool {
+		return min(a, b) >= 0 && max(a, b)+n <= len(units) && slices.EqualFunc(units[a:a+n], units[b:b+n], like)
+	}
+	for period = 1; period <= dots; period++ {
+		if !same(dots-period, dots+1, period) {
+			continue
+		}
+		start, end = dots-period, dots+1+period
+		for same(start-period, start, period) {
+			start -= period
+		}
+		for same(end-period, end, period) {
+			end += period
+		}
+		return start, period, end
+	}
+	return dots, 0, dots
+}
+
+func extentOf(from, to string, at int) *extent {
+	first, last := parseExpr(from), parseExpr(to)
+	if first == nil || last == nil {
+		return nil
+	}
+	return &extent{bound{first, at}, bound{last, at}}
+}
+
+func blockRows(tokens []token) []row {
+	// S_{11} starts a matrix whose subscripts are written without a comma.
+	matrices := map[string]bool{}
+	for _, t := range tokens {
+		if _, seen := matrices[t.text]; !seen && len(t.subs) == 1 {
+			matrices[t.text] = t.subs[0] == "11" || t.subs[0] == "00"
+		}
+	}
+	var rows []row
+	var r row
+	for _, t := range append(slices.Clone(tokens), token{kind: newlineToken}) {
+		if len(t.subs) == 1 && len(t.subs[0]) > 1 && matrices[t.text] {
+			t.subs = []string{t.subs[0][:1], strings.TrimSpace(t.subs[0][1:])}
+		}
+		switch {
+		case t.kind != newlineToken:
+			r = append(r, cell{token: t})
+		default:
+			if len(rows) == 0 || !r.isEllipsis() || !rows[len(rows)-1].isEllipsis() {
+				rows = append(rows, foldRow(r))
+			}
+			r = nil
+		}
+	}
+	return rows
+}
+
+// foldRow turns each "a_1 ... a_n" of a line into one cell.
+func foldRow(r row) row {
+	for !r.isEllipsis() {
+		dots := slices.IndexFunc(r, func(c cell) bool { return c.kind == dotsToken })
+		if dots < 0 {
+			break
+		}
+		start, period, end := fold(r, dots, func(a, b cell) bool { return row{a}.like(row{b}) })
+		if period == 0 {
+			break
+		}
+		cells := slices.Clone(r[start : start+period])
+		for i := range cells {
+			cells[i].run, cells[i].last = true, r[end-period+i].subs
+			cells[i].word = period == 1 && (!r[start+1].spaced || !r[dots+1].spaced)
+		}
+		r = slices.Concat(r[:start], cells, r[end:])
+	}
+	// Without an ellipsis, c_1c_2c_3 is a word too.
+	if n := len(r); n > 1 && !slices.ContainsFunc(r[1:], func(c cell) bool { return c.spaced || !(row{c}).like(r[:1]) }) {
+		return row{{token: r[0].token, run: true, word: true, last: r[n-1].subs}}
+	}
+	return r
+}
+
+func (d *draft) addRow(r row, s *sentence, into *loop, repeated bool) {
+	into.addLine(d.rowItems(r, s.index, repeated))
+}
+
+func (d *draft) rowItems(r row, at int, repeated bool) []item {
+	var items []item
+	var shared *extent // of a run such as x_1 y_1 ... x_n y_n
+	for i, c := range r {
+		if c.kind != wordToken {
+			items = append(items, item{literal: c.text, glued: i > 0 && !c.spaced})
+			continue
+		}
+		name := &expr{kind: nameExpr, text: c.text, subs: c.subs}
+		if repeated || c.run && len(c.subs) == 1 || c.run && !c.word {
+			name.subs = []string{"i"}
+		} else if c.run {
+			name.subs = c.subs[:1]
+		}
+		v := d.declare(name, at)
+		items = append(items, item{variable: v, glued: i > 0 && !c.spaced && r[i-1].kind != wordToken})
+		if !c.run {
+			shared = nil
+			continue
+		}
+		last := c.last[len(c.last)-1]
+		if repeated { // the first row's k_1 is every row's k_i
+			last = firstRowIndex().ReplaceAllString(last, "${1}_i")
+		}
+		over := extentOf(c.subs[len(c.subs)-1], last, at)
+		switch {
+		case over == nil:
+		case c.word == (d.choose(2) == 0):
+			v.setKind(text)
+			v.length = over.size()
+		case shared != nil && r[i-1].last[len(r[i-1].last)-1] == c.last[len(c.last)-1] && d.choose(2) == 0:
+			v.run = shared
+		default:
+			v.run, shared = over, over
+		}
+	}
+	return items
+}
+
+var firstRowIndex = pattern(`([A-Za-z])_?\{?[01]\}?$`)
+
+// size returns how many values an extent holds.
+func (e *extent) size() *bound {
+	to := e.to.expr
+	switch from, _ := e.from.smallInt(); {
+	case from == 1:
+		return &e.to
+	case from > 1:
+		return &bound{binary(to, "-", number(from-1)), e.to.at}
+	case to.kind == binaryExpr && to.text == "-" && to.args[1].text == "1":
+		return &bound{to.args[0], e.to.at}
+	}
+	return &bound{binary(to, "+", number(1)), e.to.at}
+}

@@ -1,0 +1,276 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+)
+
+// A draft is one reading of a statement.
+type draft struct {
+	names     map[string]bool
+	samples   []string
+	sentences []*sentence
+
+	// The n-th call of choose returns choices[n], or 0 past the end.
+	choices []int
+	options []int // how many options each call had
+
+	root      *loop
+	variables []*variable
+	current   *loop // where the next line goes
+	pending   *loop // lines that were announced and not yet described
+	filled    *loop // lines that were described last
+	templates *loop // lines whose forms are being listed
+
+	lengths  map[string]*variable // the l of "a string s of length l", if it is not printed
+	twins    [][2]*variable       // a variable, and one "in the same format"
+	compared map[*variable]bool   // a formula bounds it as a number
+	hasRange map[*variable]bool   // formulas give it an upper bound
+	graph    graphFacts
+
+	postponed   []func()
+	constraints []constraint
+	orderings   []ordering
+	notes       []string
+	doubts      []*sentence // those whose constraints had to be dropped
+}
+
+// choose picks one of n readings of an ambiguity; 0 is the likeliest.
+func (d *draft) choose(n int) int {
+	d.options = append(d.options, n)
+	if k := len(d.options) - 1; k < len(d.choices) {
+		return d.choices[k] % n
+	}
+	return 0
+}
+
+// read makes the reading of src that choices select.
+func read(src *source, samples []string, choices []int) *draft {
+	d := &draft{names: src.names, samples: samples, choices: choices, notes: slices.Clone(src.repairs)}
+	for i, p := range src.passages {
+		d.sentences = append(d.sentences, newSentence(p, i, src.names))
+	}
+	d.readLayout()
+	if len(d.variables) > 0 {
+		d.readFacts()
+	}
+	return d
+}
+
+func (d *draft) clearLayout() {
+	d.root = &loop{}
+	d.current, d.pending, d.filled, d.variables = d.root, nil, nil, nil
+}
+
+func (d *draft) readLayout() {
+	d.clearLayout()
+	d.lengths = map[string]*variable{}
+	lastBlock := -1
+	for _, s := range d.sentences {
+		if s.block {
+			lastBlock = s.index
+		}
+	}
+	if lastBlock >= 0 && d.choose(2) == 1 {
+		lastBlock = -1 // what looked like a block was an illustration
+	}
+	drawn := false
+	for _, s := range d.sentences {
+		switch {
+		case s.section != inInput || s.block && lastBlock < 0:
+		case s.block:
+			d.placeBlock(s, !drawn)
+			drawn = true
+		case !drawn:
+			d.readProse(s)
+		case s.index < lastBlock:
+			for _, c := range d.clauses(s) {
+				d.enter(s, c)
+			}
+		}
+	}
+	d.finishLoops(d.root)
+	d.repeatUntilEnd()
+}
+
+// placeBlock decides what a format block is the format of.
+func (d *draft) placeBlock(s *sentence, first bool) {
+	redraws := slices.ContainsFunc(s.tokens, func(t token) bool {
+		return t.kind == wordToken && t.subs == nil && len(d.variables) > 0 && t.text == d.variables[0].base
+	})
+	if first && (redraws || d.pending == nil && d.current == d.root) {
+		d.clearLayout()
+	}
+	rows := blockRows(s.tokens)
+	into := d.pending
+	if into == nil {
+		into = d.templates
+	}
+	isForm := !slices.ContainsFunc(rows, func(r row) bool { return len(r) == 0 || r[0].kind == wordToken || r.isEllipsis() })
+	switch {
+	case into != nil && isForm:
+		for _, r := range rows {
+			d.addForm(d.rowItems(r, s.index, false), into)
+		}
+		s.understood = true
+		return
+	case d.pending != nil:
+		into, d.pending = d.pending, nil
+		into.cases = len(rows) > 1 || slices.ContainsFunc(rows[0], func(c cell) bool { return c.subs == nil || c.run })
+		d.current = into
+	default:
+		into = d.current
+	}
+	s.understood = d.readBlock(s, into)
+}
+
+// finishLoops drops the loops that nothing described, or gives them a value a
+// line if the samples want that.
+func (d *draft) finishLoops(l *loop) {
+	l.body = slices.DeleteFunc(l.body, func(n node) bool {
+		if n.loop == nil {
+			return false
+		}
+		d.finishLoops(n.loop)
+		if len(n.loop.body) > 0 {
+			return false
+		}
+		if d.countsCases(n.loop) && len(l.body) > 2 {
+			return true
+		}
+		if s := d.sentences[n.loop.at]; !n.loop.to.isConstant() && !s.block && d.choose(2) == 0 {
+			v := d.declare(nil, n.loop.at)
+			n.loop.addLine([]item{{variable: v}})
+			return false
+		} else if !n.loop.to.isConstant() {
+			d.doubts = append(d.doubts, s)
+		}
+		return true
+	})
+	slices.SortStableFunc(d.variables, func(a, b *variable) int { return a.at - b.at })
+}
+
+var (
+	saysManyCases = newPhrase(`(?:multiple|several|one or greater|sequence of|number of|series of|some|many) cases|each case`)
+	saysEnd       = newPhrase(`(?:end|ends|terminates?|terminated|last case is followed) .*(?:N|zeros|Q|R)`)
+	saysEndOfFile = newPhrase(`eof|end of (?:the )?file`)
+)
+
+// repeatUntilEnd handles cases that are not counted, but end at a line of zeros
+// or with the file.
+func (d *draft) repeatUntilEnd() {
+	isCases := func(n node) bool { return n.loop != nil && n.loop.cases }
+	inputSays := func(p phrase) int {
+		return slices.IndexFunc(d.sentences, func(s *sentence) bool { return s.section == inInput && p.in(s) })
+	}
+	many := inputSays(saysManyCases)
+	if many < 0 || len(d.root.body) == 0 || d.root.body[0].loop != nil || slices.ContainsFunc(d.root.body, isCases) || d.caseCounter() != nil || d.choose(2) == 1 {
+		return
+	}
+	cases := d.root
+	d.root = &loop{body: []node{{loop: cases}}}
+	cases.cases, cases.parent = true, d.root
+	d.sentences[many].understood = true
+	if end := inputSays(saysEndOfFile); end >= 0 {
+		d.sentences[end].understood = true
+	} else if end := inputSays(saysEnd); end >= 0 {
+		d.sentences[end].understood = true
+		cases.closing = strings.TrimSpace(strings.Repeat("0 ", len(cases.body[0].alternatives[0])))
+		if len(d.samples) > 0 {
+			lines := strings.Split(strings.TrimSpace(d.samples[0]), "\n")
+			cases.closing = strings.Join(strings.Fields(lines[len(lines)-1]), " ")
+		}
+	}
+}
+
+// each runs readers over the input section and the constraints, asides included.
+func (d *draft) each(readers ...func(*sentence)) {
+	for _, s := range d.sentences {
+		if s.section == inLegend || s.block {
+			continue
+		}
+		for _, part := range s.withAsides() {
+			for _, read := range readers {
+				read(part)
+			}
+		}
+	}
+}
+
+func (d *draft) readFacts() {
+	d.compared, d.hasRange = map[*variable]bool{}, map[*variable]bool{}
+	d.each(d.readTextKinds)
+	d.adoptNames()
+	d.each(d.readComparedKinds)
+	d.each(d.readNumberKinds, d.readAlphabet, d.readLengths)
+	d.assignNames()
+
+	// Formulas come first: words bound only what they leave open.
+	d.each(d.readRelations)
+	for _, require := range d.postponed {
+		require()
+	}
+	_, d.hasRange = d.bounded()
+	d.each(d.readChoices, d.readRanges)
+	d.each(d.readAdjectives, d.readDistinct, d.readPermutation, d.readOrder, d.readBrackets, d.readGraph)
+	d.gatherValues()
+	d.readLegend()
+	d.requireGraph()
+	d.completeTypes()
+	d.boundCounts()
+}
+
+// readComparedKinds tells numbers from strings by the formulas about them: a
+// lower bound on |s| is a length's, since an absolute value needs none.
+func (d *draft) readComparedKinds(s *sentence) {
+	for _, a := range s.atoms {
+		if a.relation == nil {
+			continue
+		}
+		r := a.relation
+		for k, place := range r.places {
+			for _, e := range place {
+				if !e.isVariable() {
+					continue
+				}
+				for _, v := range d.resolve(e.names()[0], s.index) {
+					if other := r.places[len(r.ops)][0]; e.kind == barsExpr && r.ops[0] == "=" && other.kind == nameExpr && d.resolve(other, s.index) == nil {
+						d.lengths[other.text] = v
+					}
+					switch {
+					case e.kind != barsExpr:
+						d.compared[v] = d.compared[v] || direction(r.ops[0]) != 0
+					case !v.typed && !d.steers(v) && !d.isCardinality(e.args[0]) && (r.ops[0] == "=" || k > 0 && k < len(r.ops) && r.places[0][0].text != "0"):
+						v.setKind(text)
+					}
+				}
+			}
+		}
+	}
+}
+
+// readLegend looks in the story for what the input section left open.
+func (d *draft) readLegend() {
+	for _, s := range d.sentences {
+		if s.section != inLegend {
+			continue
+		}
+		d.readGraph(s)
+		if m := statesAlphabet(s, s.all()); m != nil {
+			for _, v := range d.all(func(v *variable) bool { return isText(v) && v.alphabet == "" && v.choices == nil }) {
+				v.alphabet = d.alphabetIn(s, span{m[0].from, len(s.atoms)})
+			}
+		}
+		_, above := d.bounded()
+		for _, part := range s.withAsides() {
+			for i, a := range part.atoms {
+				if a.relation != nil && len(a.relation.ops) > 1 && d.asserts(part, i) && !d.isQuantifier(a.relation, part) &&
+					slices.ContainsFunc(a.relation.subjects(), func(e *expr) bool {
+						return slices.ContainsFunc(d.lookup(e, s.index), func(v *variable) bool { return !above[v] })
+					}) {
+					d.requireRelation(part, a.relation)
+				}
+			}
+		}
+	}
+}

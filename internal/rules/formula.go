@@ -1,0 +1,381 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// A formulaParser finds the mathematics in running text. Each method reads as
+// much as makes sense at pos, or returns nil and leaves pos alone.
+type formulaParser struct {
+	tokens []token
+	pos    int
+	names  map[string]bool // words known to be variables; nil if every word is one
+	depth  int
+	steps  int
+}
+
+// Limits on nesting, and on the backtracking that unclosed brackets cause.
+const (
+	maxFormulaDepth = 12
+	maxFormulaSteps = 50_000
+)
+
+// parseExpr reads a subscript or other fragment that is all mathematics.
+func parseExpr(text string) *expr {
+	p := formulaParser{tokens: lex(text)}
+	if e := p.sum(); p.pos == len(p.tokens) {
+		return e
+	}
+	return nil
+}
+
+func (p *formulaParser) peek(ahead int) token {
+	if i := p.pos + ahead; i >= 0 && i < len(p.tokens) {
+		return p.tokens[i]
+	}
+	return token{kind: newlineToken}
+}
+
+func (p *formulaParser) accept(symbol string) bool {
+	if !p.peek(0).is(symbol) {
+		return false
+	}
+	p.pos++
+	return true
+}
+
+func (p *formulaParser) atWord(word string) bool {
+	return p.peek(0).kind == wordToken && p.peek(0).text == word
+}
+
+// atName reports whether the next word is a variable and not English.
+func (p *formulaParser) atName() bool {
+	t, before, next := p.peek(0), p.peek(-1), p.peek(1)
+	lower := strings.ToLower(t.text)
+	switch {
+	case t.kind != wordToken || t.hyphen:
+		return false
+	case t.subs != nil || p.names == nil:
+		return true
+	case next.hyphen:
+		return utf8.RuneCountInString(t.text) == 1 && next.text == "th"
+	case lower == "a":
+		operand := before.kind == symbolToken && !strings.Contains(",(:—;-", before.text)
+		return operand || next.kind != wordToken && next.kind != quoteToken && next.kind != numberToken || followsName(canonical(next.text))
+	case t.text == "i" || t.text == "e":
+		return !next.is(".") && (!before.is(".") || t.text == "i")
+	case isFunctionWord(lower) && (len(t.text) > 2 || t.text[1:] == lower[1:]):
+		// The by of "bx, by" stands between marks.
+		return p.names[t.text] && before.kind == symbolToken && (next.kind == symbolToken || next.kind == newlineToken)
+	case p.names[t.text]:
+		return len(t.text) <= 3 || canonical(before.text) != "the" && next.text != "of"
+	}
+	return len(t.text) <= 2 && t.text[0] < utf8.RuneSelf || strings.ContainsFunc(t.text, unicode.IsDigit) || len(t.text) == 6 && strings.HasSuffix(t.text, "prime")
+}
+
+// sum := product {("+" | "-") product}
+func (p *formulaParser) sum() *expr {
+	x := p.product()
+	var first *expr
+	if x != nil && x.kind == nameExpr {
+		first = x
+	}
+	elided := false
+	for x != nil && (p.peek(0).is("+") || p.peek(0).is("-")) {
+		start, op := p.pos, p.peek(0).text
+		p.pos++
+		if op == "+" && first != nil && p.peek(0).kind == dotsToken {
+			p.pos++
+			elided = true
+			continue
+		}
+		y := p.product()
+		switch {
+		case y == nil:
+			p.pos = start
+			return x
+		case elided && y.kind == nameExpr && y.text == first.text:
+			x = &expr{kind: sumExpr, args: []*expr{{kind: runExpr, args: []*expr{first, y}}}}
+		default:
+			x = binary(x, op, y)
+		}
+	}
+	return x
+}
+
+// product := power {["*" | "/" | "%" | "mod"] power}
+func (p *formulaParser) product() *expr {
+	x := p.power()
+	for x != nil {
+		start, t, op := p.pos, p.peek(0), "*"
+		last := p.peek(-1)
+		switch {
+		case t.is("*") || t.is("/") || t.is("%"):
+			op = t.text
+			p.pos++
+		case p.atWord("mod"):
+			op = "%"
+			p.pos++
+		case p.atWord("x") && last.kind == numberToken && p.peek(1).text == "10":
+			p.pos++
+		case t.is("(") && (!t.spaced || last.is(")")) && last.kind != quoteToken:
+		case last.kind == numberToken && p.atName() && (!t.spaced || p.peek(-2).isComparison() && len(t.text) == 1):
+		default:
+			return x
+		}
+		y := p.power()
+		if y == nil || y.kind == parenExpr && len(y.args) > 1 {
+			p.pos = start
+			return x
+		}
+		x = binary(x, op, y)
+	}
+	return nil
+}
+
+// power := ["-"] primary ["^" power]
+func (p *formulaParser) power() *expr {
+	start := p.pos
+	if p.steps++; p.depth >= maxFormulaDepth || p.steps > maxFormulaSteps {
+		return nil
+	}
+	p.depth++
+	defer func() { p.depth-- }()
+	// After a word, " - " is a dash.
+	if before := p.peek(-1); p.peek(0).is("-") && (!p.peek(1).spaced || p.peek(1).kind == numberToken && !before.is(")") || before.is("(") || before.isComparison()) {
+		p.pos++
+		if x := p.power(); x != nil && x.kind != quoteExpr {
+			return &expr{kind: negateExpr, args: []*expr{x}}
+		}
+		p.pos = start
+		return nil
+	}
+	x := p.primary()
+	if end := p.pos; x != nil && p.accept("^") {
+		if y := p.power(); y != nil {
+			if y.kind == setExpr {
+				y.kind = parenExpr
+			}
+			if inner := y.withoutParens(); inner.kind == numberExpr {
+				y = inner
+			}
+			return binary(x, "^", y)
+		}
+		p.pos = end
+	}
+	return x
+}
+
+func (p *formulaParser) primary() *expr {
+	start, t := p.pos, p.peek(0)
+	var e *expr
+	switch {
+	case t.kind == numberToken:
+		p.pos++
+		return &expr{kind: numberExpr, text: t.text}
+	case t.kind == wordToken && isFunctionName(t.text) && (p.peek(1).is("(") || p.peek(1).is("{")):
+		p.pos++
+		if e = p.primary(); e != nil {
+			e.kind, e.text = callExpr, t.text
+		}
+	case p.peek(-1).isComparison() && p.skipLengthOf():
+		if p.atName() {
+			e = &expr{kind: barsExpr, args: []*expr{p.primary()}}
+		}
+	case p.atName():
+		p.pos++
+		return &expr{kind: nameExpr, text: t.text, subs: t.subs}
+	case p.accept("∑"):
+		p.skipLimits()
+		if x := p.product(); x != nil {
+			e = &expr{kind: sumExpr, args: []*expr{x}}
+		}
+	case p.accept("("):
+		e = p.enclosed(parenExpr, ")")
+	case p.accept("{"):
+		e = p.enclosed(setExpr, "}")
+	case p.accept("|"):
+		e = p.enclosed(barsExpr, "|")
+	case p.accept("⌊"):
+		if e = p.enclosed(callExpr, "⌋"); e != nil {
+			e.text = "floor"
+		}
+	case p.accept("⌈"):
+		if e = p.enclosed(callExpr, "⌉"); e != nil {
+			e.text = "ceil"
+		}
+	}
+	if e == nil {
+		p.pos = start
+	}
+	return e
+}
+
+// skipLengthOf passes over the words in "1 <= the length of s <= 9".
+func (p *formulaParser) skipLengthOf() bool {
+	for _, article := range []int{0, 1} {
+		if p.peek(article).text == "length" && p.peek(article+1).text == "of" {
+			p.pos += article + 2
+			return true
+		}
+	}
+	return false
+}
+
+// skipLimits passes over the _{i=1}^{n} of a sum.
+func (p *formulaParser) skipLimits() {
+	for p.accept("_") || p.accept("^") {
+		if p.accept("{") {
+			for p.pos < len(p.tokens) && !p.peek(0).is("}") {
+				p.pos++
+			}
+		}
+		p.pos = min(p.pos+1, len(p.tokens))
+	}
+}
+
+func (p *formulaParser) enclosed(kind exprKind, closer string) *expr {
+	args := p.list(true)
+	if args == nil || !p.accept(closer) {
+		return nil
+	}
+	return &expr{kind: kind, args: args}
+}
+
+// member reads one element of a list: an expression or a whole run, and where
+// the list is surely mathematics, also a quote or an ellipsis.
+func (p *formulaParser) member(inFormula bool) *expr {
+	switch t := p.peek(0); {
+	case t.kind == quoteToken && inFormula:
+		p.pos++
+		return &expr{kind: quoteExpr, text: t.text}
+	case t.kind == dotsToken && inFormula:
+		p.pos++
+		return &expr{kind: dotsExpr}
+	}
+	if run := p.run(); run != nil {
+		return run
+	}
+	return p.sum()
+}
+
+// run := element {[","] element} [","] "..." [","] element {[","] element}
+func (p *formulaParser) run() *expr {
+	first := p.peek(0)
+	if first.kind != wordToken || first.subs == nil {
+		return nil
+	}
+	var last token
+	end, elided := 0, false
+	for k := 1; ; k++ {
+		switch t := p.peek(k); {
+		case t.kind == dotsToken && !elided:
+			elided = true
+		case t.kind == wordToken && t.text == first.text && len(t.subs) == len(first.subs):
+			if elided && (end == 0 || strings.Contains(last.subs[len(last.subs)-1], "-")) {
+				last, end = t, k
+			}
+		case !t.is(",") && (t.text != "and" || !elided):
+			if end == 0 {
+				return nil
+			}
+			noGaps := !p.peek(1).spaced && !p.peek(1).is(",")
+			p.pos += end + 1
+			run := &expr{kind: runExpr, args: []*expr{{kind: nameExpr, text: first.text, subs: first.subs}, {kind: nameExpr, text: last.text, subs: last.subs}}}
+			if noGaps {
+				run.text = glued
+			}
+			return run
+		}
+	}
+}
+
+// list := member {"," member}
+func (p *formulaParser) list(inFormula bool) []*expr {
+	var list []*expr
+	for end := p.pos; ; {
+		e := p.member(inFormula)
+		if e == nil {
+			p.pos = end
+			return list
+		}
+		list, end = append(list, e), p.pos
+		if !p.accept(",") {
+			return list
+		}
+	}
+}
+
+// relation := list op list {op list}
+//
+// A comma either continues a list or starts the next relation, as in
+// "1 <= u, v <= n, u != v". It continues one only in the first two places.
+func (p *formulaParser) relation() *relation {
+	start := p.pos
+	first := p.list(false)
+	if first == nil || len(first) > 1 && !allVariables(first) {
+		p.pos = start
+		return nil
+	}
+	r := &relation{places: [][]*expr{first}}
+	for p.peek(0).isComparison() {
+		before, op := p.pos, p.peek(0).text
+		p.pos++
+		place := p.place(r, op)
+		if place == nil {
+			p.pos = before
+			break
+		}
+		r.places, r.ops = append(r.places, place), append(r.ops, op)
+	}
+	if r.ops == nil {
+		p.pos = start
+		return nil
+	}
+	return r
+}
+
+// place reads what follows op in r.
+func (p *formulaParser) place(r *relation, op string) []*expr {
+	start := p.pos
+	list := p.list(true)
+	next := p.peek(0)
+	switch {
+	case list == nil:
+		return nil
+	case op == "=" && !next.isComparison() && !slices.ContainsFunc(list, func(e *expr) bool { return !e.isConstant() }):
+		return p.alternatives(list)
+	case len(r.ops) == 0 && allVariables(list) && direction(op) != 0 &&
+		(direction(next.text) == direction(op) || !next.isComparison() && r.places[0][0].isConstant()):
+		return list
+	}
+	p.pos = start
+	return []*expr{p.member(true)}
+}
+
+// alternatives reads the rest of "x = 1, 2 or 3" as a set.
+func (p *formulaParser) alternatives(list []*expr) []*expr {
+	for {
+		end := p.pos
+		p.accept(",")
+		if p.atWord("or") {
+			p.pos++
+			if e := p.member(true); e != nil && e.isConstant() && !p.peek(0).isComparison() {
+				list = append(list, e)
+				continue
+			}
+		}
+		p.pos = end
+		if len(list) == 1 {
+			return list
+		}
+		return []*expr{{kind: setExpr, args: list}}
+	}
+}
+
+func allVariables(list []*expr) bool {
+	return !slices.ContainsFunc(list, func(e *expr) bool { return !e.isVariable() })
+}

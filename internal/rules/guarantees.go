@@ -1,0 +1,206 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+)
+
+// Guarantees about a whole array: distinct, sorted, a permutation.
+
+var (
+	saysDistinct    = newPhrase(`distinct`)
+	areDistinct     = newPhrase(`(?:are|is|be)(?: all| pairwise| mutually| both| in| at| also| given)* distinct`)
+	noTwoAlike      = newPhrase(`no N (` + anyWord + `)(?: .*)? (?:same|equal|coincide|identical)`)
+	saysPermutation = newPhrase(`permutation`)
+	saysOrder       = newPhrase(`(strictly |strict )?(non |not )?(ascending|descending|nondecreasing|nonincreasing)`)
+	isPairNoun      = wordSet(`points point pairs pair cells positions coordinates locations squares segments lines`)
+	isEdgeNoun      = wordSet(`edges roads`)
+)
+
+func isArray(v *variable) bool { return v.dims() > 0 }
+
+func elements(variables []*variable) string {
+	names := make([]string, len(variables))
+	for i, v := range variables {
+		names[i] = v.element()
+	}
+	return strings.Join(names, ", ")
+}
+
+// requireDifferent says that values are distinct: as tuples, or else pooled.
+func (d *draft) requireDifferent(s *sentence, variables []*variable, asTuples bool) {
+	switch v := variables[0]; {
+	case len(variables) == 1 && v.dims() == 2:
+		d.require(s, "distinct("+v.element()+" for j)")
+	case len(variables) == 1 && v.dims() == 0:
+		d.require(s, "distinct("+v.name+"_i)")
+	case len(variables) == 1 || asTuples && isArray(v):
+		d.require(s, "distinct("+elements(variables)+")")
+	case len(variables) == 2 && v.run == nil:
+		d.require(s, v.element()+" != "+variables[1].element())
+	default:
+		d.require(s, "distinct({"+elements(variables)+"})")
+	}
+}
+
+func (d *draft) readDistinct(s *sentence) {
+	for _, m := range saysDistinct.every(s) {
+		subjects, asTuples := d.distinctSubjects(s, m[0].from)
+		if len(subjects) == 0 || len(subjects) == 1 && !isArray(subjects[0]) && !isText(subjects[0]) {
+			continue
+		}
+		if every := s.word(0) == "all" || s.word(m[0].from-1) == "all"; every && !asTuples && isArray(subjects[0]) {
+			for _, v := range subjects {
+				d.requireDifferent(s, []*variable{v}, false)
+			}
+		} else {
+			d.requireDifferent(s, subjects, asTuples)
+		}
+		s.use(span{0, m[0].to}.after(s, "and"))
+	}
+	if m := noTwoAlike(s, s.all()); m != nil {
+		if subjects, asTuples := d.calledBy(s, s.word(m[1].from)); subjects != nil && isArray(subjects[0]) {
+			d.requireDifferent(s, subjects, asTuples)
+			s.use(m[0])
+		}
+	}
+}
+
+// after returns the part of a span that follows the last of a word.
+func (sp span) after(s *sentence, word string) span {
+	for i := sp.to - 1; i >= sp.from; i-- {
+		if s.word(i) == word || s.word(i) == aRelation {
+			return span{i + 1, sp.to}
+		}
+	}
+	return sp
+}
+
+func (d *draft) distinctSubjects(s *sentence, i int) (subjects []*variable, asTuples bool) {
+	if denial(s, span{0, i}) != nil {
+		return nil, false
+	}
+	for k := i - 1; k >= 0 && s.atoms[k].declares == nil; k-- {
+		if e := s.atoms[k].expr; e != nil && e.kind == parenExpr && len(e.args) > 1 {
+			subjects = d.variablesAt(s, k)
+			return subjects, subjects != nil && isArray(subjects[0])
+		}
+	}
+	if subjects = d.described(s, i); subjects != nil && (isArray(subjects[0]) || len(subjects) > 1 || isCharacterNoun(s.word(i+1))) {
+		return subjects, false
+	}
+	predicate := areDistinct(s, span{0, i + 1})
+	if predicate == nil || predicate[0].to != i+1 {
+		return nil, false
+	}
+	head := span{0, predicate[0].from}.after(s, "that")
+	for k := head.from; k < head.to; k++ {
+		if word := s.word(k); isPairNoun(word) || isEdgeNoun(word) || isStringNoun(word) || word == "names" {
+			return d.calledBy(s, word)
+		}
+	}
+	return d.calledBy(s, "")
+}
+
+// calledBy returns the variables that a plural noun stands for.
+func (d *draft) calledBy(s *sentence, noun string) (subjects []*variable, asTuples bool) {
+	line := d.latest(s.index, isArray)
+	switch {
+	case isEdgeNoun(noun):
+		d.graph.noRepeats = append(d.graph.noRepeats, s)
+		return nil, false
+	case isStringNoun(noun) || noun == "names":
+		if texts := d.latest(s.index, func(v *variable) bool { return isText(v) && isArray(v) }); texts != nil {
+			return texts[:1], false
+		}
+		return d.all(isText), false
+	case len(line) == 1:
+		return line, false
+	case len(line) == 2 && isPairNoun(noun):
+		return line, true
+	case len(line) > 2 && isPairNoun(noun) && strings.EqualFold(line[0].base+line[1].base, "xy") && !strings.EqualFold(line[2].base, "z"):
+		return line[:2], true
+	case line == nil && noun == "":
+		return d.latest(s.index, func(*variable) bool { return true }), false
+	}
+	return nil, false
+}
+
+// arrayIn returns the array that a sentence names or declares, or else the last one.
+func (d *draft) arrayIn(s *sentence, near int) *variable {
+	if s.parent != nil {
+		s, near = s.parent, s.anchor
+	}
+	for distance := range len(s.atoms) + 1 {
+		for _, k := range []int{near - distance, near + distance} {
+			if named := d.variablesAt(s, k); len(named) == 1 && named[0].dims() == 1 && !isText(named[0]) {
+				return named[0]
+			}
+		}
+	}
+	if line := d.latest(s.index, isArray); len(line) == 1 && line[0].dims() == 1 && !isText(line[0]) {
+		return line[0]
+	}
+	return nil
+}
+
+var isAPermutation = newPhrase(`(?:is|are|form|be|contain|—|:|of|denote|represent|describe)(?: a| the)?(?: ` + anyWord + `)? permutation`)
+
+func (d *draft) readPermutation(s *sentence) {
+	m := saysPermutation(s, s.all())
+	if m == nil || !isAPermutation.in(s) || denial(s, span{0, m[0].from}) != nil || s.word(m[0].from-1) == "some" {
+		return
+	}
+	v := d.arrayIn(s, m[0].from)
+	if v == nil || v.at != s.index && !slices.ContainsFunc(s.atoms[:m[0].from], func(a *atom) bool { return a.word == "is" || a.word == "form" || a.word == "are" }) {
+		return
+	}
+	size, ok := d.show(*v.extent().size())
+	if !ok {
+		return
+	}
+	values := "1.." + size
+	fromZero := slices.ContainsFunc(d.constraints, func(c constraint) bool { return c.before == "0 <= " && c.subject == v.element() })
+	if fromZero || strings.Contains(s.text, "0,") {
+		values = "0.." + size + "-1"
+	}
+	d.order(side{variables: []*variable{v}}, "=", side{})
+	d.require(s, "permutation("+values+", "+v.element()+")")
+	s.use(span{m[0].from, len(s.atoms)}.upTo(s, "guaranteed"))
+}
+
+func (d *draft) readOrder(s *sentence) {
+	m := saysOrder(s, s.all())
+	if m == nil || denial(s, span{0, m[0].from}) != nil {
+		return
+	}
+	v := d.arrayIn(s, m[0].from)
+	if v == nil {
+		return
+	}
+	word := s.atoms[m[3].from]
+	up := word.word == "ascending" || word.word == "nondecreasing"
+	// "Ascending" allows ties, and "increasing" does not.
+	strict := !m[1].empty() || m[2].empty() && (word.raw == "increasing" || word.raw == "decreasing")
+	op := ">"
+	if up == m[2].empty() {
+		op = "<"
+	}
+	c := constraint{before: v.element() + " " + op + "= " + v.name + "_{i+1}", source: s}
+	if strict {
+		c.before, c.looser = strings.Replace(c.before, "=", "", 1), c.before
+	}
+	d.add(c)
+	s.use(span{0, m[0].to}.after(s, "and"))
+}
+
+var saysBalanced = newPhrase(`(?:correct|regular|balanced|valid) (?:bracket|parenthesis|parentheses) (?:sequence|string)`)
+
+func (d *draft) readBrackets(s *sentence) {
+	if m := saysBalanced(s, s.all()); m != nil && denial(s, s.all()) == nil {
+		for _, v := range d.latest(s.index, isText) {
+			d.require(s, "balanced("+v.element()+")")
+			s.use(m[0])
+		}
+	}
+}

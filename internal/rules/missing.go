@@ -1,0 +1,82 @@
+package rules
+
+import "slices"
+
+// A side is one side of a comparison, as far as being bounded goes.
+type side struct {
+	variables []*variable
+	absolute  bool
+}
+
+// An ordering says that low is at most high.
+type ordering struct{ low, high side }
+
+func (d *draft) order(left side, op string, right side) {
+	if op != "!=" && direction(op) >= 0 {
+		d.orderings = append(d.orderings, ordering{left, right})
+	}
+	if op != "!=" && direction(op) <= 0 {
+		d.orderings = append(d.orderings, ordering{right, left})
+	}
+}
+
+// bounded returns the variables that have a lower and an upper bound. For a
+// text, the bounds are on its length.
+func (d *draft) bounded() (below, above map[*variable]bool) {
+	below, above = map[*variable]bool{}, map[*variable]bool{}
+	for _, v := range d.variables {
+		below[v] = v.kind == text
+		above[v] = v.kind == text && (v.length != nil || v.choices != nil)
+	}
+	for changed := true; changed; {
+		changed = false
+		spread := func(from, to []*variable, known, into map[*variable]bool) {
+			if slices.ContainsFunc(from, func(v *variable) bool { return !known[v] }) {
+				return
+			}
+			for _, v := range to {
+				changed = changed || !into[v]
+				into[v] = true
+			}
+		}
+		for _, o := range d.orderings {
+			spread(o.high.variables, o.low.variables, above, above)
+			spread(o.low.variables, o.high.variables, below, below)
+			if o.low.absolute {
+				spread(o.high.variables, o.low.variables, above, below)
+			}
+		}
+	}
+	return below, above
+}
+
+// boundCounts states that a count is not negative, where nothing else does.
+func (d *draft) boundCounts() {
+	below, above := d.bounded()
+	for _, v := range d.variables {
+		if !below[v] && above[v] && d.steers(v) {
+			d.require(nil, "0 <= "+v.element())
+		}
+	}
+}
+
+// missing says which bounds the statement does not give.
+func (d *draft) missing() []string {
+	below, above := d.bounded()
+	var missing []string
+	for _, v := range d.variables {
+		switch name := v.element(); {
+		case v.kind == text && !above[v]:
+			missing = append(missing, name+" has no greatest length")
+		case !below[v] && !above[v]:
+			missing = append(missing, name+" has no bounds")
+		case !below[v] && d.steers(v):
+			missing = append(missing, name+" has no lower bound, except that it is a count")
+		case !below[v]:
+			missing = append(missing, name+" has no lower bound")
+		case !above[v]:
+			missing = append(missing, name+" has no upper bound")
+		}
+	}
+	return missing
+}

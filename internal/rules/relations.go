@@ -1,0 +1,344 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+)
+
+// A constraint is one line of the grammar. Those that differ only in their
+// subject are printed as one: 1 <= n, m <= 100.
+type constraint struct {
+	before, subject, after string
+	source                 *sentence
+	// looser replaces the constraint if a sample contradicts it.
+	looser string
+	// isType marks one without which the variable would be an integer.
+	isType bool
+}
+
+func (c constraint) String() string { return c.before + c.subject + c.after }
+
+func (d *draft) require(s *sentence, text string) { d.add(constraint{before: text, source: s}) }
+
+func (d *draft) add(c constraint) {
+	if !slices.ContainsFunc(d.constraints, func(old constraint) bool { return old.String() == c.String() }) {
+		d.constraints = append(d.constraints, c)
+	}
+}
+
+var (
+	hypothesis = newPhrase(`if|when|whenever|otherwise|unless|iff|case|mean|denote|represent|example|for which|such that|there (?:is|are|exists?)|at least one|either|let|points are`)
+	assertion  = newPhrase(`guaranteed|satisfy|holds?|constraints?|conditions?|always|additionally`)
+	ifThen     = newPhrase(`^(?:if|for) R(?: , then| ,| then) (R)(?: (?:and|or) R)*$`)
+	noSuchPair = newPhrase(`(?:no|not) .*(?:such that|that|with) (R)(?: and R)?$`)
+	sumOf      = newPhrase(`sum of(?: all| the| values| of)*$`)
+)
+
+// readRelations turns the comparisons that a sentence asserts into constraints.
+func (d *draft) readRelations(s *sentence) {
+	if m := noSuchPair(s, s.all()); m != nil && d.requireDistinct(s, m[1].from, "=", "and") {
+		s.use(s.all())
+	}
+	conditional := ifThen(s, s.all())
+	if conditional != nil && !d.isQuantifier(s.atoms[1].relation, s) {
+		d.requireIf(s, s.atoms[1].relation, span{conditional[1].from, len(s.atoms)})
+		return
+	}
+	for i, a := range s.atoms {
+		switch {
+		case a.relation == nil || a.used:
+		case d.isQuantifier(a.relation, s):
+			a.used = true
+		case conditional == nil && !d.asserts(s, i):
+		case d.requireDistinct(s, i, "!=", "or"):
+		case s.word(i+1) == "or" || s.word(i+1) == "," && s.word(i+2) == "or":
+			d.requireEither(s, i)
+		case s.word(i-1) == "or":
+		case sumOf(s, span{0, i}) != nil && len(a.relation.ops) == 1:
+			r := a.relation
+			a.used = d.requireRelation(s, compare(&expr{kind: sumExpr, args: r.places[0][:1]}, r.ops[0], r.places[1][0]))
+		default:
+			a.used = d.requireRelation(s, a.relation)
+		}
+	}
+}
+
+// isQuantifier reports whether a relation only says what an index ranges over.
+func (d *draft) isQuantifier(r *relation, s *sentence) bool {
+	free := false
+	for _, name := range r.names() {
+		known := d.resolve(name, s.index)
+		if name.subs != nil && (known == nil || known[0].tag == "" && len(r.ops) < 2) {
+			return false
+		}
+		free = free || known == nil && len(name.text) == 1 && d.lengths[name.text] == nil && (isIndexLetter(name) || d.isSubscript(name.text, s))
+	}
+	return free && !slices.ContainsFunc(r.subjects(), func(e *expr) bool { return e.subs != nil })
+}
+
+func (d *draft) isSubscript(letter string, s *sentence) bool {
+	return slices.ContainsFunc(s.tokens, func(t token) bool { return strings.Contains(strings.Join(t.subs, ""), letter) }) ||
+		strings.Contains(s.text, letter+"-th")
+}
+
+// asserts tells a relation that holds from one that is a condition or a definition.
+func (d *draft) asserts(s *sentence, i int) bool {
+	r := s.atoms[i].relation
+	isRange := len(r.ops) >= 2 && direction(r.ops[0]) != 0 && (r.places[0][0].isConstant() || r.places[len(r.ops)][0].isConstant())
+	supposed := s.word(i+1) == "," && s.word(i+2) == "denote" || hypothesis(s, span{0, i}) != nil || s.word(i+1) == "if" || s.word(i+1) == "for" && (s.word(i+2) == "at" || s.word(i+2) == "some")
+	switch {
+	case s.parent != nil:
+		conditional := s.parent.word(0) == "if" && i == 0 && !isRange || r.ops[0] == "=" && hypothesis.in(s.parent) && r.places[1][0].kind != setExpr && s.word(i+1) != "or"
+		return !supposed && !conditional
+	case isRange:
+		return s.word(0) != "if" && s.word(i-1) != "if" && s.word(i-1) != "which"
+	case supposed:
+		return false
+	}
+	return s.section == inConstraints || assertion.in(s) || i == 0 || r.ops[0] != "=" && (s.word(i-1) == "," || s.word(i-1) == "with" || s.word(i-1) == "where" || s.word(i-1) == "and" || s.atoms[i].declares != nil)
+}
+
+// requireRelation adds a constraint for each way to pick from the lists in r.
+func (d *draft) requireRelation(s *sentence, r *relation) bool {
+	if slices.ContainsFunc(r.places, func(p []*expr) bool { return p[0].kind == dotsExpr }) {
+		return d.requireMonotone(s, r)
+	}
+	oneWay := !slices.ContainsFunc(r.ops, func(op string) bool { return direction(op) == 0 || direction(op) != direction(r.ops[0]) })
+	if len(r.ops) > 1 && !oneWay {
+		ok := true
+		for i, op := range r.ops {
+			right := r.places[i+1]
+			if op == "=" && !slices.Contains(r.ops, "!=") && !slices.ContainsFunc(r.ops, func(op string) bool { return direction(op) != 0 }) {
+				right = r.places[len(r.ops)]
+			}
+			ok = d.requireRelation(s, &relation{places: [][]*expr{r.places[i], right}, ops: []string{op}}) && ok
+		}
+		return ok
+	}
+	if k := slices.IndexFunc(r.places, func(p []*expr) bool { return len(p) > 1 }); k >= 0 {
+		ok := true
+		for _, e := range r.places[k] {
+			one := &relation{places: slices.Clone(r.places), ops: r.ops}
+			one.places[k] = []*expr{e}
+			ok = d.requireRelation(s, one) && ok
+		}
+		return ok
+	}
+	return d.describesText(s, r) || d.requireChain(s, withNeighbour(r))
+}
+
+// withNeighbour reads a_i < a_i + 1, which lost its braces, as a_i < a_{i+1}.
+func withNeighbour(r *relation) *relation {
+	if len(r.ops) != 1 {
+		return r
+	}
+	sides := []*expr{r.places[0][0], r.places[1][0]}
+	for k, e := range sides {
+		other := sides[1-k]
+		if e.kind == binaryExpr && e.args[1].text == "1" && other.kind == nameExpr && len(other.subs) == 1 &&
+			e.args[0].text == other.text && slices.Equal(e.args[0].subs, other.subs) {
+			sides[k] = &expr{kind: nameExpr, text: other.text, subs: []string{other.subs[0] + e.text + "1"}}
+			return compare(sides[0], r.ops[0], sides[1])
+		}
+	}
+	return r
+}
+
+// requireChain adds a relation with one expression in each place.
+func (d *draft) requireChain(s *sentence, r *relation) bool {
+	for member, members := 0, 1; member < members; member++ {
+		w := renderer{draft: d, at: s.index, member: member}
+		var parts []string
+		var sides []side
+		for _, place := range r.places {
+			w.seen = nil
+			parts = append(parts, w.expr(place[0]))
+			sides = append(sides, side{w.seen, place[0].kind == barsExpr})
+		}
+		if w.failed || !slices.ContainsFunc(sides, func(s side) bool { return s.variables != nil }) {
+			return false
+		}
+		members = w.members
+		c := constraint{source: s}
+		subject := -1
+		if len(parts) == 3 && r.places[1][0].isVariable() {
+			subject = 1
+		}
+		for k := range 2 {
+			if len(parts) == 2 && direction(r.ops[0]) > 0 && r.places[k][0].isVariable() && r.places[1-k][0].isConstant() {
+				subject = k
+			}
+		}
+		for i, part := range parts {
+			op := ""
+			if i > 0 {
+				op = r.ops[i-1]
+				if isSet := r.places[i][0].kind == setExpr; isSet != (op == "∈") && op != "=" {
+					return false
+				} else if isSet {
+					op = "in"
+				}
+				d.order(sides[i-1], op, sides[i])
+				op = " " + op + " "
+			}
+			switch {
+			case i == subject:
+				c.before, c.subject = c.before+op, part
+			case subject >= 0 && i > subject:
+				c.after += op + part
+			default:
+				c.before += op + part
+			}
+		}
+		d.add(c)
+	}
+	return true
+}
+
+// requireMonotone reads 1 <= x_1 < x_2 < ... < x_n <= 9.
+func (d *draft) requireMonotone(s *sentence, r *relation) bool {
+	dots := slices.IndexFunc(r.places, func(p []*expr) bool { return p[0].kind == dotsExpr })
+	if dots == 0 || r.places[dots-1][0].kind != nameExpr {
+		return false
+	}
+	base := r.places[dots-1][0].text
+	element := &expr{kind: nameExpr, text: base, subs: []string{"i"}}
+	bounds := &relation{}
+	for i, place := range r.places {
+		inRun := place[0].kind == dotsExpr || place[0].kind == nameExpr && place[0].text == base
+		if n := len(bounds.places); inRun && n > 0 && bounds.places[n-1][0] == element {
+			continue
+		}
+		if inRun {
+			place = []*expr{element}
+		}
+		if bounds.places = append(bounds.places, place); i > 0 {
+			bounds.ops = append(bounds.ops, r.ops[i-1])
+		}
+	}
+	if bounds.ops != nil && !d.requireRelation(s, bounds) {
+		return false
+	}
+	return d.requireChain(s, compare(element, r.ops[dots-1], &expr{kind: nameExpr, text: base, subs: []string{"i+1"}}))
+}
+
+// joined returns the relations from atom i on that a conjunction links.
+func joined(s *sentence, i int, conjunction string) ([]*relation, span) {
+	relations, all := []*relation{s.atoms[i].relation}, span{i, i + 1}
+	for k := i + 1; s.word(k) == "," || s.word(k) == conjunction || s.word(k) == aRelation && s.word(k-1) == conjunction; k++ {
+		if s.word(k) == aRelation {
+			relations, all.to = append(relations, s.atoms[k].relation), k+1
+		}
+	}
+	return relations, all
+}
+
+// requireDistinct reads a_i != a_j, (a_i, b_i) != (a_j, b_j) and
+// "a_i != a_j or b_i != b_j", or their opposites after a denial.
+func (d *draft) requireDistinct(s *sentence, i int, op, conjunction string) bool {
+	relations, all := joined(s, i, conjunction)
+	var left, right []*expr
+	for _, r := range relations {
+		if len(r.ops) != 1 || r.ops[0] != op {
+			return false
+		}
+		for k, side := range []*[]*expr{&left, &right} {
+			if e := r.places[k][0]; e.kind == parenExpr {
+				*side = append(*side, e.args...)
+			} else {
+				*side = append(*side, e)
+			}
+		}
+	}
+	var columns []*variable
+	reversed := len(left) == 2 && len(right) == 2 && left[0].text == right[1].text && left[1].text == right[0].text
+	for k, x := range left {
+		if len(left) != len(right) || x.kind != nameExpr || x.text != right[k].text && !reversed || slices.Equal(x.subs, right[k].subs) ||
+			strings.ContainsAny(strings.Join(slices.Concat(x.subs, right[k].subs), ""), "+-0123456789") {
+			return false
+		}
+		found := d.resolve(x, s.index)
+		if found == nil || found[0].tag != "" && !slices.Contains(x.subs, "i") {
+			return false
+		}
+		columns = append(columns, found...)
+	}
+	if reversed {
+		d.graph.noRepeats, d.graph.undirected = append(d.graph.noRepeats, s), true
+	} else {
+		d.requireDifferent(s, columns, len(left) > 1)
+	}
+	s.use(all)
+	return true
+}
+
+// requireEither reads "a = 0 or a = 1", and any other alternatives.
+func (d *draft) requireEither(s *sentence, i int) {
+	relations, all := joined(s, i, "or")
+	if len(relations) < 2 {
+		return
+	}
+	set := &expr{kind: setExpr}
+	for _, r := range relations {
+		if len(r.ops) == 1 && r.ops[0] == "=" && r.places[1][0].isConstant() && d.sameValue(bound{r.places[0][0], s.index}, bound{relations[0].places[0][0], s.index}) {
+			set.args = append(set.args, r.places[1][0])
+		}
+	}
+	if len(set.args) == len(relations) {
+		if d.requireRelation(s, compare(relations[0].places[0][0], "=", set)) {
+			s.use(all)
+		}
+		return
+	}
+	w := renderer{draft: d, at: s.index}
+	if text := w.relations(relations, " or "); !w.failed {
+		d.requireHull(s, relations)
+		d.require(s, text)
+		s.use(all)
+	}
+}
+
+// requireHull gives "1 <= p <= n or p = -1" the range that the sampler needs.
+func (d *draft) requireHull(s *sentence, relations []*relation) {
+	if len(relations) != 2 {
+		return
+	}
+	span, other := relations[0], relations[1]
+	if len(span.ops) == 1 {
+		span, other = other, span
+	}
+	special := other.places[1][0]
+	if len(span.ops) == 2 && direction(span.ops[0]) > 0 && other.ops[0] == "=" && (special.kind == negateExpr || special.text == "0") && span.places[0][0].kind == numberExpr {
+		d.requireRelation(s, &relation{places: [][]*expr{{special}, span.places[1], span.places[2]}, ops: []string{"<=", span.ops[1]}})
+	}
+}
+
+// requireIf reads "If t_i = 1, then x_i <= n".
+func (d *draft) requireIf(s *sentence, condition *relation, then span) {
+	conjunction := s.word(then.from + 1)
+	relations, _ := joined(s, then.from, conjunction)
+	w := renderer{draft: d, at: s.index}
+	text := w.relations(relations, " "+conjunction+" ") + " if " + w.relations([]*relation{condition}, "")
+	if !w.failed && s.section == inConstraints {
+		d.require(s, text)
+		s.use(s.all())
+	}
+}
+
+func (r *renderer) relations(relations []*relation, separator string) string {
+	var parts []string
+	for _, rel := range relations {
+		text := r.list(rel.places[0])
+		for i, op := range rel.ops {
+			if rel.places[i+1][0].kind == setExpr {
+				op = "in"
+			}
+			text += " " + op + " " + r.list(rel.places[i+1])
+		}
+		parts = append(parts, text)
+	}
+	if r.members > 1 {
+		return r.fail()
+	}
+	return strings.Join(parts, separator)
+}

@@ -1,0 +1,215 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+)
+
+// A renderer writes the statement's expressions in the grammar's names. It is
+// used for one constraint, whose free indices it names i and j.
+type renderer struct {
+	*draft
+	at      int
+	member  int // which of a fixed few a name such as x_i stands for
+	members int // how many there are, once one such name has been seen
+	indices []string
+	seen    []*variable
+	failed  bool
+}
+
+// show renders a bound, and reports whether all its names are known.
+func (d *draft) show(b bound) (string, bool) {
+	r := renderer{draft: d, at: b.at}
+	s := r.expr(b.expr)
+	return s, !r.failed
+}
+
+func (r *renderer) fail() string {
+	r.failed = true
+	return "?"
+}
+
+func (r *renderer) list(list []*expr) string {
+	parts := make([]string, len(list))
+	for i, e := range list {
+		parts[i] = r.expr(e)
+	}
+	return strings.Join(parts, ", ")
+}
+
+func (r *renderer) expr(e *expr) string {
+	switch e.kind {
+	case numberExpr:
+		if digits := strings.TrimLeft(e.text, "0"); digits != "" && digits[0] != '.' {
+			return digits
+		}
+		return e.text[max(0, len(e.text)-len(strings.TrimLeft(e.text, "0"))-1):]
+	case quoteExpr:
+		return quote(e.text)
+	case nameExpr:
+		return r.name(e)
+	case runExpr:
+		return r.name(&expr{kind: nameExpr, text: e.args[0].text, subs: r.varying(e)})
+	case negateExpr:
+		return "-" + r.expr(e.args[0])
+	case binaryExpr:
+		x, y := r.expr(e.args[0]), r.expr(e.args[1])
+		if strings.Contains(x+y, "_") && e.text != "^" || e.text == "%" {
+			return x + " " + e.text + " " + y
+		}
+		return x + e.text + y
+	case callExpr:
+		return e.text + "(" + r.list(e.args) + ")"
+	case barsExpr:
+		if name := e.args[0]; name.kind == nameExpr && r.isCardinality(name) {
+			return r.expr(name)
+		}
+		return "|" + r.list(e.args) + "|"
+	case parenExpr:
+		if len(e.args) == 1 && (e.args[0].kind == nameExpr || e.args[0].kind == numberExpr) {
+			return r.expr(e.args[0])
+		}
+		return "(" + r.list(e.args) + ")"
+	case setExpr:
+		return "{" + r.list(e.args) + "}"
+	case sumExpr:
+		return r.sum(e.args[0], e.text == overCases)
+	}
+	return r.fail()
+}
+
+// isCardinality reports whether a format block prints |V| itself.
+func (d *draft) isCardinality(name *expr) bool {
+	return slices.ContainsFunc(d.sentences, func(s *sentence) bool { return s.block && strings.Contains(s.text, "|"+name.text+"|") })
+}
+
+// varying returns the subscripts of any element of a run.
+func (r *renderer) varying(run *expr) []string {
+	if len(run.args[0].subs) > 1 {
+		return []string{"i", "j"}
+	}
+	return []string{"i"}
+}
+
+// sum adds over an array, or else over the test cases.
+func (r *renderer) sum(e *expr, acrossCases bool) string {
+	before := len(r.seen)
+	inner := r.expr(e.withoutParens())
+	operands := r.seen[before:]
+	switch {
+	case r.members > 1:
+		var terms []string
+		for _, v := range r.resolve(e.names()[0], r.at) {
+			terms = append(terms, v.name)
+		}
+		r.members = 0
+		return strings.Join(terms, "+")
+	case slices.ContainsFunc(operands, isArray) && (!acrossCases || !operands[0].inCases()):
+		return "sum(" + inner + ")"
+	case slices.ContainsFunc(operands, (*variable).inCases):
+		return "total(" + inner + ")"
+	}
+	return r.fail()
+}
+
+func (r *renderer) name(e *expr) string {
+	found := r.resolve(e, r.at)
+	switch {
+	case r.lengths[e.text] != nil && e.subs == nil && r.lookup(e, r.at) == nil:
+		r.seen = append(r.seen, r.lengths[e.text])
+		return "|" + r.lengths[e.text].element() + "|"
+	case found == nil && e.subs == nil && (isIndexLetter(e) || slices.Contains(r.indices, e.text)):
+		return r.index(e.text)
+	case found == nil && r.factors(e, r.at) != nil:
+		return r.expr(r.factors(e, r.at))
+	case found == nil:
+		return r.fail()
+	case len(found) > 1:
+		if r.members > 1 && r.members != len(found) {
+			return r.fail()
+		}
+		r.members = len(found)
+	}
+	v := found[r.member%len(found)]
+	r.seen = append(r.seen, v)
+	subs := e.subs
+	if v.tag != "" {
+		subs = nil
+	}
+	dims := v.dims()
+	if v.kind == text && v.length != nil && v.length.text != "1" || v.kind == text && v.length == nil {
+		subs = splitJoined(subs, dims+1)
+		if len(subs) == dims+1 && (dims > 0 || v.index == "" || !v.inCases()) {
+			dims++ // a character
+		}
+	}
+	return v.name + r.subscripts(v, splitJoined(subs, dims), dims)
+}
+
+// splitJoined reads the ij of a_{ij} as two subscripts, if two are wanted.
+func splitJoined(subs []string, want int) []string {
+	if want != 2 || len(subs) != 1 {
+		return subs
+	}
+	if parts := strings.Fields(subs[0]); len(parts) == 2 {
+		return parts
+	}
+	if len(subs[0]) == 2 {
+		return strings.Split(subs[0], "")
+	}
+	return subs
+}
+
+func (r *renderer) subscripts(v *variable, subs []string, dims int) string {
+	switch {
+	case dims == 0:
+		if slices.ContainsFunc(subs, func(sub string) bool { return strings.Trim(sub, "ijk") != "" || sub == "j" && v.index != "j" }) {
+			return r.fail()
+		}
+		return ""
+	case len(subs) > dims:
+		subs = subs[len(subs)-dims:]
+	case len(subs) < dims:
+		subs = []string{"i", "j"}[:dims]
+	}
+	parts := make([]string, dims)
+	for i, sub := range subs {
+		e := parseExpr(sub)
+		if e == nil {
+			return r.fail()
+		}
+		for _, name := range e.names() {
+			if name.subs == nil && (isIndexLetter(name) || name.text == v.index || r.resolve(name, r.at) == nil) {
+				r.index(name.text)
+			}
+		}
+		if e.kind == nameExpr && e.subs == nil && slices.Contains(r.indices, e.text) {
+			parts[i] = r.index(e.text)
+		} else {
+			parts[i] = strings.ReplaceAll(r.expr(e), " ", "")
+		}
+	}
+	return subscript(parts...)
+}
+
+func subscript(parts ...string) string {
+	joined := strings.Join(parts, ",")
+	if strings.ContainsAny(joined, ",+-*/^_(|") {
+		return "_{" + joined + "}"
+	}
+	return "_" + joined
+}
+
+func (r *renderer) index(letter string) string {
+	if !slices.Contains(r.indices, letter) {
+		r.indices = append(r.indices, letter)
+	}
+	if n := slices.Index(r.indices, letter); n < 2 {
+		return "ij"[n : n+1]
+	}
+	return r.fail()
+}
+
+func quote(s string) string {
+	return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(s) + `"`
+}

@@ -1,0 +1,88 @@
+// Package rules translates a problem statement into a grammar without a model.
+//
+// It works in stages, each in files of its own:
+//
+//  1. Cut the text into sentences and format blocks, and put back lost
+//     subscripts and exponents (split, lex, repair).
+//  2. Find the mathematics, which leaves each sentence as a row of words and
+//     formulas that phrases can be matched against (formula, sentence).
+//  3. Read the layout, from format blocks or from prose (block, prose, items).
+//  4. Attach types, bounds and guarantees to its variables (text, alphabet,
+//     relations, ranges, guarantees, graph).
+//  5. Wherever stages 3 and 4 had a choice, let the samples make it (search).
+//
+// Every stage marks the words that it made sense of, so that what is left over
+// can be reported.
+package rules
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ccfg-lang/ccfg-go/internal/statement"
+)
+
+// Result is a grammar and all the reasons to doubt it, which its comments repeat.
+type Result struct {
+	Grammar  string
+	Unparsed []string // sentences about the input that the grammar does not express
+	Missing  []string // bounds that the statement does not give
+	Notes    []string // guesses and repairs
+}
+
+// ErrNoLayout reports an input section that names no values.
+var ErrNoLayout = errors.New("cannot tell what the input's lines hold")
+
+// maxSectionSize is ten times the longest input section in the public data.
+const maxSectionSize = 32 << 10
+
+// Translate returns the reading of st that best fits its examples and the given
+// samples. That reading may still reject a sample, or lack a bound.
+func Translate(ctx context.Context, st *statement.Statement, samples []string) (*Result, error) {
+	if err := st.Check(); err != nil {
+		return nil, err
+	}
+	if size := len(st.Input) + len(st.Constraints); size > maxSectionSize {
+		return nil, fmt.Errorf("%w: the input section and constraints have %d bytes, and the limit is %d", ErrNoLayout, size, maxSectionSize)
+	}
+	samples = slices.Clone(samples)
+	for _, e := range st.Examples {
+		samples = append(samples, e.Input)
+	}
+	best, err := search(ctx, prepare(st), samples)
+	if err != nil {
+		return nil, err
+	}
+	return best.result(), nil
+}
+
+// A source is a statement after the first stage, which every reading shares.
+type source struct {
+	passages []passage
+	names    map[string]bool // words that are variables
+	repairs  []string
+}
+
+func prepare(st *statement.Statement) *source {
+	legend := st.Legend[max(0, len(st.Legend)-maxSectionSize):]
+	passages := slices.Concat(split(st.Input, inInput), split(st.Constraints, inConstraints), split(legend, inLegend))
+	passages = withoutSubtasks(passages)
+	restoreSubscripts(passages, findNames(passages))
+	names := findNames(passages)
+	for _, p := range passages {
+		for _, t := range p.tokens {
+			if p.block && t.kind == wordToken {
+				names[t.text] = true
+			}
+			if t.kind == quoteToken && p.section == inInput && strings.Contains(t.text, " ") {
+				for word := range strings.FieldsSeq(t.text) { // "name score", where name is ...
+					names[word] = names[word] || strings.Contains(st.Input, " "+word+" is ")
+				}
+			}
+		}
+	}
+	return &source{passages: passages, names: names, repairs: restoreExponents(passages)}
+}

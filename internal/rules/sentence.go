@@ -1,0 +1,225 @@
+package rules
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// The words that stand for mathematics in a sentence. English is lower case.
+const (
+	aName     = "V" // a variable
+	aNumber   = "N" // a constant
+	aFormula  = "E" // any other expression
+	aRun      = "L" // a_1, ..., a_n
+	aRelation = "R"
+	aQuote    = "Q"
+)
+
+// An atom is a word, a mark or a whole formula.
+type atom struct {
+	word     string
+	raw      string // as written, if the atom is one token
+	expr     *expr
+	relation *relation
+	used     bool        // some stage has made sense of it
+	declares []*variable // what the layout took from it
+}
+
+// A sentence is a passage as a row of atoms, which phrases are matched against.
+type sentence struct {
+	passage
+	index int
+	atoms []*atom
+	// Parentheses that hold a relation are sentences of their own, so that they
+	// do not interrupt a phrase.
+	asides []*sentence
+	parent *sentence
+	anchor int // the parent's atom that an aside stands before
+
+	understood bool // as a whole, whichever atoms are used
+
+	skeleton string // the atoms' words, with a space before each and at the end
+	offsets  []int  // where each word starts
+}
+
+func newSentence(p passage, index int, names map[string]bool) *sentence {
+	s := &sentence{passage: p, index: index}
+	if p.block {
+		return s
+	}
+	atoms := findAtoms(p.tokens, names)
+	for i := 0; i < len(atoms); i++ {
+		end := closingParen(atoms, i)
+		inner := atoms[min(i+1, end):end]
+		if slices.ContainsFunc(inner, func(a *atom) bool { return a.relation != nil }) {
+			aside := &sentence{passage: p, index: index, parent: s, anchor: len(s.atoms), atoms: inner}
+			aside.spell()
+			s.asides = append(s.asides, aside)
+			i = end
+		} else if len(inner) == 1 && inner[0].word == "inclusive" {
+			i = end
+		} else {
+			s.atoms = append(s.atoms, atoms[i])
+		}
+	}
+	s.spell()
+	return s
+}
+
+// closingParen returns where the parenthesis at i closes, or i if there is none.
+func closingParen(atoms []*atom, i int) int {
+	if atoms[i].word != "(" {
+		return i
+	}
+	depth := 0
+	for k := i; k < len(atoms); k++ {
+		switch atoms[k].word {
+		case "(":
+			depth++
+		case ")":
+			if depth--; depth == 0 {
+				return k
+			}
+		}
+	}
+	return len(atoms)
+}
+
+func findAtoms(tokens []token, names map[string]bool) []*atom {
+	var atoms []*atom
+	p := formulaParser{tokens: tokens, names: names}
+	for p.pos < len(tokens) {
+		start, t := p.pos, p.peek(0)
+		a := &atom{raw: t.text}
+		pair, joined := synonyms()[strings.ToLower(t.text+" "+p.peek(1).text)]
+		if joined && t.kind != quoteToken && p.peek(1).kind == wordToken {
+			a.word = pair
+			p.pos += 2
+		} else if a.relation = p.relation(); a.relation != nil {
+			a.word = aRelation
+		} else if a.expr = p.member(false); a.expr != nil {
+			a.word = placeholder(a.expr)
+			if p.pos > start+1 {
+				a.raw = ""
+			}
+		} else {
+			a.word, a.expr = plainWord(t)
+			p.pos++
+		}
+		atoms = append(atoms, a)
+	}
+	return atoms
+}
+
+func placeholder(e *expr) string {
+	switch {
+	case e.kind == nameExpr:
+		return aName
+	case e.kind == runExpr:
+		return aRun
+	case e.isConstant() && e.kind != setExpr && (e.kind != parenExpr || len(e.args) == 1):
+		return aNumber
+	}
+	return aFormula
+}
+
+func plainWord(t token) (string, *expr) {
+	if t.kind == quoteToken {
+		return aQuote, &expr{kind: quoteExpr, text: t.text}
+	}
+	word := canonical(t.text)
+	if digits, ok := spelledNumber(word); ok {
+		if word != "one" {
+			word = aNumber
+		}
+		return word, &expr{kind: numberExpr, text: digits}
+	}
+	return word, nil
+}
+
+func (s *sentence) spell() {
+	var b strings.Builder
+	for _, a := range s.atoms {
+		s.offsets = append(s.offsets, b.Len()+1)
+		b.WriteString(" " + a.word)
+	}
+	s.skeleton = b.String() + " "
+	s.offsets = append(s.offsets, len(s.skeleton))
+}
+
+// word returns the word at i, or "" beyond either end.
+func (s *sentence) word(i int) string {
+	if i < 0 || i >= len(s.atoms) {
+		return ""
+	}
+	return s.atoms[i].word
+}
+
+func (s *sentence) withAsides() []*sentence { return append([]*sentence{s}, s.asides...) }
+
+// A span is the atoms from one index up to another.
+type span struct{ from, to int }
+
+func (sp span) empty() bool { return sp.from >= sp.to }
+
+func (s *sentence) all() span { return span{0, len(s.atoms)} }
+
+func (s *sentence) use(sp span) {
+	for _, a := range s.atoms[sp.from:sp.to] {
+		a.used = true
+	}
+}
+
+// useWords is use, except that each relation must be read for itself.
+func (s *sentence) useWords(sp span) {
+	for _, a := range s.atoms[sp.from:sp.to] {
+		a.used = a.used || a.relation == nil
+	}
+}
+
+// A phrase is a regular expression over whole words of a sentence's skeleton.
+// It starts with ^ or ends with $ to touch an end of the span that is searched.
+type phrase func(s *sentence, within span) []span
+
+func newPhrase(expr string) phrase {
+	re := sync.OnceValue(func() *regexp.Regexp {
+		body := strings.Trim(expr, "^$")
+		before, after, _ := strings.Cut(expr, body)
+		return regexp.MustCompile(before + " (" + body + ") " + after)
+	})
+	return func(s *sentence, within span) []span {
+		if within.empty() {
+			return nil
+		}
+		base := s.offsets[within.from] - 1
+		m := re().FindStringSubmatchIndex(s.skeleton[base:s.offsets[within.to]])
+		var groups []span
+		for g := 2; g < len(m); g += 2 {
+			var group span
+			if m[g] >= 0 {
+				group.from, _ = slices.BinarySearch(s.offsets, base+m[g])
+				group.to, _ = slices.BinarySearch(s.offsets, base+m[g+1])
+			}
+			groups = append(groups, group)
+		}
+		return groups
+	}
+}
+
+// in reports whether the phrase occurs anywhere in s.
+func (p phrase) in(s *sentence) bool { return p(s, s.all()) != nil }
+
+// every returns the groups of each occurrence; group 0 is the whole of it.
+func (p phrase) every(s *sentence) [][]span {
+	var matches [][]span
+	for rest := s.all(); ; {
+		m := p(s, rest)
+		if m == nil {
+			return matches
+		}
+		matches = append(matches, m)
+		rest.from = max(m[0].to, rest.from+1)
+	}
+}

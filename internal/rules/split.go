@@ -1,0 +1,161 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+type section uint8
+
+const (
+	inInput section = iota
+	inConstraints
+	inLegend
+)
+
+// A passage is one sentence, or one block that draws the input's format.
+type passage struct {
+	text    string
+	tokens  []token
+	section section
+	block   bool
+	bullet  bool
+}
+
+// split cuts a section into passages. A line break ends a sentence unless the
+// text is merely wrapped there.
+func split(text string, in section) []passage {
+	var passages []passage
+	var prose, block []string
+	flush := func() {
+		if len(block) > 0 {
+			text := strings.Join(block, "\n")
+			passages = append(passages, passage{text: text, tokens: lex(strings.ReplaceAll(text, "|", "")), section: in, block: true})
+		}
+		text, bullet := strings.CutPrefix(strings.Join(prose, " "), "* ")
+		for i, s := range sentences(text) {
+			body := s
+			if !strings.HasSuffix(s, "...") {
+				body = strings.TrimSuffix(s, ".")
+			}
+			passages = append(passages, passage{text: s, tokens: lex(body), section: in, bullet: bullet && i == 0})
+		}
+		prose, block = nil, nil
+	}
+	for line := range strings.SplitSeq(text, "\n") {
+		switch {
+		case line == "" && len(block) > 0:
+		case len(prose) > 0 && wraps(prose[len(prose)-1], line):
+			prose = append(prose, line)
+		case in == inInput && isFormatLine(line):
+			if len(prose) > 0 {
+				flush()
+			}
+			block = append(block, line)
+		default:
+			flush()
+			if line != "" {
+				prose = []string{line}
+			}
+		}
+	}
+	flush()
+	return passages
+}
+
+// wraps reports whether next continues the sentence on line.
+func wraps(line, next string) bool {
+	if next == "" || strings.HasPrefix(next, "* ") || strings.HasSuffix(line, ":") {
+		return false
+	}
+	if strings.Count(line, "(") > strings.Count(line, ")") {
+		return true
+	}
+	const shortestWrapped = 5
+	words := strings.Fields(line)
+	last := words[len(words)-1]
+	switch {
+	case strings.HasSuffix(last, ".") && !strings.HasSuffix(last, "..."):
+		return false
+	case len(last) > 1 && isFunctionWord(last) && last != "is" || strings.ContainsAny(last[len(last)-1:], ",=<"):
+		return true
+	}
+	first, _ := utf8.DecodeRuneInString(next)
+	opening, _, _ := strings.Cut(next, " ")
+	continues := first == '(' || first == '—' || unicode.IsLower(first) && len(opening) > 1 && !strings.Contains(opening, "_")
+	startsFormula := strings.ContainsAny(next, "<>=") && !strings.HasPrefix(next, "(")
+	inProse := len(words) >= shortestWrapped && !strings.ContainsAny(line, "<>=")
+	return !isFormatLine(next) && (continues && len(words) >= shortestWrapped || inProse && !startsFormula && !unicode.IsUpper(first))
+}
+
+var (
+	sentenceEnd  = pattern(`[^\s.][.!?] +(?:[\p{Lu}\d|]|[a-z](?:_|i\b|-th| (?:is|contains|consists|will)\b))`)
+	abbreviation = pattern(`(?:\b[ie]\. ?[eg]\.|\b(?:[ie]|Mrs?|Dr)\.|["'` + "`" + `][.!?])$`)
+)
+
+func sentences(text string) []string {
+	var out []string
+	start := 0
+	for _, m := range sentenceEnd().FindAllStringIndex(text, -1) {
+		end := m[0] + strings.IndexByte(text[m[0]:], ' ')
+		s := text[start:end]
+		closesQuote := strings.Count(s, `"`)%2 == 0 && strings.Count(s, "`")%2 == 0
+		if abbreviation().MatchString(s) && (!closesQuote || unicode.IsLetter(rune(s[len(s)-2]))) {
+			continue
+		}
+		out = append(out, strings.TrimSpace(s))
+		start = end
+	}
+	if rest := strings.TrimSpace(text[start:]); rest != "" {
+		out = append(out, rest)
+	}
+	return out
+}
+
+// isFormatLine reports whether a line names values, as "N A_1 ... A_N" does,
+// and is not a sentence or a formula.
+func isFormatLine(line string) bool {
+	if isEllipsisLine(line) {
+		return true
+	}
+	names, english := 0, 0
+	for _, t := range lex(line) {
+		switch {
+		case t.kind == wordToken && t.subs == nil && len(t.text) > 2 && isFunctionWord(strings.ToLower(t.text)):
+			return false
+		case t.is(",") && !strings.Contains(line, ", "):
+		case t.kind == wordToken && t.subs == nil && len(t.text) > 3 && !strings.ContainsAny(t.text, "0123456789"):
+			english++
+		case t.kind == wordToken:
+			names++
+		case t.kind == symbolToken && !strings.Contains("+-:|/?'", t.text):
+			return false
+		}
+	}
+	switch {
+	case strings.HasSuffix(line, ":"):
+		return false
+	case english == 0:
+		return line != ""
+	}
+	return english < names || english <= 3 && line == strings.ToLower(line)
+}
+
+func isEllipsisLine(line string) bool { return line != "" && strings.Trim(line, ".:* ") == "" }
+
+var someTests = pattern(`(?i)\b(?:pretests|hacks?|subtask \d|[1-9]\d? ?(?:points|%) (?:are|of)|(?:for|worth) [1-9]\d? points)\b`)
+
+// withoutSubtasks drops what holds for only some tests, with any list under it.
+func withoutSubtasks(passages []passage) []passage {
+	listed := false
+	return slices.DeleteFunc(passages, func(p passage) bool {
+		if p.bullet && listed {
+			return true
+		}
+		partial := someTests().MatchString(p.text)
+		listed = partial && strings.HasSuffix(p.text, ":")
+		return partial
+	})
+}

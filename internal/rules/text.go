@@ -1,0 +1,335 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+)
+
+// What a statement says of strings: which variables they are, how long they
+// are, and which words they may be.
+
+func isText(v *variable) bool { return v.kind == text }
+
+// makeText records that v is a string. A number whose digits are counted is one too.
+func (d *draft) makeText(v *variable, unit string) {
+	if v.kind != text && strings.HasPrefix(unit, "digit") {
+		v.alphabet, v.noZero = digits, !slices.ContainsFunc(d.sentences, allowsLeadingZero.in)
+		if slices.ContainsFunc(d.sentences, func(s *sentence) bool { return s.section != inLegend && saysBinary.in(s) }) {
+			v.alphabet = "01"
+		}
+	}
+	v.setKind(text)
+}
+
+var (
+	allowsLeadingZero  = newPhrase(`(?:may|can|possibly|might) (?:` + anyWord + ` ){0,3}(?:leading zeros?|begin with (?:the digit )?N)`)
+	forbidsLeadingZero = newPhrase(`(?:no|not|without) (?:` + anyWord + ` ){0,3}leading (?:N|zeros)`)
+	saysBinary         = newPhrase(`binary`)
+	saysSeveral        = newPhrase(`strings|words|lines|both|all|their|they|names|lengths|(?:each|every) (?:string|word|line|number|of)`)
+	isStringNoun       = wordSet(`string strings word words`)
+)
+
+// textSubjects returns the strings that the sentence is speaking of at atom i.
+func (d *draft) textSubjects(s *sentence, i int) []*variable {
+	// A number that formulas bound stays one, whatever is said of its digits.
+	eligible := func(v *variable) bool {
+		return v.kind == text || v.kind == integer && !d.isCompared(v) && !d.steers(v) && (!v.typed || v.run == nil)
+	}
+	var loose []*variable
+	for k := i - 1; k >= 0; k-- {
+		named, _ := d.listAround(s, k)
+		if texts := slices.DeleteFunc(slices.Clone(named), func(v *variable) bool { return !isText(v) }); len(texts) > 0 {
+			return texts
+		}
+		if named = slices.DeleteFunc(named, func(v *variable) bool { return !eligible(v) }); loose == nil && len(named) > 0 {
+			loose = named
+		}
+	}
+	if loose != nil {
+		return loose
+	}
+	if here := d.all(func(v *variable) bool { return v.at == s.index && isText(v) }); len(here) > 0 {
+		return here
+	}
+	if s.parent != nil {
+		return d.textSubjects(s.parent, s.anchor)
+	}
+	for _, test := range []func(*variable) bool{isText, eligible} {
+		if found := d.all(func(v *variable) bool { return v.at <= s.index && test(v) }); saysSeveral.in(s) && len(found) > 0 {
+			return found
+		}
+		if found := d.latest(s.index, test); found != nil {
+			return found
+		}
+	}
+	return nil
+}
+
+// isCompared reports whether some formula bounds v as a number.
+func (d *draft) isCompared(v *variable) bool { return d.compared[v] }
+
+// steers reports whether v counts lines or values.
+func (d *draft) steers(v *variable) bool {
+	return slices.ContainsFunc(d.variables, func(w *variable) bool {
+		for _, over := range []*extent{w.run, w.loop.extent} {
+			if over != nil && slices.ContainsFunc(over.to.names(), func(name *expr) bool { return slices.Contains(d.resolve(name, over.to.at), v) }) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+var (
+	saysString   = newPhrase(`(?:is|are) (?:an? |all |both )?(?:nonempty |binary |digit )?(?:strings?|words?|sequence of (?:characters|letters|digits)|digit sequence)`)
+	stringNamed  = newPhrase(`(?:strings?|words?) (V|L)`)
+	lengthNamed  = newPhrase(`(?:of|has|have|with|having) (?:the |a )?(?:same |equal )?(?:length|size)s? (?:of |is |exactly |(?:that )?equal (?:to )?)?(N|V|E|one)`)
+	lengthIs     = newPhrase(`lengths? (?:of (?:[a-z]+ |V |, )+)?(?:is|are|equal|will be) (?:both |all |each |exactly |equal to |to )*(N|V|E|one)`)
+	letterCount  = newPhrase(`(?:of|contain|with|has|have|is|are|be) (?:exactly )?(N|V|E|one) (?:(?:lowercase|uppercase|english|latin|and|or|decimal|binary) )*(characters?|letters?|digits?)`)
+	singleLetter = newPhrase(`^V (?:is|will be) an? (?:(?:lowercase|uppercase|english|latin|single) )*(?:letter|character)`)
+	sameLength   = newPhrase(`(?:same|equal) lengths?|lengths? (?:is|are) (?:the )?(?:same|equal)`)
+	saysEmpty    = newPhrase(`(?:may|can|might) be empty|possibly empty`)
+)
+
+// readTextKinds finds the variables that are strings, before any bound is read.
+func (d *draft) readTextKinds(s *sentence) {
+	for _, m := range saysString.every(s) {
+		for _, v := range d.described(s, m[0].from) {
+			v.setKind(text)
+			s.use(m[0])
+		}
+	}
+	for _, m := range stringNamed.every(s) {
+		named, _ := d.listAround(s, m[1].from)
+		for _, v := range named {
+			if !v.typed && !d.steers(v) && !d.isCompared(v) {
+				v.setKind(text)
+			}
+		}
+	}
+	for _, m := range lengthNamed.every(s) {
+		if name := s.atoms[m[1].from].expr; name.kind == nameExpr && d.resolve(name, s.index) == nil {
+			if texts := d.textSubjects(s, m[0].from); texts != nil && d.lengths[name.text] == nil {
+				d.lengths[name.text] = texts[0]
+				s.use(m[0])
+			}
+		}
+	}
+}
+
+// readLengths reads exact lengths.
+func (d *draft) readLengths(s *sentence) {
+	set := func(m []span, subjectAt int, unit string) {
+		length := bound{s.atoms[m[1].from].expr, s.index}
+		if s.word(m[1].to) == "th" || s.word(m[1].to) == "or" || s.word(m[1].from-2) == "at" || s.word(0) == "if" {
+			return
+		}
+		for _, v := range d.textSubjects(s, subjectAt) {
+			d.makeText(v, unit)
+			if d.setLength(v, length, s) {
+				s.use(m[0])
+			}
+		}
+	}
+	for _, m := range lengthNamed.every(s) {
+		set(m, m[0].from, "")
+	}
+	for _, m := range lengthIs.every(s) {
+		if saysSum(s, span{0, m[0].from}) == nil {
+			set(m, m[1].from, "")
+		}
+	}
+	for _, m := range letterCount.every(s) {
+		if !saysPlaces.in(s) && s.word(m[0].from-1) != "there" && s.word(m[0].from-1) != "one" && s.atoms[m[2].from].declares == nil &&
+			(s.word(m[1].from) != "one" || s.word(m[0].to) != aQuote) {
+			set(m, m[0].from, s.word(m[2].from))
+		}
+	}
+	if singleLetter.in(s) {
+		for _, v := range d.variablesAt(s, 0) {
+			if v.length == nil && (s.atoms[0].expr.subs == nil || v.dims() > 0) {
+				v.setKind(text)
+				v.length = &bound{number(1), s.index}
+			}
+		}
+	}
+	if m := sameLength(s, s.all()); m != nil && denial(s, s.all()) == nil {
+		texts := lengthsOf(d.textSubjects(s, m[0].from))
+		for i := 1; i < len(texts); i++ {
+			d.requireLater(s, compare(texts[0], "=", texts[i]))
+			s.use(m[0])
+		}
+	}
+	if m := saysEmpty(s, s.all()); m != nil {
+		for _, v := range d.textSubjects(s, m[0].from) {
+			v.mayBeNil = true
+		}
+	}
+	if m := forbidsLeadingZero(s, s.all()); m != nil {
+		for _, v := range d.latest(s.index, isText) {
+			v.noZero = true
+		}
+		s.use(m[0])
+	}
+}
+
+// requireLater adds a relation once the variables have their names, which
+// depend on their kinds.
+func (d *draft) requireLater(s *sentence, r *relation) {
+	d.postponed = append(d.postponed, func() { d.requireChain(s, r) })
+}
+
+func (d *draft) setLength(v *variable, length bound, s *sentence) bool {
+	if names := length.names(); len(names) == 1 && d.lengths[names[0].text] == v {
+		return true
+	}
+	if !d.isKnown(length) && d.lengths[length.text] == nil {
+		return false
+	}
+	if v.length != nil {
+		return d.sameValue(*v.length, length)
+	}
+	if slices.ContainsFunc(length.names(), func(name *expr) bool {
+		return !slices.ContainsFunc(d.resolve(name, length.at), func(w *variable) bool { return !isText(w) })
+	}) {
+		d.requireLater(s, compare(lengthsOf([]*variable{v})[0], "=", length.expr))
+		return true
+	}
+	v.length = &length
+	return true
+}
+
+// describesText reads the relations that are about a string's type: |s| = n,
+// s_i = "a" or "b", and 0 <= s_i <= 9.
+func (d *draft) describesText(s *sentence, r *relation) bool {
+	left, right := r.places[0][0], r.places[1][0]
+	switch {
+	case len(r.ops) == 2 && right.kind == nameExpr:
+		low, isLow := left.smallInt()
+		high, isHigh := r.places[2][0].smallInt()
+		texts := slices.DeleteFunc(d.resolve(right, s.index), func(v *variable) bool { return !isText(v) })
+		if len(texts) == 1 && isLow && isHigh && low <= high && high <= 9 {
+			texts[0].alphabet, texts[0].listed = digits[low:high+1], true
+			return true
+		}
+		// 1 <= n < 10^100000 for a number that is read as its digits.
+		return len(texts) > 0 && texts[0].length != nil && texts[0].alphabet == digits
+	case len(r.ops) != 1 || r.ops[0] != "=" && r.ops[0] != "∈":
+		return false
+	case left.kind == barsExpr && left.args[0].kind == nameExpr:
+		texts := d.resolve(left.args[0], s.index)
+		if texts == nil || !isText(texts[0]) {
+			return false
+		}
+		for _, v := range texts {
+			if !d.setLength(v, bound{right, s.index}, s) {
+				return false
+			}
+		}
+		return true
+	case left.kind == nameExpr && right.kind == setExpr:
+		var literals []string
+		for _, e := range right.args {
+			if e.kind == dotsExpr || e.kind == negateExpr || e.kind == binaryExpr {
+				return false
+			}
+			literals = append(literals, e.text)
+		}
+		found := d.resolve(left, s.index)
+		if found == nil || !isText(found[0]) && right.args[0].kind == numberExpr {
+			return false
+		}
+		for _, v := range found {
+			d.setChoices(s, v, literals, (len(left.subs) > v.dims() || isText(v) && left.subs != nil && v.index == "") && v.tag == "")
+		}
+		return true
+	}
+	return false
+}
+
+// setChoices records that v, or each character of it, is one of some literals.
+func (d *draft) setChoices(s *sentence, v *variable, literals []string, ofCharacter bool) {
+	letters := !slices.ContainsFunc(literals, func(l string) bool { return len(l) != 1 })
+	numbers := !slices.ContainsFunc(literals, func(l string) bool { return !isInteger(l) })
+	switch {
+	case letters && (ofCharacter || isText(v) && (v.length != nil || d.hasRange[v])):
+		v.setKind(text)
+		v.alphabet, v.listed = strings.Join(literals, ""), true
+	case numbers && !isText(v):
+		d.order(side{variables: []*variable{v}}, "=", side{})
+		d.require(s, v.element()+" in {"+strings.Join(literals, ", ")+"}")
+	default:
+		v.setKind(text)
+		v.choices = literals
+	}
+}
+
+func isInteger(s string) bool {
+	s = strings.TrimPrefix(s, "-")
+	return s != "" && strings.Trim(s, digits) == "" && (s[0] != '0' || s == "0")
+}
+
+var introducesChoices = newPhrase(`(?:is|are|be|equal|equal to)(?: either| one of(?: the)?(?: next)?(?: ` + anyWord + `)?| equal to)?(?: :)?`)
+
+// readChoices reads "x is 0 or 1" and `s is one of "AC", "WA"`.
+func (d *draft) readChoices(s *sentence) {
+	for _, m := range introducesChoices.every(s) {
+		literals, list := literalsAt(s, m[0].to)
+		listsAll := slices.ContainsFunc(s.atoms[m[0].from:list.to], func(a *atom) bool { return a.word == "or" || a.word == "of" || a.word == ":" })
+		if len(literals) < 2 || !listsAll || s.word(list.to) == "if" || s.word(0) == "if" || s.atoms[list.from].used || s.word(list.to) == "or" {
+			continue
+		}
+		governor := m[0].from - 1
+		for governor > 0 && isLink(s.word(governor)) && s.atoms[governor].declares == nil {
+			governor--
+		}
+		if mentionsCharacter(s, span{0, m[0].from}) != nil {
+			continue // an alphabet
+		}
+		subjects, _ := d.listAround(s, governor)
+		if subjects == nil {
+			quoted := !isInteger(literals[0])
+			subjects = d.latest(s.index, func(v *variable) bool { return !d.hasRange[v] && !v.listed && (isText(v) || !quoted) })
+		}
+		for _, v := range subjects {
+			e := s.atoms[max(0, governor)].expr
+			d.setChoices(s, v, literals, e != nil && v.tag == "" && len(splitJoined(e.subs, v.dims()+1)) > v.dims())
+			s.use(span{m[0].from, list.to})
+		}
+	}
+}
+
+// literalsAt reads a list such as `"a", "b" or "c"`, whose quotes may be lost.
+func literalsAt(s *sentence, i int) ([]string, span) {
+	var literals []string
+	list := span{i, i}
+	for k := i; k < len(s.atoms); k++ {
+		a := s.atoms[k]
+		separated := k == i || k > list.to
+		switch {
+		case a.word == "," && k == list.to && k > i || (a.word == "or" || a.word == "and") && k > i:
+			continue
+		case a.word == aQuote:
+			literals = append(literals, a.raw)
+		case !separated || s.word(k+1) == "th" || a.declares != nil:
+			return literals, list
+		case a.word == aNumber && a.expr.kind == negateExpr:
+			literals = append(literals, "-"+a.expr.args[0].text)
+		case a.expr != nil && a.expr.kind == numberExpr && (a.word != "one" || s.word(k+1) != "of"):
+			literals = append(literals, a.expr.text)
+		case a.expr != nil && a.expr.kind == setExpr:
+			for _, e := range a.expr.args {
+				literals = append(literals, e.text)
+			}
+		case a.raw != "" && (len(a.raw) == 1 && (a.expr == nil || a.expr.subs == nil) && !strings.Contains(",:;(", a.raw) || len(a.raw) > 1 && a.raw == strings.ToUpper(a.raw) && a.raw != strings.ToLower(a.raw)):
+			if a.word == "a" || a.word == ")" && s.word(k-1) != "and" && s.word(k-1) != "or" {
+				return literals, list
+			}
+			literals = append(literals, a.raw)
+		default:
+			return literals, list
+		}
+		list.to = k + 1
+	}
+	return literals, list
+}
