@@ -35,7 +35,7 @@ func commands() []command {
 
 		// gen
 
-		// validate
+		{"validate", "Check that inputs are valid.", &validateCmd{}},
 
 		// suite
 

@@ -25,8 +25,9 @@ type Rows struct {
 	ranges    []*columnRange
 	feeds     []bulkFeed
 	bulk      bool
-	lag       int // how many earlier rows the filters read
-	vectors   int // how many scratch vectors they use
+	extremes  bool // it feeds a min or a max
+	lag       int  // how many earlier rows the filters read
+	vectors   int  // how many scratch vectors they use
 }
 
 // A rowStep is an action, or else the binding of a column's value.
@@ -129,7 +130,7 @@ func (r *Rows) Reads() []*program.Read { return r.reads }
 
 // NeedsPlaces reports whether a failure after the loop may name one of its values.
 func (r *Rows) NeedsPlaces() bool {
-	return r.loop.Scope.Retained || slices.ContainsFunc(r.reads, func(read *program.Read) bool { return read.Var.Keep == program.KeepAll })
+	return !r.bulk || r.extremes || slices.ContainsFunc(r.reads, func(read *program.Read) bool { return read.Var.Keep == program.KeepAll })
 }
 
 // Accept does what Enter, SetIndex, BindNumber, the actions and Leave would do
@@ -223,7 +224,6 @@ func (r *Rows) runBulk(b *batch) int {
 	s, end := b.state, b.to
 	for _, feed := range r.feeds {
 		if reached := feed(b); reached < end {
-			b.to = end
 			return reached
 		}
 	}

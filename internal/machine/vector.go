@@ -234,6 +234,8 @@ func (r *Rows) addFeed(a *program.Feed) bool {
 	if x == nil || y == nil {
 		return false
 	}
+	extreme, column := kind == program.Min || kind == program.Max, len(r.reads)-1
+	r.extremes = r.extremes || extreme
 	r.feeds = append(r.feeds, func(b *batch) int {
 		s := b.state
 		if !s.slots[id].open {
@@ -250,7 +252,11 @@ func (r *Rows) addFeed(a *program.Feed) bool {
 		case kind.IsPredicate():
 			return b.from + s.predicate(id).addAll(first, last, pair)
 		}
-		s.fold(id, kind, foldAll(kind, first))
+		v := foldAll(kind, first)
+		if extreme && b.places != nil && column >= 0 {
+			s.At = b.places[column][b.from+slices.Index(first, v.Clamp64())]
+		}
+		s.fold(id, kind, v)
 		return b.from + len(first)
 	})
 	return true

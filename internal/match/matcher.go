@@ -1,0 +1,320 @@
+package match
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/ccfg-lang/ccfg-go/internal/machine"
+	"github.com/ccfg-lang/ccfg-go/internal/num"
+	"github.com/ccfg-lang/ccfg-go/internal/program"
+	"github.com/ccfg-lang/ccfg-go/internal/script"
+)
+
+// matcher is the state of one run. It is reused, with its buffers.
+type matcher struct {
+	*listing
+	Options
+	thread
+	ctx   context.Context
+	state *machine.State
+	in    input
+
+	frames   []frame
+	choices  []choice
+	tried    map[passEnd]struct{}
+	loops    int64 // how many have started
+	lastCall int64 // where the latest call was made
+
+	steps, wasted int64
+	// limited names a limit that cut the search short, so that failing proves nothing.
+	limited string
+	err     error // ends the run
+	best    failure
+
+	events []Event // those that backtracking could still take back
+	fixed  []byte
+	counts []machine.Span
+	spans  []machine.Span
+	ways   []int
+	rows   rowBuffer
+}
+
+// thread is all that a choice point must restore, beside the machine's state.
+type thread struct {
+	cursor
+	pc      int
+	top     int // the number of frames up to the innermost open one
+	counter counter
+}
+
+func (m *matcher) reset(ctx context.Context, r io.Reader, o Options) {
+	*m = matcher{
+		listing: m.listing, Options: o, ctx: ctx, state: m.state,
+		thread: thread{cursor: cursor{line: 1}},
+		in:     input{source: r, buffer: m.in.buffer},
+		frames: m.frames[:0], choices: m.choices[:0], events: m.events[:0],
+		counts: m.counts, spans: m.spans, ways: m.ways, rows: m.rows,
+		best: failure{progress: -1},
+	}
+	s := m.state
+	s.Reset()
+	s.Interrupt, s.OnHeld, s.OnBroken = ctx.Err, nil, nil
+	if o.tolerant {
+		s.OnBroken = func(f machine.Failure) { m.emit(Event{failure: &f}) }
+	} else if o.Observe != nil {
+		s.OnHeld = m.emitChecked
+	}
+}
+
+func (m *matcher) abort(err error) {
+	if m.err == nil {
+		m.err = err
+	}
+}
+
+// giveUp ends the run at a limit.
+func (m *matcher) giveUp(limit string) {
+	at := m.place()
+	m.abort(&Error{Line: at.Line(), Column: at.Column(), Message: limit, Undecided: true})
+}
+
+func (m *matcher) match() error {
+	m.abort(m.ctx.Err())
+	if m.Lenient {
+		m.forgiveEncoding()
+	}
+	for m.err == nil {
+		if m.steps++; m.steps&0xffff == 0 {
+			m.abort(m.ctx.Err())
+		}
+		in := &m.instructions[m.pc]
+		m.pc++
+		if m.execute(in) {
+			if in.op != opEnd {
+				continue
+			}
+			m.commit(0)
+			break
+		}
+		m.checkState()
+		if m.err == nil && !m.backtrack() {
+			m.abort(m.verdict())
+		}
+	}
+	m.checkState()
+	return m.err
+}
+
+// checkState ends the run if the machine has met a limit or a fault of the grammar.
+func (m *matcher) checkState() {
+	switch err := m.state.Err(); {
+	case err == nil:
+	case errors.Is(err, script.ErrBudget), errors.Is(err, num.ErrTooLarge), errors.Is(err, machine.ErrPrimeTooLarge):
+		if pos, text := m.state.Blame(); text != "" {
+			err = fmt.Errorf("%s (%s): %w", text, machine.Cite(pos), err)
+		}
+		m.giveUp(err.Error())
+	default:
+		m.abort(err)
+	}
+}
+
+// execute runs one instruction, with m.pc already past it, and reports whether it succeeded.
+func (m *matcher) execute(in *instruction) bool {
+	switch in.op {
+	case opText:
+		return m.text(in, in.text) && m.printed(in, len(in.text))
+	case opNewline:
+		return m.newline() && m.printed(in, 1)
+	case opGap:
+		m.due = m.used
+		return m.printed(in, 0)
+	case opRead:
+		return m.read(in)
+	case opAction:
+		return in.run(m.state) || m.failAction()
+	case opIf:
+		holds, status := in.cond(m.state)
+		if status == machine.Undefined {
+			return m.failLayout("the condition at %s is undefined", machine.Cite(in.node.(*program.If).Pos))
+		}
+		if status != machine.OK || !holds {
+			m.pc = in.successors[1]
+		}
+	case opChoice:
+		return m.choose(in.successors)
+	case opOpen:
+		m.mark(Opened, in.node, in.branch)
+	case opClose:
+		m.mark(Closed, in.node, 0)
+		m.pc = in.successors[0]
+	case opLoop:
+		return m.startLoop(in.loop)
+	case opPass:
+		m.startPass(in.loop)
+	case opNext:
+		return m.endPass(in.loop)
+	case opExit:
+		m.mark(Closed, in.node, 0)
+		m.pop()
+	case opCall:
+		return m.call(in)
+	case opReturn:
+		m.state.Leave(in.rule.Scope)
+		m.pc = m.pop().resume
+		m.mark(Closed, m.instructions[m.pc-1].node, 0)
+	case opDead:
+		dead := in.node.(*program.Dead)
+		return m.failLayout("%s (%s)", dead.Reason, machine.Cite(dead.Pos))
+	case opEnd:
+		if m.used && !m.newline() {
+			return false
+		}
+		if end := m.cursor; !m.atEnd(&end) {
+			return m.failExpecting(end, theEndOfFile)
+		}
+	}
+	return true
+}
+
+// text reads the fixed text of an opText or an opRead.
+func (m *matcher) text(in *instruction, text string) bool {
+	c := m.cursor
+	if !m.skipText(&c, text) {
+		return m.failText(c, text)
+	}
+	// "12" is not the text "1" with something wrong after it.
+	if b := m.byteAt(c.pos); isWordByte(b) && isWordByte(int(text[len(text)-1])) && !m.instructions[in.successors[0]].next.has(b) {
+		c = m.cursor
+		m.separate(&c, text[0] == ' ')
+		return m.failText(c, text)
+	}
+	if m.fix {
+		m.fixed = append(m.fixSpace(), text...)
+	}
+	m.cursor = c
+	return true
+}
+
+func isWordByte(b int) bool { return isDigit(b) || 'a' <= b|0x20 && b|0x20 <= 'z' }
+
+// fixSpace returns the strict spelling so far, with the space that is due.
+func (m *matcher) fixSpace() []byte {
+	if m.due {
+		return append(m.fixed, ' ')
+	}
+	return m.fixed
+}
+
+func (m *matcher) newline() bool {
+	c := m.cursor
+	if !m.skipNewline(&c) {
+		return m.failExpecting(c, theEndOfLine)
+	}
+	if m.fix {
+		m.fixed = append(m.fixed, '\n')
+	}
+	m.cursor = c
+	return true
+}
+
+// A choice is a way on that has not been tried yet.
+type choice struct {
+	thread
+	mark           machine.Mark
+	frames         int // those below this many must not be overwritten
+	events, fixed  int
+	steps, scanned int64
+	// lengths, if set, are those that the opRead at pc has yet to try.
+	lengths []machine.Span
+}
+
+// choose goes the first of the ways that can be read, and leaves choice points for the others.
+func (m *matcher) choose(ways []int) bool {
+	open := m.ways[:0]
+	for _, pc := range ways {
+		if m.opens(pc) {
+			open = append(open, pc)
+		}
+	}
+	m.ways = open
+	if len(open) > 1 {
+		viable := open[:0]
+		for _, pc := range open {
+			if steps := lookaheadSteps; m.viable(pc, m.cursor, &steps) {
+				viable = append(viable, pc)
+			}
+		}
+		open = viable
+	}
+	if len(open) == 0 {
+		open = ways // all fail, and the one that gets furthest explains why
+	}
+	for _, pc := range slices.Backward(open[1:]) {
+		m.pushChoice(pc, nil)
+	}
+	m.pc = open[0]
+	return true
+}
+
+func (m *matcher) pushChoice(pc int, lengths []machine.Span) {
+	if len(m.choices) == mostChoices || len(m.choices) > 0 && m.pos-m.choices[0].pos > mostHeld/2 {
+		// The input may well be valid without any of them.
+		m.commit(0)
+		m.limited = fmt.Sprintf("the layout is ambiguous in more than %d places, or over more than %d MB", mostChoices, mostHeld>>21)
+	}
+	c := choice{m.thread, m.state.Mark(), m.freeFrame(), len(m.events), len(m.fixed), m.steps, m.state.Work, lengths}
+	c.pc = pc
+	m.choices = append(m.choices, c)
+}
+
+// commit drops the choice points after the first n.
+func (m *matcher) commit(n int) {
+	if n < len(m.choices) {
+		m.state.Release(m.choices[n].mark)
+		m.choices = m.choices[:n]
+	}
+	if len(m.choices) == 0 {
+		m.tried = nil
+		for i := range m.events {
+			m.Observe(&m.events[i])
+		}
+		m.events = m.events[:0]
+	}
+}
+
+// backtrack resumes at the latest choice point that leads anywhere.
+func (m *matcher) backtrack() bool {
+	for len(m.choices) > 0 && m.err == nil {
+		c := m.choices[len(m.choices)-1]
+		const bytesPerStep = 16
+		m.waste(1 + m.steps - c.steps + m.state.Work - c.scanned + (m.pos-c.pos)/bytesPerStep)
+		m.state.Undo(c.mark)
+		m.thread, m.steps, m.state.Work = c.thread, c.steps, c.scanned
+		m.events, m.fixed = m.events[:c.events], m.fixed[:c.fixed]
+		m.commit(len(m.choices) - 1)
+		if c.lengths == nil {
+			return true
+		}
+		m.pc++
+		if m.readOneOf(m.instructions[c.pc].reader, c.lengths) {
+			return true
+		}
+	}
+	return m.err != nil
+}
+
+// waste charges steps to the budget.
+func (m *matcher) waste(steps int64) {
+	before := m.wasted
+	if m.wasted += steps; m.wasted>>16 != before>>16 {
+		m.abort(m.ctx.Err())
+	}
+	if budget := baseBudget + budgetPerByte*m.in.end(); m.wasted > budget && m.err == nil {
+		m.limited = fmt.Sprintf("gave up after %d steps that were taken back or read nothing", budget)
+		m.abort(m.verdict())
+	}
+}
