@@ -202,7 +202,7 @@ func (r *row) set() Expr {
 func (r *row) prefixed(lowest level) Expr {
 	n := r.operands[0]
 	t := r.tokens[n.Pos.Offset+r.prefixes]
-	if r.prefixes == len(n.Prefixes) {
+	if t.kind != prefixToken {
 		r.operands, r.prefixes = r.operands[1:], 0
 		return r.atom(n, t)
 	}

@@ -12,15 +12,16 @@ import (
 // This is the grammar of one logical line. It never backtracks: the first token
 // decides each choice. Every run of the command builds it, at a cost that grows
 // with its size, so an expression is a flat row of operators and operands, and
-// precedence comes afterwards from a table.
+// precedence comes afterwards from a table. For the same reason a token that can
+// be found from a node's position is not captured: the cost is mostly by the field.
 
 type lineNode struct {
-	Head   *callNode   `parser:"  @@ ( ':'"`
-	Arrow  []*altNode  `parser:"     | '->' @@ ('|' @@)* )"`
-	Layout []*altNode  `parser:"| Layout @@ ('|' @@)*"`
-	Raw    lexer.Token `parser:"| 'input' ':' | 'subtask' @Raw ':' | 'check' @Raw"`
-	Header *exprNode   `parser:"| ('for' | 'repeat' | 'if') @@ ':' | 'else' ('if' @@)? ':'"`
-	Expr   *exprNode   `parser:"| 'let'? @@"`
+	Head   *callNode   `parser:"@@ ( ':' |"`
+	Arrow  []*altNode  `parser:"     '->' @@ ('|' @@)* ) |"`
+	Layout []*altNode  `parser:"Layout @@ ('|' @@)* |"`
+	Raw    lexer.Token `parser:"'input' ':' | 'subtask' @Raw ':' | 'check' @Raw |"`
+	Header *exprNode   `parser:"('for' | 'repeat' | 'if') @@ ':' | 'else' ('if' @@)? ':' |"`
+	Expr   *exprNode   `parser:"'let'? @@"`
 }
 
 type altNode struct {
@@ -30,28 +31,27 @@ type altNode struct {
 
 type itemNode struct {
 	Pos     lexer.Position
-	Var     *refNode    `parser:"  @@"`
-	Literal lexer.Token `parser:"  ('=' @(Number | String))? | @(Number | String) | Mark"`
-	Counter *refNode    `parser:"| '[' @@ ']'"`
-	Class   *classNode  `parser:"| @@"`
-	Call    *callNode   `parser:"| @@"`
+	Var     *refNode    `parser:"'[' @@ ']' | @@"`
+	Literal lexer.Token `parser:"('=' @(Number | String))? | @(Number | String) | Mark |"`
+	Class   *classNode  `parser:"@@ |"`
+	Call    *callNode   `parser:"@@"`
 }
 
 type callNode struct {
-	Rule lexer.Token `parser:"@Rule"`
-	Args *exprNode   `parser:"('_' @@)? Close"`
+	Pos  lexer.Position
+	Args *exprNode `parser:"Rule ('_' @@)? Close"`
 }
 
 type refNode struct {
-	Name   lexer.Token `parser:"@Name"`
-	Single lexer.Token `parser:"('_' ( @(Name | Number)"`
-	Braced *exprNode   `parser:"     | '{' @@ Close ))?"`
+	Pos    lexer.Position
+	EndPos lexer.Position
+	Braced *exprNode `parser:"Name ('_' (Name | Number | '{' @@ Close))?"`
 }
 
 type classNode struct {
-	Class      lexer.Token `parser:"@Class"`
-	Quantifier lexer.Token `parser:"( @Quantifier"`
-	Count      *exprNode   `parser:"| '{' @@ Close )?"`
+	Pos    lexer.Position
+	EndPos lexer.Position
+	Count  *exprNode `parser:"Class (Quantifier | '{' @@ Close)?"`
 }
 
 type exprNode struct {
@@ -59,11 +59,10 @@ type exprNode struct {
 }
 
 type operandNode struct {
-	Pos      lexer.Position
-	Prefixes []lexer.Token `parser:"@(Prefix*)"`
-	Ref      *refNode      `parser:"( Number | String | @@"`
-	Classes  []*classNode  `parser:"| @@+"`
-	Inner    *exprNode     `parser:"| Open @@ Close )"`
+	Pos     lexer.Position
+	Ref     *refNode     `parser:"Prefix* ( Number | String | @@ |"`
+	Classes []*classNode `parser:"          @@+ |"`
+	Inner   *exprNode    `parser:"          Open @@ Close )"`
 }
 
 var lineParser = sync.OnceValue(func() *participle.Parser[lineNode] {

@@ -23,7 +23,7 @@ func (p *parser) call(n *callNode) (name string, args []Expr) {
 			args = braces.Elems
 		}
 	}
-	return n.Rule.Value[1:], args
+	return p.tokens[n.Pos.Offset].text[1:], args
 }
 
 func (p *parser) alts(nodes []*altNode) []*Alt {
@@ -69,9 +69,7 @@ func (p *parser) item(n *itemNode) *Item {
 	}
 	switch {
 	case n.Var != nil:
-		item.Kind, item.Ref = VarItem, p.ref(n.Var)
-	case n.Counter != nil:
-		item.Kind, item.Ref, item.Counter = VarItem, p.ref(n.Counter), true
+		item.Kind, item.Ref, item.Counter = VarItem, p.ref(n.Var), first.text == "["
 	case n.Class != nil:
 		item.Kind, item.Pattern = PatternItem, &Pattern{item.At, []*Class{p.class(n.Class)}}
 	case n.Call != nil:
@@ -125,23 +123,24 @@ func literal(t token) Expr {
 }
 
 func (p *parser) ref(n *refNode) *Ref {
-	ref := &Ref{At: At{p.token(n.Name).pos}, Name: n.Name.Value}
-	switch {
+	tokens := p.tokens[n.Pos.Offset:n.EndPos.Offset]
+	ref := &Ref{At: At{tokens[0].pos}, Name: tokens[0].text}
+	switch last := tokens[len(tokens)-1]; {
 	case n.Braced != nil:
 		ref.Subs = p.list(n.Braced)
-	case n.Single.Type == nameToken:
-		ref.Subs = []Expr{&Ref{At: At{p.token(n.Single).pos}, Name: n.Single.Value}}
-	case n.Single.Type == numberToken:
-		ref.Subs = []Expr{literal(p.token(n.Single))}
+	case last.kind == numberToken:
+		ref.Subs = []Expr{literal(last)}
+	case len(tokens) > 1:
+		ref.Subs = []Expr{&Ref{At: At{last.pos}, Name: last.text}}
 	}
 	return ref
 }
 
 func (p *parser) class(n *classNode) *Class {
-	t := p.token(n.Class)
+	t := p.tokens[n.Pos.Offset]
 	class := &Class{At: At{t.pos}, Text: t.text, Chars: t.value}
-	if n.Quantifier.Value != "" {
-		class.Quantifier = n.Quantifier.Value[0]
+	if last := p.tokens[n.EndPos.Offset-1]; last.kind == quantifierToken {
+		class.Quantifier = last.text[0]
 	}
 	if n.Count != nil {
 		counts := p.list(n.Count)
@@ -157,9 +156,9 @@ func (p *parser) class(n *classNode) *Class {
 }
 
 func (p *parser) pattern(nodes []*classNode) *Pattern {
-	pattern := &Pattern{At: At{p.token(nodes[0].Class).pos}}
+	pattern := &Pattern{At: At{p.tokens[nodes[0].Pos.Offset].pos}}
 	for i, n := range nodes {
-		if t := p.token(n.Class); i > 0 && !t.glued {
+		if t := p.tokens[n.Pos.Offset]; i > 0 && !t.glued {
 			p.failAt(t.pos, "remove the gap, or write [ ] for a space", "there is a gap between these classes")
 		}
 		pattern.Parts = append(pattern.Parts, p.class(n))
