@@ -30,6 +30,13 @@ type binding struct {
 	owner *instance
 }
 
+func (v *binding) dimensions() int {
+	if !v.of.indexed {
+		return 0
+	}
+	return len(v.of.family.productions[0].params)
+}
+
 func (in *instance) isWithin(outer *instance) bool {
 	for ; in != nil; in = in.parent {
 		if in == outer {
@@ -45,7 +52,7 @@ type binder struct {
 	shared  map[*family]*instance // the only instances of rules that have no variables
 	helpers map[string]string     // the name of each rule that the rewrite adds, by its body
 	last    []*entry              // those rules
-	full    bool
+	spent   int
 }
 
 func (im *importer) bindAll() {
@@ -61,11 +68,10 @@ func (b *binder) ruleName(wanted string) string {
 
 // spend counts one more rule or variable, and reports whether there is room for it.
 func (b *binder) spend(p *production) bool {
-	if b.bindings++; b.bindings > maxEntries && !b.full {
-		b.full = true
-		b.tooLarge(p.pos, "rules and variables once each call is written out")
+	if b.spent++; b.spent == maxBindings {
+		b.tooLarge(p.pos, maxBindings, "rules and variables once each call is written out")
 	}
-	return !b.full
+	return b.spent < maxBindings
 }
 
 // A context is the state of the walk along one alternative.
@@ -276,7 +282,7 @@ func (b *binder) formula(c *context, text string) string {
 				return c.spell(v)
 			}
 		}
-		if value := b.constant(w); value != "" {
+		if value := b.constants[w.text]; value != "" {
 			return value
 		}
 		b.diags.Errorf(c.pos, "print it earlier, as in [n] <n> <T_n>", "%s sets a count, but is not printed before it", w.text)

@@ -186,8 +186,8 @@ func comparisons(x syntax.Expr) (links []comparison) {
 	for n, op := range chain.Ops {
 		for _, left := range elements(chain.Operands[n]) {
 			for _, right := range elements(chain.Operands[n+1]) {
-				if len(links) == maxEntries {
-					return nil // it stays a chain, for the compiler to judge
+				if len(links) > maxLinks {
+					return links // findLinks refuses so many
 				}
 				if direction(op) < 0 {
 					links = append(links, comparison{right, syntax.Op(strings.Replace(string(op), ">", "<", 1)), left})
@@ -200,24 +200,36 @@ func comparisons(x syntax.Expr) (links []comparison) {
 	return links
 }
 
-// eachComparison visits the links of the clauses that always hold.
-func (im *importer) eachComparison(visit func(*clause, comparison)) {
+// A link is a comparison and the clause that it is part of.
+type link struct {
+	*clause
+	comparison
+}
+
+// findLinks collects the comparisons that always hold, and what they say about single words.
+func (im *importer) findLinks() {
+	count := 0
 	for _, c := range im.clauses {
-		if c.condition == nil {
-			for _, link := range comparisons(c.x) {
-				visit(c, link)
+		parts := comparisons(c.x)
+		if count += len(parts); count > maxLinks {
+			im.tooLarge(c.pos, maxLinks, "comparisons")
+			return
+		}
+		if c.condition != nil {
+			continue
+		}
+		for _, part := range parts {
+			im.links = append(im.links, link{c, part})
+			if low, ok := im.wordOf(part.low); ok && part.op != syntax.Ne && refs(part.high) == nil {
+				im.ranged[low.spelling()] = true
+				if value := syntax.FormatExpr(part.high); part.op == syntax.Eq && isNumber(value) {
+					im.constants[low.text] = value
+				} else if part.op == syntax.Eq {
+					im.constants[low.text] = "(" + value + ")"
+				}
 			}
 		}
 	}
-}
-
-// hasOwnRange reports whether a constraint bounds w from above by a number.
-func (im *importer) hasOwnRange(w word) (found bool) {
-	im.eachComparison(func(_ *clause, link comparison) {
-		low, _ := im.wordOf(link.low)
-		found = found || low.text == w.text && refs(link.high) == nil
-	})
-	return found
 }
 
 func isAggregate(call *syntax.Call) bool {

@@ -62,20 +62,20 @@ func (im *importer) findMinimums() {
 	}
 	const longestChain = 4
 	for range longestChain {
-		im.eachComparison(func(_ *clause, link comparison) {
-			w, ok := im.wordOf(link.high)
+		for _, l := range im.links {
+			w, ok := im.wordOf(l.high)
 			// An array may be empty, and then it bounds nothing.
-			if !ok || link.op == syntax.Ne || slices.ContainsFunc(im.words(link.low), func(low word) bool { return im.match(low).subs != nil }) {
-				return
+			if !ok || l.op == syntax.Ne || slices.ContainsFunc(im.words(l.low), func(low word) bool { return im.match(low).subs != nil }) {
+				continue
 			}
-			least := im.minimum(link.low)
-			if link.op == syntax.Lt {
+			least := im.minimum(l.low)
+			if l.op == syntax.Lt {
 				least++
 			}
 			for _, v := range im.match(w).variables {
 				v.minimum = max(v.minimum, least)
 			}
-		})
+		}
 	}
 }
 
@@ -92,6 +92,7 @@ func (im *importer) minimum(x syntax.Expr) float64 {
 		if found := im.match(im.mentions[x]).variables; len(found) == 1 {
 			return found[0].minimum
 		}
+		return im.minimum(&syntax.Number{Text: im.constants[im.mentions[x].text]})
 	case *syntax.Binary:
 		left, right := im.minimum(x.X), im.minimum(x.Y)
 		_, constant := x.Y.(*syntax.Number)

@@ -167,7 +167,7 @@ func isComparison(text string) bool {
 func cutQualifier(terms []term) []term {
 	for n := 1; n < len(terms); n++ {
 		rest := terms[n:]
-		if rest[0].text == "(" && !rest[0].glued && terms[n-1].kind != signTerm && len(rest) > 2 {
+		if rest[0].text == "(" && !rest[0].glued && (terms[n-1].kind != signTerm || terms[n-1].text == ")") && len(rest) > 2 {
 			if rest = rest[1:]; rest[0].word.text == "i" && rest[1].text == "!=" || len(rest) > 2 && rest[0].text == "1" && rest[1].text == "<=" && rest[2].word.text == "i" {
 				return terms[:n]
 			}

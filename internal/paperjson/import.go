@@ -29,10 +29,12 @@ func Import(name, text string) (*syntax.File, diag.List) {
 		return file, syntax.TooLarge(name)
 	}
 	im := &importer{
-		families: map[string]*family{},
-		mentions: map[*syntax.Ref]word{},
-		matches:  map[string]match{},
-		names:    map[string]bool{"i": true, "j": true},
+		families:  map[string]*family{},
+		mentions:  map[*syntax.Ref]word{},
+		matches:   map[string]match{},
+		ranged:    map[string]bool{},
+		constants: map[string]string{},
+		names:     map[string]bool{"i": true, "j": true},
 	}
 	if doc, ok := readDocument(name, text, &im.diags); ok {
 		im.rewrite(doc)
@@ -43,12 +45,14 @@ func Import(name, text string) (*syntax.File, diag.List) {
 	return file, im.diags.Finish(map[string]string{name: text})
 }
 
-// maxEntries bounds the productions, the constraints and the bindings of a
-// grammar, some steps being quadratic in them. The paper's largest has 30.
-const maxEntries = 500
-
-// maxEntryLength bounds the bytes of one production or constraint.
-const maxEntryLength = 2000
+// The limits on an imported grammar. Several steps are quadratic, and these keep
+// the worst case to a second; the paper's largest grammar is under 1,000 bytes.
+const (
+	maxText     = 16_000  // bytes of productions and constraints together
+	maxBindings = 500     // words, and rules and variables of the result
+	maxPairings = 500_000 // steps in pairing the bindings of constraints
+	maxLinks    = 2000    // single comparisons as written, and constraints of the result
+)
 
 // An entry is a string of the JSON, or a line of the result.
 type entry struct {
@@ -64,7 +68,10 @@ type importer struct {
 	mentions  map[*syntax.Ref]word // the word behind each name in a parsed formula
 	matches   map[string]match     // what each word stands for
 	names     map[string]bool      // those given out in the result
-	bindings  int
+	pairings  int
+	links     []link            // of the clauses that always hold
+	ranged    map[string]bool   // the words that a number bounds from above
+	constants map[string]string // the words that a constraint fixes, as n=5 does
 
 	rules, constraints []*entry // the result
 	dropped            []entry
@@ -85,28 +92,34 @@ func (im *importer) rewrite(doc document) {
 		return
 	}
 	im.nameStrings()
-	im.markVariables()
-	if len(im.variables) > maxEntries {
-		im.tooLarge(doc.productions[0].pos, "words")
+	if len(im.variables) > maxBindings {
+		im.tooLarge(doc.productions[0].pos, maxBindings, "words")
 		return
 	}
+	if im.findLinks(); im.diags.HasErrors() {
+		return
+	}
+	im.markVariables()
 	for _, f := range im.order {
 		f.splitAlternatives()
 		f.completeBase()
 	}
 	im.chooseIndexed()
 	im.findMinimums()
-	im.bindAll()
-	im.restateAll()
+	if im.bindAll(); !im.diags.HasErrors() {
+		im.restateAll()
+	}
 }
 
-func (im *importer) tooLarge(at diag.Pos, what string) {
-	im.diags.Errorf(at, "write the grammar as a .ccfg file, with loops", "the grammar has more than the limit of %d %s", maxEntries, what)
+func (im *importer) tooLarge(at diag.Pos, limit int, what string) {
+	im.diags.Errorf(at, "write the grammar as a .ccfg file, with loops", "the grammar has more than the limit of %d %s", limit, what)
 }
+
+const hintDropped = "if it matters, convert the grammar with ccfg fmt and state it there"
 
 // drop leaves a constraint out, with a warning and a comment that quote it.
 func (im *importer) drop(e entry, reason string) {
-	im.diags.Warnf(e.pos, "if it matters, convert the grammar with ccfg fmt and state it there", "dropped the constraint %s: %s", quote(e.text), reason)
+	im.diags.Warnf(e.pos, hintDropped, "dropped the constraint %s: %s", quote(e.text), reason)
 	im.dropped = append(im.dropped, e)
 }
 

@@ -19,6 +19,7 @@ type jsonReader struct {
 	text   string
 	offset int // of pos, which only moves forward
 	pos    diag.Pos
+	size   int // of the strings kept
 	doc    document
 	seen   map[string]bool
 	diags  *diag.List
@@ -108,9 +109,9 @@ func (r *jsonReader) object(outermost bool) {
 			r.diags.Errorf(at, "keep one of them", "the key %q is there twice", key)
 			r.skip()
 		case key == "productions":
-			r.seen[key], r.doc.productions = true, r.list(key)
+			r.seen[key], r.doc.productions = true, r.list()
 		case key == "constraints":
-			r.seen[key], r.doc.constraints = true, r.list(key)
+			r.seen[key], r.doc.constraints = true, r.list()
 		case strings.HasPrefix(strings.ToLower(key), "constraint"):
 			r.diags.Errorf(at, `write "constraints"`, "unknown key %q", key)
 			r.skip()
@@ -121,11 +122,11 @@ func (r *jsonReader) object(outermost bool) {
 	r.token()
 }
 
-func (r *jsonReader) list(key string) (entries []entry) {
+func (r *jsonReader) list() (entries []entry) {
 	if !r.enter('[', "a list of strings") {
 		return nil
 	}
-	for n := 0; r.More(); n++ {
+	for r.More() {
 		first, at := r.peek()
 		if first != '"' {
 			r.diags.Errorf(at, hintDocument, "expected a string")
@@ -133,11 +134,11 @@ func (r *jsonReader) list(key string) (entries []entry) {
 			continue
 		}
 		at.Column++
-		switch text := tidy(r.token()); {
-		case n == maxEntries:
-			r.diags.Errorf(at, "write the grammar as a .ccfg file", "there are more than the limit of %d %s", maxEntries, key)
-		case len(text) > maxEntryLength:
-			r.diags.Errorf(at, "split it up", "this string is longer than the limit of %d bytes", maxEntryLength)
+		text := tidy(r.token())
+		before := r.size
+		switch r.size += len(text); {
+		case r.size > maxText && before <= maxText:
+			r.diags.Errorf(at, "write the grammar as a .ccfg file, with loops", "the productions and constraints are longer than the limit of %d bytes", maxText)
 		case text != "":
 			entries = append(entries, entry{text, at})
 		}

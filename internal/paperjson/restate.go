@@ -9,27 +9,47 @@ import (
 )
 
 func (im *importer) restateAll() {
-	used := im.eliminateHidden()
+	kept, explained := im.eliminateHidden()
+	lost := map[entry][]string{} // the words of each constraint about which nothing is kept
 	for _, c := range im.clauses {
 		for _, x := range im.parts(c) {
+			if im.diags.HasErrors() {
+				return
+			}
 			if !im.isUnknown(x, c.condition) {
 				im.restate(c, x)
-				used[c.entry] = true
+				kept[c.entry] = true
+				continue
+			}
+			for _, w := range im.words(x, c.condition) {
+				switch {
+				case im.bindingsOf(w) != nil || isIndexLetter(w.text) || slices.Contains(lost[c.entry], w.text):
+				case explained[w.text] || im.constants[w.text] != "":
+					kept[c.entry] = true
+				default:
+					lost[c.entry] = append(lost[c.entry], w.text)
+				}
 			}
 		}
 	}
 	for _, c := range im.clauses {
-		if !used[c.entry] {
+		if !kept[c.entry] {
 			im.drop(c.entry, "it names nothing in the rules")
-			used[c.entry] = true
+		} else if words := lost[c.entry]; words != nil {
+			im.diags.Warnf(c.pos, hintDropped, "dropped part of the constraint %s: the rules have no %s", quote(c.text), strings.Join(words, " or "))
 		}
+		kept[c.entry], lost[c.entry] = true, nil
 	}
 	im.declareDecimals()
 }
 
 // bindingsOf returns the variables of the result that w stands for.
 func (im *importer) bindingsOf(w word) (found []*binding) {
-	for _, v := range im.match(w).variables {
+	variables := im.match(w).variables
+	if len(variables) == 1 {
+		return variables[0].bindings
+	}
+	for _, v := range variables {
 		found = append(found, v.bindings...)
 	}
 	return found
@@ -51,21 +71,9 @@ func (im *importer) isUnknown(xs ...syntax.Expr) bool {
 		}
 	}
 	return len(others) == len(words) || slices.ContainsFunc(others, func(w word) bool {
-		return !(isIndexLetter(w.text) && slices.Contains(indices, w.text)) && im.constant(w) == ""
+		isIndex := isIndexLetter(w.text) && slices.Contains(indices, w.text)
+		return !isIndex && im.constants[w.text] == ""
 	})
-}
-
-// constant returns the value of a word that is not printed, if a constraint such as n=5 fixes it.
-func (im *importer) constant(w word) (value string) {
-	im.eachComparison(func(_ *clause, link comparison) {
-		if low, ok := im.wordOf(link.low); ok && low.text == w.text && link.op == syntax.Eq && refs(link.high) == nil {
-			value = syntax.FormatExpr(link.high)
-		}
-	})
-	if value == "" || isNumber(value) {
-		return value
-	}
-	return "(" + value + ")"
 }
 
 // parts returns c whole if the language can take it so, or else its comparisons one by one.
@@ -81,9 +89,14 @@ func (im *importer) parts(c *clause) []syntax.Expr {
 	if len(links) < 2 {
 		return []syntax.Expr{c.x}
 	}
-	together, apart := im.combinations(im.words(c.x))
+	// A binding that has no partner for one link still owes the others.
+	uneven := false
+	if words := im.words(c.x); slices.ContainsFunc(words, func(w word) bool { return len(im.bindingsOf(w)) > 1 }) {
+		together, apart := im.combinations(c, words)
+		uneven = together != nil && apart != nil
+	}
 	needsRewrite := func(link comparison) bool { return im.isUnknown(link.expr()) || im.isAllPairs(link) }
-	if isLegalChain(c.x.(*syntax.Chain)) && (together == nil || apart == nil) && !slices.ContainsFunc(links, needsRewrite) {
+	if isLegalChain(c.x.(*syntax.Chain)) && !uneven && !slices.ContainsFunc(links, needsRewrite) {
 		return []syntax.Expr{c.x}
 	}
 	parts := make([]syntax.Expr, len(links))
@@ -109,43 +122,39 @@ func isLegalChain(chain *syntax.Chain) bool {
 }
 
 // eliminateHidden keeps what a word that is not printed says about those that
-// are: k <= m and m <= 100 give k <= 100. It returns the constraints that it used.
-func (im *importer) eliminateHidden() map[entry]bool {
-	type bound struct {
-		*clause
-		comparison
+// are: k <= m and m <= 100 give k <= 100. It returns the constraints and the words that it used.
+func (im *importer) eliminateHidden() (used map[entry]bool, words map[string]bool) {
+	hidden := func(x syntax.Expr) string {
+		if w, ok := im.wordOf(x); ok && w.subs == nil && !isIndexLetter(w.text) && im.bindingsOf(w) == nil && im.constants[w.text] == "" {
+			return w.text
+		}
+		return ""
 	}
-	var hidden []string
-	below, above := map[string][]bound{}, map[string][]bound{}
-	im.eachComparison(func(c *clause, link comparison) {
-		isHidden := func(x syntax.Expr) (string, bool) {
-			w, ok := im.wordOf(x)
-			return w.text, ok && link.op != syntax.Ne && w.subs == nil && !isIndexLetter(w.text) && im.bindingsOf(w) == nil && im.constant(w) == ""
+	isKnown := func(x syntax.Expr) bool { return refs(x) == nil || !im.isUnknown(x) }
+	above := map[string][]link{}
+	for _, l := range im.links {
+		if name := hidden(l.low); name != "" && l.op != syntax.Ne && isKnown(l.high) {
+			above[name] = append(above[name], l)
 		}
-		if name, ok := isHidden(link.high); ok {
-			hidden, below[name] = append(hidden, name), append(below[name], bound{c, link})
+	}
+	used, words = map[entry]bool{}, map[string]bool{}
+	for _, lower := range im.links {
+		name := hidden(lower.high)
+		if name == "" || lower.op == syntax.Ne || !isKnown(lower.low) {
+			continue
 		}
-		if name, ok := isHidden(link.low); ok {
-			above[name] = append(above[name], bound{c, link})
-		}
-	})
-	used := map[entry]bool{}
-	for _, name := range hidden {
-		for _, lower := range below[name] {
-			for _, upper := range above[name] {
-				link := comparison{lower.low, syntax.Le, upper.high}
-				if lower.op == syntax.Lt || upper.op == syntax.Lt {
-					link.op = syntax.Lt
-				}
-				if !im.isUnknown(link.expr()) && len(im.clauses) < 2*maxEntries {
-					im.clauses = append(im.clauses, &clause{entry: lower.entry, x: link.expr()})
-					used[upper.entry] = true
-				}
+		for _, upper := range above[name] {
+			implied := comparison{lower.low, syntax.Le, upper.high}
+			if lower.op == syntax.Lt || upper.op == syntax.Lt {
+				implied.op = syntax.Lt
+			}
+			if len(im.clauses) <= 2*maxLinks && refs(implied.low, implied.high) != nil {
+				im.clauses = append(im.clauses, &clause{entry: lower.entry, x: implied.expr()})
+				used[upper.entry], words[name] = true, true
 			}
 		}
-		below[name] = nil
 	}
-	return used
+	return used, words
 }
 
 // isAllPairs recognises a_i != a_j, and (x_i, y_i) != (x_j, y_j).
@@ -196,7 +205,7 @@ func (im *importer) restate(c *clause, x syntax.Expr) {
 	if condition != nil {
 		x = &syntax.Guarded{X: x, Cond: condition}
 	}
-	combinations, apart := im.combinations(im.words(x))
+	combinations, apart := im.combinations(c, im.words(x))
 	if combinations == nil {
 		combinations = apart
 	}
@@ -206,185 +215,36 @@ func (im *importer) restate(c *clause, x syntax.Expr) {
 }
 
 func (im *importer) state(c *clause, text string) {
-	const most = 20 * maxEntries
-	if len(im.constraints) == most {
-		im.diags.Errorf(c.pos, "write the grammar as a .ccfg file", "the constraints grow past the limit of %d lines", most)
+	if im.constraints = append(im.constraints, &entry{text, c.pos}); len(im.constraints) == maxLinks {
+		im.tooLarge(c.pos, maxLinks, "constraints once each is stated for every binding")
 	}
-	if len(im.constraints) <= most {
-		im.constraints = append(im.constraints, &entry{text, c.pos})
-	}
-}
-
-// A combination picks one binding for each set of variables, which its first member stands for.
-type combination map[*variable]*binding
-
-// combinations pairs each binding of each word with the nearest binding of the others.
-// Those apart have bindings from rules of which neither calls the other.
-func (im *importer) combinations(words []word) (together, apart []combination) {
-	for _, w := range words {
-		for _, anchor := range im.bindingsOf(w) {
-			chosen, coexist := combination{}, true
-			for _, other := range words {
-				if options := im.bindingsOf(other); options != nil {
-					nearest := slices.MinFunc(options, func(a, b *binding) int { return anchor.distance(a) - anchor.distance(b) })
-					chosen[im.match(other).variables[0]] = nearest
-					coexist = coexist && anchor.distance(nearest) < unrelated
-				}
-			}
-			if coexist {
-				together = append(together, chosen)
-			} else {
-				apart = append(apart, chosen)
-			}
-			if len(together)+len(apart) > 2*maxEntries {
-				break
-			}
-		}
-	}
-	return together, apart
-}
-
-const unrelated = 4 * maxEntries
-
-// distance is least for a binding itself, then for those of its own rule, of
-// the rules around it, and of the rules inside it.
-func (v *binding) distance(other *binding) int {
-	switch {
-	case v == other:
-		return 0
-	case v.owner == other.owner:
-		return 1 + max(v.nth-other.nth, other.nth-v.nth)
-	case v.owner.isWithin(other.owner):
-		return 2 * maxEntries
-	case other.owner.isWithin(v.owner):
-		return 3 * maxEntries
-	}
-	return unrelated
-}
-
-// spell prints x with the chosen bindings in place of its words.
-func (im *importer) spell(c *clause, x syntax.Expr, chosen combination) string {
-	var first []string // the subscripts of the first word that has several
-	indices := map[string]string{}
-	syntax.Inspect(x, func(n syntax.Node) bool {
-		if w, ok := im.wordOf(inBars(n)); ok && w.length {
-			w.length = false
-			im.mentions[inBars(n).(*syntax.Ref)] = w
-		}
-		return true
-	})
-	for _, ref := range refs(x) {
-		w := im.mentions[ref]
-		m := im.match(w)
-		if im.bindingsOf(w) == nil {
-			if ref.Name = im.constant(w); ref.Name == "" {
-				ref.Name = freeIndex(w.text, indices)
-			}
-			continue
-		}
-		v := chosen[m.variables[0]]
-		dimensions := 0
-		if v.of.indexed {
-			dimensions = len(v.of.family.productions[0].params)
-		}
-		subs := m.subs
-		if len(subs) > 1 && len(subs) != dimensions {
-			if first == nil {
-				first = subs
-			}
-			// The rules keep only a row at a time, so all must speak of one cell.
-			if !slices.Equal(subs, first) || v.of.indices > 1 && (subs[0] == subs[1] || !isIndexLetter(subs[0]) || !isIndexLetter(subs[1])) {
-				im.cannotRestate(c)
-			}
-			subs = nil
-		}
-		if dimensions == 0 && len(subs) == 1 && !isIndexLetter(subs[0]) {
-			im.cannotRestate(c)
-		}
-		ref.Name = v.name + im.subscript(subs, dimensions, indices)
-		if w.length {
-			ref.Name = "|" + ref.Name + "|"
-		}
-	}
-	respellCalls(x)
-	return syntax.FormatExpr(x)
-}
-
-func (im *importer) cannotRestate(c *clause) {
-	im.diags.Errorf(c.pos, "convert the grammar with ccfg fmt, without this constraint, and state it there", "the rules do not number the elements that %s picks", quote(c.text))
-}
-
-// freeIndex names the index that the constraint calls letter. Only i and j are sure to be no variable.
-func freeIndex(letter string, indices map[string]string) string {
-	if letter == "i" || letter == "j" {
-		indices[letter] = letter
-		return letter
-	}
-	if indices[letter] == "" {
-		indices[letter] = "i"
-		if indices["i"] != "" {
-			indices[letter] = "j"
-		}
-	}
-	return indices[letter]
-}
-
-func (im *importer) subscript(subs []string, dimensions int, indices map[string]string) string {
-	if dimensions == 0 {
-		return ""
-	}
-	spelt := make([]string, dimensions)
-	for n := range spelt {
-		spelt[n] = paramName(n)
-		if len(subs) == dimensions {
-			spelt[n] = render(scanFormula(subs[n]), func(w word) string {
-				if found := im.bindingsOf(w); found != nil && w.text != "i" && w.text != "j" {
-					return found[0].name + im.subscript(nil, min(len(w.subs), 1), indices)
-				}
-				return freeIndex(w.text, indices)
-			})
-		}
-	}
-	return "_{" + strings.Join(spelt, ",") + "}"
-}
-
-// respellCalls writes the sum of a scalar, which is over the test cases, as a total.
-func respellCalls(x syntax.Expr) {
-	syntax.Inspect(x, func(n syntax.Node) bool {
-		if call, ok := n.(*syntax.Call); ok && (call.Name == "sum" || call.Name == "total") && len(call.Args) == 1 {
-			if !slices.ContainsFunc(refs(call), func(ref *syntax.Ref) bool { return strings.Contains(ref.Name, "_") }) {
-				call.Name = "total"
-			}
-		}
-		return true
-	})
 }
 
 // declareDecimals makes a decimal of each variable that a number with a point bounds.
 func (im *importer) declareDecimals() {
-	digits := map[*binding]int{}
-	var order []*binding
-	from := map[*binding]*clause{}
-	im.eachComparison(func(c *clause, link comparison) {
-		for _, sides := range [][2]syntax.Expr{{link.low, link.high}, {link.high, link.low}} {
+	type declaration struct {
+		*clause
+		*binding
+		digits int
+	}
+	var found []declaration
+	for _, l := range im.links {
+		for _, sides := range [][2]syntax.Expr{{l.low, l.high}, {l.high, l.low}} {
 			w, isWord := im.wordOf(sides[0])
-			_, fraction, _ := strings.Cut(syntax.FormatExpr(sides[1]), ".")
-			if !isWord || w.length || !isNumber(fraction) || !isNumber(strings.Trim(strings.Replace(syntax.FormatExpr(sides[1]), ".", "", 1), "-")) {
+			whole, fraction, _ := strings.Cut(strings.TrimPrefix(syntax.FormatExpr(sides[1]), "-"), ".")
+			if !isWord || w.length || !isNumber(whole) || !isNumber(fraction) {
 				continue
 			}
 			for _, v := range im.bindingsOf(w) {
-				if digits[v] == 0 {
-					order, from[v] = append(order, v), c
+				n := slices.IndexFunc(found, func(d declaration) bool { return d.binding == v })
+				if n < 0 {
+					n, found = len(found), append(found, declaration{l.clause, v, 0})
 				}
-				digits[v] = max(digits[v], len(fraction))
+				found[n].digits = max(found[n].digits, len(fraction))
 			}
 		}
-	})
-	for _, v := range order {
-		name := v.name
-		if v.of.indexed {
-			name += im.subscript(nil, len(v.of.family.productions[0].params), nil)
-		}
-		im.state(from[v], "decimal("+name+", 0.."+strconv.Itoa(digits[v])+")")
+	}
+	for _, d := range found {
+		im.state(d.clause, "decimal("+d.name+im.subscript(nil, d.dimensions(), nil)+", 0.."+strconv.Itoa(d.digits)+")")
 	}
 }

@@ -105,8 +105,8 @@ func (im *importer) match(w word) match {
 		m = im.closeMatch(w, func(a, b string) bool { return a == b })
 		if m.variables == nil && !isIndexLetter(w.spelling()) {
 			m = im.closeMatch(w, strings.EqualFold)
-			// N is n only if one of the two has no range of its own.
-			if slices.ContainsFunc(m.variables, func(v *variable) bool { return v.named }) && im.hasOwnRange(w) {
+			// N is n unless each has a range of its own.
+			if im.ranged[w.spelling()] && slices.ContainsFunc(m.variables, func(v *variable) bool { return im.ranged[v.spelling] }) {
 				m = match{}
 			}
 		}
@@ -160,7 +160,6 @@ func (im *importer) closeMatch(w word, same func(a, b string) bool) match {
 
 // markVariables tells variables from literals: a bare word with no range is a literal.
 func (im *importer) markVariables() {
-	clear(im.matches)
 	for _, c := range im.clauses {
 		for _, w := range im.words(c.x) {
 			for _, v := range im.exactMatch(w, func(a, b string) bool { return a == b }) {
