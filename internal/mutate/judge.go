@@ -35,7 +35,10 @@ type Test struct {
 
 // A FailsError says that the original fails a test, so that its mutants would
 // prove nothing.
-type FailsError struct{ Program, Test, Reason string }
+type FailsError struct {
+	Program, Test, Reason string
+	Verdict               runner.Verdict
+}
 
 func (e *FailsError) Error() string {
 	return fmt.Sprintf("%s fails its own test %s: %s", e.Program, e.Test, e.Reason)
@@ -71,7 +74,7 @@ func (s *Subject) NewTest(ctx context.Context, name string, input []byte) (*Test
 func (s *Subject) Recheck(ctx context.Context, t *Test) error {
 	result, err := s.judge(ctx, s.original, t, s.options.Limits)
 	if err == nil && result.Verdict != runner.OK {
-		return &FailsError{s.Path, t.Name, "it answers differently when run again: " + result.Report()}
+		return &FailsError{s.Path, t.Name, "it answers differently when run again: " + result.Report(), result.Verdict}
 	}
 	return err
 }
@@ -89,7 +92,7 @@ func (s *Subject) admit(ctx context.Context, t *Test) error {
 		return fmt.Errorf("%s: %w", t.Name, err)
 	}
 	if result.Verdict != runner.OK {
-		return &FailsError{s.Path, t.Name, result.Report()}
+		return &FailsError{s.Path, t.Name, result.Report(), result.Verdict}
 	}
 	t.CPU, t.outputSize, t.outputHash = result.CPU, len(result.Output), sha256.Sum256(result.Output)
 	return nil
