@@ -15,8 +15,9 @@ var (
 	mentionsCharacter = newPhrase(`characters?|letters?|digits?`)
 	statesAlphabet    = newPhrase(`consist|contain only|only contain|(?:string|strings|word|words|sequence) (?:V )?(?:of|from|contain)|made (?:of|from)|` +
 		`(?:each|every|all)(?: of)?(?: the| its)? (?:characters?|letters?|digits?)|characters (?:of|in) .* (?:is|are|be)|(?:is|are) an? (?:` + anyWord + ` ){0,4}(?:letter|character|digit)|digit sequence|lowercase|uppercase|bracket sequence|binary (?:strings?|number|sequence)`)
-	letterRange = newPhrase(`^(?:from )?(Q|N|V|a) (?:, )?(?:- -|-|—|\.\.\.|to|through) (?:, )?(Q|N|V)`)
-	endsList    = wordSet(`where if denote represent describe mean which respectively`)
+	letterRange   = newPhrase(`^(?:from )?(Q|N|V|a) (?:, )?(?:- -|-|—|\.\.\.|to|through) (?:, )?(Q|N|V)`)
+	isExplanation = wordSet(`stands mean denote represent`)
+	endsList      = wordSet(`where if denote represent describe mean which respectively`)
 )
 
 // namedCharacters holds the words for characters that statements spell out.
@@ -143,7 +144,7 @@ func (d *draft) readAlphabet(s *sentence) {
 			v.setKind(text)
 			v.alphabet, v.listed = alphabet, true
 		}
-		s.use(span{start, len(s.atoms)}.upTo(s, "guaranteed"))
+		s.use(span{start, len(s.atoms)}.untilClaim(s))
 	}
 }
 
@@ -153,10 +154,12 @@ var (
 	saysSome     = newPhrase(`at least one|exactly one|at most one|there`)
 )
 
-// upTo cuts a span short at a word, or at a relation.
-func (sp span) upTo(s *sentence, word string) span {
+var startsClaim = wordSet(`guaranteed distinct sum total least R`)
+
+// untilClaim cuts a span short where the sentence goes on to something else.
+func (sp span) untilClaim(s *sentence) span {
 	for i := sp.from; i < sp.to; i++ {
-		if s.word(i) == word || s.word(i) == aRelation || s.word(i) == "distinct" || s.word(i) == "sum" {
+		if startsClaim(s.word(i)) {
 			return span{sp.from, i}
 		}
 	}
@@ -171,6 +174,9 @@ func (d *draft) gatherMentions(s *sentence) {
 		if chars, _ := rangeAt(s, i, len(s.atoms)); a.word == aQuote {
 			mentioned = append(mentioned, chars)
 		}
+		if a.expr == nil && len(a.raw) == 1 && !strings.Contains(",)", a.raw) && isExplanation(s.word(i+1)) {
+			mentioned = append(mentioned, a.raw)
+		}
 		quotes := []*expr{a.expr}
 		if a.relation != nil {
 			quotes = a.relation.places[1]
@@ -183,8 +189,13 @@ func (d *draft) gatherMentions(s *sentence) {
 			}
 		}
 	}
-	for _, v := range d.latest(s.index, isText) {
+	subjects := d.latest(s.index, isText)
+	if subjects == nil && strings.Join(mentioned, "") != "" {
+		subjects = d.latest(s.index, func(v *variable) bool { return !v.typed && !d.isCompared(v) && !d.steers(v) && len(d.lineOf(v)) == 1 })
+	}
+	for _, v := range subjects {
 		if !v.listed && strings.Join(mentioned, "") != "" {
+			v.kind = text
 			v.alphabet += strings.Join(mentioned, "")
 			s.use(s.all())
 		} else if words != nil && !v.listed {

@@ -101,6 +101,9 @@ func extentOf(from, to string, at int) *extent {
 	if first == nil || last == nil {
 		return nil
 	}
+	if last.isConstant() && !first.isConstant() { // a_n ... a_0 is as many values
+		first, last = last, first
+	}
 	return &extent{bound{first, at}, bound{last, at}}
 }
 
@@ -213,4 +216,35 @@ func (e *extent) size() *bound {
 		return &bound{to.args[0], e.to.at}
 	}
 	return &bound{binary(to, "+", number(1)), e.to.at}
+}
+
+// placeBlock decides what a format block is the format of.
+func (d *draft) placeBlock(s *sentence, first bool) {
+	redraws := slices.ContainsFunc(s.tokens, func(t token) bool {
+		return t.kind == wordToken && t.subs == nil && len(d.variables) > 0 && t.text == d.variables[0].base
+	})
+	if first && (redraws || d.pending == nil && d.current == d.root) {
+		d.clearLayout()
+	}
+	rows := blockRows(s.tokens)
+	into := d.pending
+	if into == nil {
+		into = d.templates
+	}
+	isForm := !slices.ContainsFunc(rows, func(r row) bool { return len(r) == 0 || r[0].kind == wordToken || r.isEllipsis() })
+	switch {
+	case into != nil && isForm:
+		for _, r := range rows {
+			d.addForm(d.rowItems(r, s.index, false), into)
+		}
+		s.understood = true
+		return
+	case d.pending != nil:
+		into, d.pending = d.pending, nil
+		into.cases = len(rows) > 1 || slices.ContainsFunc(rows[0], func(c cell) bool { return c.subs == nil || c.run })
+		d.current = into
+	default:
+		into = d.current
+	}
+	s.understood = d.readBlock(s, into)
 }

@@ -2,7 +2,6 @@ package rules
 
 import (
 	"slices"
-	"strings"
 )
 
 // A draft is one reading of a statement.
@@ -93,37 +92,6 @@ func (d *draft) readLayout() {
 	d.repeatUntilEnd()
 }
 
-// placeBlock decides what a format block is the format of.
-func (d *draft) placeBlock(s *sentence, first bool) {
-	redraws := slices.ContainsFunc(s.tokens, func(t token) bool {
-		return t.kind == wordToken && t.subs == nil && len(d.variables) > 0 && t.text == d.variables[0].base
-	})
-	if first && (redraws || d.pending == nil && d.current == d.root) {
-		d.clearLayout()
-	}
-	rows := blockRows(s.tokens)
-	into := d.pending
-	if into == nil {
-		into = d.templates
-	}
-	isForm := !slices.ContainsFunc(rows, func(r row) bool { return len(r) == 0 || r[0].kind == wordToken || r.isEllipsis() })
-	switch {
-	case into != nil && isForm:
-		for _, r := range rows {
-			d.addForm(d.rowItems(r, s.index, false), into)
-		}
-		s.understood = true
-		return
-	case d.pending != nil:
-		into, d.pending = d.pending, nil
-		into.cases = len(rows) > 1 || slices.ContainsFunc(rows[0], func(c cell) bool { return c.subs == nil || c.run })
-		d.current = into
-	default:
-		into = d.current
-	}
-	s.understood = d.readBlock(s, into)
-}
-
 // finishLoops drops the loops that nothing described, or gives them a value a
 // line if the samples want that.
 func (d *draft) finishLoops(l *loop) {
@@ -148,39 +116,6 @@ func (d *draft) finishLoops(l *loop) {
 		return true
 	})
 	slices.SortStableFunc(d.variables, func(a, b *variable) int { return a.at - b.at })
-}
-
-var (
-	saysManyCases = newPhrase(`(?:multiple|several|one or greater|sequence of|number of|series of|some|many) cases|each case`)
-	saysEnd       = newPhrase(`(?:end|ends|terminates?|terminated|last case is followed) .*(?:N|zeros|Q|R)`)
-	saysEndOfFile = newPhrase(`eof|end of (?:the )?file`)
-)
-
-// repeatUntilEnd handles cases that are not counted, but end at a line of zeros
-// or with the file.
-func (d *draft) repeatUntilEnd() {
-	isCases := func(n node) bool { return n.loop != nil && n.loop.cases }
-	inputSays := func(p phrase) int {
-		return slices.IndexFunc(d.sentences, func(s *sentence) bool { return s.section == inInput && p.in(s) })
-	}
-	many := inputSays(saysManyCases)
-	if many < 0 || len(d.root.body) == 0 || d.root.body[0].loop != nil || slices.ContainsFunc(d.root.body, isCases) || d.caseCounter() != nil || d.choose(2) == 1 {
-		return
-	}
-	cases := d.root
-	d.root = &loop{body: []node{{loop: cases}}}
-	cases.cases, cases.parent = true, d.root
-	d.sentences[many].understood = true
-	if end := inputSays(saysEndOfFile); end >= 0 {
-		d.sentences[end].understood = true
-	} else if end := inputSays(saysEnd); end >= 0 {
-		d.sentences[end].understood = true
-		cases.closing = strings.TrimSpace(strings.Repeat("0 ", len(cases.body[0].alternatives[0])))
-		if len(d.samples) > 0 {
-			lines := strings.Split(strings.TrimSpace(d.samples[0]), "\n")
-			cases.closing = strings.Join(strings.Fields(lines[len(lines)-1]), " ")
-		}
-	}
 }
 
 // each runs readers over the input section and the constraints, asides included.

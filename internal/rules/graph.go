@@ -106,7 +106,7 @@ func (d *draft) requireGraph() {
 	state := func(constraint string, sources ...[]*sentence) {
 		d.require(sources[0][0], constraint)
 		for _, s := range slices.Concat(sources...) {
-			s.useWords(s.all())
+			s.use(s.all())
 		}
 	}
 	promise := func(predicate string, sources ...[]*sentence) {

@@ -9,7 +9,7 @@ import (
 
 var (
 	saysDistinct    = newPhrase(`distinct`)
-	areDistinct     = newPhrase(`(?:are|is|be)(?: all| pairwise| mutually| both| in| at| also| given)* distinct`)
+	areDistinct     = newPhrase(`(?:are|is|be)(?: all| pairwise| mutually| both| in| at| also| given| located| situated)* distinct`)
 	noTwoAlike      = newPhrase(`no N (` + anyWord + `)(?: .*)? (?:same|equal|coincide|identical)`)
 	saysPermutation = newPhrase(`permutation`)
 	saysOrder       = newPhrase(`(strictly |strict )?(non |not )?(ascending|descending|nondecreasing|nonincreasing)`)
@@ -94,6 +94,9 @@ func (d *draft) distinctSubjects(s *sentence, i int) (subjects []*variable, asTu
 		return nil, false
 	}
 	head := span{0, predicate[0].from}.after(s, "that")
+	if isPairNoun(s.word(i + 1)) {
+		return d.calledBy(s, s.word(i+1))
+	}
 	for k := head.from; k < head.to; k++ {
 		if word := s.word(k); isPairNoun(word) || isEdgeNoun(word) || isStringNoun(word) || word == "names" {
 			return d.calledBy(s, word)
@@ -166,7 +169,7 @@ func (d *draft) readPermutation(s *sentence) {
 	}
 	d.order(side{variables: []*variable{v}}, "=", side{})
 	d.require(s, "permutation("+values+", "+v.element()+")")
-	s.use(span{m[0].from, len(s.atoms)}.upTo(s, "guaranteed"))
+	s.use(span{m[0].from, len(s.atoms)}.untilClaim(s))
 }
 
 func (d *draft) readOrder(s *sentence) {

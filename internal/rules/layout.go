@@ -201,6 +201,9 @@ func (d *draft) assignNames() {
 		if name == "" || unicode.IsDigit(rune(name[0])) {
 			name = "v" + name
 		}
+		if isKeyword(name) {
+			name = strings.ToUpper(name[:1]) + name[1:]
+		}
 		assign(v, name)
 	}
 	for _, v := range d.variables {

@@ -237,7 +237,7 @@ func (d *draft) variablesAt(s *sentence, i int) []*variable {
 	}
 	a := s.atoms[i]
 	if a.declares != nil {
-		return slices.DeleteFunc(slices.Clone(a.declares), func(v *variable) bool { return !slices.Contains(d.variables, v) })
+		return keep(a.declares, func(v *variable) bool { return slices.Contains(d.variables, v) })
 	}
 	if a.expr == nil || s.word(i+1) == "th" || !a.expr.isVariable() && (a.expr.kind != parenExpr || !allVariables(a.expr.args)) {
 		return nil
@@ -284,12 +284,23 @@ func (d *draft) listAround(s *sentence, i int) ([]*variable, span) {
 func (d *draft) latest(at int, test func(*variable) bool) []*variable {
 	for _, v := range slices.Backward(d.variables) {
 		if v.at <= at && test(v) {
-			return slices.DeleteFunc(d.lineOf(v), func(v *variable) bool { return !test(v) })
+			return keep(d.lineOf(v), test)
 		}
 	}
 	return nil
 }
 
 func (d *draft) all(test func(*variable) bool) []*variable {
-	return slices.DeleteFunc(slices.Clone(d.variables), func(v *variable) bool { return !test(v) })
+	return keep(d.variables, test)
+}
+
+// keep returns the variables that pass a test, or nil.
+func keep(variables []*variable, test func(*variable) bool) []*variable {
+	var kept []*variable
+	for _, v := range variables {
+		if test(v) {
+			kept = append(kept, v)
+		}
+	}
+	return kept
 }

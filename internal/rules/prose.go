@@ -5,110 +5,13 @@ import (
 	"strings"
 )
 
-// Prose gives the layout in clauses. A clause opens by naming its lines ("each
-// of the next m lines"), and goes on to list what they hold.
-
-type reach uint8
-
-const (
-	oneLine       reach = iota // "the second line"
-	linePair                   // "the second and third lines"
-	manyLines                  // "the next m lines"
-	numberedLines              // "lines 2..n+1:"
-	eachLine                   // "the i-th of them"
-	eachCase                   // "each test case"
-	wholeInput                 // "the input"
-)
-
-const (
-	ordinal = `(?:first|second|third|fourth|fifth|sixth|seventh|eighth|next|last|final|only|single|sole)`
-	amount  = `(?:N|V|E)`
-	anyWord = `[a-z]+`
-	holds   = `(?:will |then |also )?(?:contain|consist|begin|has|have|is (?:described|given|represented|presented|characterized|specified|written|defined))`
-	ofCase  = `(?: (?:of|in|for|describe) (?:the )?(?:description of )?(?:each|every|the|a|V th) (` + anyWord + `))?`
-)
-
-// Of two openings that start at the same word, the earlier here wins.
-var openings = []struct {
-	reach  reach
-	phrase phrase
-}{
-	{manyLines, newPhrase(`(?:(?:each|every|V th) (?:line |one )?of )?(?:the |these )?(?:next |last |first )?(` + amount + `) (?:next |greater |input |nonempty )?(?:lines|rows)`)},
-	{manyLines, newPhrase(`(?:(?:each|every|V th) of )?(?:the )?next (V|E) line`)},
-	{manyLines, newPhrase(`(V|E) (?:` + anyWord + ` ){1,2}follow`)},
-	{manyLines, newPhrase(`(?:then )?(?:follow|followed by|come) (V|E) ` + anyWord)},
-	{linePair, newPhrase(ordinal + ` and (?:the )?(?:second|third|fourth) lines?`)},
-	{oneLine, newPhrase(`(?:` + ordinal + `(?: and (?:the )?(?:only|single|last))?|a|one|another|N th) (?:input |output |single )?(?:line|row)` + ofCase)},
-	{oneLine, newPhrase(`the (?:first|second|third|fourth|only) (?:(?:string|lines|one|of them|of these lines)` + ofCase + ` )?(?:contain|consist)`)},
-	{oneLine, newPhrase(`(?:and|,) the (?:second|third|fourth) —|line (?:N|E) :`)},
-	{numberedLines, newPhrase(`lines (N \.\.\. (?:V|E)) :`)},
-	{eachLine, newPhrase(`(?:each|every|[VE] th) (?:(?:one )?of (?:them|which|(?:these|those|the next|the|next) lines|these|those)|(?:next |such |input )?(?:line|row))` + ofCase)},
-	{eachLine, newPhrase(`(?:each|next lines|this line) (?:will )?(?:contain|consist|with|has|describe)`)},
-	{eachCase, newPhrase(`each of the (?:next )?V (cases)`)},
-	{eachCase, newPhrase(`(?:for|in) (?:each|every) (?:of the (?:next )?V )?(cases?|query|queries|tests?)`)},
-	{eachCase, newPhrase(`(?:each|every|V th|a|one|the) (?:` + anyWord + ` )??(` + anyWord + `)(?: description| V)? (?:` + holds + `|is a)`)},
-	{oneLine, newPhrase(`^(?:the )?(?:line|it) contain`)},
-	{wholeInput, newPhrase(`only (?:number|integer) in the input|input (?:data |file )?(?:will )?(?:contain|consist|begin|has|is a|is one)|you are given|(?:this is|it is) followed by|then follow`)},
-}
-
-type clause struct {
-	reach   reach
-	opening span
-	detail  span // the count of lines, or the noun for a case
-	body    span
-}
-
-func (d *draft) clauses(s *sentence) []clause {
-	var clauses []clause
-	for rest := s.all(); ; {
-		var next *clause
-		for _, o := range openings {
-			m := o.phrase(s, rest)
-			for m != nil && !d.opens(s, o.reach, m) {
-				m = o.phrase(s, span{m[0].from + 1, rest.to})
-			}
-			if m != nil && (next == nil || m[0].from < next.opening.from) {
-				next = &clause{reach: o.reach, opening: m[0], detail: m[min(1, len(m)-1)]}
-				if len(m) == 1 {
-					next.detail = span{}
-				}
-			}
-		}
-		if next == nil {
-			return clauses
-		}
-		if n := len(clauses); n > 0 {
-			clauses[n-1].body.to = next.opening.from
-		}
-		rest.from = next.opening.to
-		next.body = rest
-		clauses = append(clauses, *next)
-	}
-}
-
-var isCaseNoun = wordSet(`case cases test tests query queries`)
-
-// opens rules out the words that only look like the opening of a clause.
-func (d *draft) opens(s *sentence, r reach, m []span) bool {
-	switch r {
-	case manyLines:
-		_, isValue := nounKind(s.word(m[1].to))
-		describes := s.word(m[0].from-1) == "all" && s.atoms[m[1].from].expr.isConstant() || s.word(m[0].from-1) == "with" && s.word(m[0].to-1) == "rows" || s.word(m[0].from-1) == "and" && s.word(m[0].to-1) == "rows" ||
-			s.word(m[0].from-1) == "of" && s.word(m[0].from-2) != "consist" && s.word(m[0].from) != "the" && s.word(m[0].from) != "next"
-		return !describes && !isValue && !isAdjective(s.word(m[1].to)) && s.word(m[1].to) != "th"
-	case eachCase:
-		noun := s.word(m[1].from)
-		_, isValue := nounKind(noun)
-		return noun != "line" && noun != "input" && (isCaseNoun(noun) || !isValue && d.pending != nil)
-	}
-	return true
-}
-
 var (
-	onePerLine = newPhrase(`(?:one|each)(?: ` + anyWord + `){0,2} (?:per|(?:on|in) (?:a|each|its|one)(?: single| separate| new| own)?) line|(?:on|in) separate lines|for each line`)
-	isGiven    = newPhrase(`(?:is|are) (?:given|written)`)
-	sameFormat = newPhrase(`same (?:format|way|manner)`)
-	countsCase = newPhrase(`number of (?:` + anyWord + ` )?(?:cases|tests|queries)|V cases`)
+	onePerLine      = newPhrase(`(?:one|each)(?: ` + anyWord + `){0,2} (?:per|(?:on|in) (?:a|each|its|one)(?: single| separate| new| own)?) line|(?:on|in) separate lines|for each line`)
+	isGiven         = newPhrase(`(?:is|are) (?:given|written)`)
+	beginsWithLine  = newPhrase(`^(?:begin with (?:a|one)(?: single)? line|(?:consist of|described by) N lines)`)
+	sameFormat      = newPhrase(`same (?:format|way|manner)`)
+	saysHoldsValues = newPhrase(`integers?|strings?`)
+	countsCase      = newPhrase(`number of (?:` + anyWord + ` )?(?:cases|tests|queries)|V cases`)
 )
 
 // readProse adds the lines that a sentence describes.
@@ -188,6 +91,10 @@ func (d *draft) enter(s *sentence, c clause) *loop {
 			d.openCases(noun, s)
 		}
 	case eachCase:
+		if beginsWithLine(s, span{c.opening.to - 1, len(s.atoms)}) != nil && d.pending != nil {
+			d.openCases(noun, s)
+			break
+		}
 		if d.pending != nil && !isCaseNoun(noun) {
 			return d.pending
 		}
@@ -240,52 +147,6 @@ func (d *draft) expectLines(s *sentence, c clause, count *expr) *loop {
 	return d.pending
 }
 
-// caseCounter returns the variable that the statement says counts test cases.
-func (d *draft) caseCounter() *variable {
-	for _, v := range d.variables {
-		if v.loop == d.root && v.dims() == 0 && len(d.lineOf(v)) == 1 &&
-			slices.ContainsFunc(d.sentences[v.at:min(v.at+2, len(d.sentences))], countsCase.in) {
-			return v
-		}
-	}
-	return nil
-}
-
-func (d *draft) countsCases(l *loop) bool {
-	names := l.to.names()
-	return len(names) == 1 && slices.Contains(d.lookup(names[0], l.at), d.caseCounter())
-}
-
-// openCases makes the lines that follow part of each case, query or the like.
-func (d *draft) openCases(noun string, s *sentence) {
-	if noun == "test" || noun == "cases" || noun == "tests" {
-		noun = "case"
-	}
-	for l := d.current; l != nil; l = l.parent {
-		// The first noun may change: "t test cases ... the first line of the query".
-		if l.cases && (l.noun == noun || l.parent == d.root && (d.pending == nil || d.pending.to.isConstant())) {
-			d.current = l
-			return
-		}
-	}
-	var count *expr
-	switch counter := d.caseCounter(); {
-	case counter != nil && d.current == d.root:
-		count = d.nameOf(counter)
-	case d.pending != nil && len(d.pending.to.names()) == 1:
-		count = d.pending.to.names()[0]
-	default:
-		scalars := d.scalars()
-		if len(scalars) == 0 || !isCaseNoun(noun) && len(d.variables) > 1 {
-			return
-		}
-		count = d.nameOf(scalars[d.choose(len(scalars))])
-	}
-	d.dropPending()
-	d.current = d.current.addLoop(upTo(count, s.index), s.index)
-	d.current.cases, d.current.noun = true, noun
-}
-
 // dropPending forgets lines that were announced, since they are described another way.
 func (d *draft) dropPending() {
 	if l := d.pending; l != nil && len(l.body) == 0 {
@@ -300,18 +161,18 @@ func (d *draft) addGroups(s *sentence, c clause, groups []*group, into *loop, pe
 	describesAgain := c.reach == eachLine || c.reach == eachCase || c.reach == manyLines && into.cases
 	switch last := d.filled; {
 	case len(into.body) == 0 && into != d.root:
-	case describesAgain && last != nil && d.isAnonymous(last) && (named || groups[0].count != nil):
+	case describesAgain && last != nil && d.isAnonymous(last) && (groups[0].count != nil || named && last.body[0].alternatives[0][0].run == nil):
 		into = last // a better description of the lines just added
 		d.undeclare(last.body[0].alternatives[0])
 		last.body = nil
+	case c.reach == oneLine && isLaterLine(s.word(c.opening.from)) && (d.pending == nil || !d.pending.to.isConstant()):
 	case !d.addsNames(groups, s) && (named || describesAgain || c.reach == wholeInput && len(d.variables) > 0):
 		return
 	case c.reach == eachLine:
-		scalars := d.scalars()
-		if len(scalars) == 0 || s.word(c.opening.from-1) == "in" && !isGiven.in(s) {
+		if len(d.scalars()) == 0 || saysHolds(s, c.body) == nil && saysHolds(s, span{c.opening.to - 1, c.body.to}) == nil && !isGiven.in(s) {
 			return
 		}
-		into = into.addLoop(upTo(d.guessCount(s, "lines"), s.index), s.index)
+		into = into.addLoop(upTo(d.countOfLines(s), s.index), s.index)
 	case d.pending != nil && into != d.pending && d.pending.to.isConstant():
 		d.dropPending()
 	}
@@ -357,6 +218,16 @@ func (d *draft) addGroups(s *sentence, c clause, groups []*group, into *loop, pe
 	}
 }
 
+// countOfLines returns the n of "the i-th line (1 <= i <= n)", or else a guess.
+func (d *draft) countOfLines(s *sentence) *expr {
+	for _, aside := range s.asides {
+		if r := aside.atoms[0].relation; r != nil && len(r.ops) == 2 && isIndexLetter(r.places[1][0]) && r.ops[1] == "<=" {
+			return r.places[2][0]
+		}
+	}
+	return d.guessCount(s, "lines")
+}
+
 var saysEach = newPhrase(`each|V th`)
 
 func (d *draft) isAnonymous(l *loop) bool {
@@ -375,6 +246,9 @@ func (d *draft) repeatLine(s *sentence, groups []*group) bool {
 		if it.variable != nil {
 			v := d.declare(nil, s.index)
 			v.run, v.kind, v.typed, v.length = it.run, it.kind, it.typed, it.length
+			if k := slices.IndexFunc(s.atoms, func(a *atom) bool { return a.word == aName && !d.isDeclared(a.expr, s) }); k >= 0 {
+				v.call(s.atoms[k].expr)
+			}
 			d.twins = append(d.twins, [2]*variable{it.variable, v})
 			items[i].variable = v
 		}
@@ -382,67 +256,4 @@ func (d *draft) repeatLine(s *sentence, groups []*group) bool {
 	s.use(s.all())
 	d.current.addLine(items)
 	return true
-}
-
-var bareTemplate = pattern(`^(?:\d|[+?!-]|[A-Z]+)(?: [a-zA-Z](?:\w{0,2}|_\w))+(?: ?[—:(]|$)`)
-
-// readTemplate reads a list item that shows one form of a query, as in
-// `"1 l r" — reverse the segment`.
-func (d *draft) readTemplate(s *sentence) bool {
-	into := d.pending
-	if into == nil {
-		into = d.templates
-	}
-	if into == nil {
-		return false
-	}
-	var forms []string
-	for i, a := range s.atoms {
-		if a.word == aQuote && (s.bullet && i == 0 || bareTemplate().MatchString(a.raw)) && !slices.Contains(forms, a.raw) {
-			forms = append(forms, a.raw)
-		}
-	}
-	if m := bareTemplate().FindString(s.text); m != "" && s.bullet && forms == nil {
-		forms = []string{strings.TrimRight(m, " —:(")}
-	}
-	if len(forms) == 0 || s.bullet && !strings.Contains(forms[0], " ") && len(into.body) == 0 && !isInteger(forms[0]) {
-		return false
-	}
-	for _, form := range forms {
-		d.addForm(d.templateItems(form, s), into)
-	}
-	s.useWords(s.all())
-	return true
-}
-
-// addForm adds one of the forms that the lines of a loop may take. Forms share
-// the variables that they name alike.
-func (d *draft) addForm(items []item, into *loop) {
-	for i, it := range items {
-		twin := slices.IndexFunc(d.variables, func(v *variable) bool {
-			return it.variable != nil && v.loop == into && v.base == it.base && v.tag == it.tag
-		})
-		if twin >= 0 {
-			items[i].variable = d.variables[twin]
-			d.undeclare([]item{it})
-		}
-	}
-	into.addAlternative(items)
-	d.pending, d.templates = nil, into
-}
-
-// templateItems reads a quoted line such as "p likes q".
-func (d *draft) templateItems(form string, s *sentence) []item {
-	var r row
-	for _, t := range lex(form) {
-		if t.kind == wordToken && t.subs == nil {
-			t.text, t.subs = splitFlat(t.text, nil, d.names[t.text], false)
-			mentioned := strings.Contains(s.text, " "+t.text+" is ") || strings.Contains(s.text, " "+t.text+" (")
-			if t.subs == nil && !d.names[t.text] && !mentioned && (len(t.text) > 2 || len(r) == 0 && t.text == strings.ToUpper(t.text)) {
-				t.kind = quoteToken
-			}
-		}
-		r = append(r, cell{token: t})
-	}
-	return d.rowItems(foldRow(r), s.index, false)
 }

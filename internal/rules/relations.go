@@ -28,6 +28,8 @@ func (d *draft) add(c constraint) {
 
 var (
 	hypothesis = newPhrase(`if|when|whenever|otherwise|unless|iff|case|mean|denote|represent|example|for which|such that|there (?:is|are|exists?)|at least one|either|let|points are`)
+	qualifies  = newPhrase(`^(?:if|for (?:at least|some))`)
+	explains   = newPhrase(`^(?:, )?(?:denote|mean|indicate|represent|when|for (?:a|an|the))`)
 	assertion  = newPhrase(`guaranteed|satisfy|holds?|constraints?|conditions?|always|additionally`)
 	ifThen     = newPhrase(`^(?:if|for) R(?: , then| ,| then) (R)(?: (?:and|or) R)*$`)
 	noSuchPair = newPhrase(`(?:no|not) .*(?:such that|that|with) (R)(?: and R)?$`)
@@ -37,7 +39,7 @@ var (
 // readRelations turns the comparisons that a sentence asserts into constraints.
 func (d *draft) readRelations(s *sentence) {
 	if m := noSuchPair(s, s.all()); m != nil && d.requireDistinct(s, m[1].from, "=", "and") {
-		s.use(s.all())
+		s.useRelations(s.all())
 	}
 	conditional := ifThen(s, s.all())
 	if conditional != nil && !d.isQuantifier(s.atoms[1].relation, s) {
@@ -85,7 +87,8 @@ func (d *draft) isSubscript(letter string, s *sentence) bool {
 func (d *draft) asserts(s *sentence, i int) bool {
 	r := s.atoms[i].relation
 	isRange := len(r.ops) >= 2 && direction(r.ops[0]) != 0 && (r.places[0][0].isConstant() || r.places[len(r.ops)][0].isConstant())
-	supposed := s.word(i+1) == "," && s.word(i+2) == "denote" || hypothesis(s, span{0, i}) != nil || s.word(i+1) == "if" || s.word(i+1) == "for" && (s.word(i+2) == "at" || s.word(i+2) == "some")
+	after := span{i + 1, len(s.atoms)}
+	supposed := hypothesis(s, span{0, i}) != nil || qualifies(s, after) != nil || r.ops[0] == "=" && explains(s, after) != nil
 	switch {
 	case s.parent != nil:
 		conditional := s.parent.word(0) == "if" && i == 0 && !isRange || r.ops[0] == "=" && hypothesis.in(s.parent) && r.places[1][0].kind != setExpr && s.word(i+1) != "or"
@@ -268,7 +271,7 @@ func (d *draft) requireDistinct(s *sentence, i int, op, conjunction string) bool
 	} else {
 		d.requireDifferent(s, columns, len(left) > 1)
 	}
-	s.use(all)
+	s.useRelations(all)
 	return true
 }
 
@@ -286,7 +289,7 @@ func (d *draft) requireEither(s *sentence, i int) {
 	}
 	if len(set.args) == len(relations) {
 		if d.requireRelation(s, compare(relations[0].places[0][0], "=", set)) {
-			s.use(all)
+			s.useRelations(all)
 		}
 		return
 	}
@@ -294,7 +297,7 @@ func (d *draft) requireEither(s *sentence, i int) {
 	if text := w.relations(relations, " or "); !w.failed {
 		d.requireHull(s, relations)
 		d.require(s, text)
-		s.use(all)
+		s.useRelations(all)
 	}
 }
 
@@ -321,7 +324,7 @@ func (d *draft) requireIf(s *sentence, condition *relation, then span) {
 	text := w.relations(relations, " "+conjunction+" ") + " if " + w.relations([]*relation{condition}, "")
 	if !w.failed && s.section == inConstraints {
 		d.require(s, text)
-		s.use(s.all())
+		s.useRelations(s.all())
 	}
 }
 

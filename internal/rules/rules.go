@@ -6,9 +6,10 @@
 //     subscripts and exponents (split, lex, repair).
 //  2. Find the mathematics, which leaves each sentence as a row of words and
 //     formulas that phrases can be matched against (formula, sentence).
-//  3. Read the layout, from format blocks or from prose (block, prose, items).
+//  3. Read the layout, from format blocks or from prose (block, clause,
+//     group, items, prose, cases, template).
 //  4. Attach types, bounds and guarantees to its variables (text, alphabet,
-//     relations, ranges, guarantees, graph).
+//     choices, relations, ranges, adjectives, guarantees, graph).
 //  5. Wherever stages 3 and 4 had a choice, let the samples make it (search).
 //
 // Every stage marks the words that it made sense of, so that what is left over

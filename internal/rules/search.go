@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/ccfg-lang/ccfg-go/ccfg"
+	"github.com/ccfg-lang/ccfg-go/validator"
 )
 
 // maxReadings bounds the search. Most statements need the first alone.
@@ -146,5 +147,11 @@ func (d *draft) compile(rules string) *ccfg.Grammar {
 	}
 }
 
-// rejected waits for the validator: until then no sample is tried.
-func (d *draft) rejected(context.Context, *ccfg.Grammar) int { return 0 }
+func (d *draft) rejected(ctx context.Context, g *ccfg.Grammar) (n int) {
+	for _, sample := range d.samples {
+		if validator.Validate(ctx, g, strings.NewReader(sample), validator.Options{Lenient: true}) != nil {
+			n++
+		}
+	}
+	return n
+}

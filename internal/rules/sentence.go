@@ -166,16 +166,16 @@ func (sp span) empty() bool { return sp.from >= sp.to }
 
 func (s *sentence) all() span { return span{0, len(s.atoms)} }
 
+// use marks words as understood. A relation among them must be read for itself.
 func (s *sentence) use(sp span) {
 	for _, a := range s.atoms[sp.from:sp.to] {
-		a.used = true
+		a.used = a.used || a.relation == nil
 	}
 }
 
-// useWords is use, except that each relation must be read for itself.
-func (s *sentence) useWords(sp span) {
+func (s *sentence) useRelations(sp span) {
 	for _, a := range s.atoms[sp.from:sp.to] {
-		a.used = a.used || a.relation == nil
+		a.used = true
 	}
 }
 

@@ -38,11 +38,11 @@ func (d *draft) textSubjects(s *sentence, i int) []*variable {
 	var loose []*variable
 	for k := i - 1; k >= 0; k-- {
 		named, _ := d.listAround(s, k)
-		if texts := slices.DeleteFunc(slices.Clone(named), func(v *variable) bool { return !isText(v) }); len(texts) > 0 {
+		if texts := keep(named, isText); texts != nil {
 			return texts
 		}
-		if named = slices.DeleteFunc(named, func(v *variable) bool { return !eligible(v) }); loose == nil && len(named) > 0 {
-			loose = named
+		if loose == nil {
+			loose = keep(named, eligible)
 		}
 	}
 	if loose != nil {
@@ -207,7 +207,7 @@ func (d *draft) describesText(s *sentence, r *relation) bool {
 	case len(r.ops) == 2 && right.kind == nameExpr:
 		low, isLow := left.smallInt()
 		high, isHigh := r.places[2][0].smallInt()
-		texts := slices.DeleteFunc(d.resolve(right, s.index), func(v *variable) bool { return !isText(v) })
+		texts := keep(d.resolve(right, s.index), isText)
 		if len(texts) == 1 && isLow && isHigh && low <= high && high <= 9 {
 			texts[0].alphabet, texts[0].listed = digits[low:high+1], true
 			return true
@@ -245,91 +245,4 @@ func (d *draft) describesText(s *sentence, r *relation) bool {
 		return true
 	}
 	return false
-}
-
-// setChoices records that v, or each character of it, is one of some literals.
-func (d *draft) setChoices(s *sentence, v *variable, literals []string, ofCharacter bool) {
-	letters := !slices.ContainsFunc(literals, func(l string) bool { return len(l) != 1 })
-	numbers := !slices.ContainsFunc(literals, func(l string) bool { return !isInteger(l) })
-	switch {
-	case letters && (ofCharacter || isText(v) && (v.length != nil || d.hasRange[v])):
-		v.setKind(text)
-		v.alphabet, v.listed = strings.Join(literals, ""), true
-	case numbers && !isText(v):
-		d.order(side{variables: []*variable{v}}, "=", side{})
-		d.require(s, v.element()+" in {"+strings.Join(literals, ", ")+"}")
-	default:
-		v.setKind(text)
-		v.choices = literals
-	}
-}
-
-func isInteger(s string) bool {
-	s = strings.TrimPrefix(s, "-")
-	return s != "" && strings.Trim(s, digits) == "" && (s[0] != '0' || s == "0")
-}
-
-var introducesChoices = newPhrase(`(?:is|are|be|equal|equal to)(?: either| one of(?: the)?(?: next)?(?: ` + anyWord + `)?| equal to)?(?: :)?`)
-
-// readChoices reads "x is 0 or 1" and `s is one of "AC", "WA"`.
-func (d *draft) readChoices(s *sentence) {
-	for _, m := range introducesChoices.every(s) {
-		literals, list := literalsAt(s, m[0].to)
-		listsAll := slices.ContainsFunc(s.atoms[m[0].from:list.to], func(a *atom) bool { return a.word == "or" || a.word == "of" || a.word == ":" })
-		if len(literals) < 2 || !listsAll || s.word(list.to) == "if" || s.word(0) == "if" || s.atoms[list.from].used || s.word(list.to) == "or" {
-			continue
-		}
-		governor := m[0].from - 1
-		for governor > 0 && isLink(s.word(governor)) && s.atoms[governor].declares == nil {
-			governor--
-		}
-		if mentionsCharacter(s, span{0, m[0].from}) != nil {
-			continue // an alphabet
-		}
-		subjects, _ := d.listAround(s, governor)
-		if subjects == nil {
-			quoted := !isInteger(literals[0])
-			subjects = d.latest(s.index, func(v *variable) bool { return !d.hasRange[v] && !v.listed && (isText(v) || !quoted) })
-		}
-		for _, v := range subjects {
-			e := s.atoms[max(0, governor)].expr
-			d.setChoices(s, v, literals, e != nil && v.tag == "" && len(splitJoined(e.subs, v.dims()+1)) > v.dims())
-			s.use(span{m[0].from, list.to})
-		}
-	}
-}
-
-// literalsAt reads a list such as `"a", "b" or "c"`, whose quotes may be lost.
-func literalsAt(s *sentence, i int) ([]string, span) {
-	var literals []string
-	list := span{i, i}
-	for k := i; k < len(s.atoms); k++ {
-		a := s.atoms[k]
-		separated := k == i || k > list.to
-		switch {
-		case a.word == "," && k == list.to && k > i || (a.word == "or" || a.word == "and") && k > i:
-			continue
-		case a.word == aQuote:
-			literals = append(literals, a.raw)
-		case !separated || s.word(k+1) == "th" || a.declares != nil:
-			return literals, list
-		case a.word == aNumber && a.expr.kind == negateExpr:
-			literals = append(literals, "-"+a.expr.args[0].text)
-		case a.expr != nil && a.expr.kind == numberExpr && (a.word != "one" || s.word(k+1) != "of"):
-			literals = append(literals, a.expr.text)
-		case a.expr != nil && a.expr.kind == setExpr:
-			for _, e := range a.expr.args {
-				literals = append(literals, e.text)
-			}
-		case a.raw != "" && (len(a.raw) == 1 && (a.expr == nil || a.expr.subs == nil) && !strings.Contains(",:;(", a.raw) || len(a.raw) > 1 && a.raw == strings.ToUpper(a.raw) && a.raw != strings.ToLower(a.raw)):
-			if a.word == "a" || a.word == ")" && s.word(k-1) != "and" && s.word(k-1) != "or" {
-				return literals, list
-			}
-			literals = append(literals, a.raw)
-		default:
-			return literals, list
-		}
-		list.to = k + 1
-	}
-	return literals, list
 }

@@ -84,6 +84,9 @@ func (d *draft) textType(v *variable, hasLongest bool) constraint {
 		v.alphabet = seen
 		d.note("the statement does not say which characters %s holds; took them from the samples", v.element())
 	}
+	if v.length == nil && !hasLongest && v.dims() == 2 && d.choose(2) == 0 {
+		v.length = &bound{number(1), v.at} // the cells of a grid
+	}
 	if v.length == nil && !hasLongest {
 		d.guessLength(v)
 	}

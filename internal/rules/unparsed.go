@@ -38,7 +38,7 @@ func (s *sentence) isUnderstood() bool {
 		anyUsed = anyUsed || slices.ContainsFunc(part.atoms, used)
 		// An equation in an explanation defines; any other relation restricts.
 		if slices.ContainsFunc(part.atoms, func(a *atom) bool {
-			return a.relation != nil && !a.used && (a.relation.ops[0] != "=" || s.section == inConstraints || promises.in(s))
+			return !a.used && direction(a.word) != 0 || a.relation != nil && !a.used && (a.relation.ops[0] != "=" || s.section == inConstraints || promises.in(s))
 		}) {
 			return false
 		}
@@ -50,16 +50,16 @@ func (s *sentence) isUnderstood() bool {
 		return (chatter.in(s) || definition.in(s)) && !promises.in(s)
 	}
 	// Each clause of a promise, and each restricting word, must have been read.
-	start, explains := 0, false
+	start, inGloss := 0, false
 	for i := range len(s.atoms) + 1 {
 		if word := s.word(i); word != "" && word != "and" && word != ";" && word != "—" && word != "where" {
 			continue
 		}
 		clause := s.atoms[start:i]
-		explains = explains || s.word(start-1) == "—" || s.word(start-1) == "where"
+		inGloss = inGloss || s.word(start-1) == "—" || s.word(start-1) == "where"
 		start = i + 1
 		const shortestClaim = 4
-		if slices.ContainsFunc(clause, used) || explains && !promises.in(s) && !slices.ContainsFunc(clause, func(a *atom) bool { return a.word == "sorted" || a.word == "ascending" }) {
+		if slices.ContainsFunc(clause, used) || inGloss && !promises.in(s) && !slices.ContainsFunc(clause, func(a *atom) bool { return a.word == "sorted" || a.word == "ascending" }) {
 			continue
 		}
 		if slices.ContainsFunc(clause, func(a *atom) bool { return restricts(a.word) }) && !chatter.in(s) ||

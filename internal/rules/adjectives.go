@@ -1,0 +1,112 @@
+package rules
+
+import "slices"
+
+// What single words say of numbers: positive, even, real.
+
+var (
+	saysSign    = newPhrase(`(positive|nonnegative|nonzero)`)
+	saysParity  = newPhrase(`(?:is|are|be|an|a|one|single|V|N) (?:always |an |a |positive )?(even|odd|prime)`)
+	saysDivides = newPhrase(`(?:is|are|be) (?:always )?(?:divisible by|a multiple of|multiples of) (N|V)`)
+	placesCount = newPhrase(`(at most |up to |no greater than |not greater than |till )?(?:exactly )?(N|one) (?:decimal )?(?:digits?|places?)`)
+	saysDecimal = newPhrase(`(?:is|are) (?:a |all )?(?:real|reals|decimal)`)
+	saysInteger = newPhrase(`(?:is|are) (?:an? |all |both )?(?:positive |nonnegative |distinct )?integers?`)
+	denial      = newPhrase(`not|no|necessarily|may|can|might|could|if|whether|otherwise|neither|nor|possible`)
+)
+
+// described returns the variables that the adjective at i is said of, whether
+// it comes before them or after "is".
+func (d *draft) described(s *sentence, i int) []*variable {
+	k := i + 1
+	for k < len(s.atoms) && s.atoms[k].declares == nil && (isAdjective(s.word(k)) || isIntegerNoun(s.word(k))) {
+		k++
+	}
+	if k < len(s.atoms) && s.atoms[k].declares != nil {
+		return d.variablesAt(s, k)
+	}
+	for k = i - 1; k > 0 && (isLink(s.word(k)) || isAdjective(s.word(k))) && s.atoms[k].declares == nil; k-- {
+	}
+	if denial(s, span{0, i}) != nil || s.word(k-1) == "of" && s.word(k-2) != "all" && s.word(k-2) != "each" && !isGenericNoun(s.word(k-2)) {
+		return nil
+	}
+	named, _ := d.listAround(s, k)
+	return named
+}
+
+// readAdjectives reads "positive", "even", "a multiple of 5" and "two digits
+// after the point".
+func (d *draft) readAdjectives(s *sentence) {
+	below, _ := d.bounded()
+	for _, m := range saysSign.every(s) {
+		subjects := d.described(s, m[1].from)
+		if subjects == nil && denial(s, span{0, m[0].from}) == nil && (s.word(m[0].from-1) == "are" || s.word(m[0].from-1) == "be") {
+			subjects = d.unboundedSubjects(s, span{0, m[0].from})
+		}
+		for _, v := range subjects {
+			switch word := s.word(m[1].from); {
+			case v.kind == text:
+				v.noZero = v.noZero || word == "positive" && v.length == nil
+			case word == "nonzero":
+				d.requireRelation(s, compare(v.reference(), "!=", number(0)))
+			case word == "positive" && v.kind == decimal:
+				d.requireRelation(s, compare(number(0), "<", v.reference()))
+			case word == "positive" && !below[v]:
+				d.requireRelation(s, compare(number(1), "<=", v.reference()))
+			case !below[v]:
+				d.requireRelation(s, compare(number(0), "<=", v.reference()))
+			}
+			s.use(m[0])
+		}
+	}
+	for _, m := range saysParity.every(s) {
+		if s.word(m[1].to) == "number" && s.word(m[1].to+1) == "of" {
+			continue
+		}
+		for _, v := range slices.DeleteFunc(d.described(s, m[1].from), isText) {
+			form := map[string]string{"even": v.element() + " % 2 = 0", "odd": v.element() + " % 2 = 1", "prime": "prime(" + v.element() + ")"}
+			d.require(s, form[s.word(m[1].from)])
+			s.use(m[0])
+		}
+	}
+	for _, m := range saysDivides.every(s) {
+		for _, v := range slices.DeleteFunc(d.described(s, m[0].from), isText) {
+			if d.requireRelation(s, compare(binary(v.reference(), "%", s.atoms[m[1].from].expr), "=", number(0))) {
+				s.use(m[0])
+			}
+		}
+	}
+}
+
+// readNumberKinds finds the decimals, and the integers that are said to be so.
+func (d *draft) readNumberKinds(s *sentence) {
+	for _, m := range saysInteger.every(s) {
+		for _, v := range d.described(s, m[0].from) {
+			v.typed = true
+			s.use(m[0])
+		}
+	}
+	if m := saysDecimal(s, s.all()); m != nil {
+		for _, v := range d.described(s, m[0].from) {
+			v.setKind(decimal)
+			s.use(m[0])
+		}
+	}
+	m := placesCount(s, s.all())
+	if m == nil || !saysPlaces.in(s) || s.word(0) == "if" {
+		return
+	}
+	subjects := d.all(func(v *variable) bool { return v.kind == decimal && v.places == "" })
+	for i := 0; subjects == nil && i < m[0].from; i++ {
+		subjects, _ = d.listAround(s, i)
+	}
+	if subjects == nil {
+		subjects = d.latest(s.index, func(v *variable) bool { return !v.typed })
+	}
+	for _, v := range subjects {
+		v.setKind(decimal)
+		if v.places = s.atoms[m[2].from].expr.text; !m[1].empty() {
+			v.places = "0.." + v.places
+		}
+		s.use(s.all())
+	}
+}
