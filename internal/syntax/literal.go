@@ -192,6 +192,7 @@ func (s *scanner) scanCheck() {
 			source.WriteString(s.restOfLine())
 		case r == '\n':
 			source.WriteByte('\n')
+			s.read++
 			s.newline()
 		case strings.ContainsRune("\"'`“”„‘’", r):
 			s.copyCheckString(&source)

@@ -153,7 +153,7 @@ func (p *parser) block(head sourceLine, each func()) {
 	}
 	inner := p.indent
 	switch {
-	case len(p.errors) >= maxErrors:
+	case len(p.errors) >= maxErrors || p.read > maxTokens:
 		return
 	case p.more() && mixesTabs(inner, outer):
 		p.skipIndented(p.margin, hintTabs, "the indentation mixes tabs and spaces")

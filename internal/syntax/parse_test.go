@@ -170,6 +170,7 @@ func TestLimits(t *testing.T) {
 		"digits":      "n < " + strings.Repeat("9", many),
 		"name":        strings.Repeat("n", many),
 		"blocks":      "input:\n" + stairs.String(),
+		"tokens":      strings.Repeat("a+", many),
 		"size":        strings.Repeat("n > 1\n", many),
 	} {
 		if _, errs := Parse("g", source); len(errs) == 0 || !strings.Contains(errs[0].Message, "limit of") {

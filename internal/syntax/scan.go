@@ -15,6 +15,7 @@ type scanner struct {
 	file string
 	text []rune
 	cursor
+	read int // how many tokens, those read twice after an error included
 
 	// The rest describes the logical line being read.
 	tokens   []token
@@ -129,7 +130,7 @@ func (s *scanner) inLayout() bool { return s.layout && len(s.open) == 0 }
 
 // scanLine reads one logical line and leaves the cursor at its end.
 func (s *scanner) scanLine(inBlock bool) {
-	*s = scanner{file: s.file, text: s.text, cursor: s.cursor, tokens: s.tokens[:0], start: s.cursor, gap: true}
+	*s = scanner{file: s.file, text: s.text, cursor: s.cursor, read: s.read, tokens: s.tokens[:0], start: s.cursor, gap: true}
 	first := s.cursor
 	switch word := string(s.text[s.offset : s.offset+s.span(0, isAlnum)]); {
 	case word == "check":
@@ -147,7 +148,11 @@ func (s *scanner) scanLine(inBlock bool) {
 			s.gap = true
 		}
 		s.start = s.cursor
-		switch {
+		switch s.read++; {
+		case s.read > maxTokens:
+			s.fail("is this a test input, given in place of its grammar?", "the grammar is longer than the limit of %d tokens", maxTokens)
+			s.offset = len(s.text)
+			return
 		case s.lookingAt("//"):
 			s.comments, s.trailing = append(s.comments, s.restOfLine()), true
 		case s.peek(0) == '\n' && s.continues():

@@ -13,6 +13,8 @@ import (
 const (
 	// MaxSize is the size of the largest grammar, in bytes.
 	MaxSize = 1 << 20
+	// maxTokens keeps parsing, at some microseconds a token, under a second.
+	maxTokens = 100_000
 	// maxNesting bounds open brackets, and separately indented blocks.
 	maxNesting = 100
 	// maxOperators bounds operators that apply one to the result of another.
