@@ -58,7 +58,7 @@ func (b *bench) needs(programs ...string) error {
 func (b *bench) ccfg() (string, error) {
 	if b.binary == "" {
 		path := b.executable("ccfg")
-		if _, err := b.measure(process{args: []string{"go", "build", "-C", b.root, "-o", path, "./cmd/ccfg"}}); err != nil {
+		if _, err := b.measure(process{args: []string{"go", "build", "-C", b.root, "-o", path, "./cmd/ccfg"}, env: []string{"CGO_ENABLED=0"}}); err != nil {
 			return "", err
 		}
 		b.binary = path

@@ -21,9 +21,10 @@ type benchmark struct {
 
 func benchmarks() []benchmark {
 	return []benchmark{
-		// gen
-
-		// validate
+		{"speed", "gen and validate on five workloads, beside a copy and the peers", benchSpeed},
+		{"variants", "the same workloads, written in other ways", benchVariants},
+		{"scaling", "nine workloads at their full size and at a tenth", benchScaling},
+		{"startup", "one small input, from process start to exit", benchStartup},
 
 		// stress
 
@@ -56,11 +57,12 @@ func main() {
 
 func printUsage() {
 	table := tabwriter.NewWriter(os.Stderr, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "usage: go run ./bench [-repeat N] NAME...")
+	fmt.Fprintln(table, "usage: go run ./bench [FLAG...] NAME...")
 	for _, b := range benchmarks() {
 		fmt.Fprintf(table, "  %s\t%s\n", b.name, b.summary)
 	}
 	_ = table.Flush()
+	flag.PrintDefaults()
 }
 
 func runNamed(name string, repeat int) (missed bool, err error) {

@@ -1,0 +1,65 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"time"
+)
+
+// A trial is one workload at one size, with its input generated.
+type trial struct {
+	workload
+	input         string
+	bytes         int64
+	gen, validate process
+}
+
+func (b *bench) newTrial(w workload, divisor int) (trial, error) {
+	ccfg, err := b.ccfg()
+	if err != nil {
+		return trial{}, err
+	}
+	name := fmt.Sprintf("%s-%d", w.name, divisor)
+	grammar, err := b.write(name+".ccfg", w.text(divisor))
+	if err != nil {
+		return trial{}, err
+	}
+	t := trial{workload: w, input: b.resolve(name + ".in")}
+	t.gen = process{args: []string{ccfg, "gen", grammar, "--seed", "1"}, stdout: t.input}
+	t.validate = process{args: []string{ccfg, "validate", grammar}, stdin: t.input}
+	if _, err := b.measure(t.gen); err != nil {
+		return trial{}, err
+	}
+	info, err := os.Stat(t.input)
+	if err != nil {
+		return trial{}, err
+	}
+	t.bytes, t.gen.stdout = info.Size(), scratchFile
+	return t, nil
+}
+
+// scratchFile takes the output of every timed process.
+const scratchFile = "scratch.out"
+
+// interleave is best for several processes, which take turns so that a change
+// in the machine's speed reaches them all.
+func (b *bench) interleave(processes ...process) ([]usage, error) {
+	least := make([]usage, len(processes))
+	for round := range b.repeat {
+		for i, p := range processes {
+			u, err := b.measure(p)
+			if err != nil {
+				return nil, err
+			}
+			if round > 0 {
+				u = usage{min(least[i].cpu, u.cpu), min(least[i].wall, u.wall), min(least[i].peak, u.peak)}
+			}
+			least[i] = u
+		}
+	}
+	return least, nil
+}
+
+func ratio(a, b time.Duration) float64 { return a.Seconds() / b.Seconds() }
+
+func megabytes(n int64) string { return fmt.Sprintf("%.1f MB", float64(n)/1e6) }
