@@ -121,7 +121,10 @@ func selector(id int) string { return mutant.SelectorVariable + "=" + strconv.It
 // divide splits a schema that does not build. Only a build of its own can show
 // that a mutant is at fault and not its place in the schema.
 func (b *batchBuilder) divide(mutants batch, messages string) []batch {
-	blamed := markedIn(messages)
+	blamed := errorsIn(messages)
+	if len(blamed) == 0 {
+		blamed = markedIn(messages) // as the place from which a template was used
+	}
 	var rest batch
 	var parts []batch
 	for _, m := range mutants {
@@ -139,6 +142,17 @@ func (b *batchBuilder) divide(mutants batch, messages string) []batch {
 	default:
 		return slices.Collect(slices.Chunk(rest, 1))
 	}
+}
+
+// errorsIn returns the IDs of the mutants in which GCC or javac places an error.
+func errorsIn(messages string) map[int]bool {
+	var places strings.Builder
+	for line := range strings.Lines(messages) {
+		if place, _, isError := strings.Cut(line, ": error"); isError {
+			places.WriteString(place + "\n")
+		}
+	}
+	return markedIn(places.String())
 }
 
 // markedIn returns the IDs of the mutants that a compiler's messages name.

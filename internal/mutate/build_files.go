@@ -119,12 +119,8 @@ func (s *Subject) buildJava(ctx context.Context, mutants []mutant.Mutant) (map[i
 			break
 		}
 		before := len(built)
-		for line := range strings.Lines(messages) {
-			if place, _, isError := strings.Cut(line, ": error"); isError {
-				for id := range markedIn(place) {
-					delete(built, id)
-				}
-			}
+		for id := range errorsIn(messages) {
+			delete(built, id)
 		}
 		if len(built) == before {
 			return nil, err

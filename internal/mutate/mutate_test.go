@@ -85,7 +85,7 @@ func TestEveryLanguage(t *testing.T) {
 		builds                   int
 		missed                   []int
 	}{
-		{"sum.cpp", "5: long long to int, 14: 9 to 10, 14: 9 to 8, 14: 0 to 1, 18: < to <=, 18: 0 to 1, 25: + to -", "25: - to +", 11, []int{}},
+		{"sum.cpp", "5: long long to int, 14: 9 to 10, 14: 9 to 8, 14: 0 to 1, 18: < to <=, 18: 0 to 1, 25: + to -", "7: * to +, 25: - to +", 10, []int{}},
 		{"sum.c", "2: long long to signed, 3: 32 to 16, 10: >= to >, 10: 0 to 1, 10: 16 to 15, 10: 16 to 17, 10: ++ to --, 11: > to >=", "", 3, []int{}},
 		{"sum.go", "8: > to >=, 12: > to >=, 12: 0 to 1", "13: 1 to 2", 1, []int{}},
 		{"Sum.java", "", "7: break; to ;", 1, nil},

@@ -27,7 +27,7 @@ func (s *source) symbols() {
 		if to == "" {
 			continue
 		}
-		// a+-b must not become a--b, nor a**p a comment.
+		// a+-b must not become a--b, nor a*+b an increment.
 		if s.token(i+1).Start == t.End() && s.kind(i+1) == lexer.Operator && !s.is(i+1, "( [ ) ] ; ,") {
 			to += " "
 		}
@@ -61,11 +61,12 @@ func (s *source) symbolFor(i int) (Operator, string) {
 	case among(text, "&& ||"), among(text, "and or") && s.language != lexer.Go && s.language != lexer.Java:
 		return Logical, swap(text, "&&:|| ||:&& and:or or:and")
 	case s.isArithmetic(i):
-		if s.language == lexer.Python && among(text, "* *= % %=") {
-			return Arithmetic, swap(text, "*:// *=://= %:// %=://=")
+		if s.language == lexer.Python && among(text, "% %=") {
+			return Arithmetic, swap(text, "%:// %=://=")
 		}
-		return Arithmetic, swap(text, "+:- -:+ *:/ /:* %:/ //:* **:* &:| |:& ^:| <<:>> >>:<< >>>:<< "+
-			"+=:-= -=:+= *=:/= /=:*= %=:/= //=:*= &=:|= |=:&= ^=:|= <<=:>>= >>=:<<=")
+		// A product becomes a sum, since modular integers and matrices often cannot divide.
+		return Arithmetic, swap(text, "+:- -:+ *:+ /:* %:/ //:* **:* &:| |:& ^:| <<:>> >>:<< >>>:<< "+
+			"+=:-= -=:+= *=:+= /=:*= %=:/= //=:*= &=:|= |=:&= ^=:|= <<=:>>= >>=:<<=")
 	}
 	return "", ""
 }
