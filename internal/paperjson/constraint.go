@@ -15,12 +15,15 @@ type clause struct {
 }
 
 func (im *importer) readConstraint(e entry) {
-	terms := cutQualifier(scanFormula(strings.TrimRight(e.text, ".,; ")))
+	terms, remark := cutRemark(scanFormula(strings.TrimRight(e.text, ".,; ")))
 	if isProse(terms) {
 		im.drop(e, "it is prose")
 		return
 	}
-	terms = im.splitProducts(foldNeighbours(foldRuns(terms)))
+	if !restatesIndices(remark) {
+		im.diags.Warnf(e.pos, hintDropped, "dropped part of the constraint %s: it ends in prose", quote(e.text))
+	}
+	terms = im.splitProducts(foldNeighbours(foldRuns(foldOptions(terms))))
 	x, hint := im.parse(terms)
 	if x == nil {
 		if slices.ContainsFunc(terms, func(t term) bool {
@@ -220,16 +223,28 @@ func (im *importer) findLinks() {
 		}
 		for _, part := range parts {
 			im.links = append(im.links, link{c, part})
+			if high, ok := im.wordOf(part.high); ok && part.op != syntax.Ne && refs(part.low) == nil {
+				im.least[high.spelling()] = boundText(part.low, part.op, "+1")
+			}
 			if low, ok := im.wordOf(part.low); ok && part.op != syntax.Ne && refs(part.high) == nil {
-				im.ranged[low.spelling()] = true
-				if value := syntax.FormatExpr(part.high); part.op == syntax.Eq && isNumber(value) {
-					im.constants[low.text] = value
-				} else if part.op == syntax.Eq {
-					im.constants[low.text] = "(" + value + ")"
+				if im.most[low.spelling()] = boundText(part.high, part.op, "-1"); part.op == syntax.Eq {
+					im.constants[low.text] = im.most[low.spelling()]
 				}
 			}
 		}
 	}
+}
+
+// boundText spells a constant as one operand, moved by step if op is strict.
+func boundText(x syntax.Expr, op syntax.Op, step string) string {
+	text := syntax.FormatExpr(x)
+	if op == syntax.Lt {
+		text += step
+	}
+	if isNumber(text) {
+		return text
+	}
+	return "(" + text + ")"
 }
 
 func isAggregate(call *syntax.Call) bool {

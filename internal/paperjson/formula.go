@@ -1,7 +1,6 @@
 package paperjson
 
 import (
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -145,101 +144,4 @@ func render(terms []term, spell func(word) string) string {
 		b.WriteString(t.text)
 	}
 	return strings.TrimSpace(b.String())
-}
-
-// isProse reports whether two words stand side by side, or nothing is stated.
-func isProse(terms []term) bool {
-	states := false
-	for n, t := range terms {
-		if n > 0 && t.kind == wordTerm && !t.glued && (terms[n-1].kind == wordTerm || terms[n-1].kind == valueTerm) {
-			return true
-		}
-		states = states || isComparison(t.text) || t.text == "in" || t.text == "distinct(" || t.text == "prime(" || t.text == "palindrome("
-	}
-	return !states
-}
-
-func isComparison(text string) bool {
-	return text == "<" || text == "<=" || text == "=" || text == "!=" || text == ">=" || text == ">"
-}
-
-// cutQualifier removes what only restates the free indices: "for all i", "(1<=i<=n)".
-func cutQualifier(terms []term) []term {
-	for n := 1; n < len(terms); n++ {
-		rest := terms[n:]
-		if rest[0].text == "(" && !rest[0].glued && (terms[n-1].kind != signTerm || terms[n-1].text == ")") && len(rest) > 2 {
-			if rest = rest[1:]; rest[0].word.text == "i" && rest[1].text == "!=" || len(rest) > 2 && rest[0].text == "1" && rest[1].text == "<=" && rest[2].word.text == "i" {
-				return terms[:n]
-			}
-		}
-		if rest[0].word.text == "for" && !isProse(terms[:n]) {
-			if terms[n-1].text == "," {
-				n--
-			}
-			return terms[:n]
-		}
-	}
-	return terms
-}
-
-// foldRuns rewrites a_1+...+a_n as a sum, a_1<...<a_n as neighbours, and a_1,...,a_n as a_i.
-func foldRuns(terms []term) []term {
-	for n := 2; n+2 < len(terms); n++ {
-		if terms[n].text != "..." || terms[n-1].text != terms[n+1].text || terms[n-2].kind != wordTerm || terms[n+2].kind != wordTerm {
-			continue
-		}
-		op := terms[n-1].text
-		stem := strings.TrimRight(terms[n-2].word.name, "0123456789")
-		start := n - 2
-		for start >= 2 && terms[start-1].text == op && strings.TrimRight(terms[start-2].word.name, "0123456789") == stem {
-			start -= 2
-		}
-		element := func(sub string) term {
-			return term{kind: wordTerm, word: word{name: stem, subs: []string{sub}, text: stem + "_" + sub}}
-		}
-		folded := []term{element("i")}
-		switch {
-		case op == "+":
-			folded = []term{{kind: functionTerm, text: "sum("}, element("i"), sign(")")}
-		case isComparison(op):
-			folded = append(folded, sign(op), element("i+1"))
-		case op != ",":
-			continue
-		}
-		terms, n = slices.Replace(terms, start, n+3, folded...), start+1
-	}
-	for n := 0; n+1 < len(terms); n++ {
-		if terms[n].text == "sum" && terms[n+1].kind == wordTerm {
-			terms = slices.Replace(terms, n, n+2, term{kind: functionTerm, text: "sum("}, terms[n+1], sign(")"))
-		}
-	}
-	return terms
-}
-
-// foldNeighbours reads a_i+1 as the next element, where adding one would say
-// nothing (a_i<=a_i+1) or would be a strange way to say <= (r_i<l_i+1).
-func foldNeighbours(terms []term) []term {
-	shifted := func(n int) bool {
-		return n+2 < len(terms) && terms[n].kind == wordTerm && strings.HasSuffix(terms[n].word.text, "i") && len(terms[n].word.text) > 1 &&
-			(terms[n+1].text == "+" || terms[n+1].text == "-") && terms[n+1].glued && isNumber(terms[n+2].text) && len(terms[n+2].text) == 1 && terms[n+2].glued
-	}
-	for n := 0; n < len(terms); n++ {
-		if !shifted(n) {
-			continue
-		}
-		w := terms[n].word
-		isNeighbour := n > 1 && terms[n-1].text == "<" && terms[n+1].text == "+" && terms[n+2].text == "1" && len(terms[n-2].word.subs) == 1
-		for other, t := range terms {
-			isNeighbour = isNeighbour || other != n && t.word.text == w.text
-		}
-		if !isNeighbour {
-			continue
-		}
-		if w.subs == nil {
-			w.name = strings.TrimSuffix(w.name, "i")
-		}
-		w.subs = []string{"i" + terms[n+1].text + terms[n+2].text}
-		terms = slices.Replace(terms, n, n+3, term{kind: wordTerm, word: w, glued: terms[n].glued})
-	}
-	return terms
 }

@@ -32,7 +32,9 @@ func Import(name, text string) (*syntax.File, diag.List) {
 		families:  map[string]*family{},
 		mentions:  map[*syntax.Ref]word{},
 		matches:   map[string]match{},
-		ranged:    map[string]bool{},
+		least:     map[string]string{},
+		most:      map[string]string{},
+		spread:    map[string]bool{},
 		constants: map[string]string{},
 		names:     map[string]bool{"i": true, "j": true},
 	}
@@ -61,17 +63,18 @@ type entry struct {
 }
 
 type importer struct {
-	families  map[string]*family
-	order     []*family // those that the start reaches, the start first
-	variables []*variable
-	clauses   []*clause
-	mentions  map[*syntax.Ref]word // the word behind each name in a parsed formula
-	matches   map[string]match     // what each word stands for
-	names     map[string]bool      // those given out in the result
-	pairings  int
-	links     []link            // of the clauses that always hold
-	ranged    map[string]bool   // the words that a number bounds from above
-	constants map[string]string // the words that a constraint fixes, as n=5 does
+	families    map[string]*family
+	order       []*family // those that the start reaches, the start first
+	variables   []*variable
+	clauses     []*clause
+	mentions    map[*syntax.Ref]word // the word behind each name in a parsed formula
+	matches     map[string]match     // what each word stands for
+	names       map[string]bool      // those given out in the result
+	pairings    int
+	links       []link            // of the clauses that always hold
+	least, most map[string]string // the numbers that bound a word, by its spelling
+	spread      map[string]bool   // the words, not printed, whose range became that of a length
+	constants   map[string]string // the words that a constraint fixes, as n=5 does
 
 	rules, constraints []*entry // the result
 	dropped            []entry
@@ -100,6 +103,7 @@ func (im *importer) rewrite(doc document) {
 		return
 	}
 	im.markVariables()
+	im.spreadLengths()
 	for _, f := range im.order {
 		f.splitAlternatives()
 		f.completeBase()

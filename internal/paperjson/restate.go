@@ -24,7 +24,7 @@ func (im *importer) restateAll() {
 			for _, w := range im.words(x, c.condition) {
 				switch {
 				case im.bindingsOf(w) != nil || isIndexLetter(w.text) || slices.Contains(lost[c.entry], w.text):
-				case explained[w.text] || im.constants[w.text] != "":
+				case explained[w.text] || im.spread[w.text] || im.constants[w.text] != "":
 					kept[c.entry] = true
 				default:
 					lost[c.entry] = append(lost[c.entry], w.text)

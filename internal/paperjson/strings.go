@@ -177,3 +177,27 @@ func (im *importer) replaceLengths(lengths map[string]string) {
 		})
 	}
 }
+
+// spreadLengths rewrites a count such as {n-1}, where n is not printed, as the range that n's bounds allow.
+func (im *importer) spreadLengths() {
+	im.eachSymbol(func(p *production, s *symbol) {
+		for n, c := range s.classes {
+			if len(c.counts) == 0 || len(c.counts) > 2 {
+				continue
+			}
+			changed := false
+			at := func(count string, bounds map[string]string) string {
+				return render(scanFormula(count), func(w word) string {
+					if im.match(w).variables != nil || p.paramIndex(w) >= 0 || im.least[w.spelling()] == "" || im.most[w.spelling()] == "" {
+						return w.text
+					}
+					changed, im.spread[w.text] = true, true
+					return bounds[w.spelling()]
+				})
+			}
+			if counts := []string{at(c.counts[0], im.least), at(c.counts[len(c.counts)-1], im.most)}; changed {
+				s.classes[n].counts = counts
+			}
+		}
+	})
+}

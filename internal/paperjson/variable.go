@@ -106,7 +106,7 @@ func (im *importer) match(w word) match {
 		if m.variables == nil && !isIndexLetter(w.spelling()) {
 			m = im.closeMatch(w, strings.EqualFold)
 			// N is n unless each has a range of its own.
-			if im.ranged[w.spelling()] && slices.ContainsFunc(m.variables, func(v *variable) bool { return im.ranged[v.spelling] }) {
+			if im.most[w.spelling()] != "" && slices.ContainsFunc(m.variables, func(v *variable) bool { return im.most[v.spelling] != "" }) {
 				m = match{}
 			}
 		}
