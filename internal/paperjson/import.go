@@ -17,8 +17,20 @@ import (
 	"github.com/ccfg-lang/ccfg-go/internal/syntax"
 )
 
-// Is reports whether text is JSON rather than .ccfg, where nothing starts with a brace.
-func Is(text string) bool { return strings.HasPrefix(strings.TrimSpace(text), "{") }
+// Is reports whether text is meant as JSON rather than .ccfg, where nothing starts
+// with a brace. It looks past comments and a Markdown fence, for Import to name them.
+func Is(text string) bool {
+	for line := range strings.Lines(text) {
+		if line = strings.TrimSpace(line); line != "" && !isRemark(line) {
+			return line[0] == '{'
+		}
+	}
+	return false
+}
+
+func isRemark(text string) bool {
+	return strings.HasPrefix(text, "//") || strings.HasPrefix(text, "#") || strings.HasPrefix(text, "```")
+}
 
 // Import rewrites the JSON in text. Every node and diagnostic has the position
 // of the JSON string that it comes from. The file is never nil, and is of use

@@ -63,6 +63,7 @@ func TestHabits(t *testing.T) {
 
 func TestFaultyJSON(t *testing.T) {
 	for text, want := range map[string]string{
+		"// from a model\n{}":                                   "g:1:1: this is not valid JSON.*no comments",
 		`{"productions": ["<S>->1",]}`:                          "g:1:27: this is not valid JSON.*no comma",
 		"{\n“productions”: []}":                                 "g:2:1: this is not valid JSON.*straight double quotes",
 		`{"productions": ["<S>->1"]`:                            "g:1:26: this is not valid JSON.*",
@@ -76,7 +77,7 @@ func TestFaultyJSON(t *testing.T) {
 	} {
 		_, list := Import("g", text)
 		start, rest, _ := strings.Cut(want, ".*")
-		if got := list.Error(); len(list) != 1 || !strings.HasPrefix(got, start) || !strings.Contains(got[len(start):], rest) {
+		if got := list.Error(); !Is(text) || len(list) != 1 || !strings.HasPrefix(got, start) || !strings.Contains(got[len(start):], rest) {
 			t.Errorf("%s\n got %v\nwant %s", text, got, want)
 		}
 	}

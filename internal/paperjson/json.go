@@ -48,6 +48,8 @@ func syntaxHint(text string, at int) string {
 	switch rest := text[at:]; {
 	case strings.HasPrefix(rest, "“") || strings.HasPrefix(rest, "„") || strings.HasPrefix(rest, "'") || strings.HasPrefix(rest, "‘"):
 		return `JSON needs straight double quotes: "`
+	case isRemark(rest):
+		return "JSON allows no comments, and no Markdown fence around it"
 	case strings.HasPrefix(rest, "{") && json.Valid([]byte(text[:at])):
 		return "a file holds one grammar; take one line of a JSON Lines file"
 	case strings.HasSuffix(strings.TrimSpace(text[:at]), ","):

@@ -183,6 +183,12 @@ func TestLimits(t *testing.T) {
 	mustParse(t, "x in {"+strings.Repeat("-1, ", 5000)+"1}")
 }
 
+func TestColourCodesAreNamed(t *testing.T) {
+	if _, errs := Parse("g", "\x1b[32mn\x1b[0m <= 5"); !strings.Contains(errs.Error(), "colour codes") {
+		t.Errorf("got %v", errs)
+	}
+}
+
 func TestParseConstraint(t *testing.T) {
 	for source, want := range map[string]string{
 		" n <= 5 ":     "",

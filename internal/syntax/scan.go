@@ -236,6 +236,12 @@ func (s *scanner) pop(closer string) {
 func (s *scanner) scanToken() {
 	r := s.peek(0)
 	switch {
+	case r == '\x1b':
+		s.fail("save it again without colours", "this line has a terminal's colour codes")
+		s.restOfLine()
+	case s.lookingAt("```"):
+		s.fail("remove this line", "this is a Markdown fence, not part of a grammar")
+		s.restOfLine()
 	case isLetter(r):
 		s.scanWord()
 	case isDigit(r), r == '-' && isDigit(s.peek(1)) && s.inLayout():
