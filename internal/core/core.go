@@ -12,8 +12,8 @@ import (
 	"github.com/ccfg-lang/ccfg-go/internal/compile"
 	"github.com/ccfg-lang/ccfg-go/internal/diag"
 	"github.com/ccfg-lang/ccfg-go/internal/program"
+	"github.com/ccfg-lang/ccfg-go/internal/source"
 	"github.com/ccfg-lang/ccfg-go/internal/syntax"
-	"github.com/ccfg-lang/ccfg-go/internal/textfile"
 )
 
 // Grammar is an immutable compiled grammar, with what is needed to compile it again.
@@ -28,27 +28,16 @@ type Grammar struct {
 
 // Read compiles what r holds. It stops reading where a grammar would be too large.
 func Read(name string, r io.Reader) (*Grammar, error) {
-	// UTF-16 takes twice the room.
-	const limit = 2*syntax.MaxSize + 2
-	data, err := io.ReadAll(io.LimitReader(r, limit+1))
+	data, err := source.Read(name, r)
 	if err != nil {
 		return nil, err
-	}
-	if len(data) > limit {
-		return nil, syntax.TooLarge(name)
 	}
 	return Compile(name, data)
 }
 
 // Compile compiles .ccfg text or the paper's JSON. Its error is a diag.List.
 func Compile(name string, data []byte) (*Grammar, error) {
-	text, err := textfile.Decode(data)
-	if err != nil {
-		var list diag.List
-		list.Errorf(diag.Pos{File: name, Line: 1, Column: 1}, "", "%v", err)
-		return nil, list
-	}
-	file, list := syntax.Parse(name, text)
+	file, text, list := source.Parse(name, data)
 	if list.HasErrors() {
 		return nil, list
 	}

@@ -132,7 +132,8 @@ type Class struct {
 
 // Let is a variable that is computed. Its Type is Integer for any number, a fraction too.
 type Let struct {
-	Var *Var
+	Var  *Var
+	Kind Kind // of its values
 	// Cases are in the file's order. Plain constants are folded away and have no Let.
 	Cases []*LetCase
 }
