@@ -6,6 +6,8 @@ import (
 	"os"
 
 	"github.com/ccfg-lang/ccfg-go/internal/diag"
+	"github.com/ccfg-lang/ccfg-go/internal/draw"
+	"github.com/ccfg-lang/ccfg-go/sampler"
 )
 
 const (
@@ -38,16 +40,30 @@ func report(err error) int {
 		return exitYes
 	}
 	status := exitCannotRun
+	if errors.Is(err, draw.ErrGaveUp) || errors.Is(err, draw.ErrTooLarge) {
+		status = exitUndecided
+	}
 	if exit, ok := errors.AsType[*exitError](err); ok {
 		if exit.cause == nil {
 			return exit.status
 		}
 		status = exit.status
 	}
-	if _, positioned := errors.AsType[diag.List](err); positioned {
+	if startsWithPosition(err) {
 		fmt.Fprintln(os.Stderr, err)
 	} else {
 		fmt.Fprintln(os.Stderr, "ccfg:", err)
 	}
 	return status
+}
+
+func startsWithPosition(err error) bool {
+	if e, ok := errors.AsType[*sampler.Error](err); ok {
+		return e.Line > 0
+	}
+	if e, ok := errors.AsType[*draw.Error](err); ok {
+		return e.Pos.Line > 0
+	}
+	_, ok := errors.AsType[diag.List](err)
+	return ok
 }

@@ -33,7 +33,7 @@ func commands() []command {
 
 		{"fmt", "Print grammars in their canonical form.", &fmtCmd{}},
 
-		// gen
+		{"gen", "Generate valid inputs.", &genCommand{}},
 
 		{"validate", "Check that inputs are valid.", &validateCmd{}},
 

@@ -1,0 +1,160 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strconv"
+
+	"github.com/ccfg-lang/ccfg-go/ccfg"
+	"github.com/ccfg-lang/ccfg-go/internal/atomicfile"
+	"github.com/ccfg-lang/ccfg-go/internal/draw"
+	"github.com/ccfg-lang/ccfg-go/internal/parallel"
+	"github.com/ccfg-lang/ccfg-go/internal/progress"
+	"github.com/ccfg-lang/ccfg-go/internal/stress"
+	"github.com/ccfg-lang/ccfg-go/sampler"
+)
+
+type genCommand struct {
+	grammarArg
+	seedFlag
+	drawFlags
+	Count  int    `default:"1" placeholder:"N" help:"How many inputs. More than one needs --out or --json."`
+	Out    string `placeholder:"DIR" help:"Write the inputs to this folder, as 1.in, 2.in and so on."`
+	JSON   bool   `help:"Print a line of JSON for each input."`
+	Force  bool   `help:"Replace files that exist."`
+	Mutate string `placeholder:"FILE" xor:"kind" help:"Redraw 30% of this sample's tokens by type instead, with no promise of validity."`
+	jobsFlag
+	shardFlag
+}
+
+func (*genCommand) Help() string {
+	return `Examples:
+
+    ccfg gen problem.ccfg --size small
+    ccfg gen problem.ccfg --seed 7 --size max --shape path --where 'k = 1'
+    ccfg gen problem.ccfg --count 100 --size mixed --out tests`
+}
+
+// generated is one input, as --json prints it.
+type generated struct {
+	Input string `json:"input"`
+	// Seed gives this input again, as the first of its batch.
+	Seed   uint64 `json:"seed"`
+	Breaks string `json:"breaks,omitempty"`
+	File   string `json:"file,omitempty"`
+}
+
+// generator writes the k-th input, and says what it breaks if it is meant to break something.
+type generator func(ctx context.Context, w io.Writer, k int) (breaks string, err error)
+
+func (c *genCommand) Run(ctx context.Context) error {
+	switch {
+	case c.Count < 1:
+		return errors.New("--count must be at least 1")
+	case c.Count > 1 && c.Out == "" && !c.JSON:
+		return errors.New("several inputs would run together on standard output; add --out DIR or --json")
+	case c.Shard.Count > 1 && c.Seed == nil:
+		return errors.New("--shard needs a --seed, the same for every part")
+	}
+	g, err := c.grammar()
+	if err != nil {
+		return err
+	}
+	generate, err := c.generator(g)
+	if err != nil {
+		return err
+	}
+	if c.Out != "" || c.JSON {
+		return c.batch(ctx, generate)
+	}
+	if !c.Shard.Has(0) {
+		return nil
+	}
+	breaks, err := generate(ctx, os.Stdout, 0)
+	if breaks != "" {
+		fmt.Fprintln(os.Stderr, "breaks", breaks)
+	}
+	return err
+}
+
+func (c *genCommand) generator(g *ccfg.Grammar) (generator, error) {
+	if c.Mutate != "" {
+		sample, err := os.ReadFile(c.Mutate)
+		if err != nil {
+			return nil, err
+		}
+		seed := c.seed()
+		return func(_ context.Context, w io.Writer, k int) (string, error) {
+			_, err := w.Write(stress.MutateSample(sample, draw.SeedOf(seed, k), 0))
+			return "", err
+		}, nil
+	}
+	s, err := sampler.New(g, c.options(c.seed()))
+	return func(ctx context.Context, w io.Writer, k int) (string, error) { return "", s.Write(ctx, w, k) }, err
+}
+
+// path names the k-th file, padded so that the names sort in order.
+func (c *genCommand) path(k int) string {
+	return filepath.Join(c.Out, fmt.Sprintf("%0*d.in", len(strconv.Itoa(c.Count)), k+1))
+}
+
+func (c *genCommand) batch(ctx context.Context, generate generator) error {
+	if err := c.prepareFolder(); err != nil {
+		return err
+	}
+	var bar *progress.Bar
+	if !c.JSON {
+		bar = progress.Start("gen", c.Shard.Size(c.Count))
+		defer bar.Done()
+	}
+	seed := c.seed()
+	work := func(ctx context.Context, k int) (generated, error) {
+		result := generated{Seed: draw.SeedOf(seed, k)}
+		var text bytes.Buffer
+		fill := func(w io.Writer) (err error) {
+			if c.JSON {
+				w = io.MultiWriter(w, &text)
+			}
+			result.Breaks, err = generate(ctx, w, k)
+			result.Input = text.String()
+			return err
+		}
+		if c.Out == "" {
+			err := fill(io.Discard)
+			return result, err
+		}
+		result.File = c.path(k)
+		err := atomicfile.Write(result.File, c.Force, fill)
+		return result, err
+	}
+	return parallel.Ordered(ctx, c.jobs(), c.Shard.Below(c.Count), work, func(_ int, result generated) error {
+		bar.Add(1)
+		if c.JSON {
+			return printJSON(result)
+		}
+		if result.Breaks != "" {
+			fmt.Printf("%s breaks %s\n", result.File, result.Breaks)
+		}
+		return nil
+	})
+}
+
+// prepareFolder refuses the whole batch before any of it is written.
+func (c *genCommand) prepareFolder() error {
+	if c.Out == "" {
+		return nil
+	}
+	if _, err := os.Stat(c.Out); err == nil && !c.Force {
+		for k := range c.Shard.Below(c.Count) {
+			if err := atomicfile.Vacant(c.path(k)); err != nil {
+				return err
+			}
+		}
+	}
+	return os.MkdirAll(c.Out, 0o777)
+}

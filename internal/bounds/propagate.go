@@ -1,0 +1,228 @@
+package bounds
+
+import (
+	"slices"
+
+	"github.com/ccfg-lang/ccfg-go/internal/num"
+)
+
+// Rounds are capped because a cycle such as a < b < a closes in by one each round.
+const (
+	drawingRounds = 12
+	staticRounds  = 64
+)
+
+// Propagate narrows the box by the relations of the pass that r belongs to, and
+// of what is still to come inside it. It returns false if they cannot hold; the
+// caller then undoes to a mark.
+func (b *Box) Propagate(r *Region) bool {
+	b.level = r.level
+	return b.settle(r, drawingRounds)
+}
+
+func (b *Box) settle(r *Region, rounds int) bool {
+	for range rounds {
+		before := len(b.trail)
+		for open := r; ; open = open.Parent {
+			if open.Active && !b.visit(open) {
+				return false
+			}
+			if open.Fork == nil {
+				break
+			}
+		}
+		if len(b.trail) == before {
+			break
+		}
+	}
+	return true
+}
+
+// visit revises once each relation in r and in what lies ahead inside it.
+func (b *Box) visit(r *Region) bool {
+	for _, rel := range r.relations {
+		if !b.revise(rel) {
+			return false
+		}
+	}
+	for _, l := range r.Loops {
+		if l.active && l.At >= b.At && !b.loop(l) {
+			return false
+		}
+	}
+	for _, f := range r.Forks {
+		if f.active && f.At >= b.At && !b.either(f.Branches, len(f.Branches), func(k int) bool { return b.visit(f.Branches[k]) }) {
+			return false
+		}
+	}
+	if b.level < 0 {
+		for _, rule := range r.rules {
+			if mark := b.Mark(); b.visit(rule) {
+				b.keep(mark, rule, true)
+			} else {
+				b.Undo(mark)
+			}
+		}
+	}
+	return true
+}
+
+// loop narrows by what a pass of l would need. If there can be no pass, the count is 0.
+func (b *Box) loop(l *Loop) bool {
+	switch count := b.ranges[l.Count]; {
+	case count.Lo.Sign() > 0:
+		if !b.pass(l) {
+			return false
+		}
+	case count.Hi.Sign() > 0:
+		mark, most := b.Mark(), num.Num{}
+		if b.Narrow(l.Count, AtLeast(one)) && b.pass(l) {
+			most = b.ranges[l.Count].Hi
+			b.keep(mark, l.Body, true)
+		} else {
+			b.Undo(mark)
+		}
+		b.Narrow(l.Count, AtMost(most))
+	}
+	for _, part := range l.Parts {
+		each := b.ranges[part.Each]
+		if !b.Narrow(part.Whole, b.ranges[l.Count].Mul(each)) || !b.Narrow(l.Count, b.ranges[part.Whole].factor(each)) {
+			return b.blame(part.Tally)
+		}
+	}
+	return true
+}
+
+func (b *Box) pass(l *Loop) bool {
+	for _, part := range l.Parts {
+		others := b.ranges[l.Count].Sub(always).Mul(b.ranges[part.Each])
+		if !b.Narrow(part.Each, b.ranges[part.Whole].Sub(others)) {
+			return b.blame(part.Tally)
+		}
+	}
+	if !b.visit(l.Body) {
+		return false
+	}
+	if l.first == nil {
+		return true
+	}
+	// What holds in every pass holds in the first and the last: i <= a_i <= k gives n <= k.
+	for _, end := range [...]*relation{l.first, l.last} {
+		mark := b.Mark()
+		if !b.revise(end) || !b.visit(l.Body) || !b.visit(l.Body) || !b.revise(end) {
+			return false
+		}
+		b.keep(mark, l.Body, false)
+	}
+	return true
+}
+
+func (b *Box) blame(t *Tally) bool {
+	if b.Blame == nil {
+		b.Blame = t.Source
+	}
+	return false
+}
+
+// Preview is Propagate for a pass that has not begun, and so has no elements to ask for.
+func (b *Box) Preview(r *Region) bool {
+	b.level = r.level - 1
+	return b.settle(r, drawingRounds)
+}
+
+// IsStale reports whether Propagate could learn more now than when it last ran.
+func (b *Box) IsStale() bool { return len(b.system.Elements) > 0 || len(b.system.Values) > 0 }
+
+// Reach narrows the quantities of r so that the site s, further inside, can be v at least once.
+func (b *Box) Reach(r *Region, s *Site, v num.Num) {
+	start := b.Mark()
+	before := slices.Clone(b.ranges)
+	ok, outermost := b.Narrow(s.Q, Point(v)), s.Region
+	for inner := s.Region; ok && inner != r; inner = inner.Parent {
+		outermost, ok = inner, b.visit(inner) && b.visit(inner)
+		l := inner.Loop
+		if !ok || l == nil {
+			continue
+		}
+		// One pass is as found, and the others are as they were.
+		ok = b.Narrow(l.Count, AtLeast(one))
+		for _, part := range l.Parts {
+			others := b.ranges[part.Whole].Sub(b.ranges[part.Each]).factor(before[part.Each])
+			ok = ok && b.Narrow(l.Count, others.Add(always)) &&
+				b.Narrow(part.Whole, b.ranges[part.Each].Add(b.ranges[l.Count].Sub(always).Mul(before[part.Each])))
+		}
+		b.keep(start, inner, false)
+	}
+	if b.keep(start, outermost, false); !ok || !b.Propagate(r) {
+		b.Undo(start)
+	}
+}
+
+// Try narrows q to x and propagates. If that fails, it changes nothing.
+func (b *Box) Try(r *Region, q Quantity, x Interval) bool {
+	mark := b.Mark()
+	if b.Narrow(q, x) && b.Propagate(r) {
+		return true
+	}
+	b.Undo(mark)
+	return false
+}
+
+// Shave moves the ends of q, which must be finite, past the values that
+// propagation refutes, by bisection. It finds bounds that no relation gives
+// directly, such as the least n with m <= n*(n-1)/2.
+func (b *Box) Shave(r *Region, q Quantity) bool {
+	possible := func(x Interval) bool {
+		defer b.Undo(b.Mark())
+		return b.Try(r, q, x)
+	}
+	for _, low := range [...]bool{true, false} {
+		// Mirrored, the upper end is a lower one.
+		turn := func(x Interval) Interval {
+			if low {
+				return x
+			}
+			return x.neg()
+		}
+		x := turn(b.ranges[q])
+		if x.IsPoint() || possible(turn(Point(x.Lo))) {
+			continue
+		}
+		refuted, open := x.Lo, x.Hi
+		for range 128 {
+			middle := refuted.Add(open).Quo(num.Int(2)).Floor()
+			if !refuted.Less(middle) {
+				break
+			}
+			if possible(turn(Interval{refuted.Add(one), middle})) {
+				open = middle
+			} else {
+				refuted = middle
+			}
+		}
+		if !b.Try(r, q, turn(AtLeast(refuted.Add(one)))) {
+			return false
+		}
+	}
+	return true
+}
+
+// Decide makes s hold by one of its options, if it applies and does not hold
+// already. It tries them in turn from the one that first picks.
+func (b *Box) Decide(r *Region, s *Split, first func(options int) int) {
+	if !b.Holds(s.guard) {
+		return
+	}
+	for _, option := range s.options {
+		if x, exists := b.Eval(&option.Term); !exists || x.isTrue() {
+			return
+		}
+	}
+	start, mark := first(len(s.options)), b.Mark()
+	for k := range s.options {
+		if b.revise(s.options[(start+k)%len(s.options)]) && b.Propagate(r) {
+			return
+		}
+		b.Undo(mark)
+	}
+}

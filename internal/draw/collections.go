@@ -1,0 +1,67 @@
+package draw
+
+import (
+	"math/bits"
+	"slices"
+)
+
+// sortRanks sorts by radix, a byte or more at a time, skipping the high bits that all share.
+func sortRanks(ranks []int64) {
+	if len(ranks) < 256 {
+		slices.Sort(ranks)
+		return
+	}
+	least := slices.Min(ranks)
+	length := bits.Len64(uint64(slices.Max(ranks) - least))
+	if length == 0 {
+		return
+	}
+	rounds := (length + 10) / 11
+	width := (length + rounds - 1) / rounds
+	from, to, mask := ranks, allocate[int64](len(ranks)), uint64(1)<<width-1
+	for shift := 0; shift < length; shift += width {
+		var starts [1<<11 + 1]int
+		for _, v := range from {
+			starts[uint64(v-least)>>shift&mask+1]++
+		}
+		for i := 1; i < len(starts); i++ {
+			starts[i] += starts[i-1]
+		}
+		for _, v := range from {
+			digit := uint64(v-least) >> shift & mask
+			to[starts[digit]] = v
+			starts[digit]++
+		}
+		from, to = to, from
+	}
+	if &from[0] != &ranks[0] {
+		copy(ranks, from)
+	}
+}
+
+// keySet is a set with open addressing, for a number of keys that is known ahead.
+type keySet struct {
+	slots []uint64 // a key plus one, or 0
+	shift int
+}
+
+func newKeySet(keys int) keySet {
+	size := bits.Len(uint(keys + keys/2 + 1))
+	return keySet{allocate[uint64](1 << size), 64 - size}
+}
+
+// add reports whether key is new.
+func (s keySet) add(key uint64) bool {
+	key++
+	for i := key * 0x9e3779b97f4a7c15 >> s.shift; ; i = (i + 1) & uint64(len(s.slots)-1) {
+		switch s.slots[i] {
+		case 0:
+			s.slots[i] = key
+			return true
+		case key:
+			return false
+		}
+	}
+}
+
+func allocate[T any](n int) []T { return make([]T, n) }

@@ -1,0 +1,170 @@
+package draw
+
+import (
+	"slices"
+
+	"github.com/ccfg-lang/ccfg-go/internal/bounds"
+	"github.com/ccfg-lang/ccfg-go/internal/num"
+	"github.com/ccfg-lang/ccfg-go/internal/program"
+)
+
+// planDistinct deals the rows of a distinct or a permutation from a shuffled deck.
+func (r *run) planDistinct(p *passes, t *bounds.Tally) {
+	sites, width := fedSites(t), len(t.Feeds[0].Args)
+	if len(sites) != width*len(t.Feeds) || width > 1 && len(t.Feeds) > 1 {
+		return
+	}
+	if slices.ContainsFunc(sites, func(s *bounds.Site) bool {
+		return !canTable(s) || !r.box.Range(s.Q).IsFinite() || s.Scale != sites[0].Scale && width == 1
+	}) {
+		return
+	}
+	s := sites[0]
+	alone := len(sites) == 1 && s.Region == p.Body
+	if alone && p.Chain != nil && slices.Contains(p.Chain.Sites, s) {
+		return
+	}
+	rows := int(min(r.box.Range(t.Total).Hi.Clamp64(), max(int64(p.count), r.out.limit/2), maxPasses))
+	if width > 1 {
+		r.planTuples(p, t, sites, rows)
+		return
+	}
+	d := r.domainOf(s)
+	for _, other := range sites[1:] {
+		if own := r.domainOf(other); !own.last.Equal(d.last) || !own.at(num.Num{}).Equal(d.at(num.Num{})) {
+			if t.Aggregate.Kind != program.Permutation {
+				return
+			}
+			d = span(r.box.Range(other.Q).Hull(bounds.Interval{Lo: d.at(num.Num{}), Hi: d.at(d.last)}))
+		}
+	}
+	if d = d.coarse(); d.isEmpty() {
+		return
+	}
+	var ranks []int64
+	switch sparse := num.Int(int64(rows)).Mul(num.Int(256)).Less(d.last); {
+	case alone && p.sumOn(s) != nil && t.Feeds[0].Cond == nil:
+		ranks = r.ascending(p, s, d, p.count, []int64{1})
+		shuffle(&r.random, ranks, len(ranks))
+	case p.aimsAt(s), sparse && r.mode(s) == Random && !r.options.Shape.ofArray() && p.Chain == nil:
+		// Few draws will collide, and those are drawn again.
+	default:
+		ranks = r.deck(&d, rows, r.mode(s))
+	}
+	if ranks == nil {
+		return
+	}
+	r.arrange(ranks[:min(rows, len(ranks))])
+	c := r.supply(&d, ranks, sites...)
+	if c.movable = true; len(t.Feeds) == 1 {
+		c.cond = t.Feeds[0].Cond
+	}
+}
+
+// deck returns at least count different ranks of d, or all that it has, in random order.
+func (r *run) deck(d *domain, count int, mode Mode) []int64 {
+	last, need := d.last.Clamp64(), int64(count)
+	if need > last || count == 0 {
+		return r.distinct(last+1, int(min(need, last+1)))
+	}
+	if mode == Edge {
+		low := r.between(need/2, need-need/2)
+		ranks := r.distinct(need, count)
+		for i, rank := range ranks {
+			if rank >= low {
+				ranks[i] += last + 1 - need
+			}
+		}
+		return ranks
+	}
+	window := r.window(d, mode, false)
+	lo, hi := window.Lo.Clamp64(), window.Hi.Clamp64()
+	if short := need - (hi - lo + 1); short > 0 {
+		lo = max(0, min(lo-short/2, last+1-need))
+		hi = lo + need - 1
+	}
+	ranks := r.distinct(hi-lo+1, count)
+	for i := 0; lo > 0 && i < len(ranks); i++ {
+		ranks[i] += lo
+	}
+	return ranks
+}
+
+// distinct returns at least count different numbers below n, in random order. If
+// n is not much more than count it returns them all, so that there are spares.
+func (r *random) distinct(n int64, count int) []int64 {
+	if n <= 2*int64(count)+8 {
+		all := allocate[int64](int(n))
+		for i := range all {
+			all[i] = int64(i)
+		}
+		shuffle(r, all, len(all))
+		return all
+	}
+	chosen, seen := allocate[int64](count), newKeySet(count)
+	for i := range chosen {
+		// Probing keeps a Source that repeats itself from looping for ever.
+		for chosen[i] = r.between(0, n-1); !seen.add(uint64(chosen[i])); {
+			if chosen[i] = (chosen[i] + 1) % n; r.source == nil {
+				chosen[i] = r.between(0, n-1)
+			}
+		}
+	}
+	return chosen
+}
+
+// planTuples numbers the combinations of the columns' values, and deals those.
+func (r *run) planTuples(p *passes, t *bounds.Tally, sites []*bounds.Site, rows int) {
+	domains, all, mode := make([]domain, len(sites)), one, r.mode(sites[0])
+	// Under a narrow mode, each column widens until there are enough combinations.
+	for side := num.Int(smallMost); ; side = side.Mul(two) {
+		clipped := false
+		all = one
+		for k, s := range sites {
+			d := r.domainOf(s)
+			if (mode == Small || mode == Min || mode == Max) && side.Less(d.last) && d.members == nil {
+				start := num.Min(r.window(&d, mode, false).Lo, d.last.Sub(side))
+				d.lo, d.last, clipped = d.at(start), side, true
+			}
+			domains[k], all = d, all.Mul(d.last.Add(one))
+		}
+		if !clipped || num.Int(4*int64(rows)).Less(all) {
+			break
+		}
+	}
+	if all.Sign() <= 0 || num.Int(256*int64(rows)+4096).Less(all) {
+		return
+	}
+	columns := make([]*column, len(sites))
+	codes := r.distinct(all.Clamp64(), int(min(all.Clamp64(), int64(rows)<<len(p.Orders))))
+	for k := range sites {
+		ranks, radix := allocate[int64](len(codes)), domains[k].last.Clamp64()+1
+		for i := range codes {
+			ranks[i], codes[i] = codes[i]%radix, codes[i]/radix
+		}
+		columns[k] = r.supply(&domains[k], ranks, sites[k])
+		columns[k].cond = t.Feeds[0].Cond
+	}
+	join(columns...)
+	for _, o := range p.Orders {
+		low, high := slices.Index(sites, o.Low), slices.Index(sites, o.High)
+		if gap, known := r.box.Known(o.Gap); known && low >= 0 && high >= 0 {
+			keepRows(columns, func(row int) bool { return !columns[high].at(row).Less(columns[low].at(row).Add(gap)) })
+		}
+	}
+}
+
+func keepRows(columns []*column, keep func(row int) bool) {
+	kept := 0
+	for row := range columns[0].values {
+		if keep(row) {
+			for _, c := range columns {
+				c.values[kept] = c.values[row]
+			}
+			kept++
+		}
+	}
+	for _, c := range columns {
+		c.values = c.values[:kept]
+	}
+}

@@ -1,0 +1,154 @@
+package draw
+
+import (
+	"math/big"
+	"math/bits"
+
+	"github.com/ccfg-lang/ccfg-go/internal/num"
+)
+
+// Source makes the sampler's choices in place of its own generator.
+type Source interface {
+	// Below returns a number from 0 to n-1, for n > 1. 0 is the simplest choice.
+	Below(n uint64) uint64
+}
+
+// random is the one seam for chance: the wyrand generator, or a Source.
+type random struct {
+	state  uint64
+	source Source
+}
+
+const (
+	wyStep = 0x2d358dccaa6c78a5
+	wyMix  = 0x8bb84b93962eacc9
+)
+
+// SeedOf returns the seed whose first test is test k of seed. It is below 2^53
+// unless it is seed itself, so that JSON holds it exactly.
+func SeedOf(seed uint64, k int) uint64 {
+	if k == 0 {
+		return seed
+	}
+	mixed := seeded(seed, uint64(k))
+	return mixed.word() >> 11
+}
+
+// seeded returns a generator that shares nothing with those of nearby seeds and streams.
+func seeded(seed, stream uint64) random {
+	first := random{state: seed}
+	second := random{state: first.word() ^ stream}
+	return random{state: second.word() ^ first.word()}
+}
+
+func (r *random) word() uint64 {
+	r.state += wyStep
+	hi, lo := bits.Mul64(r.state, r.state^wyMix)
+	return hi ^ lo
+}
+
+// below returns a number from 0 to n-1, each as likely, by Lemire's method.
+func (r *random) below(n uint64) uint64 {
+	if r.source != nil {
+		if n <= 1 {
+			return 0
+		}
+		return r.source.Below(n)
+	}
+	hi, lo := bits.Mul64(r.word(), n)
+	for lo < n && lo < -n%n {
+		hi, lo = bits.Mul64(r.word(), n)
+	}
+	return hi
+}
+
+func (r *random) intn(n int) int { return int(r.below(uint64(n))) }
+
+// oneIn is true once in n times, and false for the simplest choice.
+func (r *random) oneIn(n int) bool { return r.intn(n) == n-1 }
+
+// between returns a number from lo to hi.
+func (r *random) between(lo, hi int64) int64 { return lo + int64(r.below(uint64(hi-lo)+1)) }
+
+// upTo returns an integer from 0 to last.
+func (r *random) upTo(last num.Num) num.Num {
+	if small, ok := last.Int64(); ok {
+		return num.Int(int64(r.below(uint64(small) + 1)))
+	}
+	// 64 spare bits make the bias of the remainder negligible.
+	bytes := make([]byte, 0, last.BitLen()/8+12)
+	for len(bytes)*8 < last.BitLen()+64 {
+		word := r.below(1 << 32)
+		bytes = append(bytes, byte(word>>24), byte(word>>16), byte(word>>8), byte(word))
+	}
+	return num.FromBig(new(big.Int).SetBytes(bytes)).Mod(last.Add(one))
+}
+
+// fill sets each of values to a number from lo to lo+last.
+func (r *random) fill(values []int64, lo int64, last uint64) {
+	if r.source != nil || last >= 1<<40 {
+		for i := range values {
+			values[i] = lo + int64(r.below(last+1))
+		}
+		return
+	}
+	// Under 2^40 values, the bias of skipping Lemire's rejection is below 2^-24.
+	state := r.state
+	for i := range values {
+		state += wyStep
+		hi, low := bits.Mul64(state, state^wyMix)
+		v, _ := bits.Mul64(hi^low, last+1)
+		values[i] = lo + int64(v)
+	}
+	r.state = state
+}
+
+// letters sets each byte of text to one of chars.
+func (r *random) letters(text []byte, chars string) {
+	n, i := uint64(len(chars)), 0
+	if r.source == nil {
+		// One word yields several letters, as the digits of a fraction in base n.
+		var table [256]byte
+		copy(table[:], chars)
+		for ; n <= 32 && i+8 <= len(text); i += 8 {
+			fraction, group := r.word(), text[i:i+8:i+8]
+			for k := range group {
+				var digit uint64
+				digit, fraction = bits.Mul64(fraction, n)
+				group[k] = table[byte(digit)]
+			}
+		}
+		for ; i+4 <= len(text); i += 4 {
+			fraction, group := r.word(), text[i:i+4:i+4]
+			for k := range group {
+				var digit uint64
+				digit, fraction = bits.Mul64(fraction, n)
+				group[k] = table[byte(digit)]
+			}
+		}
+	}
+	for ; i < len(text); i++ {
+		text[i] = chars[r.below(n)]
+	}
+}
+
+// shuffle puts a random choice of the items, in random order, in the first count places.
+func shuffle[T any](r *random, items []T, count int) {
+	count = min(count, len(items)-1)
+	if r.source != nil {
+		for i := range count {
+			j := i + r.intn(len(items)-i)
+			items[i], items[j] = items[j], items[i]
+		}
+		return
+	}
+	state := r.state
+	for i := range count {
+		state += wyStep
+		hi, lo := bits.Mul64(state, state^wyMix)
+		offset, _ := bits.Mul64(hi^lo, uint64(len(items)-i))
+		j := i + int(offset)
+		items[i], items[j] = items[j], items[i]
+	}
+	r.state = state
+}

@@ -1,0 +1,370 @@
+package draw
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"github.com/ccfg-lang/ccfg-go/internal/bounds"
+	"github.com/ccfg-lang/ccfg-go/internal/machine"
+	"github.com/ccfg-lang/ccfg-go/internal/num"
+	"github.com/ccfg-lang/ccfg-go/internal/program"
+	"github.com/ccfg-lang/ccfg-go/internal/regexgen"
+)
+
+// text is the plan of a string.
+type text struct {
+	own    *pattern
+	chars  *loop // nil if no constraint reads a character
+	traits []trait
+	// matches says whether the string just bound is of the variable's type,
+	// for those that were made some other way.
+	matches func(*machine.State) (bool, machine.Status)
+}
+
+type pattern struct {
+	*program.Pattern
+	counts [][2]number
+	regex  *regexgen.Generator
+}
+
+type trait struct {
+	bounds.Trait
+	pattern *pattern
+	options []func(*machine.State) ([]byte, machine.Status)
+}
+
+func (pl *plan) text(s *bounds.Site) *text {
+	t := &text{own: pl.pattern(s.Var.Pattern)}
+	if s.Chars != nil {
+		t.chars = pl.loop(s.Chars)
+	}
+	for _, source := range s.Traits {
+		tr := trait{Trait: source, pattern: pl.pattern(source.Test.Pattern)}
+		for _, option := range source.Test.Args[1:] {
+			tr.options = append(tr.options, pl.code.Text(option))
+		}
+		t.traits = append(t.traits, tr)
+	}
+	if !s.Var.LengthOnly {
+		latest := &program.Expr{Op: program.OpRef, Kind: program.Textual, Var: s.Var, Args: s.Read.Subs, Current: s.Var.Dims > 0}
+		t.matches = pl.code.Bool(&program.Expr{Op: program.OpMatches, Kind: program.Boolean, Args: []*program.Expr{latest}, Pattern: s.Var.Pattern})
+	}
+	return t
+}
+
+func (pl *plan) pattern(p *program.Pattern) *pattern {
+	if p == nil {
+		return nil
+	}
+	compiled := &pattern{Pattern: p}
+	if p.Classes == nil {
+		// The compiler has checked the pattern.
+		compiled.regex, _ = regexgen.New(p.Regex)
+	}
+	for _, class := range p.Classes {
+		counts := [2]number{pl.code.Number(class.Min)}
+		if class.Max != nil {
+			counts[1] = pl.code.Number(class.Max)
+		}
+		compiled.counts = append(compiled.counts, counts)
+	}
+	return compiled
+}
+
+func (r *run) readText(st *step) bool {
+	s := st.site
+	t := r.sites[s.ID].text
+	finish := func(spelling []byte, foreign bool) bool {
+		if !r.state.BindText(s.Read, spelling) {
+			return r.refused()
+		}
+		if foreign {
+			if ok, status := t.matches(r.state); !ok || status != machine.OK {
+				return r.reject(bounds.Source{Pos: t.own.Pos, Text: t.own.Text})
+			}
+		}
+		r.steps += int64(len(spelling) / 16)
+		return r.perform(st)
+	}
+	given := func(spelling []byte, foreign bool) bool {
+		return r.offer(s, num.Int(int64(len(spelling))), func(num.Num) bool {
+			own := r.out.blank(len(spelling))
+			copy(own, spelling)
+			return finish(own, foreign)
+		})
+	}
+	if s.Read.Literal != nil {
+		return given([]byte(s.Read.Literal.Text), false)
+	}
+	if proposal, ok := r.proposedText(s, t); ok {
+		u := r.begin()
+		if given(proposal, true) {
+			return r.end(&u, true)
+		}
+		r.undo(&u)
+		r.end(&u, false)
+	}
+	if s.Linked && (r.box.IsStale() && !r.box.Propagate(s.Region) || !r.prepare(s)) {
+		return r.refuted()
+	}
+	return r.search(s, func(length num.Num) bool {
+		if !r.hasRoom(length.Clamp64()) || length.Clamp64() > maxPasses && !r.hasRoom(r.out.limit+1) {
+			return false
+		}
+		spelling := r.out.blank(int(length.Clamp64()))
+		foreign, ok := r.compose(st, t, spelling)
+		return ok && finish(spelling, foreign)
+	})
+}
+
+// proposedText returns the string that a table has for s, or that an equality asks for.
+func (r *run) proposedText(s *bounds.Site, t *text) ([]byte, bool) {
+	if c := r.columnOf(s); c != nil {
+		c.next++
+		return c.texts[c.next-1], true
+	}
+	for _, tr := range t.traits {
+		if len(tr.options) > 0 && r.box.Holds(tr.Guard) {
+			if option, status := tr.options[r.intn(len(tr.options))](r.state); status == machine.OK {
+				return bytes.Clone(option), true
+			}
+		}
+	}
+	return nil, false
+}
+
+// compose fills spelling. It is foreign unless it is sure to be of the variable's type.
+func (r *run) compose(st *step, t *text, spelling []byte) (foreign, ok bool) {
+	s, from := st.site, t.own
+	var mirrored, balanced bool
+	for _, tr := range t.traits {
+		if !r.box.Holds(tr.Guard) {
+			continue
+		}
+		mirrored = mirrored || tr.Test.Op == program.OpPalindrome
+		balanced = balanced || tr.Test.Op == program.OpBalanced
+		// Of two patterns, the one that was added is likely the narrower.
+		if tr.pattern != nil && !r.oneIn(4) {
+			from = tr.pattern
+		}
+	}
+	if !r.fillPattern(s, from, spelling, t.chars != nil && from == t.own) {
+		return false, r.reject(bounds.Source{Pos: from.Pos, Text: from.Text})
+	}
+	if t.chars != nil && from == t.own {
+		r.spelling, r.spelled = spelling, 0
+		p := passes{loop: t.chars, count: len(spelling), first: 1, step: 1, try: r.try}
+		ok = r.passes(&p, st)
+		if r.box.Move(s.Region, s.At); !ok {
+			return false, false
+		}
+	}
+	if balanced {
+		r.balance(spelling, from, mirrored)
+	}
+	for i := 0; mirrored && i < len(spelling)/2; i++ {
+		spelling[len(spelling)-1-i] = spelling[i]
+	}
+	return from != t.own || mirrored || balanced, true
+}
+
+// fillPattern fills spelling with a match. With classesOnly, it writes the number of each byte's class.
+func (r *run) fillPattern(s *bounds.Site, p *pattern, spelling []byte, classesOnly bool) bool {
+	if p.Classes == nil {
+		return p.regex != nil && p.regex.Fill(spelling, r.intn)
+	}
+	base := len(r.words)
+	defer func() { r.words = r.words[:base] }()
+	var least, most int64
+	for _, counts := range p.counts {
+		low, high := num.Num{}, num.Int(int64(len(spelling)))
+		var status machine.Status
+		if low, status = counts[0](r.state); status == machine.OK && counts[1] != nil {
+			high, status = counts[1](r.state)
+		}
+		if status != machine.OK || !low.IsInt() || !high.IsInt() || high.Less(low) || high.Sign() < 0 {
+			return false
+		}
+		lo, hi := min(max(low.Clamp64(), 0), maxPasses), min(high.Clamp64(), maxPasses)
+		r.words, least, most = append(r.words, lo, hi), least+lo, most+hi
+	}
+	for k, class := range p.Classes {
+		lo, hi := r.words[base+2*k], r.words[base+2*k+1]
+		least, most = least-lo, most-hi
+		if lo, hi = max(lo, int64(len(spelling))-most), min(hi, int64(len(spelling))-least); lo > hi {
+			return false
+		}
+		part := spelling[:r.between(lo, hi)]
+		if spelling = spelling[len(part):]; !classesOnly {
+			r.fillClass(s, part, class.Chars)
+			continue
+		}
+		for i := range part {
+			part[i] = byte(k)
+		}
+	}
+	return true
+}
+
+func (r *run) fillClass(s *bounds.Site, part []byte, chars string) {
+	d := domain{step: one, last: num.Int(int64(len(chars) - 1)), unit: one, symbols: true}
+	// Strings that must differ need all their letters.
+	if r.sites[s.ID].crowded && r.values != Small || len(part) == 0 || r.try > 0 {
+		r.letters(part, chars)
+		return
+	}
+	if r.options.Shape.ofArray() || r.values == Edge {
+		ranks := allocate[int64](len(part))
+		r.fillShaped(ranks, &d, s)
+		r.arrange(ranks)
+		for i, rank := range ranks {
+			part[i] = chars[rank]
+		}
+		return
+	}
+	window := r.window(&d, r.values, false)
+	r.letters(part, chars[window.Lo.Clamp64():window.Hi.Clamp64()+1])
+}
+
+// spell draws the k-th character of a string, where r.spelling holds the number of its class.
+func (r *run) spell(p *passes, k int, st *step) bool {
+	char, classes := p.Body.Sites[0], st.site.Var.Pattern.Classes
+	class := classes[min(int(r.spelling[k]), len(classes)-1)]
+	var letter byte
+	ok := r.draw(char, func(v num.Num) bool {
+		symbol := r.system.Symbols[v.Clamp64()]
+		letter = symbol[0]
+		return len(symbol) == 1 && strings.IndexByte(class.Chars, letter) >= 0
+	})
+	if ok = ok && r.settleAccounts(p.Body); ok {
+		r.spelling[k] = letter
+	}
+	return ok
+}
+
+// spellAtOnce writes all the characters, if each is as good as any other or a table has them, and returns how many.
+func (r *run) spellAtOnce(p *passes) int {
+	char := p.Body.Sites[0]
+	c, d := r.columnOf(char), r.domainOf(char)
+	if p.Body.Constrained || len(p.Text.Var.Pattern.Classes) > 1 || p.try > 1 || d.isEmpty() ||
+		c == nil && r.sites[char.ID].crowded || c != nil && (c.cond != nil || c.next+p.count > len(c.values)) {
+		return 0
+	}
+	counted := make([][]bool, len(p.budgets))
+	for i := range p.budgets {
+		b := &p.budgets[i]
+		if counted[i] = r.matches(b, char, &d); counted[i] == nil || b.shares != nil {
+			return 0
+		}
+	}
+	var chars []byte
+	for _, member := range d.members {
+		chars = append(chars, r.system.Symbols[member.Clamp64()][0])
+	}
+	if c == nil {
+		r.fillClass(p.Text, r.spelling, string(chars))
+	} else {
+		for i, symbol := range c.values[c.next : c.next+p.count] {
+			r.spelling[i] = r.system.Symbols[symbol][0]
+		}
+		c.next += p.count
+	}
+	for i := range p.budgets {
+		total := 0
+		for rank, char := range chars {
+			if counted[i][rank] {
+				total += bytes.Count(r.spelling, []byte{char})
+			}
+		}
+		p.budgets[i].spent = bounds.Point(num.Int(int64(total)))
+	}
+	return p.count
+}
+
+// balance rewrites the brackets of spelling as a balanced sequence. By the cycle
+// lemma, one rotation of a shuffled walk stays above zero, and each is as likely.
+func (r *run) balance(spelling []byte, p *pattern, mirrored bool) {
+	const opening, closing = "([{", ")]}"
+	var kinds, places []int
+	var plain []byte
+	for k := range opening {
+		has := func(c byte) bool {
+			return slices.ContainsFunc(p.Classes, func(class *program.Class) bool { return strings.IndexByte(class.Chars, c) >= 0 })
+		}
+		if p.Classes == nil && bytes.ContainsAny(spelling, opening[k:k+1]+closing[k:k+1]) || has(opening[k]) && has(closing[k]) {
+			kinds = append(kinds, k)
+		}
+	}
+	for i, c := range spelling {
+		if strings.IndexByte(opening+closing, c) >= 0 {
+			places = append(places, i)
+		} else {
+			plain = append(plain, c)
+		}
+	}
+	for len(plain) > 0 && len(places) > 0 && (len(places)%2 == 1 || kinds == nil || mirrored) {
+		i := r.intn(len(places))
+		spelling[places[i]] = plain[r.intn(len(plain))]
+		places = slices.Delete(places, i, i+1)
+	}
+	if len(places)%2 == 1 || kinds == nil {
+		return
+	}
+	opens := make([]bool, len(places)+1)
+	for i := range len(places) / 2 {
+		opens[i] = true
+	}
+	shuffle(&r.random, opens, len(opens))
+	start, depth, lowest := 0, 0, 0
+	for i, open := range opens {
+		if depth--; open {
+			depth += 2
+		}
+		if depth < lowest {
+			start, lowest = i+1, depth
+		}
+	}
+	var stack []int
+	for i, place := range places {
+		if opens[(start+i)%len(opens)] {
+			stack = append(stack, kinds[r.intn(len(kinds))])
+			spelling[place] = opening[stack[len(stack)-1]]
+		} else {
+			spelling[place], stack = closing[stack[len(stack)-1]], stack[:len(stack)-1]
+		}
+	}
+}
+
+func isSortedText(s *bounds.Site) bool { return s.Sorted != 0 && s.Read.Literal == nil }
+
+// planSortedTexts draws the strings of a loop ahead, and sorts them.
+func (r *run) planSortedTexts(p *passes, s *bounds.Site) {
+	x := r.box.Range(s.Q)
+	for i := range p.budgets {
+		if b := &p.budgets[i]; b.binding && b.Tally.IsSize {
+			x.Hi = num.Max(x.Lo, num.Min(x.Hi, b.whole.Hi.Sub(b.each.Lo.Mul(num.Int(int64(p.count)))).Quo(num.Int(int64(p.count))).Floor().Add(x.Lo)))
+		}
+	}
+	if num.Int(r.out.limit).Less(x.Hi.Mul(num.Int(int64(p.count)))) {
+		return
+	}
+	d, mode := span(x), r.mode(s)
+	var texts [][]byte
+	seen := map[string]bool{}
+	defer func(try int) { r.try = try }(r.try)
+	// Different strings suit a strict order and a weak one; repeats fill what is left.
+	for tries := 0; len(texts) < p.count; tries++ {
+		text := make([]byte, d.at(r.rankBy(&d, mode, true)).Clamp64())
+		if !r.fillPattern(s, r.sites[s.ID].text.own, text, false) && tries > p.count {
+			return
+		}
+		if !seen[string(text)] || tries > 16*p.count+64 {
+			seen[string(text)], texts = true, append(texts, text)
+		} else if r.try = 1; tries > 2*p.count {
+			mode = Random
+		}
+	}
+	slices.SortFunc(texts, func(a, b []byte) int { return s.Sorted * bytes.Compare(a, b) })
+	r.supply(nil, make([]int64, len(texts)), s).texts = texts
+}
