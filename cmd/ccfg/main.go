@@ -43,7 +43,9 @@ func commands() []command {
 
 		{"mutate", "Score a set of tests by the small faults that it exposes.", &mutateCommand{}},
 
-		// translate, eval
+		// translate
+
+		{"eval", "Measure grammars, tests or translations against labelled grammars.", &evalCmd{}},
 
 		// hunt
 

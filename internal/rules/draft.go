@@ -151,6 +151,7 @@ func (d *draft) readFacts() {
 	d.gatherValues()
 	d.readLegend()
 	d.requireGraph()
+	d.dropImplied()
 	d.completeTypes()
 	d.boundCounts()
 }

@@ -118,7 +118,7 @@ func (d *draft) calledBy(s *sentence, noun string) (subjects []*variable, asTupl
 		}
 		return d.all(isText), false
 	case len(line) == 1:
-		return line, false
+		return d.withParallel(s, line[0], noun)
 	case len(line) == 2 && isPairNoun(noun):
 		return line, true
 	case len(line) > 2 && isPairNoun(noun) && strings.EqualFold(line[0].base+line[1].base, "xy") && !strings.EqualFold(line[2].base, "z"):
@@ -127,6 +127,48 @@ func (d *draft) calledBy(s *sentence, noun string) (subjects []*variable, asTupl
 		return d.latest(s.index, func(*variable) bool { return true }), false
 	}
 	return nil, false
+}
+
+// withParallel reads a noun that may cover the array before v too, as "points"
+// does after a line of x and a line of y.
+func (d *draft) withParallel(s *sentence, v *variable, noun string) (subjects []*variable, asTuples bool) {
+	at := slices.Index(d.variables, v)
+	if at == 0 || v.run == nil || d.variables[at-1].run == nil || s.index == v.at {
+		return []*variable{v}, false
+	}
+	if before := d.variables[at-1]; isPairNoun(noun) && d.sameValue(before.run.to, v.run.to) {
+		return []*variable{before, v}, true
+	}
+	d.note("took this to be about %s alone: %s", v.element(), s.text)
+	return []*variable{v}, false
+}
+
+// dropImplied removes each distinct that a permutation or an order implies.
+func (d *draft) dropImplied() {
+	for _, v := range d.variables {
+		e := v.element()
+		isDistinct := func(c constraint) bool { return c.before == "distinct("+e+")" }
+		if !slices.ContainsFunc(d.constraints, isDistinct) {
+			continue
+		}
+		implied := false
+		for i, c := range d.constraints {
+			for _, op := range []string{" <", " >"} {
+				if strict := e + op + " " + v.name + "_{i+1}"; c.before == strict || c.before == strings.Replace(strict, op, op+"=", 1) {
+					d.constraints[i].before, implied = strict, true
+				}
+			}
+			implied = implied || strings.HasPrefix(c.before, "permutation(") && strings.HasSuffix(c.before, " "+e+")")
+		}
+		if implied {
+			d.constraints = slices.DeleteFunc(d.constraints, isDistinct)
+		}
+	}
+	stated := d.constraints
+	d.constraints = nil
+	for _, c := range stated {
+		d.add(c)
+	}
 }
 
 // arrayIn returns the array that a sentence names or declares, or else the last one.

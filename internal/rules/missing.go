@@ -55,7 +55,7 @@ func (d *draft) boundCounts() {
 	below, above := d.bounded()
 	for _, v := range d.variables {
 		if !below[v] && above[v] && d.steers(v) {
-			d.require(nil, "0 <= "+v.element())
+			d.add(constraint{before: "0 <= ", subject: v.element()})
 		}
 	}
 }

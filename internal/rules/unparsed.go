@@ -9,7 +9,7 @@ var (
 		exceed least most exactly never no not only`)
 	// harmless matches sentences that say nothing that a grammar should.
 	harmless = newPhrase(`^(?:all|every|each|the) .*(?:is|are) (?:all |an )?integers?(?: \(.*)?$`)
-	chatter  = newPhrase(`(?:next (?:constraints|conditions)|standard input|next format|as follow|format below)|lld|cin|streams|hacks?|independent|(?:multiple|several|one or greater) cases|` +
+	chatter  = newPhrase(`(?:points are :|next (?:constraints|conditions)|standard input|next format|as follow|format below)|lld|cin|streams|hacks?|independent|(?:multiple|several|one or greater) cases|` +
 		`cases? (?:description |descriptions )?follow|separated by|space separated|not necessarily|(?:may|can) (?:be (?:equal|the same)|coincide|intersect|repeat)|` +
 		`(?:may|can) (?:contain|have|be) (?:multiple|loops|duplicates?)|numbered|indexed|consist of :|next formats|arbitrary order|leading zeros`)
 	definition = newPhrase(`^(?:here , |, )?(?:where )?(?:the )?(?:number |integer |numbers |integers |value )?V(?: , V| and V)* (?:— the|is the|are the|denote|represent|mean|indicate|describe)`)
@@ -58,12 +58,15 @@ func (s *sentence) isUnderstood() bool {
 		clause := s.atoms[start:i]
 		inGloss = inGloss || s.word(start-1) == "—" || s.word(start-1) == "where"
 		start = i + 1
-		const shortestClaim = 4
+		if that := slices.IndexFunc(clause, func(a *atom) bool { return a.word == "that" }); that >= 0 && !slices.ContainsFunc(clause[:that], used) {
+			clause = clause[that+1:]
+		}
+		const shortestClaim = 3
 		if slices.ContainsFunc(clause, used) || inGloss && !promises.in(s) && !slices.ContainsFunc(clause, func(a *atom) bool { return a.word == "sorted" || a.word == "ascending" }) {
 			continue
 		}
 		if slices.ContainsFunc(clause, func(a *atom) bool { return restricts(a.word) }) && !chatter.in(s) ||
-			promises.in(s) && len(clause) >= shortestClaim && slices.ContainsFunc(s.atoms[:i], used) {
+			promises.in(s) && len(clause) >= shortestClaim && clause[len(clause)-1].expr == nil {
 			return false
 		}
 	}

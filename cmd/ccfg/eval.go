@@ -1,0 +1,157 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/ccfg-lang/ccfg-go/internal/atomicfile"
+	"github.com/ccfg-lang/ccfg-go/internal/eval"
+	"github.com/ccfg-lang/ccfg-go/internal/progress"
+	"github.com/ccfg-lang/ccfg-go/internal/rules"
+	"github.com/ccfg-lang/ccfg-go/internal/statement"
+)
+
+type evalCmd struct {
+	Truth     string      `required:"" placeholder:"FILE" help:"JSON Lines of problems: name and grammar, and for --translate description and samples."`
+	Grammars  string      `xor:"source" placeholder:"FILE" help:"Measure these grammars: JSON Lines of name and grammar."`
+	Tests     string      `xor:"source" placeholder:"FILE" help:"Measure these inputs: JSON Lines of name and testcase."`
+	Translate bool        `xor:"source" help:"Measure what ccfg translate makes of each description."`
+	Engine    string      `enum:"auto,rules,llm" default:"auto" placeholder:"auto|rules|llm" help:"The engine of --translate."`
+	Draw      eval.Method `enum:"bounds,log" default:"bounds" placeholder:"bounds|log" help:"Draw inputs at the bounds (the default), or on a log scale as the paper does."`
+	MaxBytes  byteSize    `default:"4MB" placeholder:"SIZE" help:"The most for one input (default 4MB)."`
+	Details   string      `placeholder:"FILE" help:"Write a line of JSON for each problem, with the reason for each miss."`
+	Force     bool        `help:"Overwrite the file of --details."`
+	JSON      bool        `help:"Print the figures as JSON."`
+	seedFlag  `embed:""`
+	jobsFlag  `embed:""`
+	llmFlags  `embed:""`
+}
+
+func (*evalCmd) Help() string {
+	return `A candidate is valid if the labelled grammar accepts all 10 of its inputs, and general if it accepts all 10 of the label's. Every failure counts as a miss.
+
+Example:
+
+    ccfg eval --truth labelled.jsonl --translate --seed 1`
+}
+
+func (c *evalCmd) Run(ctx context.Context) error {
+	if c.Grammars == "" && c.Tests == "" && !c.Translate {
+		return errors.New("say what to measure: --grammars FILE, --tests FILE or --translate")
+	}
+	if c.Details != "" && !c.Force {
+		if err := atomicfile.Vacant(c.Details); err != nil {
+			return err
+		}
+	}
+	problems, err := readRows(c.Truth, "grammar", func(r eval.Row) bool { return r.Grammar != "" })
+	if err != nil {
+		return err
+	}
+	source, done, err := c.source(problems)
+	if err != nil {
+		return err
+	}
+	defer done()
+
+	options := eval.Options{Method: c.Draw, Seed: c.seed(), MaxBytes: int64(c.MaxBytes), Jobs: c.jobs()}
+	var outcomes []eval.Outcome
+	var details bytes.Buffer
+	encoder := json.NewEncoder(&details)
+	encoder.SetEscapeHTML(false)
+	bar := progress.Start("measuring", len(problems))
+	err = eval.Run(ctx, problems, source, options, func(o eval.Outcome) error {
+		bar.Add(1)
+		outcomes = append(outcomes, o)
+		return encoder.Encode(o)
+	})
+	bar.Done()
+	if err != nil {
+		return err
+	}
+	if err := c.print(eval.Summarize(outcomes)); err != nil || c.Details == "" {
+		return err
+	}
+	return atomicfile.WriteBytes(c.Details, details.Bytes(), c.Force)
+}
+
+// readRows reads JSON Lines, of which some row must have the field that is needed.
+func readRows(path, field string, has func(eval.Row) bool) ([]eval.Row, error) {
+	text, err := readText(path)
+	if err != nil {
+		return nil, err
+	}
+	rows, err := eval.ParseRows(path, text)
+	if err == nil && !slices.ContainsFunc(rows, has) {
+		err = fmt.Errorf("%s: no row has a %q", path, field)
+	}
+	return rows, err
+}
+
+func (c *evalCmd) source(problems []eval.Row) (source eval.Source, done func(), err error) {
+	if c.Translate {
+		return c.translator(problems)
+	}
+	path, field, has := c.Grammars, "grammar", func(r eval.Row) bool { return r.Grammar != "" }
+	if c.Tests != "" {
+		path, field, has = c.Tests, "testcase", func(r eval.Row) bool { return r.Tests != nil }
+	}
+	rows, err := readRows(path, field, has)
+	if err != nil {
+		return nil, nil, err
+	}
+	unanswered := map[string]bool{}
+	for _, p := range problems {
+		unanswered[p.Name] = true
+	}
+	for i, row := range rows {
+		delete(unanswered, row.Name)
+		if c.Tests != "" {
+			rows[i].Grammar = ""
+		} else {
+			rows[i].Tests = nil
+		}
+	}
+	if len(unanswered) > 0 {
+		fmt.Fprintf(os.Stderr, "warning: %s has no row for %d of the %d problems, which count as misses\n", path, len(unanswered), len(problems))
+	}
+	return eval.Recorded(rows), func() {}, nil
+}
+
+func (c *evalCmd) print(s eval.Summary) error {
+	if c.Tests != "" { // they have no grammar to compare, or to accept anything
+		if c.JSON {
+			return printJSON(map[string]any{"problems": s.Problems, "exact_match": nil, "validity": s.Validity, "generality": nil, "validity_by_test": s.ValidityByTest})
+		}
+		_, err := fmt.Printf("problems     %d\nvalidity     %5.1f%%  (%.1f%% by test)\n", s.Problems, s.Validity, s.ValidityByTest)
+		return err
+	}
+	if c.JSON {
+		return printJSON(s)
+	}
+	_, err := fmt.Printf(`problems     %d
+exact match  %5.1f%%
+validity     %5.1f%%  (%.1f%% by test)
+generality   %5.1f%%  (%.1f%% by test)
+stricter     %d missed generality only by a guarantee that the label lacks
+`, s.Problems, s.ExactMatch, s.Validity, s.ValidityByTest, s.Generality, s.GeneralityByTest, s.Stricter)
+	return err
+}
+
+func (c *evalCmd) translator(problems []eval.Row) (source eval.Source, done func(), err error) {
+	if !slices.ContainsFunc(problems, func(r eval.Row) bool { return r.Statement != "" }) {
+		return nil, nil, fmt.Errorf(`%s: no row has a "description"`, c.Truth)
+	}
+	return func(ctx context.Context, p eval.Row) (eval.Candidate, error) {
+		r, err := rules.Translate(ctx, statement.Parse(p.Statement), p.Samples)
+		if err != nil {
+			return eval.Candidate{}, fmt.Errorf("%w: %w", eval.ErrNoCandidate, err)
+		}
+		return eval.Candidate{Grammar: r.Grammar}, nil
+	}, func() {}, nil
+}
