@@ -132,13 +132,10 @@ func direction(op syntax.Op) int {
 	return strings.Count(string(op), "<") - strings.Count(string(op), ">")
 }
 
-// inBars returns what stands in |x| or abs(x), or nil.
+// inBars returns what stands in |x|, or nil.
 func inBars(n syntax.Node) syntax.Expr {
 	if bars, ok := n.(*syntax.Bars); ok {
 		return bars.X
-	}
-	if call, ok := n.(*syntax.Call); ok && call.Name == "abs" && len(call.Args) == 1 {
-		return call.Args[0]
 	}
 	return nil
 }

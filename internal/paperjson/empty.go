@@ -55,6 +55,27 @@ func (f *family) completeBase() {
 	}
 }
 
+// floorCounts adds 0 <= n for a count that nothing bounds from below.
+func (im *importer) floorCounts() {
+	floored := map[*variable]bool{}
+	for _, l := range im.links {
+		for _, w := range im.words(l.high) {
+			for _, v := range im.match(w).variables {
+				floored[v] = true
+			}
+		}
+	}
+	im.eachSymbol(func(p *production, s *symbol) {
+		for _, w := range p.steering(s) {
+			if found := im.match(w).variables; found != nil && !floored[found[0]] && im.most[found[0].spelling] != "" && im.constants[w.text] == "" {
+				floored[found[0]] = true
+				floor := comparison{&syntax.Number{Text: "0"}, syntax.Le, im.mention(w)}
+				im.clauses = append(im.clauses, &clause{entry: p.entry, x: floor.expr()})
+			}
+		}
+	})
+}
+
 // findMinimums gives each variable the least value that the constraints plainly allow.
 func (im *importer) findMinimums() {
 	for _, v := range im.variables {

@@ -103,10 +103,11 @@ func cutName(text string) (term, string) {
 	case w.text == "and" || w.text == "or" || w.text == "not" || w.text == "if" || w.text == "in":
 		return sign(w.text), rest
 	case isFunction(lower) && strings.HasPrefix(strings.TrimLeft(rest, " "), "("):
-		if lower == "len" || lower == "length" {
-			lower = "abs"
+		rest = strings.TrimLeft(rest, " ")
+		if end := closing(rest); end > 0 && (lower == "len" || lower == "length") {
+			return sign(""), "|" + rest[1:end] + "|" + rest[end+1:]
 		}
-		return term{kind: functionTerm, text: lower + "("}, strings.TrimLeft(rest, " ")[1:]
+		return term{kind: functionTerm, text: lower + "("}, rest[1:]
 	}
 	for _, method := range []string{".length()", ".length", ".size()"} {
 		if rest, ok := strings.CutPrefix(rest, method); ok {

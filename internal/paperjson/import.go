@@ -121,6 +121,7 @@ func (im *importer) rewrite(doc document) {
 		f.completeBase()
 	}
 	im.chooseIndexed()
+	im.floorCounts()
 	im.findMinimums()
 	if im.bindAll(); !im.diags.HasErrors() {
 		im.restateAll()

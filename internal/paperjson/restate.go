@@ -110,7 +110,7 @@ func isLegalChain(chain *syntax.Chain) bool {
 	lists, up, down := 0, false, false
 	for _, x := range chain.Operands {
 		if list, ok := x.(*syntax.List); ok {
-			if lists++; slices.ContainsFunc(list.Elems, func(x syntax.Expr) bool { _, ok := x.(*syntax.Call); return ok || !isVariable(x) }) {
+			if lists++; !isVariableList(list) {
 				return false
 			}
 		}
