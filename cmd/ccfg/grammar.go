@@ -53,7 +53,15 @@ func (f *constraintFlags) constrain(g *ccfg.Grammar) (*ccfg.Grammar, error) {
 
 func readGrammar(path string) (*ccfg.Grammar, error) {
 	if path == "-" {
-		return ccfg.Read("<stdin>", os.Stdin)
+		return ccfg.Read(grammarName(path), os.Stdin)
 	}
 	return ccfg.Load(path)
+}
+
+// grammarName is what positions call the file.
+func grammarName(path string) string {
+	if path == "-" {
+		return "<stdin>"
+	}
+	return path
 }

@@ -29,7 +29,7 @@ func commands() []command {
 	return []command{
 		{"init", "Start a problem from a shipped grammar.", &initCmd{}},
 
-		// check
+		{"check", "Find the errors in a grammar, and explain how it is understood.", &checkCmd{}},
 
 		{"fmt", "Print grammars in their canonical form.", &fmtCmd{}},
 

@@ -101,7 +101,7 @@ func (c *compiler) assignFixed(v *program.Var, all bool) {
 }
 
 func (c *compiler) missingDriver(v *program.Var, k *program.LetCase) {
-	c.errorf(k.Pos, "a let is computed line by line, so it needs the lines: let s_i = s_{i-1} + a_i", "no definition of %s mentions a printed variable with its index", element(v))
+	c.errorf(k.Pos, "a let is computed line by line, so it needs the lines: let s_i = s_{i-1} + a_i", "no definition of %s mentions a printed variable with its index", v.Element())
 }
 
 func (c *compiler) scheduleLet(v *program.Var, ordered bool) {
@@ -119,7 +119,7 @@ func (c *compiler) scheduleLet(v *program.Var, ordered bool) {
 	if !slices.ContainsFunc(v.Let.Cases, func(k *program.LetCase) bool {
 		return !dropsOut(k.Value, func(ref *expr) bool { return ref.Var == v })
 	}) {
-		c.errorf(main.Pos, "give it a first value, as in let "+v.Name+"_0 = 0", "every definition of %s needs an earlier element of it", element(v))
+		c.errorf(main.Pos, "give it a first value, as in let "+v.Name+"_0 = 0", "every definition of %s needs an earlier element of it", v.Element())
 	}
 	var cases []*program.LetCase
 	for _, k := range v.Let.Cases {

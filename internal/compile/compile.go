@@ -54,6 +54,9 @@ type compiler struct {
 	indexCount int
 	foldedBits int
 
+	touching []*program.Read // the numbers that need a fixed width
+	scripts  []atom
+
 	expander
 	scheduler
 }
@@ -61,7 +64,22 @@ type compiler struct {
 // File compiles a grammar. The program is nil if the list holds an error.
 // Every subtask is checked, whichever is chosen.
 func File(file *syntax.File, options Options) (*program.Program, diag.List) {
-	c := &compiler{file: file, options: options, program: &program.Program{Name: file.Name}}
+	c := newCompiler(file, options)
+	if c.compile(); c.errors == 0 {
+		c.fixWidths()
+		c.checkScripts()
+	}
+	if c.errors > 0 {
+		return nil, c.list
+	}
+	return c.program, c.list
+}
+
+func newCompiler(file *syntax.File, options Options) *compiler {
+	return &compiler{file: file, options: options, program: &program.Program{Name: file.Name}}
+}
+
+func (c *compiler) compile() {
 	c.declareNames()
 	c.inferTypes()
 	c.translateLets()
@@ -72,10 +90,6 @@ func File(file *syntax.File, options Options) (*program.Program, diag.List) {
 	if sound && c.start != nil {
 		c.schedule(pieces)
 	}
-	if c.errors > 0 {
-		return nil, c.list
-	}
-	return c.program, c.list
 }
 
 func (c *compiler) schedule(pieces []*piece) {
@@ -93,8 +107,8 @@ func (c *compiler) schedule(pieces []*piece) {
 		c.scheduleAtoms(atoms)
 	}
 	if c.errors == 0 {
+		c.touching = touchingReads(c.program.Body)
 		c.finish()
-		c.checkRanges(atoms)
 	}
 }
 

@@ -221,7 +221,7 @@ func (c *compiler) reference(x *syntax.Ref, in env) *expr {
 		e = c.constant(s)
 	}
 	if len(subs) != dims && (len(subs) != dims+1 || e.Kind != program.Textual) {
-		hint := "write " + element(s.proto)
+		hint := "write " + s.proto.Element()
 		if len(subs) == dims+1 {
 			hint += "; one more subscript picks a character, but " + hintStringType
 		}

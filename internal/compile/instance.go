@@ -163,6 +163,9 @@ func (c *compiler) instantiate(pieces []*piece) []atom {
 			} else {
 				atoms = append(atoms, atom{&a, p})
 			}
+			if p.check != nil {
+				c.scripts = append(c.scripts, atom{&a, p})
+			}
 		}
 		if len(atoms) == first && apart != nil {
 			c.errorf(p.Pos, "write one constraint for each alternative", "%s never exist together: they stand in different alternatives or branches", listNames(apart))
@@ -202,7 +205,7 @@ func (c *compiler) checkMixing(at diag.Pos, exprs []*expr) {
 				for _, w := range refs {
 					if ranges && w.Var.Scope.Within(pass.scope) {
 						c.errorf(at, "subscript both with the loop's index, or neither, in the rule and here",
-							"this mixes %s, which holds the whole loop, with %s, of which each pass has its own", element(u.Var), w.Var.Name)
+							"this mixes %s, which holds the whole loop, with %s, of which each pass has its own", u.Var.Element(), w.Var.Name)
 						return
 					}
 				}

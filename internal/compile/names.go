@@ -168,12 +168,3 @@ func plural(n int, noun string) string {
 	}
 	return fmt.Sprintf("%d %ss", n, noun)
 }
-
-// element spells any element of v: n, a_i or a_{i,j}.
-func element(v *program.Var) string {
-	ref := &syntax.Ref{Name: v.Name}
-	for d := range v.Dims {
-		ref.Subs = append(ref.Subs, &syntax.Ref{Name: string(rune('i' + d))})
-	}
-	return syntax.FormatExpr(ref)
-}

@@ -157,7 +157,7 @@ func (c *compiler) readAnything(v *program.Var) {
 		return
 	}
 	if t.partial == nil && t.reader == nil {
-		c.errorf(v.Reads[free].Pos, "add a constraint such as "+element(v)+` in {"L", "R"} or `+element(v)+" in [a-z]{1,10}",
+		c.errorf(v.Reads[free].Pos, "add a constraint such as "+v.Element()+` in {"L", "R"} or `+v.Element()+" in [a-z]{1,10}",
 			"%s is a string, but nothing says which strings it may be here", v.Name)
 		return
 	}

@@ -12,6 +12,7 @@ type piece struct {
 	program.Atom
 	inForce bool    // false in a subtask that was not chosen, or if omitted
 	reads   *symbol // the string that is read by this `in`
+	subtask string  // with which it is in force
 	check   *check
 }
 
@@ -19,28 +20,28 @@ type piece struct {
 // that an Origin does not depend on the options.
 func (c *compiler) splitConstraints() []*piece {
 	var pieces []*piece
-	add := func(d syntax.Decl, inForce, topLevel bool) {
+	add := func(d syntax.Decl, subtask string, topLevel bool) {
 		for _, p := range c.splitDecl(d, topLevel) {
-			p.Origin = len(pieces)
-			p.inForce = inForce && !slices.Contains(c.options.Omit, p.Origin)
+			p.Origin, p.subtask = len(pieces), subtask
+			p.inForce = (topLevel || subtask == c.options.Subtask) && !slices.Contains(c.options.Omit, p.Origin)
 			pieces = append(pieces, p)
 		}
 	}
 	subtasks := map[string]*syntax.Subtask{}
 	for _, d := range c.file.Decls {
-		add(d, true, true)
+		add(d, "", true)
 		if subtask, ok := d.(*syntax.Subtask); ok {
 			if first := subtasks[subtask.Name]; first != nil {
 				c.errorf(subtask.Pos, "merge them, or rename one", "subtask %s is already defined on line %d", subtask.Name, first.Pos.Line)
 			}
 			subtasks[subtask.Name] = subtask
 			for _, inner := range subtask.Body {
-				add(inner, subtask.Name == c.options.Subtask, false)
+				add(inner, subtask.Name, false)
 			}
 		}
 	}
 	for _, d := range c.options.Where {
-		add(d, true, false)
+		add(d, c.options.Subtask, false)
 	}
 	return pieces
 }

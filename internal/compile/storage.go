@@ -66,8 +66,11 @@ func (s *storage) findWrites(b block, loop *program.Loop) {
 func boundIn(b block) []*program.Var {
 	var vars []*program.Var
 	b.Walk(func(n program.Node) {
-		if read, ok := n.(*program.Read); ok && read.Var.Dims > 0 {
-			vars = append(vars, read.Var)
+		switch n := n.(type) {
+		case *program.Read:
+			vars = append(vars, n.Var)
+		case *program.Assign:
+			vars = append(vars, n.Var)
 		}
 	})
 	return vars
@@ -98,9 +101,13 @@ func (s *storage) block(b block, now latest, loop *program.Loop) {
 			s.block(n.Body, maps.Clone(now), n)
 		case *program.Call:
 			now.forget(s.inRules)
+		case *program.Assign:
+			now[n.Var] = n.Subs
 		case *program.Sweep:
-			s.block(asNodes(n.Body), now, loop)
+			now.forget(boundIn(block{n}))
+			s.block(asNodes(n.Body), maps.Clone(now), loop)
 		case *program.Revisit:
+			now.forget(boundIn(block{n}))
 			s.block(asNodes(n.Body), latest{}, nil)
 		case *program.If, *program.Choice:
 			s.branches(innerBlocks(n), now, loop)

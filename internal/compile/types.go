@@ -188,7 +188,7 @@ func (c *compiler) typeSpelling(x *syntax.Call) {
 	s, ref := c.printed(x.Args[0])
 	if s == nil || !c.coversAll(ref) {
 		if s != nil {
-			usage = "a type holds for every element; write " + element(s.proto)
+			usage = "a type holds for every element; write " + s.proto.Element()
 		}
 		before := c.errors
 		if c.value(x.Args[0], env{free: &freeSet{}}); c.errors == before {

@@ -71,6 +71,9 @@ func (g *Grammar) Options() compile.Options { return g.options }
 // Warnings returns the warnings, in the order of the source.
 func (g *Grammar) Warnings() diag.List { return slices.Clone(g.warnings) }
 
+// Finish sorts diagnostics about g, and gives them excerpts.
+func (g *Grammar) Finish(list diag.List) diag.List { return list.Finish(g.sources) }
+
 // Subtasks returns the names of the subtasks, in the order of the source.
 func (g *Grammar) Subtasks() []string {
 	var names []string

@@ -109,6 +109,15 @@ func exprList(list []*Expr) string {
 	return strings.Join(parts, ", ")
 }
 
+// Element spells any element of v: n, a_i or a_{i,j}.
+func (v *Var) Element() string {
+	subs := make([]*Expr, v.Dims)
+	for d := range subs {
+		subs[d] = IndexRef(&Index{Name: string(rune('i' + d))})
+	}
+	return subscripted(v, subs)
+}
+
 func subscripted(v *Var, subs []*Expr) string {
 	text := strings.ReplaceAll(exprList(subs), " ", "")
 	switch {
