@@ -26,7 +26,7 @@ func benchmarks() []benchmark {
 		{"scaling", "nine workloads at their full size and at a tenth", benchScaling},
 		{"startup", "one small input, from process start to exit", benchStartup},
 
-		// stress
+		{"stress", "cases a second, beside a bash loop of generator, two programs and diff", benchStress},
 
 		{"mutate", "ccfg mutate against one plain build for each mutant", benchMutate},
 

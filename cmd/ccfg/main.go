@@ -39,7 +39,9 @@ func commands() []command {
 
 		// suite
 
-		// stress, shrink, score
+		{"stress", "Find a small input on which a program fails.", &stressCmd{}},
+		{"shrink", "Make a failing input small.", &shrinkCmd{}},
+		{"score", "Tell which wrong solutions a set of tests catches.", &scoreCmd{}},
 
 		{"mutate", "Score a set of tests by the small faults that it exposes.", &mutateCommand{}},
 

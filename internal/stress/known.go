@@ -14,6 +14,7 @@ type Known struct {
 	Name          string
 	Input, Answer []byte
 	HasAnswer     bool
+	Invalid       bool // by the grammar, which may be the one that is wrong
 }
 
 // ReadKnown reads tests into memory.
@@ -53,7 +54,7 @@ func (t *Tester) Screen(ctx context.Context, known []Known) ([]Dropped, error) {
 			case t.Oracle != Reference && result.Verdict != runner.OK:
 				return fmt.Sprintf("on %s, %s", test.Name, result.Summary()), nil
 			case result.Verdict == runner.WrongAnswer || result.Verdict == runner.Crash:
-				return "", &ReferenceError{Name: peer.Name, Reason: fmt.Sprintf("on %s, %s", test.Name, result.Report())}
+				return "", referenceFailed(peer, test.Input, fmt.Sprintf("on %s, %s", test.Name, result.Report()))
 			}
 		}
 		return "", nil
@@ -70,10 +71,8 @@ func (t *Tester) Screen(ctx context.Context, known []Known) ([]Dropped, error) {
 			dropped = append(dropped, Dropped{peer.Name, reasons[i]})
 		}
 	}
-	if t.Peers = kept; len(kept) == 0 && t.Oracle != NoOracle {
-		err = fmt.Errorf("%w: no variant is left to compare with", ErrUndecided)
-	}
-	return dropped, err
+	t.Peers = kept
+	return dropped, nil
 }
 
 // TryKnown returns the first known test that the program fails. A recorded answer
@@ -82,7 +81,7 @@ func (t *Tester) TryKnown(ctx context.Context, known []Known) (*Finding, error) 
 	for _, test := range known {
 		f, err := t.tryKnown(ctx, test)
 		if f != nil {
-			f.Test = test.Name
+			f.Test, f.fixed = test.Name, f.fixed || test.Invalid
 		}
 		if f != nil || err != nil {
 			return f, err
@@ -92,6 +91,9 @@ func (t *Tester) TryKnown(ctx context.Context, known []Known) (*Finding, error) 
 }
 
 func (t *Tester) tryKnown(ctx context.Context, test Known) (*Finding, error) {
+	if !test.HasAnswer && test.Invalid {
+		return nil, nil
+	}
 	if !test.HasAnswer {
 		outcome, err := t.try(ctx, test.Input, t.Peers)
 		return outcome.finding, err
@@ -100,7 +102,10 @@ func (t *Tester) tryKnown(ctx context.Context, test Known) (*Finding, error) {
 	if err != nil || got.Verdict == runner.OK {
 		return nil, err
 	}
-	return &Finding{Input: test.Input, Got: got, Expected: test.Answer, HasExpected: true, Original: len(test.Input)}, nil
+	f := &Finding{Input: test.Input, Got: got, Expected: test.Answer, HasExpected: true, Original: len(test.Input)}
+	// Smaller inputs have no recorded answer, so only a trusted program can judge them.
+	f.fixed = got.Verdict == runner.WrongAnswer && t.Oracle != Reference
+	return f, nil
 }
 
 // Try judges one input. It returns nil if the program passes.

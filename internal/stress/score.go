@@ -119,7 +119,7 @@ func (s *Scorer) answer(ctx context.Context, test testset.Test, input []byte) (a
 			return nil, false, err
 		}
 		if result.Verdict != runner.OK {
-			failure = &ReferenceError{Name: reference.Name, Reason: result.Report()}
+			failure = referenceFailed(reference, input, result.Report())
 		}
 	}
 	if len(b.answers()) == 0 {

@@ -39,13 +39,14 @@ type Budget struct {
 
 // A Report is the outcome of a search.
 type Report struct {
-	Finding   *Finding
-	Runs      int  // inputs that were judged
-	Longest   int  // bytes of the longest of them
-	Skipped   int  // inputs that were too long for every peer
-	Undrawn   int  // cases that could not be drawn
-	Exhausted bool // nothing new came any more
-	Slow      []SlowPeer
+	Finding    *Finding
+	Runs       int   // inputs that were judged
+	Longest    int   // bytes of the longest of them
+	Skipped    int   // inputs that were too long for every peer
+	Undrawn    int   // cases that could not be drawn
+	WhyUndrawn error // for the last of them
+	Exhausted  bool  // nothing new came any more
+	Slow       []SlowPeer
 }
 
 // A SlowPeer passed a limit on an input, and was spared those nearly as long.
@@ -63,6 +64,9 @@ const patience = 20_000
 // Search tries cases in order until one fails. Workers run ahead, but all that is
 // learnt is applied in order, so the outcome does not depend on Jobs.
 func (t *Tester) Search(ctx context.Context, source Source, budget Budget) (Report, error) {
+	if len(t.Peers) == 0 && t.Oracle != NoOracle {
+		return Report{}, fmt.Errorf("%w: no variant is left to compare with", ErrUndecided)
+	}
 	s := &search{Tester: t, source: source, budget: budget, seen: map[[sha256.Size]byte]bool{}, ceilings: map[peerFamily]int{}}
 	s.bar = progress.Start("stress", budget.Shard.Size(budget.Runs))
 	defer s.bar.Done()
@@ -103,12 +107,11 @@ type peerFamily struct {
 
 type search struct {
 	*Tester
-	source    Source
-	budget    Budget
-	bar       *progress.Bar
-	report    Report
-	idle      int // the cost, in small cases, of those since the last new one
-	lastError error
+	source Source
+	budget Budget
+	bar    *progress.Bar
+	report Report
+	idle   int // the cost, in small cases, of those since the last new one
 
 	mu       sync.RWMutex // record writes the maps while workers read them
 	seen     map[[sha256.Size]byte]bool
@@ -157,7 +160,7 @@ func (s *search) record(ctx context.Context, k int, a attempt) error {
 	switch {
 	case a.undrawn != nil:
 		s.report.Undrawn++
-		s.lastError = a.undrawn
+		s.report.WhyUndrawn = a.undrawn
 		return s.rest(patience / 100)
 	case !wanted:
 		if !s.seen[a.digest] {
@@ -224,8 +227,8 @@ func (s *search) whyNothingRan() error {
 		slow := s.report.Slow[0]
 		return fmt.Errorf("%w: the %s %s passed a limit of time, memory or output on every input, even one of %d bytes",
 			ErrUndecided, s.peerRole(), slow.Name, slow.Length)
-	case s.lastError != nil:
-		return fmt.Errorf("%w: %w", ErrUndecided, s.lastError)
+	case s.report.WhyUndrawn != nil:
+		return fmt.Errorf("%w: %w", ErrUndecided, s.report.WhyUndrawn)
 	}
 	return fmt.Errorf("%w: the time ran out before one input was judged", ErrUndecided)
 }

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/ccfg-lang/ccfg-go/internal/compare"
 	"github.com/ccfg-lang/ccfg-go/internal/progress"
 	"github.com/ccfg-lang/ccfg-go/internal/runner"
 )
@@ -18,7 +17,7 @@ type Shrinker func(ctx context.Context, input []byte, fails func([]byte) bool) e
 // Shrink returns a simpler finding with the same verdict, or the same one marked
 // as flaky. It spends about the given time at most.
 func (t *Tester) Shrink(ctx context.Context, f *Finding, shrink Shrinker, limit time.Duration) (*Finding, error) {
-	if err := t.confirm(ctx, f); err != nil || f.Rerun != nil || shrink == nil {
+	if err := t.confirm(ctx, f); err != nil || f.Rerun != nil || f.fixed || shrink == nil {
 		return f, err
 	}
 	bar := progress.Start("shrink", 0)
@@ -37,7 +36,7 @@ func (t *Tester) Shrink(ctx context.Context, f *Finding, shrink Shrinker, limit 
 			best = smaller
 			bar.Status(fmt.Sprintf("down to %d bytes", len(input)))
 		}
-		if err != nil && timed.Err() == nil && !isJudgesFailure(err) {
+		if _, byJudge := errors.AsType[*JudgeError](err); err != nil && !byJudge && timed.Err() == nil {
 			failure = err
 			cancel()
 		}
@@ -46,20 +45,14 @@ func (t *Tester) Shrink(ctx context.Context, f *Finding, shrink Shrinker, limit 
 	if timed.Err() != nil {
 		err = errors.Join(ctx.Err(), failure)
 	}
+	best.Test, best.Number, best.Original = f.Test, f.Number, f.Original
 	if best != f && err == nil {
-		best.Test, best.Number, best.Original = f.Test, f.Number, f.Original
 		if err = t.addExpected(ctx, best); err == nil {
 			err = t.confirm(ctx, best)
 		}
 	}
 	best.Partial = timed.Err() != nil
 	return best, err
-}
-
-func isJudgesFailure(err error) bool {
-	_, reference := errors.AsType[*ReferenceError](err)
-	_, checker := errors.AsType[*compare.CheckerError](err)
-	return reference || checker
 }
 
 // stillFails returns a finding on the input if it is as good as the original.
@@ -136,7 +129,7 @@ func (t *Tester) confirm(ctx context.Context, f *Finding) error {
 			return err
 		}
 		if reference.Verdict == runner.WrongAnswer || reference.Verdict == runner.Crash {
-			return &ReferenceError{t.Peers[0].Name, "it is flaky; on a rerun, " + reference.Report(), f.Input}
+			return referenceFailed(t.Peers[0], f.Input, "it is flaky; on a rerun, "+reference.Report())
 		}
 	}
 	return nil

@@ -4,6 +4,7 @@ package stress
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -45,7 +46,8 @@ type Finding struct {
 	Votes       []Vote // under Majority and Diversity, the largest first
 	Suspected   bool   // only untrusted variants say that the output is wrong
 
-	support int // how many variants gave Expected
+	support int  // how many variants gave Expected
+	fixed   bool // it cannot be shrunk
 
 	Test     string         // the known test that it came from, if any
 	Number   int            // otherwise its number in the search
@@ -54,14 +56,18 @@ type Finding struct {
 	Rerun    *runner.Result // set if the program is flaky: what it did another time
 }
 
-// A ReferenceError is a failure of the trusted program. It says nothing about the one under test.
-type ReferenceError struct {
-	Name, Reason string
-	Input        []byte
+// A JudgeError is a failure of the reference or the checker on an input. It says
+// nothing about the program under test.
+type JudgeError struct {
+	Input []byte
+	Err   error
 }
 
-func (e *ReferenceError) Error() string {
-	return fmt.Sprintf("the reference %s failed: %s", e.Name, e.Reason)
+func (e *JudgeError) Error() string { return e.Err.Error() }
+func (e *JudgeError) Unwrap() error { return e.Err }
+
+func referenceFailed(reference *runner.Program, input []byte, reason string) error {
+	return &JudgeError{input, fmt.Errorf("the reference %s failed: %s", reference.Name, reason)}
 }
 
 // A trial is the outcome of one input.
@@ -72,7 +78,12 @@ type trial struct {
 }
 
 // try runs the program and some of the peers on an input.
-func (t *Tester) try(ctx context.Context, input []byte, peers []*runner.Program) (trial, error) {
+func (t *Tester) try(ctx context.Context, input []byte, peers []*runner.Program) (_ trial, err error) {
+	defer func() {
+		if _, failed := errors.AsType[*compare.CheckerError](err); failed {
+			err = &JudgeError{input, err}
+		}
+	}()
 	got, err := t.Program.Run(ctx, input, t.Limits)
 	if err != nil {
 		return trial{}, err
@@ -90,7 +101,7 @@ func (t *Tester) try(ctx context.Context, input []byte, peers []*runner.Program)
 			outcome.judged = true
 		case runner.Crash:
 			if t.Oracle == Reference {
-				return trial{}, &ReferenceError{peer.Name, result.Report(), input}
+				return trial{}, referenceFailed(peer, input, result.Report())
 			}
 			outcome.judged = true
 		default:

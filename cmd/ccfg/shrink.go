@@ -1,0 +1,72 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/ccfg-lang/ccfg-go/validator"
+)
+
+type shrinkCmd struct {
+	grammarArg
+	File    string `arg:"" help:"A valid input on which the program fails; - is standard input."`
+	Program string `arg:"" help:"The program that fails: a source file, an executable or a quoted command."`
+	oracleFlags
+	Out   string `short:"o" placeholder:"FILE" help:"Where to save the smaller input (default failure-HASH.in)."`
+	Force bool   `help:"Overwrite the file given by --out."`
+	findingFlags
+	jobsFlag
+	seedFlag `hidden:""` // shrinking draws nothing, but scripts pass one set of flags to stress and shrink
+	programFlags
+}
+
+func (*shrinkCmd) Help() string {
+	return `The smaller input is valid and gets the same verdict. A crash or a passed limit needs no --ref. Exits 1 if the program fails on the file, and 0 if it does not.
+
+Example:
+
+    ccfg shrink problem.ccfg test-17.in fast.cpp --ref brute.py`
+}
+
+func (c *shrinkCmd) Run(ctx context.Context) error {
+	g, err := c.grammar()
+	if err != nil {
+		return err
+	}
+	s := session{grammar: g, findingFlags: c.findingFlags, destination: destination{path: c.Out, force: c.Force}}
+	if err := s.destination.check(); err != nil {
+		return err
+	}
+	input, err := readBytes(c.File)
+	if err != nil {
+		return err
+	}
+	if input, err = validator.Fix(ctx, g, input); errors.Is(err, validator.ErrUndecided) {
+		return &exitError{exitUndecided, fmt.Errorf("%s: %w", c.File, err)}
+	} else if invalid, ok := errors.AsType[*validator.Error](err); ok {
+		fmt.Fprintf(os.Stderr, "%s:%d:%d: %s\n", c.File, invalid.Line, invalid.Column, invalid.Message)
+		return errors.New("only a valid input can be shrunk")
+	} else if err != nil {
+		return err
+	}
+	if s.tester, err = c.tester(ctx, c.Program, &c.programFlags, c.jobs()); err != nil {
+		return err
+	}
+	s.outcome.Runs, s.outcome.longest = 1, len(input)
+	f, err := s.tester.Try(ctx, input)
+	if err != nil || f == nil {
+		return s.finish(nil, err)
+	}
+	f.Test = c.File
+	return s.shrink(ctx, f)
+}
+
+func readBytes(path string) ([]byte, error) {
+	if path == "-" {
+		return io.ReadAll(os.Stdin)
+	}
+	return os.ReadFile(path)
+}
