@@ -45,7 +45,7 @@ func commands() []command {
 
 		{"mutate", "Score a set of tests by the small faults that it exposes.", &mutateCommand{}},
 
-		// translate
+		{"translate", "Turn a statement into a verified grammar.", &translateCmd{}},
 
 		{"eval", "Measure grammars, tests or translations against labelled grammars.", &evalCmd{}},
 

@@ -1,0 +1,119 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/ccfg-lang/ccfg-go/internal/atomicfile"
+	"github.com/ccfg-lang/ccfg-go/internal/progress"
+	"github.com/ccfg-lang/ccfg-go/translate"
+)
+
+type translateCmd struct {
+	Statement string   `arg:"" help:"Plain text, Markdown, LaTeX or a saved page; - is standard input."`
+	Sample    []string `sep:"none" placeholder:"FILE" help:"A valid input, besides the statement's examples. May be repeated."`
+	Out       string   `short:"o" placeholder:"FILE" help:"Write the grammar to a file."`
+	Force     bool     `help:"Overwrite that file."`
+	JSON      bool     `help:"Print the result as JSON."`
+	engineFlags
+}
+
+// engineFlags belong to every command that translates.
+type engineFlags struct {
+	Engine     translate.Engine `placeholder:"auto|rules|llm" help:"auto (the default) uses the rules, and a model too if one is configured."`
+	Candidates uint8            `group:"Language model" placeholder:"N" help:"How many grammars to ask for and compare (default 3)."`
+	Rounds     uint8            `group:"Language model" placeholder:"N" help:"How many replies each may take to pass verification (default 3)."`
+	llmFlags
+}
+
+// translateOptions returns the options, and a function that reports what the model was asked.
+func (f *engineFlags) translateOptions() (o translate.Options, done func(), err error) {
+	o = translate.Options{Engine: f.Engine, Candidates: int(f.Candidates), Rounds: int(f.Rounds)}
+	if f.Engine == translate.Rules || f.Engine == translate.Auto && !f.hasModel() {
+		return o, func() {}, nil
+	}
+	client, err := f.llmClient()
+	o.Model = client
+	return o, func() { reportUsage(client) }, err
+}
+
+func (*translateCmd) Help() string {
+	return `The grammar compiles, generates and accepts the samples. If none does, the status is 3, and any draft is printed for you to finish.
+
+Example:
+
+    ccfg translate statement.md --out problem.ccfg`
+}
+
+func (c *translateCmd) Run(ctx context.Context) error {
+	text, err := readStatement(c.Statement)
+	if err != nil {
+		return err
+	}
+	o, done, err := c.translateOptions()
+	if err != nil {
+		return err
+	}
+	defer done()
+	for _, path := range c.Sample {
+		sample, err := readText(path)
+		if err != nil {
+			return err
+		}
+		o.Samples = append(o.Samples, sample)
+	}
+	if c.Out != "" && c.Out != "-" && !c.Force {
+		if err := atomicfile.Vacant(c.Out); err != nil {
+			return err
+		}
+	}
+	var bar *progress.Bar
+	if o.Model != nil {
+		bar = progress.Start("asking the model", 0)
+	}
+	result, err := translate.Translate(ctx, text, o)
+	bar.Done()
+	if errors.Is(err, translate.ErrNoTranslation) {
+		err = &exitError{exitUndecided, err}
+	}
+	if result == nil {
+		return err
+	}
+	return cmp.Or(c.print(result, err == nil), err)
+}
+
+func (c *translateCmd) print(r *translate.Result, verified bool) error {
+	for _, sentence := range r.Unparsed {
+		fmt.Fprintln(os.Stderr, "warning: not understood, so not enforced:", sentence)
+	}
+	for _, warning := range r.Warnings {
+		fmt.Fprintln(os.Stderr, "warning:", warning)
+	}
+	source := r.Source
+	if !verified {
+		source = "// An unfinished draft: it failed verification.\n" + source
+	}
+	toFile := c.Out != "" && c.Out != "-"
+	if toFile {
+		if err := atomicfile.WriteBytes(c.Out, []byte(source), c.Force); err != nil {
+			return err
+		}
+	}
+	if c.JSON {
+		return printJSON(struct {
+			Grammar  string   `json:"grammar"`
+			Engine   string   `json:"engine"`
+			Unparsed []string `json:"unparsed"`
+			Warnings []string `json:"warnings"`
+			Verified bool     `json:"verified"`
+		}{source, r.Engine.String(), append([]string{}, r.Unparsed...), append([]string{}, r.Warnings...), verified})
+	}
+	if toFile {
+		return nil
+	}
+	_, err := fmt.Print(source)
+	return err
+}

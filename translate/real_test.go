@@ -1,0 +1,32 @@
+package translate
+
+import (
+	"errors"
+	"io/fs"
+	"testing"
+
+	"github.com/ccfg-lang/ccfg-go/grammars"
+	"github.com/ccfg-lang/ccfg-go/internal/llm"
+	"github.com/ccfg-lang/ccfg-go/internal/llm/llmtest"
+)
+
+// TestRealModel requires the conversation to work, whatever the model makes of it.
+func TestRealModel(t *testing.T) {
+	client, err := llm.New(llm.Config{URL: llmtest.RealURL(t)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	text, err := fs.ReadFile(grammars.FS(), "problems/parcels/statement.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	result, err := Translate(t.Context(), string(text), Options{Engine: LLM, Model: client, Candidates: 1, Rounds: 2})
+	if err != nil && !errors.Is(err, ErrNoTranslation) {
+		t.Fatal(err)
+	}
+	usage := client.Usage()
+	if usage.PromptTokens < len(instructions)/10 || usage.ReplyTokens == 0 || usage.Estimated {
+		t.Errorf("the server counted %v", usage)
+	}
+	t.Logf("%v\nresult: %+v\nerror: %v", usage, result, err)
+}

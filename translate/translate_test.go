@@ -1,0 +1,149 @@
+package translate
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/ccfg-lang/ccfg-go/internal/llm"
+	"github.com/ccfg-lang/ccfg-go/internal/llm/llmtest"
+)
+
+const (
+	// plain is a statement that the rules understand, and riddle one that they do not.
+	plain  = "Input\nThe only line contains one integer n (1 <= n <= 100).\n\nSample Input\n7\n"
+	riddle = "Input\nSomething between one and a century.\n\nSample Input\n7\n"
+)
+
+// upTo returns a reply whose grammar is one integer with that bound.
+func upTo(bound string) string {
+	return "Here it is.\n" + llm.Fence("ccfg", "input:\n    n\n\n1 <= n <= "+bound)
+}
+
+func mentions(lines []string, text string) bool {
+	return slices.ContainsFunc(lines, func(line string) bool { return strings.Contains(line, text) })
+}
+
+func TestThePromptsExamplesPassVerification(t *testing.T) {
+	blocks, err := llm.Blocks(instructions)
+	if err != nil || len(blocks) != 5 {
+		t.Fatalf("%d examples, %v", len(blocks), err)
+	}
+	for i, sample := range []string{"1\n2 1\n4 0\n", "3\n1 2 5\n3 1 9\n", "2 2\n.R\n#.\n", "3 2\nabc\n1 2 z\n2 1 3\n", "2\n-0.5 4.0\n0\n"} {
+		p := &problem{samples: []string{sample}}
+		if c := p.verify(t.Context(), blocks[i].Text); c.fault != nil || len(c.Warnings) > 0 {
+			t.Errorf("example %d: %v %v", i+1, c.fault, c.Warnings)
+		}
+	}
+}
+
+func TestFaultsGoBackToTheModel(t *testing.T) {
+	for _, tc := range []struct{ reply, complaint string }{
+		{upTo("m"), "does not compile"},
+		{upTo("5"), "rejects sample 1"},
+		{"```ccfg\ninput:\n    n\n\nn >= 1\n```", "does not generate"},
+		{"```ccfg\ninput:\n", "cut off"},
+		{"I would rather not.", "does not compile"},
+	} {
+		model := llmtest.Replies(tc.reply, upTo("100"))
+		result, err := Translate(t.Context(), riddle, Options{Engine: LLM, Model: model, Candidates: 1})
+		if err != nil || result.Engine != LLM || !strings.Contains(result.Source, "100") {
+			t.Fatalf("%q: got %+v, %v", tc.reply, result, err)
+		}
+		if messages := model.Requests()[1].Messages; messages[2].Text != tc.reply || !strings.Contains(messages[3].Text, tc.complaint) {
+			t.Errorf("%q: the model was told %q", tc.reply, messages[3].Text)
+		}
+	}
+}
+
+func TestRoundsAreBounded(t *testing.T) {
+	model := llmtest.Func(func(llm.Request) (string, error) { return upTo("5"), nil })
+	draft, err := Translate(t.Context(), riddle, Options{Engine: LLM, Model: model, Candidates: 2, Rounds: 4})
+	if !errors.Is(err, ErrNoTranslation) || !strings.Contains(err.Error(), "rejects sample 1") || draft == nil {
+		t.Errorf("got %+v, %v", draft, err)
+	}
+	if asked := model.Requests(); len(asked) != 8 || asked[3].Candidate != 0 || asked[4].Candidate != 1 {
+		t.Errorf("%d requests", len(asked))
+	}
+}
+
+func TestCandidatesThatAgreeWin(t *testing.T) {
+	for _, odd := range []string{"99", "101"} {
+		for place := range 3 {
+			model := llmtest.Replies(slices.Insert([]string{upTo("10^2"), upTo("100")}, place, upTo(odd))...)
+			result, err := Translate(t.Context(), riddle, Options{Model: model})
+			if err != nil || strings.Contains(result.Source, odd) || !mentions(result.Warnings, "another candidate") {
+				t.Errorf("%s in place %d: got %+v, %v", odd, place, result, err)
+			}
+		}
+	}
+}
+
+func TestAuto(t *testing.T) {
+	for _, tc := range []struct {
+		name    string
+		model   Model
+		engine  Engine
+		warning string
+	}{
+		{"no model", nil, Rules, ""},
+		{"agreeing", llmtest.Replies(upTo("100"), upTo("10^2")), Rules, ""},
+		{"one against one", llmtest.Replies(upTo("1000")), Rules, "another candidate (llm) allows"},
+		{"outvoted", llmtest.Replies(upTo("1000"), upTo("1000"), upTo("1000")), LLM, "another candidate (rules) rejects"},
+		{"silent", llmtest.Replies(), Rules, "none of the model's grammars"},
+		{"down", llmtest.Failing(errors.New("down")), Rules, "given up on: down"},
+	} {
+		result, err := Translate(t.Context(), plain, Options{Model: tc.model})
+		if err != nil || result.Engine != tc.engine || mentions(result.Warnings, tc.warning) != (tc.warning != "") {
+			t.Errorf("%s: got %+v, %v", tc.name, result, err)
+		}
+	}
+}
+
+func TestAModelMayExpressWhatTheRulesCouldNot(t *testing.T) {
+	text := strings.Replace(plain, "100).", "100). It is guaranteed that the moon approves of n.", 1)
+	model := llmtest.Replies(upTo("100\nn != 100"))
+	result, err := Translate(t.Context(), text, Options{Model: model, Candidates: 1})
+	if err != nil || result.Engine != LLM {
+		t.Errorf("got %+v, %v", result, err)
+	}
+	if _, draft, _ := strings.Cut(model.Requests()[0].String(), "# A draft"); !strings.Contains(draft, "1 <= n <= 100") || !strings.Contains(draft, "moon") {
+		t.Errorf("the draft is shown as %q", draft)
+	}
+}
+
+func TestAModelsDoubtsAreReported(t *testing.T) {
+	model := llmtest.Replies(upTo("100 // assumed: a century is 100\n// unparsed: It is lucky."))
+	result, err := Translate(t.Context(), riddle, Options{Engine: LLM, Model: model})
+	if err != nil || !slices.Equal(result.Unparsed, []string{"It is lucky."}) || !mentions(result.Warnings, "a century is 100") {
+		t.Errorf("got %+v, %v", result, err)
+	}
+}
+
+func TestFailures(t *testing.T) {
+	model, down := llmtest.Replies(upTo("100")), errors.New("down")
+	interrupted, cancel := context.WithCancel(t.Context())
+	cancel()
+	for _, tc := range []struct {
+		ctx  context.Context
+		text string
+		o    Options
+		want error
+	}{
+		{t.Context(), "It was a dark and stormy night.", Options{Model: model}, ErrNoTranslation},
+		{t.Context(), riddle, Options{Engine: Rules, Model: model}, ErrNoTranslation},
+		{t.Context(), plain, Options{Samples: []string{"seven\n"}}, ErrNoTranslation},
+		{t.Context(), plain, Options{Engine: LLM, Model: llmtest.Replies()}, ErrNoTranslation},
+		{t.Context(), plain, Options{Engine: LLM, Model: ModelFunc(func(context.Context, string) (string, error) { return "", down })}, down},
+		{interrupted, plain, Options{}, context.Canceled},
+	} {
+		if _, err := Translate(tc.ctx, tc.text, tc.o); !errors.Is(err, tc.want) {
+			t.Errorf("%q: got %v, want %v", tc.text, err, tc.want)
+		}
+	}
+	if len(model.Requests()) > 0 {
+		t.Error("the model was asked needlessly")
+	}
+}

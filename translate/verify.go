@@ -1,0 +1,60 @@
+package translate
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/ccfg-lang/ccfg-go/ccfg"
+	"github.com/ccfg-lang/ccfg-go/sampler"
+	"github.com/ccfg-lang/ccfg-go/validator"
+)
+
+const (
+	// checkTime bounds the work on one grammar, which a model may have made very slow.
+	checkTime = 20 * time.Second
+	// smallestInputBytes leaves room for a problem whose every input is large.
+	smallestInputBytes = 16 << 20
+	trialInputs        = 3
+)
+
+// sampleError reports a sample that a grammar does not accept.
+type sampleError struct {
+	index int
+	cause error
+}
+
+func (e *sampleError) Error() string {
+	return fmt.Sprintf("the grammar rejects sample %d: %v", e.index+1, e.cause)
+}
+
+// verify checks that a grammar compiles, accepts the samples and generates.
+func (p *problem) verify(ctx context.Context, source string) *candidate {
+	ctx, cancel := context.WithTimeout(ctx, checkTime)
+	defer cancel()
+	c := &candidate{Result: Result{Source: source}}
+	g, err := ccfg.Compile(source)
+	if err != nil {
+		c.fault = fmt.Errorf("the grammar does not compile:\n%w", err)
+		return c
+	}
+	c.Grammar = g
+	for _, warning := range g.Warnings() {
+		c.Warnings = append(c.Warnings, fmt.Sprintf("line %d: %s", warning.Line, warning.Message))
+	}
+	for i, sample := range p.samples {
+		if err := validator.Validate(ctx, g, strings.NewReader(sample), validator.Options{Lenient: true}); err != nil {
+			c.fault = &sampleError{i, err}
+			return c
+		}
+	}
+	s, err := sampler.New(g, sampler.Options{Size: sampler.Small, MaxBytes: smallestInputBytes})
+	for k := 0; k < trialInputs && err == nil; k++ {
+		_, err = s.Sample(ctx, k)
+	}
+	if err != nil {
+		c.fault = fmt.Errorf("the grammar does not generate: %w", err)
+	}
+	return c
+}
