@@ -70,7 +70,11 @@ func run(args []string) int {
 	if len(args) == 0 {
 		args = []string{"--help"}
 	}
-	parsed, err := newParser(all).Parse(args)
+	parser := newParser(all)
+	if args[0] == "validate" {
+		args = dropJudgeFlags(args, parser.Model.Children[0])
+	}
+	parsed, err := parser.Parse(args)
 	if err != nil {
 		fmt.Fprintf(os.Stderr, "ccfg: %v\nRun \"ccfg --help\" for usage.\n", err)
 		return exitCannotRun

@@ -27,6 +27,7 @@ type validateCmd struct {
 	Fix     bool     `help:"Rewrite what --lenient would forgive. Standard input goes to standard output."`
 	JSON    bool     `name:"json" help:"Print a line of JSON for each file: file, verdict, line, column, message."`
 	jobsFlag
+	protocolFlags
 }
 
 func (*validateCmd) Help() string {
@@ -36,7 +37,8 @@ Examples:
 
     ccfg validate problem.ccfg tests
     ccfg validate problem.ccfg --subtask small 01.in
-    ./generator | ccfg validate problem.ccfg`
+    ./generator | ccfg validate problem.ccfg
+    ccfg validate problem.ccfg --protocol kattis < 01.in`
 }
 
 // fileVerdict is the outcome for one input.
@@ -84,6 +86,12 @@ func newFileVerdict(file string, err error) fileVerdict {
 }
 
 func (c *validateCmd) Run(ctx context.Context) error {
+	if c.Protocol != "" {
+		return c.serve(ctx)
+	}
+	if c.protocolFlags != (protocolFlags{}) {
+		return errors.New("--group and the bounds logs need --protocol; without it, use --subtask")
+	}
 	files, err := c.files()
 	if err != nil {
 		return err
@@ -99,7 +107,9 @@ func (c *validateCmd) Run(ctx context.Context) error {
 	}
 	var verdicts []fileVerdict
 	err = parallel.Ordered(ctx, min(c.jobs(), len(files)), slices.Values(files),
-		func(ctx context.Context, file string) (fileVerdict, error) { return c.judge(ctx, p, file), ctx.Err() },
+		func(ctx context.Context, file string) (fileVerdict, error) {
+			return c.judge(ctx, p, file, match.Options{Lenient: c.Lenient}), ctx.Err()
+		},
 		func(_ string, v fileVerdict) error {
 			verdicts = append(verdicts, v)
 			bar.Add(1)
@@ -140,7 +150,7 @@ func (c *validateCmd) files() ([]string, error) {
 	return files, nil
 }
 
-func (c *validateCmd) judge(ctx context.Context, p *program.Program, file string) fileVerdict {
+func (c *validateCmd) judge(ctx context.Context, p *program.Program, file string, options match.Options) fileVerdict {
 	in := os.Stdin
 	if file != "-" {
 		var err error
@@ -150,7 +160,7 @@ func (c *validateCmd) judge(ctx context.Context, p *program.Program, file string
 		defer func() { _ = in.Close() }()
 	}
 	if !c.Fix {
-		return newFileVerdict(file, match.Run(ctx, p, in, match.Options{Lenient: c.Lenient}))
+		return newFileVerdict(file, match.Run(ctx, p, in, options))
 	}
 	data, err := io.ReadAll(in)
 	if err != nil {
