@@ -172,7 +172,9 @@ func (m *matcher) call(in *instruction) bool {
 		}
 		args = append(args, v)
 	}
-	if !m.push(m.instructions[m.pc].least) {
+	if in.last && m.Observe == nil {
+		m.state.Leave(call.Rule.Scope)
+	} else if !m.push(m.instructions[m.pc].least) {
 		return false
 	}
 	// Left recursion ends where the input is too short for what the calls owe.
@@ -183,10 +185,7 @@ func (m *matcher) call(in *instruction) bool {
 			return m.failWeakly("the file is too short for <%s> (%s)", call.Rule.Name, machine.Cite(call.Pos))
 		}
 	}
-	if m.pos == m.lastCall {
-		m.waste(1)
-	}
-	m.lastCall = m.pos
+	m.chargeCall()
 	m.state.Enter(call.Rule.Scope)
 	for i, param := range call.Rule.Params {
 		m.state.SetIndex(param, args[i])
@@ -197,3 +196,14 @@ func (m *matcher) call(in *instruction) bool {
 	m.pc = in.successors[0]
 	return true
 }
+
+// chargeCall charges for an activation that starts where the one before it did.
+func (m *matcher) chargeCall() {
+	if m.pos == m.lastCall {
+		m.waste(callSteps)
+	}
+	m.lastCall = m.pos
+}
+
+// callSteps is about what a call costs, in instructions.
+const callSteps = 4

@@ -36,6 +36,8 @@ type Event struct {
 	Compared    bool
 
 	failure *machine.Failure
+	// wraps marks a left-recursive call. Its events came before those of its caller's Choice.
+	wraps bool
 }
 
 // emit holds e back for as long as a choice point could take it back.

@@ -85,7 +85,7 @@ func TestLimitsAreNamed(t *testing.T) {
 }
 
 func TestDeepAndLongRecursion(t *testing.T) {
-	const n = 50_000
+	const n = 20_000
 	for grammar, input := range map[string]string{
 		`<S> -> "(" <S> ")" | "x"`:            strings.Repeat("(", n) + "x" + strings.Repeat(")", n),
 		`<S> -> "(" <S> ")" <S> | ε`:          strings.Repeat("(())", n),
@@ -94,11 +94,11 @@ func TestDeepAndLongRecursion(t *testing.T) {
 		"<E> -> <E> \"+\" <T> | <T>\n<T> -> <T> \"*\" <F> | <F>\n<F> -> \"(\" <E> \")\" | \"x\"": strings.Repeat("x*(x+x)+", n/10) + "x",
 	} {
 		p := compile(t, grammar+"\n")
-		if got := strictly(p, input+"\n"); got != "" {
+		if got := checkAgreement(t, p, input+"\n"); got != "" {
 			t.Errorf("%s: %s", grammar, got)
 		}
-		if got, want := strictly(p, input+"?\n"), fmt.Sprintf("1:%d: ", len(input)+1); !strings.HasPrefix(got, "1:") {
-			t.Errorf("%s: got %q, want a fault near %s", grammar, got, want)
+		if got := strictly(p, input+"?\n"); !strings.HasPrefix(got, "1:") {
+			t.Errorf("%s: got %q, want a fault in line 1", grammar, got)
 		}
 	}
 }

@@ -28,6 +28,8 @@ const (
 	opExit
 	opCall
 	opReturn
+	opRenew // starts the next activation of a left-recursive rule
+	opWrap  // stands for the call that the activation before it has answered
 	opDead
 	opEnd
 )
@@ -45,7 +47,8 @@ type instruction struct {
 	branch int64 // which one an opOpen starts
 	reader *reader
 	loop   *loop
-	rule   *program.Rule // which an opReturn ends
+	rule   *program.Rule // whose activation an opReturn or an opRenew ends
+	last   bool          // an opCall is the last thing that its own rule does
 
 	lookahead
 }
@@ -75,12 +78,11 @@ func newListing(p *program.Program) *listing {
 	entries, returns := make([]int, len(p.Rules)), make([]int, len(p.Rules))
 	for _, rule := range p.Rules {
 		entries[rule.ID] = len(l.instructions)
-		l.addBlock(rule.Body)
-		returns[rule.ID] = len(l.instructions)
-		l.add(instruction{op: opReturn, rule: rule}).successors = nil
+		returns[rule.ID] = l.addRule(rule)
 	}
 	for pc := range l.instructions {
-		if call, ok := l.instructions[pc].node.(*program.Call); ok {
+		if call, ok := l.instructions[pc].node.(*program.Call); ok && l.instructions[pc].op == opCall {
+			l.instructions[pc].last = l.endsRule(pc+1, call.Rule)
 			l.instructions[pc].successors = []int{entries[call.Rule.ID]}
 			back := &l.instructions[returns[call.Rule.ID]]
 			back.successors = append(back.successors, pc+1)
