@@ -136,7 +136,7 @@ func (c *Code) assign(a *program.Assign) func(*State) bool {
 			}
 			switch status {
 			case Missing:
-				continue
+				return s.fail(a, "it reads an element that does not exist")
 			case Undefined:
 				return s.fail(a, undefinedRow)
 			case Absent:

@@ -46,7 +46,7 @@ func flatLoops() []flatLoop {
 		{run + " k\n1 <= a_i <= k\n", digit, " ", "8\n"},
 		{"input:\n n\n repeat n:\n  x\n k\n1 <= x <= k\n", digit, "\n", "8\n"},
 		{"input:\n n\n a_1...a_n\n1 <= a_i <= 8\n", digit, "", ""},
-		{"input:\n n\n repeat 1..10^6:\n  x\n \"end\"\n1 <= x <= 8\nsum(x) != 7\n", digit, "\n", "end\n"},
+		{"input:\n n\n repeat 1..10^6:\n  x\n \"end\"\n1 <= x <= 8\ntotal(x) != 7\n", digit, "\n", "end\n"},
 		{"input:\n n\n repeat 1..10^6:\n  x\n 0\n1 <= x <= 8\n", digit, "\n", "0\n"},
 		{"<S> -> [n] <n> <T_n>\n<T_i> -> a_i <s> <T_i-1>\n<T_1> -> a_1\na_i < a_{i+1}\na_i <= i\n", falling, " ", ""},
 		{lines + "tree(0..n, u_i, v_i)\nu_i < v_i\n", edge, "\n", ""},

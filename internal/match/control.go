@@ -55,7 +55,8 @@ func (m *matcher) pop() *frame {
 	return f
 }
 
-func (m *matcher) startLoop(l *loop) bool {
+func (m *matcher) startLoop(in *instruction) bool {
+	l := in.loop
 	from, fromStatus := l.from(m.state)
 	to, toStatus := l.to(m.state)
 	if fromStatus|toStatus != machine.OK {
@@ -84,20 +85,20 @@ func (m *matcher) startLoop(l *loop) bool {
 	}
 	m.counter = c
 	m.mark(Opened, l.Loop, 0)
-	return m.repeat(l, l.pass)
+	return m.repeat(in.successors)
 }
 
 func passes(count num.Num) int64 { return min(max(count.Clamp64(), 0), machine.Unlimited) }
 
-// repeat goes to another pass, which begins at pc, or out of the loop.
-func (m *matcher) repeat(l *loop, pc int) bool {
+// repeat takes the first of ways, to another pass, or the second, out of the loop.
+func (m *matcher) repeat(ways []int) bool {
 	switch c := &m.counter; {
 	case c.done < c.least:
-		m.pc = pc
+		m.pc = ways[0]
 	case c.done == c.most:
-		m.pc = l.exit
+		m.pc = ways[1]
 	default:
-		return m.choose([]int{pc, l.exit})
+		return m.choose(ways)
 	}
 	return true
 }
@@ -115,7 +116,8 @@ type passEnd struct {
 	cursor
 }
 
-func (m *matcher) endPass(l *loop) bool {
+func (m *matcher) endPass(in *instruction) bool {
+	l := in.loop
 	m.state.Leave(l.Scope)
 	c := &m.counter
 	m.mark(PassClosed, l.Loop, c.index)
@@ -138,7 +140,7 @@ func (m *matcher) endPass(l *loop) bool {
 		m.readRows(l)
 	}
 	c.pos = m.pos
-	return m.repeat(l, l.between)
+	return m.repeat(in.successors)
 }
 
 func (c *counter) count(l *loop, passes int64) {

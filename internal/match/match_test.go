@@ -134,7 +134,7 @@ func TestMessages(t *testing.T) {
 		{word, "3\naéc\n", `2:2: character 2 of s is "é", which breaks [a-z]{n} (g:5)`},
 		{word + "s_i != \"c\"\n", "4\nabcd\n", `2:3: s_3 = "c" breaks s_i != "c" (g:6)`},
 		{queries, "1\n3 1\n", `2:1: expected "1" or "2", found "3"`},
-		{queries, "1\n12 1\n", `2:1: expected "1" or "2", found "12"`},
+		{queries, "1\n12 1\n", `2:1: expected "1", found "12"`},
 		{queries, "1\n2 5\n", "2:4: expected the integer r, found the end of the line"},
 		{queries, "2\n1 1\n2 5 4\n", "3:5: l = 5 and r = 4 break l <= r (g:6)"},
 		{array + "distinct(a_i)\n", "3\n5 6 5\n", "2:5: a_3 = 5 breaks distinct(a_i) (g:6): it came before"},

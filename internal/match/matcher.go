@@ -152,11 +152,11 @@ func (m *matcher) execute(in *instruction) bool {
 		m.mark(Closed, in.node, 0)
 		m.pc = in.successors[0]
 	case opLoop:
-		return m.startLoop(in.loop)
+		return m.startLoop(in)
 	case opPass:
 		m.startPass(in.loop)
 	case opNext:
-		return m.endPass(in.loop)
+		return m.endPass(in)
 	case opExit:
 		m.mark(Closed, in.node, 0)
 		m.pop()

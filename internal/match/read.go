@@ -1,6 +1,7 @@
 package match
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 
@@ -14,7 +15,7 @@ func (m *matcher) read(in *instruction) bool {
 	switch {
 	case r.Literal != nil:
 		return m.readLiteral(in)
-	case r.Var.Type != program.String && (!r.splits || r.Var.Width > 0):
+	case r.Var.Type != program.String && (!r.splits || r.Var.Width > 0 || r.hasFixedPlaces()):
 		return m.readNumber(r)
 	case r.pattern != nil && r.pattern.Regex == nil:
 		var status machine.Status
@@ -36,7 +37,7 @@ func (m *matcher) readLiteral(in *instruction) bool {
 			return false
 		}
 	}
-	return m.bind(r, start, []byte(r.literal), r.Literal.Num)
+	return m.bind(r, start, r.literalBytes, r.Literal.Num)
 }
 
 // bind gives r's variable the value that was read from start on. For a string, v is its length.
@@ -104,6 +105,9 @@ func (m *matcher) readNumber(r *reader) bool {
 		m.giveUp(fmt.Sprintf("%s has more than %d digits", m.nameOf(r), mostDigits))
 		return false
 	}
+	if r.splits && r.hasFixedPlaces() {
+		length = min(length, bytes.IndexByte(text, '.')+1+r.Var.MaxPlaces)
+	}
 	v, ok := parseNumber(r.Var, text[:length])
 	// Where a word must end, all of it is at fault: 1e9 is not 1 followed by something.
 	if ok && length < len(text) && !r.follow.has(int(text[length])) && !isSpacing(int(text[length])) {
@@ -167,6 +171,7 @@ func (m *matcher) readOneOf(r *reader, lengths []machine.Span) bool {
 	var v num.Num
 	if r.Var.Type != program.String {
 		v, _ = parseNumber(r.Var, text)
+		m.steps += int64(length)
 	}
 	return m.take(r, start, text, v)
 }

@@ -15,13 +15,14 @@ const digits = "0123456789"
 // reader is what the matcher works out once about a Read.
 type reader struct {
 	*program.Read
-	literal    string
-	pattern    *machine.Pattern
-	mayBeEmpty bool
-	first      byteSet
-	bytes      byteSet          // all that a value may hold; never a newline
-	alphabet   *machine.CharSet // the same
-	longest    int              // bounds the search for a value's end
+	literal      string
+	literalBytes []byte
+	pattern      *machine.Pattern
+	mayBeEmpty   bool
+	first        byteSet
+	bytes        byteSet          // all that a value may hold; never a newline
+	alphabet     *machine.CharSet // the same
+	longest      int              // bounds the search for a value's end
 
 	follow byteSet
 	// splits means that what follows could be taken for more of the value.
@@ -35,6 +36,7 @@ func newReader(code *machine.Code, read *program.Read) *reader {
 	switch {
 	case read.Literal != nil:
 		r.literal, r.mayBeEmpty = read.Literal.Text, read.Literal.Text == ""
+		r.literalBytes = []byte(r.literal)
 		r.first = bytesOf(r.literal[:min(1, len(r.literal))])
 	case v.Type != program.String:
 		r.first, r.bytes, r.longest = bytesOf(digits), bytesOf(digits), mostDigits+3
@@ -79,6 +81,10 @@ func (r *reader) setFollow(follow byteSet) {
 		chars := bytesOf(class.Chars)
 		r.stops[i], follow = !chars.meets(follow), follow.union(chars)
 	}
+}
+
+func (r *reader) hasFixedPlaces() bool {
+	return r.Var.MinPlaces > 0 && r.Var.MinPlaces == r.Var.MaxPlaces
 }
 
 // run returns the most of text that a value could take.
