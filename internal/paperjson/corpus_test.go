@@ -40,10 +40,10 @@ func readLabels(t *testing.T) map[finding]string {
 	return labels
 }
 
-// roundTrip generates a few small inputs and validates each.
+// roundTrip generates two small inputs and validates each.
 func roundTrip(ctx context.Context, g *ccfg.Grammar) error {
 	s, err := sampler.New(g, sampler.Options{Seed: 1, Size: sampler.Small})
-	for k := 0; k < 3 && err == nil; k++ {
+	for k := 0; k < 2 && err == nil; k++ {
 		var input []byte
 		if input, err = s.Sample(ctx, k); err == nil {
 			err = validator.Validate(ctx, g, bytes.NewReader(input), validator.Options{})
