@@ -43,7 +43,7 @@ func (b *builder) atom(a *program.Atom) {
 			if slices.ContainsFunc(pins, isFalse) {
 				continue
 			}
-			for _, full := range neighbours(solution, free) {
+			for _, full := range b.neighbours(whole, solution, free) {
 				for index, value := range outer {
 					full[index] = value
 				}
@@ -100,8 +100,8 @@ func (b *builder) outerIndices(e *program.Expr) (map[*program.Index]*program.Exp
 }
 
 // neighbours completes a solution. Of an atom over all pairs, the instances
-// on adjacent elements are the ones to plan by.
-func neighbours(solution map[*program.Index]*program.Expr, free []*program.Index) []map[*program.Index]*program.Expr {
+// to plan by are those on adjacent elements, and on another array's first.
+func (b *builder) neighbours(whole *program.Expr, solution map[*program.Index]*program.Expr, free []*program.Index) []map[*program.Index]*program.Expr {
 	if len(solution) == len(free) {
 		return []map[*program.Index]*program.Expr{solution}
 	}
@@ -113,6 +113,13 @@ func neighbours(solution map[*program.Index]*program.Expr, free []*program.Index
 		solved, other = other, solved
 	}
 	var all []map[*program.Index]*program.Expr
+	for _, a := range b.anchors(whole) {
+		if len(a.sites) == 1 && len(a.subs) > 0 && firstSubs(a.sites[0]) != nil {
+			if first, _ := unify(a.subs, firstSubs(a.sites[0]), []*program.Index{other}); first[other] != nil {
+				all = append(all, map[*program.Index]*program.Expr{solved: solution[solved], other: first[other]})
+			}
+		}
+	}
 	for _, offset := range []int64{1, -1} {
 		next := program.Difference(solution[solved], program.Int(offset)).Expr()
 		all = append(all, map[*program.Index]*program.Expr{solved: solution[solved], other: next})

@@ -94,7 +94,7 @@ func (b *Box) leaf(n *node) value {
 	if n.op == opSize {
 		return value{Interval: Interval{Hi: num.Min(size, hull.Hi.Sub(hull.Lo).Add(one))}}
 	}
-	return value{hull.Mul(n.constant), n.void}
+	return value{hull.Mul(n.constant), n.void && (n.entered == nil || b.ranges[n.entered.Count].Lo.Sign() <= 0)}
 }
 
 func choose(cond, yes, no *value) value {

@@ -137,6 +137,15 @@ func (l limiter) graph(kind program.AggregateKind) {
 	if kind == program.Tree || kind == program.Connected {
 		l.atLeast(spanning, "edges")
 	}
+	if f := t.Feeds[0]; kind == program.DAG && (len(t.Feeds) > 1 || f.Args[0].Site == nil || f.Args[1].Site == nil) {
+		t.Direction = l.quantity(t.Home, Interval{one.Neg(), one})
+		for _, f := range t.Feeds {
+			for k, sign := range [...]int64{1, -1} {
+				chosen := both(both(apply(opEqual, leaf(t.Direction), integer(sign)), t.guard), f.cond)
+				l.relate(f.Region, implies(chosen, apply(opLess, f.args[k], f.args[1-k])), l.source)
+			}
+		}
+	}
 	switch kind {
 	case program.Tree, program.Forest:
 		l.atMost(spanning, "edges")

@@ -36,6 +36,9 @@ type Tally struct {
 	Predicates []*program.Aggregate
 	Guard      *Term
 	From, To   *Term
+	// Direction is set for a dag whose edges are not two plain columns. Making
+	// it 1 or -1 keeps each edge's first end below its second, or above.
+	Direction Quantity
 
 	guard, from, to *node
 	sources         []*Source

@@ -52,8 +52,9 @@ type node struct {
 	grain      int64
 	quantities []Quantity
 	element    *Element
-	void       bool // a leaf that may not exist
-	static     bool // the quantities stand for another pass: read their static ranges
+	void       bool  // a leaf that may not exist
+	entered    *Loop // it does exist if this loop has a pass
+	static     bool  // the quantities stand for another pass: read their static ranges
 	args       []*node
 }
 

@@ -243,7 +243,19 @@ func (t *translator) anchored(a anchor) *node {
 		n.static = n.static || reach.otherPass
 	}
 	n.void = !covered && (!present || !isStrict(a))
+	if s := a.sites[0]; len(a.sites) == 1 && present && s.Region.Loop != nil && t.region.Within(s.Region.Parent) && sameSubs(a.subs, firstSubs(s)) {
+		n.entered = s.Region.Loop
+	}
 	return n
+}
+
+// firstSubs returns the subscripts of s in the lowest pass of its loop, or nil if it is not in one.
+func firstSubs(s *Site) []*program.Expr {
+	l := s.Region.Loop
+	if l == nil || l.from == nil {
+		return nil
+	}
+	return substituteAll(s.subs, map[*program.Index]*program.Expr{l.index: l.from})
 }
 
 // isStrict reports whether the constraint fails unless the element is in range.

@@ -26,6 +26,9 @@ func canBuild(t *bounds.Tally) bool {
 
 // planGraph builds the edges that the predicates of t ask for.
 func (r *run) planGraph(p *passes, t *bounds.Tally) {
+	if t.Direction != 0 {
+		r.box.Try(p.Body.Parent, t.Direction, bounds.Point(num.Int(int64(1-2*r.intn(2)))))
+	}
 	from, knownFrom := r.box.Known(t.From)
 	to, knownTo := r.box.Known(t.To)
 	vertices, fits := to.Sub(from).Add(one).Int64()

@@ -90,6 +90,10 @@ func (pl *plan) fixedOutside(s *bounds.Site, body *bounds.Region) bool {
 func (r *run) loop(s *step) bool {
 	l := s.loop
 	u := r.begin()
+	u.variants = 1
+	if l.structures != nil || l.Parts != nil || l.Chain != nil {
+		u.variants = 4
+	}
 	for {
 		r.box.Move(l.Body.Parent, l.At)
 		p, ok := r.extent(l)
@@ -225,6 +229,11 @@ func (r *run) pass(p *passes, k int, s *step) bool {
 		allowance += 32 * r.placed
 	}
 	u := r.begin()
+	if len(r.columns) > 0 {
+		u.variants = rowRepairs
+	} else if len(p.budgets) > 0 || p.Body.Constrained {
+		u.variants = 4
+	}
 	for r.try = 0; !r.tryPass(p, k, s); r.try = u.tries {
 		if !r.again(&u, allowance) || u.tries > 4 && p.Text != nil {
 			return r.end(&u, false)

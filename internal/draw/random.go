@@ -17,6 +17,8 @@ type Source interface {
 type random struct {
 	state  uint64
 	source Source
+	// bits measures the chance used so far: about log2 of how many outcomes there were.
+	bits int64
 }
 
 const (
@@ -49,6 +51,7 @@ func (r *random) word() uint64 {
 
 // below returns a number from 0 to n-1, each as likely, by Lemire's method.
 func (r *random) below(n uint64) uint64 {
+	r.bits += int64(bits.Len64(n - 1))
 	if r.source != nil {
 		if n <= 1 {
 			return 0
@@ -92,6 +95,7 @@ func (r *random) fill(values []int64, lo int64, last uint64) {
 		}
 		return
 	}
+	r.bits += int64(len(values) * bits.Len64(last))
 	// Under 2^40 values, the bias of skipping Lemire's rejection is below 2^-24.
 	state := r.state
 	for i := range values {
@@ -108,6 +112,7 @@ func (r *random) letters(text []byte, chars string) {
 	n, i := uint64(len(chars)), 0
 	if r.source == nil {
 		// One word yields several letters, as the digits of a fraction in base n.
+		r.bits += int64(len(text)&^3) * int64(bits.Len64(n-1))
 		var table [256]byte
 		copy(table[:], chars)
 		for ; n <= 32 && i+8 <= len(text); i += 8 {
@@ -142,6 +147,7 @@ func shuffle[T any](r *random, items []T, count int) {
 		}
 		return
 	}
+	r.bits += int64(max(count, 0)) * int64(bits.Len(uint(len(items))))
 	state := r.state
 	for i := range count {
 		state += wyStep

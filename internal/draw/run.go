@@ -88,7 +88,7 @@ func (r *run) reset() {
 
 // The budget of steps for attempts that fail: about a second or two of work.
 const (
-	giveUpSteps    = 20_000_000
+	giveUpSteps    = 8_000_000
 	giveUpAttempts = 4 // even if each alone is over the budget
 )
 

@@ -193,12 +193,21 @@ func (r *run) search(s *bounds.Site, accept func(num.Num) bool) bool {
 		allowance = loopAllowance
 	}
 	u, base := r.begin(), len(r.intervals)
+	u.variants = maxPasses / 2 // the bisection knows when it has seen everything
+	if s.Kind == bounds.Length {
+		u.variants = 64
+	}
+	exhausted := func() bool {
+		u.spread = 0
+		return r.end(&u, false)
+	}
 	defer func() { r.intervals = r.intervals[:base] }()
 	for {
-		bisecting := u.tries >= 6 && u.tries%2 == 0
+		// A rejected string says little about the others of its length.
+		bisecting := u.tries >= 6 && u.tries%2 == 0 && s.Kind != bounds.Length
 		if bisecting {
 			if len(r.intervals) == base {
-				return r.end(&u, false)
+				return exhausted()
 			}
 			x := r.intervals[len(r.intervals)-1]
 			if r.intervals = r.intervals[:len(r.intervals)-1]; !r.box.Try(s.Region, s.Q, x) {
@@ -212,18 +221,21 @@ func (r *run) search(s *bounds.Site, accept func(num.Num) bool) bool {
 				return r.end(&u, true)
 			}
 		} else if r.refuted(); !bisecting {
+			return exhausted()
+		}
+		if !r.again(&u, allowance) {
 			return r.end(&u, false)
 		}
-		if !r.again(&u, allowance) || !bisecting && x.IsPoint() && s.Kind != bounds.Length {
-			return r.end(&u, false)
+		if !bisecting && x.IsPoint() && s.Kind != bounds.Length {
+			return exhausted()
 		}
 		if bisecting && !d.isEmpty() {
 			r.bisect(s, x, v)
 		}
 		if !r.tighten(s, &u, &mode, v) {
-			return r.end(&u, false)
+			return exhausted()
 		}
-		if u.tries == 6 {
+		if u.tries == 6 && s.Kind != bounds.Length {
 			r.intervals = append(r.intervals[:base], r.box.Range(s.Q))
 		}
 	}
@@ -243,11 +255,6 @@ func (r *run) spellable(s *bounds.Site) domain {
 // bisect queues the parts of x on each side of the rejected v.
 func (r *run) bisect(s *bounds.Site, x bounds.Interval, v num.Num) {
 	parts := [...]bounds.Interval{{Lo: x.Lo, Hi: v.Sub(one)}, {Lo: v.Add(one), Hi: x.Hi}}
-	if s.Kind == bounds.Length {
-		// Another string of the same length may do.
-		r.intervals = append(r.intervals, x)
-		return
-	}
 	first := r.intn(2)
 	for _, part := range [...]bounds.Interval{parts[first], parts[1-first]} {
 		if !part.IsEmpty() {
@@ -267,7 +274,7 @@ func (r *run) tighten(s *bounds.Site, u *unit, mode *Mode, v num.Num) bool {
 		u.work += r.work() - before
 	}
 	extreme := *mode == Min || *mode == Max
-	if extreme && s.Kind != bounds.Length && (s.IsSize || u.tries < 5) {
+	if extreme && (s.Kind != bounds.Length || r.sites[s.ID].text.lacksLength(v)) && (s.IsSize || u.tries < 5) {
 		// Step inwards, so that the result is the true extreme.
 		u.tries = min(u.tries, 5)
 		rest := bounds.AtLeast(v.Add(one))
@@ -276,12 +283,17 @@ func (r *run) tighten(s *bounds.Site, u *unit, mode *Mode, v num.Num) bool {
 		}
 		return r.box.Try(s.Region, s.Q, rest)
 	}
-	if extreme && s.IsSize && u.tries < 32 {
+	if s.Kind == bounds.Length && r.mode(s) == Max {
+		// Strings that must differ can use up the longest ones.
+		if u.tries < 24 || !r.sites[s.ID].crowded {
+			return true
+		}
+		*mode = [...]Mode{Max, Edge, Random, Random}[u.tries%4]
 		return true
 	}
-	if u.tries >= 5 && (!s.IsSize || r.options.Size != Max) {
+	if u.tries >= 5 {
 		*mode = [...]Mode{Random, Log, Random, Edge, Small}[u.tries%5]
-		if s.IsSize && (r.mode(s) == Small || r.mode(s) == Min) {
+		if s.IsSize && (r.mode(s) == Small || r.mode(s) == Min) && u.tries < 24 {
 			*mode = [...]Mode{Small, Small, Log}[u.tries%3]
 		}
 	}

@@ -72,6 +72,11 @@ func (pl *plan) pattern(p *program.Pattern) *pattern {
 	return compiled
 }
 
+// lacksLength reports whether the type of a string has none of this length.
+func (t *text) lacksLength(length num.Num) bool {
+	return t.own != nil && t.own.regex != nil && !t.own.regex.Has(int(min(length.Clamp64(), maxPasses)))
+}
+
 func (r *run) readText(st *step) bool {
 	s := st.site
 	t := r.sites[s.ID].text

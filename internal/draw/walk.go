@@ -117,12 +117,16 @@ func (r *run) choice(s *step, n *program.Choice) bool {
 		r.words = append(r.words, int64(k))
 	}
 	u := r.begin()
+	u.variants = len(n.Alts)
 	for left := len(n.Alts); left > 0; left-- {
 		untried := r.words[base : base+left]
 		i := r.pickAlt(s.fork, n, untried)
+		order := r.bits - u.bits
+		r.bits = u.bits // if this fails too, every alternative will have been tried
 		k := untried[i]
 		copy(untried[i:], untried[i+1:])
 		if r.branch(s, int(k)) {
+			r.bits += order
 			return r.end(&u, true)
 		}
 		if !r.again(&u, loopAllowance+int64(len(n.Alts))*passAllowance) {

@@ -192,6 +192,12 @@ func (g *Generator) within(k int) []bool {
 	return g.sets[g.loop+(k-g.loop)%(len(g.sets)-g.loop)]
 }
 
+// Has reports whether some match may have this length.
+func (g *Generator) Has(length int) bool {
+	set := g.within(length)
+	return set != nil && slices.ContainsFunc(g.start, func(s int) bool { return set[s] })
+}
+
 // Fill makes text a match, and reports whether it could. below(n) picks one of n options.
 func (g *Generator) Fill(text []byte, below func(n int) int) bool {
 	options := g.start

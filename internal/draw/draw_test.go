@@ -1,0 +1,112 @@
+package draw
+
+import (
+	"bytes"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/ccfg-lang/ccfg-go/grammars"
+	"github.com/ccfg-lang/ccfg-go/internal/core"
+	"github.com/ccfg-lang/ccfg-go/internal/match"
+	"github.com/ccfg-lang/ccfg-go/internal/program"
+)
+
+func compile(t testing.TB, source string) *program.Program {
+	t.Helper()
+	g, err := core.Compile("g.ccfg", []byte(source))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return g.Program()
+}
+
+// valid returns test k, which the validator must accept.
+func valid(t testing.TB, p *program.Program, o Options, k int) []byte {
+	t.Helper()
+	s, err := New(p, o)
+	if err != nil {
+		t.Fatalf("%+v: %v", o, err)
+	}
+	input, err := s.Sample(t.Context(), k)
+	if err != nil {
+		t.Fatalf("%+v, test %d: %v", o, k, err)
+	}
+	if err := match.Run(t.Context(), p, bytes.NewReader(input), match.Options{}); err != nil {
+		t.Fatalf("%+v, test %d: %v in\n%.300s", o, k, err, input)
+	}
+	return input
+}
+
+type example struct{ name, source, largest string }
+
+func builtExamples(t *testing.T) []example {
+	text, err := os.ReadFile("testdata/built.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var all []example
+	for _, block := range strings.Split(string(text), "\n=== ")[1:] {
+		name, rest, _ := strings.Cut(block, "\n")
+		source, largest, _ := strings.Cut(rest, "--- largest ")
+		all = append(all, example{name, source, strings.TrimSpace(largest)})
+	}
+	return all
+}
+
+func shippedExamples() []example {
+	var all []example
+	for _, name := range grammars.Names() {
+		source, _ := grammars.Source(name)
+		all = append(all, example{name: name, source: source})
+	}
+	return all
+}
+
+func TestBuildsWhatChanceWouldNotFind(t *testing.T) {
+	for _, e := range builtExamples(t) {
+		t.Run(e.name, func(t *testing.T) {
+			p := compile(t, e.source)
+			for size := range Mixed {
+				if size == Max && e.largest == "" && strings.Contains(e.name, "doubling") {
+					continue
+				}
+				input := valid(t, p, Options{Seed: 1, Size: size}, 0)
+				if got := strings.Join(strings.Fields(string(input[:min(len(input), 80)])), " ") + " "; size == Max && e.largest != "" && !strings.HasPrefix(got, e.largest+" ") {
+					t.Errorf("the largest input starts %q, want %q", got, e.largest)
+				}
+			}
+			for values := Log; values < Mixed; values++ {
+				valid(t, p, Options{Seed: 2, Size: Log, Values: values}, int(values))
+			}
+		})
+	}
+}
+
+func TestEveryShapeAndModeOfEveryShippedGrammar(t *testing.T) {
+	for _, e := range shippedExamples() {
+		t.Run(e.name, func(t *testing.T) {
+			p := compile(t, e.source)
+			for _, shape := range append(Shapes(p), NoShape) {
+				for k, size := range []Mode{Min, Small, Small, Log, Random, Edge} {
+					o := Options{Seed: 3, Size: size, Values: Mixed, Shape: shape, MaxBytes: 20_000}
+					if input := valid(t, p, o, k); len(input) > 20_000 {
+						t.Errorf("%+v: %d bytes", o, len(input))
+					}
+				}
+			}
+		})
+	}
+}
+
+func TestBulkPathChangesNothing(t *testing.T) {
+	for _, e := range append(builtExamples(t), shippedExamples()...) {
+		p := compile(t, e.source)
+		o := Options{Seed: 4, MaxBytes: 20_000}
+		fast := valid(t, p, o, 0)
+		o.valueByValue = true
+		if slow := valid(t, p, o, 0); !bytes.Equal(fast, slow) {
+			t.Errorf("%s: the bulk path gives\n%.200s\nand the general one\n%.200s", e.name, fast, slow)
+		}
+	}
+}
