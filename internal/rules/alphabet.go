@@ -111,6 +111,9 @@ func rangeAt(s *sentence, i, limit int) (string, int) {
 
 // readAlphabet reads which characters a string is made of.
 func (d *draft) readAlphabet(s *sentence) {
+	if d.readCodes(s) {
+		return
+	}
 	start := slices.IndexFunc(s.atoms, func(a *atom) bool { return slices.ContainsFunc(a.declares, isText) })
 	for start > 0 && (isAdjective(s.word(start-1)) || s.word(start-1) == "and" || s.word(start-1) == "or") {
 		start--
@@ -166,6 +169,27 @@ func (sp span) untilClaim(s *sentence) span {
 	return sp
 }
 
+var asciiCodes = newPhrase(`ascii .*(?:between|from) (N) .*(?:and|to) (N)`)
+
+// readCodes reads "ASCII codes between 33 and 126".
+func (d *draft) readCodes(s *sentence) bool {
+	m := asciiCodes(s, s.all())
+	if m == nil {
+		return false
+	}
+	low, _ := s.atoms[m[1].from].expr.smallInt()
+	high, _ := s.atoms[m[2].from].expr.smallInt()
+	for _, v := range d.textSubjects(s, m[1].from) {
+		v.alphabet, v.listed = "", true
+		for c := max(low, ' '); c <= min(high, '~'); c++ {
+			v.alphabet += string(rune(c))
+		}
+		v.setKind(text)
+		s.use(s.all())
+	}
+	return true
+}
+
 // gatherMentions collects the characters that a sentence explains one by one:
 // `the i-th is "R" if the stone is red`.
 func (d *draft) gatherMentions(s *sentence) {
@@ -177,6 +201,10 @@ func (d *draft) gatherMentions(s *sentence) {
 		if a.expr == nil && len(a.raw) == 1 && !strings.Contains(",)", a.raw) && isExplanation(s.word(i+1)) {
 			mentioned = append(mentioned, a.raw)
 		}
+		if literals, _ := literalsAt(s, i); mentionsCharacter(s, span{0, i}) != nil && len(literals) > 0 && len(strings.Join(literals, "")) == len(literals) &&
+			(len(literals) > 2 && s.word(i-1) == "(" || a.word == aNumber && (s.word(i+1) == "if" || s.word(i+1) == "otherwise")) {
+			mentioned = append(mentioned, literals...)
+		}
 		quotes := []*expr{a.expr}
 		if a.relation != nil {
 			quotes = a.relation.places[1]
@@ -184,13 +212,13 @@ func (d *draft) gatherMentions(s *sentence) {
 		for _, e := range quotes {
 			if e != nil && e.kind == quoteExpr && len(e.text) == 1 {
 				mentioned = append(mentioned, e.text)
-			} else if e != nil && e.kind == quoteExpr && (s.bullet && i == 0 || saysEither.in(s)) && !strings.Contains(e.text, " ") {
+			} else if e != nil && e.kind == quoteExpr && (s.bullet && i == 0 || saysEither.in(s) && s.word(i-1) != "the") && !strings.Contains(e.text, " ") {
 				words = append(words, e.text)
 			}
 		}
 	}
 	subjects := d.latest(s.index, isText)
-	if subjects == nil && strings.Join(mentioned, "") != "" {
+	if subjects == nil && strings.Trim(strings.Join(mentioned, ""), digits) != "" {
 		subjects = d.latest(s.index, func(v *variable) bool { return !v.typed && !d.isCompared(v) && !d.steers(v) && len(d.lineOf(v)) == 1 })
 	}
 	for _, v := range subjects {

@@ -87,3 +87,16 @@ func (d *draft) repeatUntilEnd() {
 		}
 	}
 }
+
+var blankBefore = newPhrase(`(?:empty|blank) line before each|each case is preceded by an? (?:empty|blank) line|before each case .*(?:empty|blank) line`)
+
+// addBlankLines reads "there is an empty line before each test case".
+func (d *draft) addBlankLines() {
+	at := slices.IndexFunc(d.sentences, func(s *sentence) bool { return s.section == inInput && blankBefore.in(s) })
+	for _, n := range d.root.body {
+		if at >= 0 && n.loop != nil && n.loop.cases {
+			n.loop.body = slices.Insert(n.loop.body, 0, node{alternatives: [][]item{{{}}}})
+			d.sentences[at].understood = true
+		}
+	}
+}

@@ -90,6 +90,8 @@ func (d *draft) readLayout() {
 	}
 	d.finishLoops(d.root)
 	d.repeatUntilEnd()
+	d.addBlankLines()
+	d.turnArrays(d.root)
 }
 
 // finishLoops drops the loops that nothing described, or gives them a value a
@@ -116,6 +118,38 @@ func (d *draft) finishLoops(l *loop) {
 		return true
 	})
 	slices.SortStableFunc(d.variables, func(a, b *variable) int { return a.at - b.at })
+}
+
+// turnArrays lets the samples show an array along a line that the statement
+// gives down the page, or the reverse.
+func (d *draft) turnArrays(l *loop) {
+	only := func(n node) *variable {
+		if len(n.alternatives) == 1 && len(n.alternatives[0]) == 1 {
+			return n.alternatives[0][0].variable
+		}
+		return nil
+	}
+	for i, n := range l.body {
+		var v *variable
+		switch {
+		case n.loop != nil && !n.loop.indexed():
+			d.turnArrays(n.loop)
+		case n.loop != nil && len(n.loop.body) == 1:
+			if v = only(n.loop.body[0]); v == nil || v.run != nil || d.choose(2) == 0 {
+				continue
+			}
+			v.run, v.loop, l.body[i] = n.loop.extent, l, n.loop.body[0]
+		default:
+			if v = only(n); v == nil || v.run == nil || l.indexed() || d.choose(2) == 0 {
+				continue
+			}
+			v.run, v.loop = nil, &loop{extent: v.run, parent: l, body: []node{n}, at: v.at}
+			l.body[i] = node{loop: v.loop}
+		}
+		if v != nil {
+			d.note("the samples break the lines of an array otherwise than the statement does")
+		}
+	}
 }
 
 // each runs readers over the input section and the constraints, asides included.

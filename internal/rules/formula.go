@@ -330,6 +330,9 @@ func (p *formulaParser) relation() *relation {
 			break
 		}
 		r.places, r.ops = append(r.places, place), append(r.ops, op)
+		if place[0].kind == dotsExpr && p.peek(0).subs != nil { // x_1 < ... x_n
+			r.places, r.ops = append(r.places, []*expr{p.primary()}), append(r.ops, op)
+		}
 	}
 	if r.ops == nil {
 		p.pos = start

@@ -188,6 +188,8 @@ func namesIn(a *atom, s *sentence, i int) []*expr {
 func (g *group) absorbs(next *group, s *sentence, at int, gloss bool) bool {
 	before := s.word(at - 1)
 	switch {
+	case g.template != "":
+		return true
 	case isCharacterNoun(next.noun) && g.noun != "" && !isContainerNoun(g.noun) && (next.count == nil || before != "and" && before != "by" && before != ","):
 		return true
 	case isContainerNoun(g.noun) && !gloss, g.noun == "" && before == "of", !g.named() && g.count == nil && !gloss:

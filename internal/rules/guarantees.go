@@ -210,7 +210,8 @@ func (d *draft) readPermutation(s *sentence) {
 		values = "0.." + size + "-1"
 	}
 	d.order(side{variables: []*variable{v}}, "=", side{})
-	d.require(s, "permutation("+values+", "+v.element()+")")
+	first, last, _ := strings.Cut(values, "..")
+	d.add(constraint{before: "permutation(" + values + ", " + v.element() + ")", source: s, links: []string{first + " <= " + v.element() + " <= " + last}})
 	s.use(span{m[0].from, len(s.atoms)}.untilClaim(s))
 }
 

@@ -6,6 +6,7 @@ import "slices"
 type side struct {
 	variables []*variable
 	absolute  bool
+	several   bool // a sum, say, which can be large though a term is not
 }
 
 // An ordering says that low is at most high.
@@ -41,7 +42,9 @@ func (d *draft) bounded() (below, above map[*variable]bool) {
 		}
 		for _, o := range d.orderings {
 			spread(o.high.variables, o.low.variables, above, above)
-			spread(o.low.variables, o.high.variables, below, below)
+			if !o.high.several {
+				spread(o.low.variables, o.high.variables, below, below)
+			}
 			if o.low.absolute {
 				spread(o.high.variables, o.low.variables, above, below)
 			}

@@ -208,7 +208,7 @@ func (d *draft) addGroups(s *sentence, c clause, groups []*group, into *loop, pe
 		return
 	}
 	for _, it := range items {
-		if it.variable == nil || it.run == nil {
+		if it.variable == nil || it.run == nil || c.reach == linePair {
 			into.addLine([]item{it})
 			continue
 		}

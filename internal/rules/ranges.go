@@ -32,6 +32,7 @@ var (
 	countsLetters = newPhrase(`^(?:, )?(?:inclusive )?(?:(?:lowercase|uppercase|english|latin|and|or|decimal) )*(characters|letters|digits|character|letter|digit)(?: long)?`)
 	saysLength    = newPhrase(`lengths?|number of (?:characters|letters|digits)`)
 	saysSum       = newPhrase(`sums?|total`)
+	ofSome        = newPhrase(`(?:least|exactly|most) one of|some|exists?`)
 	saysAbsolute  = newPhrase(`absolute|modulus`)
 	saysAllCases  = newPhrase(`cases|tests|queries|input|file`)
 	clauseBreak   = newPhrase(`.*(?:;|—|that|, and|and (?:the|its|their))`)
@@ -72,6 +73,8 @@ func (d *draft) readRanges(s *sentence) {
 		}
 		if ok {
 			s.use(whole)
+		} else if last := s.atoms[whole.to-1]; last.word == aNumber && !last.used && !saysNumbering.in(s) {
+			d.doubts = append(d.doubts, s)
 		}
 	}
 }
@@ -104,6 +107,8 @@ func (d *draft) rangeSubjects(s *sentence, at span) []*expr {
 	unit := countsLetters(s, span{at.to, len(s.atoms)})
 	named, _ := d.listAround(s, governor)
 	switch {
+	case ofSome(s, head) != nil:
+		return nil
 	case saysSum(s, head) != nil && (unit != nil || at.to == len(s.atoms) || endsRange(s.word(at.to))):
 		return d.summands(s, head)
 	case unit != nil && !slices.Contains([]string{"one", "is"}, s.word(at.to-1)):

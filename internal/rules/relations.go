@@ -12,6 +12,9 @@ type constraint struct {
 	source                 *sentence
 	// looser replaces the constraint if a sample contradicts it.
 	looser string
+	// links are the single comparisons that a chain implies, of which a sample
+	// may contradict only some.
+	links []string
 	// isType marks one without which the variable would be an integer.
 	isType bool
 }
@@ -156,7 +159,7 @@ func (d *draft) requireChain(s *sentence, r *relation) bool {
 		for _, place := range r.places {
 			w.seen = nil
 			parts = append(parts, w.expr(place[0]))
-			sides = append(sides, side{w.seen, place[0].kind == barsExpr})
+			sides = append(sides, side{w.seen, place[0].kind == barsExpr, place[0].kind == sumExpr || len(w.seen) > 1})
 		}
 		if w.failed || !slices.ContainsFunc(sides, func(s side) bool { return s.variables != nil }) {
 			return false
@@ -191,6 +194,13 @@ func (d *draft) requireChain(s *sentence, r *relation) bool {
 				c.after += op + part
 			default:
 				c.before += op + part
+			}
+		}
+		for i := range parts {
+			for k := i + 1; k < len(parts) && len(parts) > 2; k++ {
+				if op := r.ops[i]; sides[i].variables != nil || sides[k].variables != nil {
+					c.links = append(c.links, parts[i]+" "+op+" "+parts[k])
+				}
 			}
 		}
 		d.add(c)

@@ -67,9 +67,17 @@ type source struct {
 	repairs  []string
 }
 
+var closingList = pattern(`(?:\n+\* .*)+$`)
+
 func prepare(st *statement.Statement) *source {
 	legend := st.Legend[max(0, len(st.Legend)-maxSectionSize):]
-	passages := slices.Concat(split(st.Input, inInput), split(st.Constraints, inConstraints), split(legend, inLegend))
+	constraints := st.Constraints
+	if constraints == "" { // their heading may be lost
+		if list := closingList().FindString(legend); strings.Contains(list, "<=") {
+			legend, constraints = strings.TrimSuffix(legend, list), list
+		}
+	}
+	passages := slices.Concat(split(st.Input, inInput), split(constraints, inConstraints), split(legend, inLegend))
 	passages = withoutSubtasks(passages)
 	restoreSubscripts(passages, findNames(passages))
 	names := findNames(passages)

@@ -96,6 +96,11 @@ func (d *draft) fit(ctx context.Context) (faults int) {
 			d.note("a sample contradicts %s, so it was left out", c)
 			d.doubt(c)
 			faults += contradicted
+			for _, text := range c.links {
+				if link := (constraint{before: text, source: c.source}); rejectedWith(append(kept, link)) == baseline {
+					kept, d.constraints = append(kept, link), append(d.constraints, link)
+				}
+			}
 			continue
 		}
 		kept, d.constraints = append(others, c), append(d.constraints, c)

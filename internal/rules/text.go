@@ -54,7 +54,8 @@ func (d *draft) textSubjects(s *sentence, i int) []*variable {
 	if s.parent != nil {
 		return d.textSubjects(s.parent, s.anchor)
 	}
-	for _, test := range []func(*variable) bool{isText, eligible} {
+	isWord := func(v *variable) bool { return isText(v) || v.base == "" && !v.typed && eligible(v) }
+	for _, test := range []func(*variable) bool{isWord, eligible} {
 		if found := d.all(func(v *variable) bool { return v.at <= s.index && test(v) }); saysSeveral.in(s) && len(found) > 0 {
 			return found
 		}

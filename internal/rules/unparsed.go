@@ -10,7 +10,7 @@ var (
 	// harmless matches sentences that say nothing that a grammar should.
 	harmless = newPhrase(`^(?:all|every|each|the) .*(?:is|are) (?:all |an )?integers?(?: \(.*)?$`)
 	chatter  = newPhrase(`(?:points are :|next (?:constraints|conditions)|standard input|next format|as follow|format below)|lld|cin|streams|hacks?|independent|(?:multiple|several|one or greater) cases|` +
-		`cases? (?:description |descriptions )?follow|separated by|space separated|not necessarily|(?:may|can) (?:be (?:equal|the same)|coincide|intersect|repeat)|` +
+		`cases? (?:description |descriptions )?follow|separated by (?:a |one |single )*(?:spaces?|blanks)|space separated|not necessarily|(?:may|can) (?:be (?:equal|the same)|coincide|intersect|repeat)|` +
 		`(?:may|can) (?:contain|have|be) (?:multiple|loops|duplicates?)|numbered|indexed|consist of :|next formats|arbitrary order|leading zeros`)
 	definition = newPhrase(`^(?:here , |, )?(?:where )?(?:the )?(?:number |integer |numbers |integers |value )?V(?: , V| and V)* (?:— the|is the|are the|denote|represent|mean|indicate|describe)`)
 	promises   = newPhrase(`guaranteed`)
