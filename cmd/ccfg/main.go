@@ -49,7 +49,7 @@ func commands() []command {
 
 		{"eval", "Measure grammars, tests or translations against labelled grammars.", &evalCmd{}},
 
-		// hunt
+		{"hunt", "Look for a bug in a solution, with variants that a language model writes.", &huntCmd{}},
 
 		{"audit", "Ask a language model whether recorded answers are plausible.", &auditCmd{}},
 
