@@ -38,6 +38,9 @@ func (b *builder) atom(a *program.Atom) {
 		}
 	})
 	for _, anchor := range b.anchors(whole.Substitute(outer)) {
+		if end, ok := b.finals[anchor.v]; ok && len(free) == 0 {
+			state(b.in(b.quantities[end.q].region), outer, nil)
+		}
 		for _, s := range anchor.sites {
 			solution, pins := unify(anchor.subs, s.subs, free)
 			if slices.ContainsFunc(pins, isFalse) {
@@ -53,7 +56,7 @@ func (b *builder) atom(a *program.Atom) {
 			}
 		}
 	}
-	if len(a.Free) == 0 && b.bases[a.Scope] != nil {
+	if len(a.Free) == 0 && b.bases[a.Scope] != nil && !slices.ContainsFunc(b.anchors(whole), func(a anchor) bool { return len(a.sites) > 0 }) {
 		state(b.in(b.bases[a.Scope]), nil, nil)
 	}
 }
@@ -134,11 +137,10 @@ func (in instance) guard() *node {
 	if in.cond == nil {
 		return guard
 	}
-	cond := in.node(in.cond)
-	if t := in.term(cond); len(t.Quantities()) == 0 && !t.HasElements() && (&Box{values: make([]value, len(t.nodes))}).Holds(t) {
-		return guard
+	if guard = both(guard, in.node(in.cond)); guard.isConstant() && guard.constant.isTrue() {
+		return nil
 	}
-	return both(guard, cond)
+	return guard
 }
 
 func (in instance) state() {

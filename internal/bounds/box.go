@@ -22,7 +22,11 @@ type Box struct {
 	trail  []change
 	values []value
 	kept   []change // a stack of scratch lists
-	level  int      // of the region being drawn; -1 before there is one
+	dirty  mask     // changed since the last round of propagation
+	// retired marks the relations that hold whatever a running loop draws; retirees lists them.
+	retired  []bool
+	retirees []int
+	level    int // of the region being drawn; -1 before there is one
 }
 
 type change struct {
@@ -32,11 +36,39 @@ type change struct {
 
 // NewBox returns a box that holds the static ranges.
 func (s *System) NewBox() *Box {
-	return &Box{system: s, ranges: slices.Clone(s.static), values: make([]value, s.maxNodes), level: -1}
+	return &Box{system: s, ranges: slices.Clone(s.static), values: make([]value, s.maxNodes), level: -1, retired: make([]bool, s.relations)}
 }
 
 // Move says that drawing has reached position at, in region r.
 func (b *Box) Move(r *Region, at int) { b.At, b.level = at, r.level }
+
+// Retire stops revising the relations inside r that the ranges already make
+// true, until Recall is given the result. It pays before a loop of many passes.
+func (b *Box) Retire(r *Region) int {
+	mark := len(b.retirees)
+	for _, rel := range r.relations {
+		if !b.retired[rel.id] && rel.reads&elementsMask == 0 && b.Holds(&rel.Term) {
+			b.retired[rel.id], b.retirees = true, append(b.retirees, rel.id)
+		}
+	}
+	for _, l := range r.Loops {
+		b.Retire(l.Body)
+	}
+	for _, f := range r.Forks {
+		for _, branch := range f.Branches {
+			b.Retire(branch)
+		}
+	}
+	return mark
+}
+
+// Recall undoes Retire.
+func (b *Box) Recall(mark int) {
+	for _, id := range b.retirees[mark:] {
+		b.retired[id] = false
+	}
+	b.retirees = b.retirees[:mark]
+}
 
 // Range returns what q can still be.
 func (b *Box) Range(q Quantity) Interval { return b.ranges[q] }
@@ -55,7 +87,7 @@ func (b *Box) Undo(mark int) {
 // Set replaces the range of q.
 func (b *Box) Set(q Quantity, x Interval) {
 	b.trail = append(b.trail, change{q, b.ranges[q]})
-	b.ranges[q] = x
+	b.ranges[q], b.dirty = x, b.dirty|maskOf(q)
 }
 
 // Forget returns the quantities of a recursive rule to their static ranges, for a new activation.

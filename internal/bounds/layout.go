@@ -325,7 +325,11 @@ func (b *builder) relate(r *Region, cond *node, source *Source) *relation {
 	rel := &relation{Term: *b.term(cond), source: source}
 	if key := (relationKey{r, rel.key()}); !b.seen[key] {
 		b.seen[key] = source != nil
-		r.relations = append(r.relations, rel)
+		rel.id, rel.reads = b.relations, rel.mask()
+		r.relations, b.relations = append(r.relations, rel), b.relations+1
+		for around := r; around != nil; around = around.Parent {
+			around.reads |= rel.reads
+		}
 	}
 	return rel
 }

@@ -57,7 +57,7 @@ func (t *translator) cases(cases []*program.LetCase, previous *program.Expr) *no
 // drift handles a let that moves by steps, such as the size of a stack: its
 // last element must stay within reach of the passes that are left.
 func (b *builder) drift(n *program.Assign, s *Site, source *Source) {
-	l := s.Region.Loop
+	l := s.Region.Pass().Loop
 	if l == nil || l.to == nil || l.Source.Down || len(n.Subs) != 1 || !n.Subs[0].Equal(program.IndexRef(l.index)) {
 		return
 	}
@@ -74,8 +74,13 @@ func (b *builder) drift(n *program.Assign, s *Site, source *Source) {
 	b.relate(s.Region, apply(opAtMost, fold(opMin, nil, steps), leaf(step)), nil)
 	b.relate(s.Region, apply(opAtMost, leaf(step), fold(opMax, nil, steps)), nil)
 	reach := hull(opHull, step)
-	reach.static = true
-	end := final{last.Args, b.quantity(s.Region.Parent, everything)}
+	reach.static, reach.grain = true, 0 // the mean of the steps need not be whole
+	end, known := b.finals[n.Var]
+	if !known {
+		end = final{last.Args, b.quantity(l.Body.Parent, everything)}
+	} else if b.quantities[end.q].region != l.Body.Parent {
+		return
+	}
 	left := apply(opSub, t.node(l.to), leaf(l.Index))
 	b.relate(s.Region, apply(opEqual, leaf(end.q), apply(opAdd, leaf(s.Q), apply(opMul, left, reach))), source)
 	b.finals[n.Var] = end

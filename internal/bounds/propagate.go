@@ -12,46 +12,71 @@ const (
 	staticRounds  = 64
 )
 
-// Propagate narrows the box by the relations of the pass that r belongs to, and
-// of what is still to come inside it. It returns false if they cannot hold; the
-// caller then undoes to a mark.
+// Propagate narrows the box by what has changed since it last ran: through the
+// relations of the pass that r belongs to, and of what is still to come inside
+// it. It returns false if they cannot hold; the caller then undoes to a mark.
 func (b *Box) Propagate(r *Region) bool {
-	b.level = r.level
-	return b.settle(r, drawingRounds)
+	b.level, b.dirty = r.level, b.dirty|elementsMask
+	return b.settle(r, drawingRounds, 0)
 }
 
-func (b *Box) settle(r *Region, rounds int) bool {
-	for range rounds {
+// Enter is Propagate for a region whose relations have not run yet.
+func (b *Box) Enter(r *Region) bool {
+	b.level = r.level
+	return b.settle(r, drawingRounds, all)
+}
+
+// all is the mask that concerns every relation.
+const all = ^mask(0)
+
+// settle propagates; fresh is what its first round takes to have changed for r itself.
+func (b *Box) settle(r *Region, rounds int, fresh mask) bool {
+	for ; rounds > 0; rounds, fresh = rounds-1, 0 {
+		changed := b.dirty
+		b.dirty = 0
 		before := len(b.trail)
-		for open := r; ; open = open.Parent {
-			if open.Active && !b.visit(open) {
+		for open, also := r, fresh; ; open, also = open.Parent, 0 {
+			if open.Active && !b.visitChanged(open, changed|also) {
+				b.dirty |= changed
 				return false
 			}
 			if open.Fork == nil {
 				break
 			}
 		}
-		if len(b.trail) == before {
+		// Branches that were tried and undone have changed nothing.
+		b.dirty = 0
+		for _, c := range b.trail[before:] {
+			b.dirty |= maskOf(c.q)
+		}
+		if b.dirty == 0 {
 			break
+		}
+		if b.level < 0 {
+			// Before drawing, static ranges are the box's own, and no mask names those.
+			b.dirty = all
 		}
 	}
 	return true
 }
 
 // visit revises once each relation in r and in what lies ahead inside it.
-func (b *Box) visit(r *Region) bool {
+func (b *Box) visit(r *Region) bool { return b.visitChanged(r, all) }
+
+func (b *Box) visitChanged(r *Region, changed mask) bool {
 	for _, rel := range r.relations {
-		if !b.revise(rel) {
+		if (changed == all || rel.reads&changed != 0) && !b.retired[rel.id] && !b.revise(rel) {
 			return false
 		}
 	}
 	for _, l := range r.Loops {
-		if l.active && l.At >= b.At && !b.loop(l) {
+		if l.active && l.At >= b.At && l.reads()&changed != 0 && !b.loop(l) {
 			return false
 		}
 	}
 	for _, f := range r.Forks {
-		if f.active && f.At >= b.At && !b.either(f.Branches, len(f.Branches), func(k int) bool { return b.visit(f.Branches[k]) }) {
+		if f.active && f.At >= b.At && (changed == all || f.reads()&changed != 0) &&
+			!b.either(f.Branches, len(f.Branches), func(k int) bool { return b.visit(f.Branches[k]) }) {
 			return false
 		}
 	}
@@ -65,6 +90,22 @@ func (b *Box) visit(r *Region) bool {
 		}
 	}
 	return true
+}
+
+func (l *Loop) reads() mask {
+	m := l.Body.reads | maskOf(l.Count)
+	for _, part := range l.Parts {
+		m |= maskOf(part.Whole) | maskOf(part.Each)
+	}
+	return m
+}
+
+func (f *Fork) reads() mask {
+	var m mask
+	for _, branch := range f.Branches {
+		m |= branch.reads
+	}
+	return m
 }
 
 // loop narrows by what a pass of l would need. If there can be no pass, the count is 0.
@@ -127,11 +168,8 @@ func (b *Box) blame(t *Tally) bool {
 // Preview is Propagate for a pass that has not begun, and so has no elements to ask for.
 func (b *Box) Preview(r *Region) bool {
 	b.level = r.level - 1
-	return b.settle(r, drawingRounds)
+	return b.settle(r, drawingRounds, all)
 }
-
-// IsStale reports whether Propagate could learn more now than when it last ran.
-func (b *Box) IsStale() bool { return len(b.system.Elements) > 0 || len(b.system.Values) > 0 }
 
 // Reach narrows the quantities of r so that the site s, further inside, can be v at least once.
 func (b *Box) Reach(r *Region, s *Site, v num.Num) {

@@ -64,10 +64,14 @@ func letters(p *program.Pattern) []string {
 func (b *builder) listSymbols(s *Site, texts []string) {
 	members := make([]num.Num, len(texts))
 	for i, text := range texts {
-		rank, _ := b.Symbol(text)
-		members[i] = num.Int(int64(rank))
+		members[i] = b.mustSymbol(text)
 	}
 	b.quantities[s.Q].lattice.Members = members
+}
+
+func (b *builder) mustSymbol(text string) num.Num {
+	rank, _ := b.Symbol(text)
+	return num.Int(int64(rank))
 }
 
 func (b *builder) text(n *program.Read, r *Region) *Site {

@@ -28,7 +28,7 @@ func (b *builder) solve() {
 }
 
 func (b *builder) initialBox() *Box {
-	box := &Box{system: b.System, values: make([]value, b.maxNodes), level: -1}
+	box := &Box{system: b.System, values: make([]value, b.maxNodes), level: -1, retired: make([]bool, b.relations)}
 	for _, q := range b.quantities {
 		x := q.initial
 		if !q.fraction {
@@ -43,7 +43,7 @@ func (b *builder) initialBox() *Box {
 
 func (b *builder) solved() (*Box, bool) {
 	box := b.initialBox()
-	return box, box.settle(b.Root, staticRounds)
+	return box, box.settle(b.Root, staticRounds, all)
 }
 
 // explain finds the first constraint that fails beside those before it. The
@@ -128,7 +128,7 @@ func (b *builder) listPrimes(box *Box) {
 		lattice.Members, s.Prime = primes, false
 		if snapped := lattice.Snap(x); snapped.IsEmpty() {
 			lattice.Members, s.Prime = nil, true
-		} else if box.Set(s.Q, snapped); !box.settle(b.Root, staticRounds) {
+		} else if box.Set(s.Q, snapped); !box.settle(b.Root, staticRounds, all) {
 			box.Undo(mark)
 		}
 		copy(b.static, box.ranges)

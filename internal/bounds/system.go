@@ -46,6 +46,7 @@ type System struct {
 
 	quantities []quantity
 	static     []Interval
+	relations  int
 	maxNodes   int
 	maxBits    int
 }
@@ -148,6 +149,7 @@ type Region struct {
 	relations []*relation
 	rules     []*Region
 	own       []Quantity
+	reads     mask // by its relations and those inside it
 	depth     int
 	level     int // how many loops and rules are around it
 	inRule    bool

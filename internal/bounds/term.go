@@ -65,6 +65,8 @@ type Term struct{ nodes []node }
 type relation struct {
 	Term
 	source *Source
+	id     int
+	reads  mask
 	// limit words the refusal of a necessary condition, given its two sides.
 	limit func(left, right Interval) string
 	// structural marks the definition of a count or an index.
@@ -113,6 +115,27 @@ func apply(o op, args ...*node) *node {
 	if o == opLess || o == opEqual || o == opMod || o == opAtMost {
 		if grain := commonGrain(args[0].grain, args[1].grain); grain != 0 {
 			n.constant = Point(num.Frac(1, grain))
+		}
+	}
+	return n.folded()
+}
+
+func (n *node) isConstant() bool { return n.op == opConstant && !n.void && n.constant.IsPoint() }
+
+// folded does what is known already, as where a branch fixes the tag that its conditions test.
+func (n *node) folded() *node {
+	first, last := n.args[0], n.args[len(n.args)-1]
+	switch {
+	case n.op == opOptional || n.op == opStrings || n.op == opSpelled:
+	case n.op == opChoose && first.isConstant():
+		return n.args[2-first.constant.Lo.Sign()]
+	case n.op == opImplies && first.isConstant() && first.constant.isFalse():
+		return integer(1)
+	case (n.op == opImplies || n.op == opAnd) && first.isConstant() && first.constant.isTrue():
+		return last
+	case n.op != opChoose && first.isConstant() && last.isConstant():
+		if x := new(Box).operate(n, &first.constant, &last.constant); x.IsPoint() {
+			return constant(x.Lo)
 		}
 	}
 	return n
@@ -185,6 +208,31 @@ func (t *Term) Quantities() []Quantity {
 	}
 	slices.Sort(all)
 	return slices.Compact(all)
+}
+
+// mask is a set of quantities that may hold more than was put in. It tells
+// which relations a change could concern.
+type mask uint64
+
+// elementsMask stands for every element, since one may have become known at any time.
+const elementsMask mask = 1 << 63
+
+func maskOf(q Quantity) mask { return 1 << (uint32(q) % 63) }
+
+func (t *Term) mask() mask {
+	var m mask
+	for _, q := range t.Quantities() {
+		m |= maskOf(q)
+	}
+	for _, n := range t.nodes {
+		if n.element != nil {
+			m |= elementsMask
+		}
+		if n.entered != nil {
+			m |= maskOf(n.entered.Count)
+		}
+	}
+	return m
 }
 
 // HasElements reports whether t reads anything but quantities.

@@ -77,6 +77,11 @@ func (t *translator) local(e *program.Expr) *Site {
 }
 
 func (t *translator) site(s *Site) *node {
+	if info := t.quantities[s.Q]; s.Read != nil && s.Read.Literal != nil && s.Kind == Symbol {
+		return constant(t.mustSymbol(s.Read.Literal.Text))
+	} else if info.initial.IsPoint() {
+		return constant(info.initial.Lo.Quo(s.Scale))
+	}
 	n := unscaled(s.Q, s.Scale)
 	if t.quantities[s.Q].fraction {
 		n.grain = 0

@@ -44,6 +44,11 @@ func (r *run) openBudgets(p *passes) {
 		part := &p.Parts[i]
 		b := budget{Part: part, whole: r.box.Range(part.Whole), each: r.box.Range(part.Each)}
 		if b.each.IsPoint() {
+			// A count of 0 can rule out a value in the middle of a range, which no interval shows.
+			if _, sure := r.box.Known(part.Sum); !sure && !part.Fixed {
+				b.binding, b.aim, b.target = true, exactly, b.whole.Lo
+				r.budgets = append(r.budgets, b)
+			}
 			continue
 		}
 		natural := count.Mul(b.each)
@@ -83,6 +88,9 @@ func (r *run) chooseTarget(p *passes, b *budget, natural bounds.Interval) {
 		if !r.hasSizeBudget(p) {
 			b.aim, b.target = atMost, whole.Hi
 		}
+	case b.Site != nil && b.Site.Kind == bounds.Length && r.sites[b.Site.ID].crowded && !needsMore:
+		// There are too few short strings for an uneven split.
+		b.aim, b.target = atMost, whole.Hi
 	case len(b.Tally.Congruences) > 0:
 		b.aim, b.target = exactly, r.pickTotal(p, b, whole, mode)
 	case !needsMore && (mode == Min || mode == Small || mode == Edge && !b.Tally.IsSize):
@@ -129,7 +137,7 @@ func (r *run) shareBudgets(p *passes) {
 	var sizes random
 	for i := range p.budgets {
 		b := &p.budgets[i]
-		if b.aim == noAim || b.tabled || p.count == 1 && b.aim != exactly {
+		if b.aim == noAim || b.tabled || b.each.IsPoint() || p.count == 1 && b.aim != exactly {
 			continue
 		}
 		extra := b.target.Sub(b.each.Lo.Mul(num.Int(int64(p.count))))

@@ -107,7 +107,7 @@ type field struct {
 // fields returns where the columns of p come from, or false if it is no case for the bulk path.
 func (r *run) fields(p *passes, fields []field) ([]field, bool) {
 	for i := range p.budgets {
-		if b := &p.budgets[i]; b.shares != nil && b.aim != atLeast || b.Site == nil && !b.tabled && b.Tally.Home != p.Body.Parent {
+		if b := &p.budgets[i]; b.shares != nil && b.aim != atLeast || b.Site == nil && !b.tabled && (b.Tally.Home != p.Body.Parent || b.each.IsPoint()) {
 			return nil, false
 		}
 	}

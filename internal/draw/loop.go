@@ -176,7 +176,7 @@ func (r *run) passes(p *passes, s *step) bool {
 
 // drawNeeds draws what bounds the values of the loop but has not come up yet.
 func (r *run) drawNeeds(p *passes) bool {
-	if p.Body.Active && r.box.IsStale() && !r.box.Propagate(p.Body.Parent) {
+	if p.Body.Active && !r.box.Propagate(p.Body.Parent) {
 		return r.refuted()
 	}
 	for _, s := range p.Needs {
@@ -206,6 +206,9 @@ func (r *run) drawPasses(p *passes, s *step) bool {
 		if done, ok = r.bulk(p, s); !ok {
 			return false
 		}
+	}
+	if p.count-done > 4 && p.Body.Active {
+		defer r.box.Recall(r.box.Retire(p.Body))
 	}
 	for k := done; k < p.count; k++ {
 		if !r.pass(p, k, s) || k%1024 == 1023 && !r.sound() {

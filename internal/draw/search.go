@@ -143,7 +143,7 @@ func (r *run) print(s *bounds.Site, v num.Num, places int) bool {
 
 // draw finds a value for s that accept takes: from its table if it has one, or else by search.
 func (r *run) draw(s *bounds.Site, accept func(num.Num) bool) bool {
-	if s.Linked && r.box.IsStale() && !r.box.Propagate(s.Region) {
+	if s.Linked && !r.box.Propagate(s.Region) {
 		return r.refuted()
 	}
 	if c := r.columnOf(s); c != nil {

@@ -110,7 +110,7 @@ func (r *run) readText(st *step) bool {
 		r.undo(&u)
 		r.end(&u, false)
 	}
-	if s.Linked && (r.box.IsStale() && !r.box.Propagate(s.Region) || !r.prepare(s)) {
+	if s.Linked && (!r.box.Propagate(s.Region) || !r.prepare(s)) {
 		return r.refuted()
 	}
 	return r.search(s, func(length num.Num) bool {
@@ -259,7 +259,7 @@ func (r *run) spellAtOnce(p *passes) int {
 	counted := make([][]bool, len(p.budgets))
 	for i := range p.budgets {
 		b := &p.budgets[i]
-		if counted[i] = r.matches(b, char, &d); counted[i] == nil || b.shares != nil {
+		if counted[i] = r.matches(b, char, &d); counted[i] == nil || b.aim != noAim && !b.tabled {
 			return 0
 		}
 	}

@@ -97,7 +97,7 @@ func (r *run) perform(s *step) bool {
 // enter moves the look-ahead into a region, and reports whether it can be drawn.
 func (r *run) enter(region *bounds.Region, at int) bool {
 	r.box.Move(region, at)
-	return !region.Active || r.box.Propagate(region) || r.refuted()
+	return !region.Active || r.box.Enter(region) || r.refuted()
 }
 
 func (r *run) branch(s *step, k int) bool {
