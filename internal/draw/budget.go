@@ -25,7 +25,11 @@ type budget struct {
 	unit    num.Num
 	planned num.Num // the shares so far
 	counted int     // how many those are
+	missed int // passes that had to drop their share
 }
+
+// aimingTries is how often a pass tries for its share.
+const aimingTries = 4
 
 // aim is how a pass treats its share.
 type aim uint8
@@ -222,7 +226,7 @@ func (r *run) allot(p *passes, k int) bool {
 	}
 	for i := range p.budgets {
 		b := &p.budgets[i]
-		if b.shares == nil || r.try >= 4 {
+		if b.shares == nil || r.try >= aimingTries {
 			continue
 		}
 		for ; b.counted <= k; b.counted++ {

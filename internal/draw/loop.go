@@ -235,7 +235,7 @@ func (r *run) pass(p *passes, k int, s *step) bool {
 	if len(r.columns) > 0 {
 		u.variants = rowRepairs
 	} else if len(p.budgets) > 0 || p.Body.Constrained {
-		u.variants = 4
+		u.variants = aimingTries
 	}
 	for r.try = 0; !r.tryPass(p, k, s); r.try = u.tries {
 		if !r.again(&u, allowance) || u.tries > 4 && p.Text != nil {
@@ -245,6 +245,9 @@ func (r *run) pass(p *passes, k int, s *step) bool {
 	for i := range p.budgets {
 		b := &p.budgets[i]
 		b.spent = b.spent.Add(r.box.Range(b.Each))
+		if b.missed += u.tries / aimingTries; b.missed > 8+k/4 {
+			b.shares = nil
+		}
 	}
 	r.box.Undo(u.box)
 	r.dropColumns(u.columns)
