@@ -306,7 +306,7 @@ func (f *family) splitAlternatives() {
 			last := &p.alts[len(p.alts)-1]
 			// In <T_i-1> <s> a_i|-1 a whole alternative would cut the list short.
 			endsStep := n == len(p.tokens)-1 && len(p.params) > 0 && slices.ContainsFunc(*last, f.callsItself)
-			if len(p.tokens) > 1 && t.isChoice(endsStep) {
+			if (len(p.tokens) > 1 || p.isBase()) && t.isChoice(endsStep) {
 				*last = append(*last, &symbol{kind: choiceSymbol, choices: t})
 				continue
 			}
