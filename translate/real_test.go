@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"testing"
+	"time"
 
 	"github.com/ccfg-lang/ccfg-go/grammars"
 	"github.com/ccfg-lang/ccfg-go/internal/llm"
@@ -12,7 +13,7 @@ import (
 
 // TestRealModel requires the conversation to work, whatever the model makes of it.
 func TestRealModel(t *testing.T) {
-	client, err := llm.New(llm.Config{URL: llmtest.RealURL(t)})
+	client, err := llm.New(llm.Config{URL: llmtest.RealURL(t), Timeout: 30 * time.Minute})
 	if err != nil {
 		t.Fatal(err)
 	}
