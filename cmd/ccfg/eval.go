@@ -12,8 +12,7 @@ import (
 	"github.com/ccfg-lang/ccfg-go/internal/atomicfile"
 	"github.com/ccfg-lang/ccfg-go/internal/eval"
 	"github.com/ccfg-lang/ccfg-go/internal/progress"
-	"github.com/ccfg-lang/ccfg-go/internal/rules"
-	"github.com/ccfg-lang/ccfg-go/internal/statement"
+	"github.com/ccfg-lang/ccfg-go/translate"
 )
 
 type evalCmd struct {
@@ -21,7 +20,6 @@ type evalCmd struct {
 	Grammars  string      `xor:"source" placeholder:"FILE" help:"Measure these grammars: JSON Lines of name and grammar."`
 	Tests     string      `xor:"source" placeholder:"FILE" help:"Measure these inputs: JSON Lines of name and testcase."`
 	Translate bool        `xor:"source" help:"Measure what ccfg translate makes of each description."`
-	Engine    string      `enum:"auto,rules,llm" default:"auto" placeholder:"auto|rules|llm" help:"The engine of --translate."`
 	Draw      eval.Method `enum:"bounds,log" default:"bounds" placeholder:"bounds|log" help:"Draw inputs at the bounds (the default), or on a log scale as the paper does."`
 	MaxBytes  byteSize    `default:"4MB" placeholder:"SIZE" help:"The most for one input (default 4MB)."`
 	Details   string      `placeholder:"FILE" help:"Write a line of JSON for each problem, with the reason for each miss."`
@@ -29,7 +27,7 @@ type evalCmd struct {
 	JSON      bool        `help:"Print the figures as JSON."`
 	seedFlag  `embed:""`
 	jobsFlag  `embed:""`
-	llmFlags  `embed:""`
+	engineFlags
 }
 
 func (*evalCmd) Help() string {
@@ -147,11 +145,17 @@ func (c *evalCmd) translator(problems []eval.Row) (source eval.Source, done func
 	if !slices.ContainsFunc(problems, func(r eval.Row) bool { return r.Statement != "" }) {
 		return nil, nil, fmt.Errorf(`%s: no row has a "description"`, c.Truth)
 	}
+	options, done, err := c.translateOptions()
 	return func(ctx context.Context, p eval.Row) (eval.Candidate, error) {
-		r, err := rules.Translate(ctx, statement.Parse(p.Statement), p.Samples)
-		if err != nil {
-			return eval.Candidate{}, fmt.Errorf("%w: %w", eval.ErrNoCandidate, err)
+		o := options
+		o.Samples = p.Samples
+		result, err := translate.Translate(ctx, p.Statement, o)
+		if errors.Is(err, translate.ErrNoTranslation) { // a draft is not an answer
+			err = fmt.Errorf("%w: %w", eval.ErrNoCandidate, err)
 		}
-		return eval.Candidate{Grammar: r.Grammar}, nil
-	}, func() {}, nil
+		if result == nil {
+			return eval.Candidate{}, err
+		}
+		return eval.Candidate{Grammar: result.Source}, err
+	}, done, err
 }

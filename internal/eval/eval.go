@@ -110,12 +110,12 @@ func (o Options) measure(ctx context.Context, problem Row, source Source) (Outco
 		problem.Samples = o.standInSamples(ctx, label)
 	}
 	candidate, err := source(ctx, problem)
-	if errors.Is(err, ErrNoCandidate) {
+	if out.Grammar = candidate.Grammar; errors.Is(err, ErrNoCandidate) {
 		return missBoth("", err)
 	} else if err != nil {
 		return out, err
 	}
-	if out.Grammar = candidate.Grammar; out.Grammar == "" {
+	if candidate.Grammar == "" {
 		if len(candidate.Tests) == 0 {
 			return missBoth("", ErrNoCandidate)
 		}
