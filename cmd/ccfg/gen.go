@@ -9,10 +9,13 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 
 	"github.com/ccfg-lang/ccfg-go/ccfg"
 	"github.com/ccfg-lang/ccfg-go/internal/atomicfile"
+	"github.com/ccfg-lang/ccfg-go/internal/core"
 	"github.com/ccfg-lang/ccfg-go/internal/draw"
+	"github.com/ccfg-lang/ccfg-go/internal/nearmiss"
 	"github.com/ccfg-lang/ccfg-go/internal/parallel"
 	"github.com/ccfg-lang/ccfg-go/internal/progress"
 	"github.com/ccfg-lang/ccfg-go/internal/stress"
@@ -23,11 +26,12 @@ type genCommand struct {
 	grammarArg
 	seedFlag
 	drawFlags
-	Count  int    `default:"1" placeholder:"N" help:"How many inputs. More than one needs --out or --json."`
-	Out    string `placeholder:"DIR" help:"Write the inputs to this folder, as 1.in, 2.in and so on."`
-	JSON   bool   `help:"Print a line of JSON for each input."`
-	Force  bool   `help:"Replace files that exist."`
-	Mutate string `placeholder:"FILE" xor:"kind" help:"Redraw 30% of this sample's tokens by type instead, with no promise of validity."`
+	Count   int    `default:"1" placeholder:"N" help:"How many inputs. More than one needs --out or --json."`
+	Out     string `placeholder:"DIR" help:"Write the inputs to this folder, as 1.in, 2.in and so on."`
+	JSON    bool   `help:"Print a line of JSON for each input."`
+	Force   bool   `help:"Replace files that exist."`
+	Mutate  string `placeholder:"FILE" xor:"kind" help:"Redraw 30% of this sample's tokens by type instead, with no promise of validity."`
+	Invalid bool   `xor:"kind" help:"Make near misses, which each break one constraint or the format."`
 	jobsFlag
 	shardFlag
 }
@@ -37,7 +41,8 @@ func (*genCommand) Help() string {
 
     ccfg gen problem.ccfg --size small
     ccfg gen problem.ccfg --seed 7 --size max --shape path --where 'k = 1'
-    ccfg gen problem.ccfg --count 100 --size mixed --out tests`
+    ccfg gen problem.ccfg --count 100 --size mixed --out tests
+    ccfg gen problem.ccfg --invalid --count 50 --out invalid`
 }
 
 // generated is one input, as --json prints it.
@@ -46,11 +51,18 @@ type generated struct {
 	// Seed gives this input again, as the first of its batch.
 	Seed   uint64 `json:"seed"`
 	Breaks string `json:"breaks,omitempty"`
-	File   string `json:"file,omitempty"`
+	// Also are the other constraints that a near miss could not avoid breaking.
+	Also []string `json:"also,omitempty"`
+	File string   `json:"file,omitempty"`
 }
 
-// generator writes the k-th input, and says what it breaks if it is meant to break something.
-type generator func(ctx context.Context, w io.Writer, k int) (breaks string, err error)
+// broken says what a near miss breaks.
+func (g generated) broken() string {
+	return "breaks " + strings.Join(append([]string{g.Breaks}, g.Also...), ", and so ")
+}
+
+// generator writes the k-th input, and returns its seed and what it breaks.
+type generator func(ctx context.Context, w io.Writer, k int) (generated, error)
 
 func (c *genCommand) Run(ctx context.Context) error {
 	switch {
@@ -75,27 +87,48 @@ func (c *genCommand) Run(ctx context.Context) error {
 	if !c.Shard.Has(0) {
 		return nil
 	}
-	breaks, err := generate(ctx, os.Stdout, 0)
-	if breaks != "" {
-		fmt.Fprintln(os.Stderr, "breaks", breaks)
+	result, err := generate(ctx, os.Stdout, 0)
+	if result.Breaks != "" {
+		fmt.Fprintln(os.Stderr, result.broken())
 	}
 	return err
 }
 
 func (c *genCommand) generator(g *ccfg.Grammar) (generator, error) {
+	if c.Invalid {
+		return c.nearMisses(g)
+	}
 	if c.Mutate != "" {
 		sample, err := os.ReadFile(c.Mutate)
 		if err != nil {
 			return nil, err
 		}
 		seed := c.seed()
-		return func(_ context.Context, w io.Writer, k int) (string, error) {
-			_, err := w.Write(stress.MutateSample(sample, draw.SeedOf(seed, k), 0))
-			return "", err
+		return func(_ context.Context, w io.Writer, k int) (generated, error) {
+			result := generated{Seed: draw.SeedOf(seed, k)}
+			_, err := w.Write(stress.MutateSample(sample, result.Seed, 0))
+			return result, err
 		}, nil
 	}
 	s, err := sampler.New(g, c.options(c.seed()))
-	return func(ctx context.Context, w io.Writer, k int) (string, error) { return "", s.Write(ctx, w, k) }, err
+	return func(ctx context.Context, w io.Writer, k int) (generated, error) {
+		return generated{Seed: draw.SeedOf(c.seed(), k)}, s.Write(ctx, w, k)
+	}, err
+}
+
+func (c *genCommand) nearMisses(g *ccfg.Grammar) (generator, error) {
+	o := c.options(c.seed())
+	misses, err := nearmiss.New((*core.Grammar)(g), draw.Options{
+		Seed: o.Seed, Size: draw.Mode(o.Size), Values: draw.Mode(o.Values), Shape: draw.Shape(o.Shape), MaxBytes: o.MaxBytes,
+	})
+	return func(ctx context.Context, w io.Writer, k int) (generated, error) {
+		miss, err := misses.Miss(ctx, k)
+		if err != nil {
+			return generated{}, err
+		}
+		_, err = w.Write(miss.Input)
+		return generated{Seed: misses.SeedOf(k), Breaks: miss.Breaks, Also: miss.Also}, err
+	}, err
 }
 
 // path names the k-th file, padded so that the names sort in order.
@@ -112,15 +145,14 @@ func (c *genCommand) batch(ctx context.Context, generate generator) error {
 		bar = progress.Start("gen", c.Shard.Size(c.Count))
 		defer bar.Done()
 	}
-	seed := c.seed()
 	work := func(ctx context.Context, k int) (generated, error) {
-		result := generated{Seed: draw.SeedOf(seed, k)}
+		var result generated
 		var text bytes.Buffer
 		fill := func(w io.Writer) (err error) {
 			if c.JSON {
 				w = io.MultiWriter(w, &text)
 			}
-			result.Breaks, err = generate(ctx, w, k)
+			result, err = generate(ctx, w, k)
 			result.Input = text.String()
 			return err
 		}
@@ -128,8 +160,8 @@ func (c *genCommand) batch(ctx context.Context, generate generator) error {
 			err := fill(io.Discard)
 			return result, err
 		}
+		err := atomicfile.Write(c.path(k), c.Force, fill)
 		result.File = c.path(k)
-		err := atomicfile.Write(result.File, c.Force, fill)
 		return result, err
 	}
 	return parallel.Ordered(ctx, c.jobs(), c.Shard.Below(c.Count), work, func(_ int, result generated) error {
@@ -138,7 +170,7 @@ func (c *genCommand) batch(ctx context.Context, generate generator) error {
 			return printJSON(result)
 		}
 		if result.Breaks != "" {
-			fmt.Printf("%s breaks %s\n", result.File, result.Breaks)
+			fmt.Println(result.File, result.broken())
 		}
 		return nil
 	})

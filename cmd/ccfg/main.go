@@ -37,7 +37,7 @@ func commands() []command {
 
 		{"validate", "Check that inputs are valid.", &validateCmd{}},
 
-		// suite
+		{"suite", "Plan a set of tests that reaches every bound.", &suiteCmd{}},
 
 		{"stress", "Find a small input on which a program fails.", &stressCmd{}},
 		{"shrink", "Make a failing input small.", &shrinkCmd{}},

@@ -13,6 +13,7 @@ import (
 
 	"github.com/ccfg-lang/ccfg-go/internal/atomicfile"
 	"github.com/ccfg-lang/ccfg-go/internal/core"
+	"github.com/ccfg-lang/ccfg-go/internal/coverage"
 	"github.com/ccfg-lang/ccfg-go/internal/match"
 	"github.com/ccfg-lang/ccfg-go/internal/parallel"
 	"github.com/ccfg-lang/ccfg-go/internal/program"
@@ -22,10 +23,11 @@ import (
 
 type validateCmd struct {
 	grammarArg
-	Inputs  []string `arg:"" optional:"" name:"input" help:"Files, or folders of *.in files. Standard input by default, or as -."`
-	Lenient bool     `help:"Forgive line ends, a byte order mark, UTF-16, blank lines and spacing."`
-	Fix     bool     `help:"Rewrite what --lenient would forgive. Standard input goes to standard output."`
-	JSON    bool     `name:"json" help:"Print a line of JSON for each file: file, verdict, line, column, message."`
+	Inputs   []string `arg:"" optional:"" name:"input" help:"Files, or folders of *.in files. Standard input by default, or as -."`
+	Lenient  bool     `help:"Forgive line ends, a byte order mark, UTF-16, blank lines and spacing."`
+	Fix      bool     `help:"Rewrite what --lenient would forgive. Standard input goes to standard output."`
+	Coverage bool     `help:"Also list the bounds and alternatives that no valid file reaches."`
+	JSON     bool     `name:"json" help:"Print a line of JSON for each file: file, verdict, line, column, message."`
 	jobsFlag
 	protocolFlags
 }
@@ -50,7 +52,8 @@ type fileVerdict struct {
 	Message string `json:"message"`
 	Fixed   bool   `json:"fixed,omitempty"`
 
-	err error // the file could not be judged
+	hits coverage.Hits // with --coverage
+	err  error         // the file could not be judged
 }
 
 func (v fileVerdict) String() string {
@@ -86,6 +89,9 @@ func newFileVerdict(file string, err error) fileVerdict {
 }
 
 func (c *validateCmd) Run(ctx context.Context) error {
+	if c.Coverage && (c.Fix || c.Protocol != "") {
+		return errors.New("--coverage takes neither --fix nor --protocol")
+	}
 	if c.Protocol != "" {
 		return c.serve(ctx)
 	}
@@ -101,6 +107,10 @@ func (c *validateCmd) Run(ctx context.Context) error {
 		return err
 	}
 	p := (*core.Grammar)(g).Program()
+	var targets *coverage.Map
+	if c.Coverage {
+		targets = coverage.New((*core.Grammar)(g))
+	}
 	var bar *progress.Bar
 	if len(files) > 1 {
 		bar = progress.Start("validating", len(files))
@@ -108,7 +118,14 @@ func (c *validateCmd) Run(ctx context.Context) error {
 	var verdicts []fileVerdict
 	err = parallel.Ordered(ctx, min(c.jobs(), len(files)), slices.Values(files),
 		func(ctx context.Context, file string) (fileVerdict, error) {
-			return c.judge(ctx, p, file, match.Options{Lenient: c.Lenient}), ctx.Err()
+			options, hits := match.Options{Lenient: c.Lenient}, coverage.Hits(nil)
+			if c.Coverage {
+				hits = targets.NewHits()
+				options.Observe = targets.Observer(hits)
+			}
+			v := c.judge(ctx, p, file, options)
+			v.hits = hits
+			return v, ctx.Err()
 		},
 		func(_ string, v fileVerdict) error {
 			verdicts = append(verdicts, v)
@@ -116,7 +133,13 @@ func (c *validateCmd) Run(ctx context.Context) error {
 			return nil
 		})
 	bar.Done()
-	return errors.Join(err, c.print(verdicts))
+	status := c.print(verdicts)
+	if err == nil && c.Coverage {
+		if err := c.printCoverage(ctx, (*core.Grammar)(g), targets, verdicts); err != nil {
+			return err
+		}
+	}
+	return errors.Join(err, status)
 }
 
 // files lists the inputs, with folders expanded.
