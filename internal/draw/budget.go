@@ -25,7 +25,7 @@ type budget struct {
 	unit    num.Num
 	planned num.Num // the shares so far
 	counted int     // how many those are
-	missed int // passes that had to drop their share
+	missed  int     // passes that had to drop their share
 }
 
 // aimingTries is how often a pass tries for its share.

@@ -1,0 +1,24 @@
+package validator
+
+import (
+	"context"
+	"io"
+
+	"github.com/ccfg-lang/ccfg-go/ccfg"
+	"github.com/ccfg-lang/ccfg-go/internal/core"
+	"github.com/ccfg-lang/ccfg-go/internal/values"
+)
+
+// Parse is [Validate] for a caller that wants the values too. It holds all of
+// the input in memory, in its strict spelling, with about 80 bytes for each value.
+func Parse(ctx context.Context, g *ccfg.Grammar, r io.Reader, o Options) (*ccfg.Input, error) {
+	text, err := io.ReadAll(r)
+	if err == nil && o.Lenient {
+		text, err = Fix(ctx, g, text)
+	}
+	if err != nil {
+		return nil, err
+	}
+	in, err := values.Parse(ctx, (*core.Grammar)(g).Program(), text)
+	return (*ccfg.Input)(in), publish(err)
+}
