@@ -4,17 +4,12 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
-	"path/filepath"
 	"strings"
 	"time"
-	"unicode"
 
-	"github.com/ccfg-lang/ccfg-go/internal/atomicfile"
 	"github.com/ccfg-lang/ccfg-go/internal/runner"
 	"github.com/ccfg-lang/ccfg-go/internal/stress"
 )
@@ -83,10 +78,10 @@ func (s *session) finish(f *stress.Finding, err error) error {
 		}
 	}
 	if s.JSON {
-		return errors.Join(printJSON(s.outcome), err)
+		return cmp.Or(printJSON(s.outcome), err)
 	}
 	_, printErr := os.Stdout.WriteString(s.outcome.text(f, s.tester))
-	return errors.Join(printErr, err)
+	return cmp.Or(printErr, err)
 }
 
 // explainJudge shows the input on which the reference or the checker failed.
@@ -181,116 +176,4 @@ func writeVotes(w *strings.Builder, votes []stress.Vote) {
 		}
 		fmt.Fprintf(w, "    %d for %s: %s\n", len(v.Voters), said, strings.Join(v.Voters, ", "))
 	}
-}
-
-// What is shown of a text; the saved file and the JSON have all of it.
-const shownLines, shownWidth = 20, 200
-
-// writeOutput starts a long output just before the line where it parts from the other.
-func writeOutput(w *strings.Builder, title string, output, other []byte) {
-	same := 0
-	for same < min(len(output), len(other)) && output[same] == other[same] {
-		same++
-	}
-	if line := bytes.Count(output[:same], []byte("\n")); line >= shownLines {
-		skipped := line - 2
-		title, output = fmt.Sprintf("%s, from line %d", title, skipped+1), bytes.SplitN(output, []byte("\n"), skipped+1)[skipped]
-	}
-	writeBlock(w, title, output)
-}
-
-func writeBlock(w *strings.Builder, title string, text []byte) {
-	fmt.Fprintf(w, "\n%s:\n", title)
-	if len(text) == 0 {
-		fmt.Fprintln(w, "    (nothing)")
-	}
-	for shown := 0; len(text) > 0; shown++ {
-		if shown == shownLines {
-			fmt.Fprintf(w, "    ... (%s more)\n", plural(len(text), "byte"))
-			return
-		}
-		var line []byte
-		line, text, _ = bytes.Cut(text, []byte("\n"))
-		if len(line) > shownWidth {
-			line = fmt.Appendf(nil, "%s ... (%s more)", line[:shownWidth], plural(len(line)-shownWidth, "byte"))
-		}
-		fmt.Fprintf(w, "    %s\n", printable(string(line)))
-	}
-}
-
-// printable keeps a program's output from steering the terminal.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		switch {
-		case r == '\r':
-			return -1
-		case unicode.IsControl(r) && r != '\n' && r != '\t':
-			return unicode.ReplacementChar
-		}
-		return r
-	}, text)
-}
-
-func plural(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
-}
-
-// A destination is where a failing input goes: the path that the user gave, or
-// else a name made from the content, which can never replace another failure.
-type destination struct {
-	path      string
-	force     bool
-	dir, stem string
-}
-
-func (d destination) answerPath() string {
-	if stem, isInput := strings.CutSuffix(d.path, ".in"); isInput {
-		return stem + ".ans"
-	}
-	return d.path + ".ans"
-}
-
-// check refuses before the search, not after it.
-func (d destination) check() error {
-	if d.path == "" {
-		return nil
-	}
-	if info, err := os.Stat(d.path); err == nil && info.IsDir() {
-		return fmt.Errorf("--out names a file, but %s is a folder", d.path)
-	}
-	if !d.force {
-		if err := atomicfile.Vacant(d.path, d.answerPath()); err != nil {
-			return err
-		}
-	}
-	return os.MkdirAll(filepath.Dir(d.path), 0o777)
-}
-
-// save writes the input, and beside it the answer if that is trusted.
-func (d destination) save(f *stress.Finding) (string, error) {
-	named := d.path != ""
-	if !named {
-		sum := sha256.Sum256(f.Input)
-		d.path, d.force = filepath.Join(d.dir, fmt.Sprintf("%s-%x.in", cmp.Or(d.stem, "failure"), sum[:4])), false
-	}
-	write := func(path string, data []byte) error {
-		if err := atomicfile.WriteBytes(path, data, d.force); named || !errors.Is(err, fs.ErrExist) {
-			return err
-		}
-		return nil
-	}
-	if err := write(d.path, f.Input); err != nil {
-		return "", err
-	}
-	if f.HasExpected && len(f.Votes) == 0 {
-		return d.path, write(d.answerPath(), f.Expected)
-	}
-	if d.force {
-		// The old answer would pass for that of the new input.
-		_ = os.Remove(d.answerPath())
-	}
-	return d.path, nil
 }
