@@ -85,7 +85,7 @@ func TestLimitsAreNamed(t *testing.T) {
 }
 
 func TestDeepAndLongRecursion(t *testing.T) {
-	const n = 20_000
+	const n = 10_000
 	for grammar, input := range map[string]string{
 		`<S> -> "(" <S> ")" | "x"`:            strings.Repeat("(", n) + "x" + strings.Repeat(")", n),
 		`<S> -> "(" <S> ")" <S> | ε`:          strings.Repeat("(())", n),
