@@ -157,14 +157,8 @@ func unless(ok bool, reason string) string {
 
 // addInts takes a row of one integer, which is then given twice, or of two.
 func (p *predicate) addInts(a, b int64, pair bool) string {
-	if p.kind == program.Distinct {
-		x, y := zigzag(a), zigzag(b)
-		if !pair {
-			return unless(p.addWord(x), repeatedValue)
-		}
-		if x|y < 1<<32 {
-			return unless(p.addWord(x<<32|y), repeatedValue)
-		}
+	if p.kind == program.Distinct && (!pair || zigzag(a)|zigzag(b) < 1<<32) {
+		return unless(p.addWord(distinctWord(a, b, pair)), repeatedValue)
 	}
 	if p.kind == program.Distinct || !p.direct {
 		return p.addNumbers(num.Int(a), num.Int(b), pair)
@@ -179,10 +173,27 @@ func (p *predicate) addInts(a, b int64, pair bool) string {
 		return p.addEdge(int32(u), int32(v))
 	case u == v:
 		return selfLoop
-	case p.kind == program.Simple:
-		u, v = min(u, v), max(u, v)
 	}
-	return unless(p.addWord(u*p.span+v), repeatedEdge)
+	return unless(p.addWord(p.memberWord(u, v)), repeatedEdge)
+}
+
+// distinctWord is the key of an integer, or of a pair of 32 bits each.
+func distinctWord(a, b int64, pair bool) uint64 {
+	if pair {
+		return zigzag(a)<<32 | zigzag(b)
+	}
+	return zigzag(a)
+}
+
+// memberWord is the key of an edge, or of a permutation's value, from offsets in a direct range.
+func (p *predicate) memberWord(u, v uint64) uint64 {
+	switch p.kind {
+	case program.Permutation:
+		return u
+	case program.Simple:
+		return min(u, v)*p.span + max(u, v)
+	}
+	return u*p.span + v
 }
 
 // addNumbers takes the rows that addInts cannot.

@@ -5,6 +5,8 @@ import (
 	"hash/maphash"
 	"math/bits"
 	"math/rand/v2"
+
+	"github.com/ccfg-lang/ccfg-go/internal/hugepage"
 )
 
 // byteStrings is a list of strings in one buffer.
@@ -60,7 +62,7 @@ func (t *keyTable) find(key []byte) (int, bool) {
 
 func (t *keyTable) intern(key []byte) (id int, added bool) {
 	if 2*t.count() >= len(t.buckets) {
-		t.buckets, t.seed = make([]int32, max(16, 4*len(t.buckets))), maphash.MakeSeed()
+		t.buckets, t.seed = hugepage.Make[int32](max(16, 4*len(t.buckets))), maphash.MakeSeed()
 		for i := range t.count() {
 			*t.bucket(t.keys.at(i)) = int32(i + 1)
 		}
@@ -90,6 +92,7 @@ type intSet struct {
 	count      int
 	multiplier uint64
 	shift      uint8
+	touched    uint64 // keeps the compiler from dropping loads
 }
 
 func (t *intSet) home(key uint64) uint64 {
@@ -125,15 +128,41 @@ func (t *intSet) add(key uint64) bool {
 	}
 }
 
+// cachedBuckets is about as many as stay in the processor's cache.
+const cachedBuckets = 1 << 17
+
+// addAll returns how many of keys it added before one that is not new.
+func (t *intSet) addAll(keys []uint64) int {
+	if len(t.buckets) >= cachedBuckets {
+		// Loads that do not wait for each other bring the buckets in together.
+		for _, key := range keys {
+			t.touched += t.buckets[t.home(key)]
+		}
+	}
+	for i, key := range keys {
+		if word := key / 64; word < uint64(len(t.bits)) && t.bits[word]&(1<<(key%64)) == 0 {
+			t.bits[word] |= 1 << (key % 64)
+			t.count++
+		} else if !t.add(key) {
+			return i
+		}
+	}
+	return len(keys)
+}
+
 func (t *intSet) grow() {
 	const bitsPerKey = 128 // what a key costs in buckets that are half full
 	old, dense, top := t.buckets, 0, uint64(255)
-	for _, key := range old {
-		if key != 0 && key < bitsPerKey*uint64(t.count) {
+	keys := occupied(old)
+	for _, key := range keys {
+		if key < bitsPerKey*uint64(t.count) {
 			dense, top = dense+1, max(top, key)
 		}
 	}
 	size := max(16, 4*len(old))
+	if len(old) >= cachedBuckets {
+		size = 2 * len(old)
+	}
 	if 2*dense >= t.hashed {
 		words := 1 << bits.Len64(top/64)
 		t.bits = append(t.bits, make([]uint64, max(0, words-len(t.bits)))...)
@@ -142,14 +171,22 @@ func (t *intSet) grow() {
 	if t.multiplier == 0 {
 		t.multiplier = rand.Uint64() | 1
 	}
-	t.buckets, t.shift = make([]uint64, size), uint8(64-bits.TrailingZeros(uint(size)))
+	t.buckets, t.shift = hugepage.Make[uint64](size), uint8(64-bits.TrailingZeros(uint(size)))
 	t.count -= t.hashed
 	t.hashed = 0
-	for _, key := range old {
-		if key != 0 {
-			t.add(key)
-		}
+	for _, key := range keys {
+		t.add(key)
 	}
+}
+
+// occupied moves the keys of buckets to its front, without a branch to mispredict.
+func occupied(buckets []uint64) []uint64 {
+	n := 0
+	for _, key := range buckets {
+		buckets[n] = key
+		n += int((key | -key) >> 63)
+	}
+	return buckets[:n]
 }
 
 // remove takes out a key that is in the set, and closes the gap in its chain.
@@ -181,67 +218,5 @@ func (t *intSet) empty() {
 		clear(t.bits)
 		clear(t.buckets)
 		t.count, t.hashed = 0, 0
-	}
-}
-
-// unionFind joins by size and never shortens a path, so a join can be taken
-// back; a path has at most log n links.
-type unionFind struct {
-	// links holds a parent plus one, or at a root, one less than its size, negated.
-	links   []int32
-	joins   int
-	journal []join // the latest joins
-}
-
-type join struct{ child, link int32 }
-
-// cover makes room for the members up to v.
-func (u *unionFind) cover(v int32) {
-	if int(v) >= len(u.links) {
-		links := make([]int32, 1<<bits.Len32(uint32(v)))
-		copy(links, u.links)
-		u.links = links
-	}
-}
-
-func (u *unionFind) root(v int32) int32 {
-	for u.links[v] > 0 {
-		v = u.links[v] - 1
-	}
-	return v
-}
-
-// join reports whether a and b were apart.
-func (u *unionFind) join(a, b int32) bool {
-	if a, b = u.root(a), u.root(b); a == b {
-		return false
-	}
-	if u.links[a] > u.links[b] {
-		a, b = b, a
-	}
-	u.journal = append(u.journal, join{b, u.links[b]})
-	u.links[a] += u.links[b] - 1
-	u.links[b] = a + 1
-	u.joins++
-	return true
-}
-
-func (u *unionFind) truncate(joins int) {
-	if joins == 0 && (len(u.journal) < u.joins || u.joins > len(u.links)/16) {
-		clear(u.links)
-		u.joins, u.journal = 0, u.journal[:0]
-	}
-	for ; u.joins > joins; u.joins-- {
-		last := u.journal[len(u.journal)-1]
-		u.journal = u.journal[:len(u.journal)-1]
-		u.links[u.links[last.child]-1] -= last.link - 1
-		u.links[last.child] = last.link
-	}
-}
-
-// settle keeps the journal while emptying by it is cheaper than clearing every link.
-func (u *unionFind) settle() {
-	if u.joins > len(u.links)/16 {
-		u.journal = u.journal[:0]
 	}
 }

@@ -282,13 +282,3 @@ func foldAll(kind program.AggregateKind, values []int64) num.Num {
 	}
 	return num.Int(high).Mul(num.Int(1 << 32)).Add(num.Int(low))
 }
-
-// addAll is addInts for many rows. It returns how many it took.
-func (p *predicate) addAll(first, last []int64, pair bool) int {
-	for i, a := range first {
-		if p.addInts(a, last[i], pair) != "" {
-			return i
-		}
-	}
-	return len(first)
-}

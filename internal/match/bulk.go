@@ -1,9 +1,7 @@
 package match
 
 import (
-	"encoding/binary"
 	"math"
-	"math/bits"
 	"strings"
 
 	"github.com/ccfg-lang/ccfg-go/internal/machine"
@@ -15,8 +13,6 @@ import (
 const (
 	fewestBulkRows = 3
 	batchValues    = 2048
-	// scanMargin is how far past a number's start the scanner may load.
-	scanMargin = 40
 )
 
 // bulkLoop is the text of every pass of a flat loop but the first.
@@ -28,20 +24,6 @@ type bulkLoop struct {
 	// mayExit means that what follows an Open loop could be taken for a pass.
 	mayExit     bool
 	needsPlaces bool
-}
-
-// field is a number and the text after it.
-type field struct {
-	width     uint
-	separator string
-	// The separator's first eight bytes, and which bits of a word those are.
-	pattern, mask uint64
-}
-
-func newField(width int, separator string) field {
-	var word [8]byte
-	n := copy(word[:], separator)
-	return field{uint(width), separator, binary.LittleEndian.Uint64(word[:]), 1<<(8*n) - 1}
 }
 
 func (l *listing) newBulkLoop(lp *loop) *bulkLoop {
@@ -96,10 +78,12 @@ func withCRLF(text string) string { return strings.ReplaceAll(text, "\n", "\r\n"
 
 // rowBuffer is the room for one batch.
 type rowBuffer struct {
-	values  []int64 // as they stand in the input
-	starts  []int32 // of each value, and of one more
-	columns [][]int64
-	places  [][]machine.Place
+	values     []int64 // as they stand in the input
+	starts     []int32 // of each value, and of one more
+	columns    [][]int64
+	single     [1][]int64
+	separators []byte // for scanVector
+	places     [][]machine.Place
 }
 
 // readRows reads as many passes of l as it can, but never the last.
@@ -113,8 +97,9 @@ func (m *matcher) readRows(l *loop) {
 	for last-c.done > fewestBulkRows && m.err == nil {
 		// One row more is scanned than is taken, to show that the last one taken is not the loop's last.
 		n := int(min(last-c.done, int64(batchValues/width+fewestBulkRows)))
-		const bytesPerValue = 24
-		text := m.window(m.pos, min(n*width*bytesPerValue, fullBuffer/4)+scanMargin)
+		// Asking for little means that little is moved when the buffer is filled again.
+		const fewBytes, bytesPerValue = 2048, 24
+		text := m.window(m.pos, fewBytes+fewestBulkRows*width*bytesPerValue)
 		text = text[:min(len(text), math.MaxInt32)]
 		m.rows.reserve(n, width)
 		lead, fields := b.lead, b.fields
@@ -182,11 +167,11 @@ func grow[T any](lists [][]T, count, length int) [][]T {
 }
 
 func (b *rowBuffer) transpose(n, width int) [][]int64 {
-	b.columns = grow(b.columns, width, n)
 	if width == 1 {
-		copy(b.columns[0], b.values[:n])
-		return b.columns
+		b.single[0] = b.values
+		return b.single[:]
 	}
+	b.columns = grow(b.columns, width, n)
 	for k := range width {
 		for i, column := 0, b.columns[k][:n]; i < len(column); i++ {
 			column[i] = b.values[i*width+k]
@@ -212,86 +197,4 @@ func (b *rowBuffer) locate(c cursor, text []byte, n int, fields []field) [][]mac
 		}
 	}
 	return b.places
-}
-
-// scan reads up to n rows from text, and returns how many it read whole.
-func (b *rowBuffer) scan(text []byte, lead string, fields []field, n int) int {
-	if !hasPrefix(text, lead) {
-		return 0
-	}
-	return scanNumbers(text, len(lead), fields, b.values[:n*len(fields)], b.starts) / len(fields)
-}
-
-const (
-	eachByte = 0x0101010101010101
-	zeros    = '0' * eachByte
-)
-
-// leadingDigits counts the digits that eight bytes, less '0' each, start with.
-func leadingDigits(word uint64) uint {
-	return uint(bits.TrailingZeros64((word|(word+0x76*eachByte))&(0x80*eachByte))) / 8
-}
-
-// eightDigits converts eight bytes, less '0' each, in three multiplications.
-func eightDigits(word uint64) uint64 {
-	word = (word * (10<<8 + 1) >> 8) & 0x00ff00ff00ff00ff
-	word = (word * (100<<16 + 1) >> 16) & 0x0000ffff0000ffff
-	return word * (10000<<32 + 1) >> 32
-}
-
-// firstDigits converts the first n of eight bytes, for n below 8.
-func firstDigits(word uint64, n uint) uint64 { return eightDigits(word << 8 << ((56 - 8*n) & 63)) }
-
-var powersOfTen = [8]uint64{1, 10, 100, 1e3, 1e4, 1e5, 1e6, 1e7}
-
-// scanNumbers reads int64s, eight digits at a time, each with the separator of
-// its field, until values is full or the text is otherwise. It returns how many it read.
-func scanNumbers(text []byte, at int, fields []field, values []int64, starts []int32) int {
-	k := 0
-	starts = starts[:len(values)]
-	for i := range values {
-		if uint(at+scanMargin) > uint(len(text)) {
-			return i
-		}
-		f, ahead := &fields[k], (*[scanMargin]byte)(text[at:])
-		if k++; k == len(fields) {
-			k = 0
-		}
-		var negative uint
-		if ahead[0] == '-' {
-			negative = 1
-		}
-		word := binary.LittleEndian.Uint64(ahead[negative&1:]) ^ zeros
-		length, v := leadingDigits(word), uint64(0)
-		switch {
-		case f.width != 0:
-			if length < f.width || negative != 0 {
-				return i
-			}
-			length, v = f.width, eightDigits(word<<(64-8*f.width))
-		case byte(word) == 0 && length+negative != 1, length == 0:
-			return i
-		case length < 8:
-			v = firstDigits(word, length)
-		default:
-			second := binary.LittleEndian.Uint64(ahead[negative&1+8:]) ^ zeros
-			if more := leadingDigits(second); more < 8 {
-				length, v = 8+more, eightDigits(word)*powersOfTen[more]+firstDigits(second, more)
-				break
-			}
-			third := binary.LittleEndian.Uint64(ahead[negative&1+16:]) ^ zeros
-			more := leadingDigits(third) & 7
-			length, v = 16+more, (eightDigits(word)*1e8+eightDigits(second))*powersOfTen[more]+firstDigits(third, more)
-			if leadingDigits(third) > 3 || v > math.MaxInt64 {
-				return i
-			}
-		}
-		length += negative
-		if binary.LittleEndian.Uint64(ahead[length&31:])&f.mask != f.pattern || len(f.separator) > 8 && !hasPrefix(text[at+int(length):], f.separator) {
-			return i
-		}
-		values[i], starts[i] = int64(v)^-int64(negative)+int64(negative), int32(at)
-		at += int(length) + len(f.separator)
-	}
-	return len(values)
 }

@@ -36,6 +36,7 @@ func flatLoops() []flatLoop {
 	edge := func(r *rand.Rand, i, _ int) string { return fmt.Sprint(r.IntN(i), i) }
 	return []flatLoop{
 		{run, anyInt, " ", ""},
+		{lines + "distinct(u_i, v_i)\ndistinct(v_i)\n", func(r *rand.Rand, i, _ int) string { return fmt.Sprint(r.Int64()>>(30+r.IntN(34)), -i*i*i) }, "\n", ""},
 		{run + "-2^63 <= a_i < 2^63\nsum(a_i) != 1/2\n|a_i| * 3 >= a_i\n", anyInt, " ", ""},
 		{run + "1/2 < a_i < 17/2\nmin(a_i) >= 1\nsum(a_i) <= 8*n\ncount(a_i > 8) = 0\n", digit, " ", ""},
 		{run + "max(a_i) <= 8\nmin(a_i) >= 1\n", digit, " ", ""},
@@ -80,17 +81,22 @@ func TestBulkPathChangesNothing(t *testing.T) {
 }
 
 func TestScannerReadsExactlyTheIntegersOf64Bits(t *testing.T) {
-	words := []string{"-", "--1", "-0", "00", "+1", "1-", "\xb1", "1\xb1", "9223372036854775808", "18446744073709551617", fmt.Sprint(int64(math.MaxInt64))}
+	words := []string{"", "0", "1\t", "1\n", "1/", ":", "-", "--1", "-0", "00", "+1", "1-", "\xb1", "1\xb1", "9223372036854775808", "18446744073709551617", fmt.Sprint(int64(math.MaxInt64))}
 	for n := 1; n <= 25; n++ {
 		words = append(words, strings.Repeat("9", n), "1"+strings.Repeat("0", n-1), "-"+"1234567890123456789012345"[:n], "0"+strings.Repeat("1", n))
 	}
 	for _, word := range words {
 		want, err := strconv.ParseInt(word, 10, 64)
 		valid := err == nil && strconv.FormatInt(want, 10) == word
-		var got [1]int64
-		n := scanNumbers([]byte(word+" "+strings.Repeat("7", scanMargin)), 0, []field{newField(0, " ")}, got[:], make([]int32, 1))
-		if (n == 1) != valid || valid && got[0] != want {
-			t.Errorf("%q: read %d values, %d", word, n, got[0])
+		// The word meets each scanner, and every offset in a block of the vector one.
+		for before := range 80 {
+			const rows = 200
+			var b rowBuffer
+			b.reserve(rows, 1)
+			n := b.scan([]byte(strings.Repeat("-7 ", before)+word+strings.Repeat(" 0", 2*rows)), "", []field{newField(0, " ")}, rows)
+			if !valid && n != before || valid && (n != rows || b.values[before] != want || b.starts[before] != int32(3*before)) {
+				t.Fatalf("%q after %d values: read %d, and it as %d", word, before, n, b.values[before])
+			}
 		}
 	}
 }

@@ -1,0 +1,21 @@
+// Package hugepage allocates large tables that are read in no order. In pages
+// of 2 MB, where the system offers them, such a table takes a few page faults
+// and not thousands, and a look-up seldom misses the TLB.
+package hugepage
+
+import "unsafe"
+
+const pageSize = 2 << 20
+
+// Make is make([]T, n).
+func Make[T int32 | uint32 | int64 | uint64](n int) []T {
+	size := int(unsafe.Sizeof(T(0)))
+	if n < pageSize/size || !supported {
+		return make([]T, n)
+	}
+	room := make([]T, n+pageSize/size)
+	skip := int(-uintptr(unsafe.Pointer(&room[0]))%pageSize) / size
+	table := room[skip : skip+n : skip+n]
+	advise(unsafe.Slice((*byte)(unsafe.Pointer(&table[0])), n*size))
+	return table
+}

@@ -1,0 +1,17 @@
+//go:build !purego
+
+package match
+
+import "sync"
+
+var hasVector = sync.OnceValue(hasSSE41)
+
+func hasSSE41() bool
+
+// scanVector is scanNumbers for numbers of up to 16 digits, each followed by
+// the next of separators, which are spaces and newlines. It finds the
+// separators of 64 bytes at once, so that no number waits for the one before
+// it. at must be at least 16, and starts as long as values.
+//
+//go:noescape
+func scanVector(text []byte, at int, separators []byte, values []int64, starts []int32) int

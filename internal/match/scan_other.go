@@ -1,0 +1,7 @@
+//go:build !amd64 || purego
+
+package match
+
+func hasVector() bool { return false }
+
+func scanVector([]byte, int, []byte, []int64, []int32) int { return 0 }
