@@ -23,7 +23,7 @@ func benchmarks() []benchmark {
 	return []benchmark{
 		{"speed", "gen and validate on five workloads, beside a copy and the peers", benchSpeed},
 		{"variants", "the same workloads, written in other ways", benchVariants},
-		{"scaling", "nine workloads at their full size and at a tenth", benchScaling},
+		{"scaling", "ten workloads at their full size and at a tenth", benchScaling},
 		{"startup", "one small input, from process start to exit", benchStartup},
 
 		{"stress", "cases a second, beside a bash loop of generator, two programs and diff", benchStress},

@@ -210,5 +210,13 @@ h = <2000>
 w = 2000
 s_i in [.#S]{w}
 count(s_{i,j} = "S") = 1
+`}, {name: "grid-by-cells", grammar: `input:
+    h w
+    for i in 1..h:
+        c_{i,1}...c_{i,w}
+h = <2000>
+w = 2000
+c_{i,j} in [.#S]
+count(c_{i,j} = "S") = 1
 `}}
 }

@@ -29,14 +29,37 @@ func (c *Code) Action(a program.Action) func(*State) bool {
 	panic(fmt.Sprintf("machine: unknown action %T", a))
 }
 
-func (c *Code) actions(list []program.Action) func(*State) bool {
-	compiled := compileAll(list, c.Action)
-	if len(compiled) == 1 {
-		return compiled[0]
+// Actions compiles actions that run in a row, until one fails.
+func (c *Code) Actions(list []program.Action) func(*State) bool {
+	type step struct {
+		run func(*State) bool
+		// Most actions compare two operands, and then pass without a call.
+		left, right operand
+		holds       [3]bool
+		plain       bool
+	}
+	steps := compileAll(list, func(a program.Action) step {
+		st := step{run: c.Action(a)}
+		if check, ok := a.(*program.Check); ok && check.Cond == nil && isComparison(check.Test) {
+			st.left, st.right, st.holds = c.operand(check.Test.Args[0]), c.operand(check.Test.Args[1]), orders(check.Test.Op)
+			st.plain = st.left.simple && st.right.simple
+		}
+		return st
+	})
+	if len(steps) == 1 && !steps[0].plain {
+		return steps[0].run
 	}
 	return func(s *State) bool {
-		for _, run := range compiled {
-			if !run(s) {
+		for i := range steps {
+			st := &steps[i]
+			if st.plain && s.OnHeld == nil {
+				a, aOK := st.left.get(s)
+				b, bOK := st.right.get(s)
+				if aOK && bOK && st.holds[order(a, b)] {
+					continue
+				}
+			}
+			if !st.run(s) {
 				return false
 			}
 		}
@@ -158,7 +181,7 @@ func (c *Code) reserve(a *program.Reserve) func(*State) bool {
 }
 
 func (c *Code) sweep(a *program.Sweep) func(*State) bool {
-	from, to, body, id := c.Number(a.From), c.Number(a.To), c.actions(a.Body), c.indexBase+a.Index.ID
+	from, to, body, id := c.Number(a.From), c.Number(a.To), c.Actions(a.Body), c.indexBase+a.Index.ID
 	return func(s *State) bool {
 		low, lowStatus := from(s)
 		high, highStatus := to(s)

@@ -65,6 +65,11 @@ const mostPrimeBits = 1 << 13
 // ErrPrimeTooLarge is the State's error when prime is asked of too long a number.
 var ErrPrimeTooLarge = fmt.Errorf("prime takes numbers below 2^%d", mostPrimeBits)
 
+// isComparison reports whether e compares two numbers.
+func isComparison(e *program.Expr) bool {
+	return program.OpLt <= e.Op && e.Op <= program.OpNe && e.Args[0].Kind.IsNumber()
+}
+
 // orders says whether a comparison holds when its sides' difference has the signs -1, 0 and 1.
 func orders(op program.Op) [3]bool {
 	return [3]bool{op != program.OpEq, op == program.OpLe || op == program.OpEq, op == program.OpNe}
@@ -88,6 +93,16 @@ func (c *Code) comparison(op program.Op, left, right *program.Expr) func(*State)
 		a, aStatus := x(s)
 		b, bStatus := y(s)
 		return holds[a.Cmp(b)+1], aStatus.and(bStatus)
+	}
+	if a, b := c.operand(left), c.operand(right); a.simple && b.simple {
+		return func(s *State) (bool, Status) {
+			u, uOK := a.get(s)
+			v, vOK := b.get(s)
+			if uOK && vOK {
+				return holds[order(u, v)], OK
+			}
+			return exact(s)
+		}
 	}
 	if left.Kind != program.Whole || right.Kind != program.Whole {
 		return exact

@@ -243,7 +243,7 @@ func (s *State) probe(e *program.Expr) probe {
 // Sides returns the operands of a Check that compares two numbers.
 func (s *State) Sides(check *program.Check) (left, right num.Num, ok bool) {
 	e := check.Test
-	if e.Op < program.OpLt || e.Op > program.OpNe || !e.Args[0].Kind.IsNumber() {
+	if !isComparison(e) {
 		return left, right, false
 	}
 	left, leftStatus := s.probe(e.Args[0]).number(s)

@@ -25,7 +25,11 @@ func (s *State) Leave(scope *program.Scope) {
 
 func (s *State) clearFrame(scope *program.Scope) {
 	for _, id := range s.code.frames[scope.ID] {
-		if !s.slots[id].isEmpty() {
+		if sl := &s.slots[id]; sl.isEmpty() {
+			continue
+		} else if sl.level == s.depth && sl.store == nil && len(sl.text) == 0 {
+			sl.status, sl.open = Absent, false
+		} else {
 			s.edit(id).empty()
 		}
 	}
@@ -72,7 +76,7 @@ func (s *State) retain(scope *program.Scope, frame []saved) {
 }
 
 func (c *Code) revisit(r *program.Revisit) func(*State) bool {
-	body, id := c.actions(r.Body), c.retained[r.Scope.ID]
+	body, id := c.Actions(r.Body), c.retained[r.Scope.ID]
 	changes := false
 	program.Block{r}.Walk(func(n program.Node) {
 		switch n.(type) {

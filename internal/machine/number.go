@@ -65,9 +65,41 @@ func (c *Code) small(e *program.Expr) func(*State) (int64, bool) {
 			return v, ok && v != math.MinInt64
 		}
 	case program.OpAdd, program.OpSub, program.OpMul, program.OpMod:
+		if a, b := c.operand(e.Args[0]), c.operand(e.Args[1]); a.simple && b.simple {
+			return func(s *State) (int64, bool) {
+				u, uOK := a.get(s)
+				v, vOK := b.get(s)
+				result, ok := apply64(e.Op, u, v)
+				return result, ok && uOK && vOK
+			}
+		}
 		return smallArithmetic(e.Op, c.small(e.Args[0]), c.small(e.Args[1]))
 	}
 	return func(*State) (int64, bool) { return 0, false }
+}
+
+// An operand is a constant or a slot, which a closure can read without calling another.
+type operand struct {
+	simple   bool
+	slot     int
+	constant int64
+}
+
+func (c *Code) operand(e *program.Expr) operand {
+	if id, direct := c.slotOf(e); direct && e.Kind.IsNumber() {
+		return operand{simple: true, slot: id}
+	}
+	v, fits := e.Num.Int64()
+	return operand{fits && e.Op == program.OpNumber, noSlot, v}
+}
+
+func (o *operand) get(s *State) (int64, bool) {
+	if o.slot == noSlot {
+		return o.constant, true
+	}
+	sl := &s.slots[o.slot]
+	v, fits := sl.n.Int64()
+	return v, fits && sl.status == OK
 }
 
 func smallSlot(id int) func(*State) (int64, bool) {

@@ -36,17 +36,18 @@ func (l *byteStrings) truncate(n int) { l.bytes, l.ends = l.bytes[:l.start(n)], 
 // addressing. Its seed is random, so that no input is slow by design.
 type keyTable struct {
 	keys    byteStrings
-	buckets []int32 // a key's number plus one
+	hashes  []uint32 // by number
+	buckets []uint64 // a key's hash, and below it the key's number plus one
 	seed    maphash.Seed
 }
 
 func (t *keyTable) count() int { return len(t.keys.ends) }
 
 // bucket returns where key is or belongs.
-func (t *keyTable) bucket(key []byte) *int32 {
-	for i := maphash.Bytes(t.seed, key); ; i++ {
-		b := &t.buckets[i&uint64(len(t.buckets)-1)]
-		if *b == 0 || bytes.Equal(t.keys.at(int(*b-1)), key) {
+func (t *keyTable) bucket(key []byte, hash uint32) *uint64 {
+	for i := hash; ; i++ {
+		b := &t.buckets[i&uint32(len(t.buckets)-1)]
+		if *b == 0 || uint32(*b>>32) == hash && bytes.Equal(t.keys.at(int(uint32(*b))-1), key) {
 			return b
 		}
 	}
@@ -56,30 +57,45 @@ func (t *keyTable) find(key []byte) (int, bool) {
 	if t.count() == 0 {
 		return 0, false
 	}
-	id := int(*t.bucket(key)) - 1
+	id := int(uint32(*t.bucket(key, uint32(maphash.Bytes(t.seed, key))))) - 1
 	return id, id >= 0
 }
 
 func (t *keyTable) intern(key []byte) (id int, added bool) {
 	if 2*t.count() >= len(t.buckets) {
-		t.buckets, t.seed = hugepage.Make[int32](max(16, 4*len(t.buckets))), maphash.MakeSeed()
-		for i := range t.count() {
-			*t.bucket(t.keys.at(i)) = int32(i + 1)
-		}
+		t.grow()
 	}
-	b := t.bucket(key)
+	hash := uint32(maphash.Bytes(t.seed, key))
+	b := t.bucket(key, hash)
 	if added = *b == 0; added {
-		*b = int32(t.keys.add(key) + 1)
+		t.hashes = append(t.hashes, hash)
+		*b = uint64(hash)<<32 | uint64(t.keys.add(key)+1)
 	}
-	return int(*b - 1), added
+	return int(uint32(*b)) - 1, added
+}
+
+func (t *keyTable) grow() {
+	if t.buckets == nil {
+		t.seed = maphash.MakeSeed()
+	}
+	t.buckets = hugepage.Make[uint64](max(16, 2*len(t.buckets)))
+	mask := uint32(len(t.buckets) - 1)
+	for id, hash := range t.hashes {
+		i := hash & mask
+		for t.buckets[i] != 0 {
+			i = (i + 1) & mask
+		}
+		t.buckets[i] = uint64(hash)<<32 | uint64(id+1)
+	}
 }
 
 // truncate keeps the first n keys. Emptying a bucket is enough, since no earlier key probed past it.
 func (t *keyTable) truncate(n int) {
 	for i := t.count() - 1; i >= n; i-- {
-		*t.bucket(t.keys.at(i)) = 0
+		*t.bucket(t.keys.at(i), t.hashes[i]) = 0
 	}
 	t.keys.truncate(n)
+	t.hashes = t.hashes[:n]
 }
 
 // intSet keeps small keys in a bitset and the rest by open addressing. The

@@ -92,6 +92,7 @@ type Pattern struct {
 type Class struct {
 	Chars    *CharSet
 	min, max func(*State) (num.Num, Status)
+	bounds   [2]operand
 }
 
 // Span is the integers from Min to Max.
@@ -113,7 +114,7 @@ func (c *Code) Pattern(p *program.Pattern) *Pattern {
 		if class.Max != nil {
 			high = class.Max
 		}
-		return Class{NewCharSet(class.Chars), c.Number(low), c.Number(high)}
+		return Class{NewCharSet(class.Chars), c.Number(low), c.Number(high), [2]operand{c.operand(low), c.operand(high)}}
 	})}
 }
 
@@ -129,6 +130,14 @@ func closeQuote(regex string) string {
 func (p *Pattern) Counts(s *State, counts []Span) ([]Span, Status) {
 	status := OK
 	for i := range p.Classes {
+		if b := &p.Classes[i].bounds; b[0].simple && b[1].simple {
+			low, lowOK := b[0].get(s)
+			high, highOK := b[1].get(s)
+			if lowOK && highOK && max(uint64(low), uint64(high)) <= Unlimited {
+				counts = append(counts, Span{low, high})
+				continue
+			}
+		}
 		low, lowStatus := p.Classes[i].min(s)
 		high, highStatus := p.Classes[i].max(s)
 		if status = status.and(lowStatus).and(highStatus); !low.IsInt() || !high.IsInt() {

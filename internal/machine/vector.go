@@ -42,13 +42,17 @@ func (r *Rows) applyFilters(b *batch) {
 
 func (r *Rows) addFilter(check *program.Check) bool {
 	e := check.Test
-	if check.Cond != nil || e.Op < program.OpLt || e.Op > program.OpNe || !e.Args[0].Kind.IsNumber() {
+	if check.Cond != nil || !isComparison(e) {
 		return false
 	}
 	for side, operand := range e.Args {
 		if limit := e.Args[1-side]; e.Op != program.OpNe && r.isFixed(limit) {
-			equal := e.Op == program.OpEq
-			return r.addBound(operand, rangeBound{r.code.Number(limit), equal || side == 1, equal || side == 0, e.Op == program.OpLt})
+			equal, strict := e.Op == program.OpEq, e.Op == program.OpLt
+			if operand.Op == program.OpAbs && side == 0 && !equal {
+				operand = operand.Args[0]
+				r.addBound(operand, rangeBound{r.code.Number(program.Apply(program.OpNeg, limit)), true, false, strict})
+			}
+			return r.addBound(operand, rangeBound{r.code.Number(limit), equal || side == 1, equal || side == 0, strict})
 		}
 	}
 	x, y, holds := r.vector(e.Args[0], true), r.vector(e.Args[1], true), orders(e.Op)
@@ -210,6 +214,10 @@ func (r *Rows) arithmetic(op program.Op, x, y vector) vector {
 		for i, v := range left {
 			ok := true
 			switch op {
+			case program.OpAdd:
+				out[i], ok = num.Add64(v, right[i])
+			case program.OpSub:
+				out[i], ok = num.Sub64(v, right[i])
 			case program.OpMin:
 				out[i] = min(v, right[i])
 			case program.OpMax:

@@ -11,7 +11,7 @@ import (
 // buffer, a batch at a time. It only ever accepts: it stops before a row that
 // is unusual in any way, and the general path decides that row and owns every message.
 const (
-	fewestBulkRows = 3
+	fewestBulkRows = 5
 	batchValues    = 2048
 )
 

@@ -31,6 +31,7 @@ func flatLoops() []flatLoop {
 	)
 	anyInt := func(r *rand.Rand, _, _ int) string { return fmt.Sprint(int64(r.Uint64()) >> r.IntN(64)) }
 	digit := func(r *rand.Rand, _, _ int) string { return fmt.Sprint(1 + r.IntN(8)) }
+	letter := func(r *rand.Rand, _, _ int) string { return string("abc"[r.IntN(3)]) }
 	rising := func(_ *rand.Rand, i, _ int) string { return fmt.Sprint(2 * i) }
 	falling := func(_ *rand.Rand, i, n int) string { return fmt.Sprint(n + 1 - i) }
 	edge := func(r *rand.Rand, i, _ int) string { return fmt.Sprint(r.IntN(i), i) }
@@ -39,6 +40,7 @@ func flatLoops() []flatLoop {
 		{lines + "distinct(u_i, v_i)\ndistinct(v_i)\n", func(r *rand.Rand, i, _ int) string { return fmt.Sprint(r.Int64()>>(30+r.IntN(34)), -i*i*i) }, "\n", ""},
 		{run + "-2^63 <= a_i < 2^63\nsum(a_i) != 1/2\n|a_i| * 3 >= a_i\n", anyInt, " ", ""},
 		{run + "1/2 < a_i < 17/2\nmin(a_i) >= 1\nsum(a_i) <= 8*n\ncount(a_i > 8) = 0\n", digit, " ", ""},
+		{run + "|a_i| < 9\n|a_i - 4| <= 4\n", digit, " ", ""},
 		{run + "max(a_i) <= 8\nmin(a_i) >= 1\n", digit, " ", ""},
 		{run + "a_i < a_{i+1}\na_i % 2 = 0\na_{i+2} - a_i = 4\n", rising, " ", ""},
 		{run + "distinct(a_i)\ngcd(a_i) = 2\n", rising, " ", ""},
@@ -55,7 +57,9 @@ func flatLoops() []flatLoop {
 		{lines + "bipartite(0..10^12, u_i, v_i)\ndag(0..n, u_i, v_i)\nu_i >= 0 if v_i > 2\n", edge, "\n", ""},
 		{"input:\n n\n repeat n:\n  \"departure\" h\":\"m\npadded(h, 2)\npadded(m, 2)\nh < 24\nm < 60\n",
 			func(r *rand.Rand, _, _ int) string { return fmt.Sprintf("departure %02d:%02d", r.IntN(24), r.IntN(60)) }, "\n", ""},
-		{"input:\n n\n s\ns in [a-c]{n}\n", func(r *rand.Rand, _, _ int) string { return string("abc"[r.IntN(3)]) }, "", ""},
+		{"input:\n n\n s\ns in [a-c]{n}\n", letter, "", ""},
+		{"input:\n n\n c_1...c_n\nc_i in [a-c]\n", letter, "", ""},
+		{"input:\n n\n c_1...c_n\nc_i in {\"a\", \"b\", \"c\", \".\"}\nc_i != \".\"\ncount(c_i = c_{i+1}) > 0\n", letter, "", ""},
 	}
 }
 

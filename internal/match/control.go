@@ -104,7 +104,7 @@ func (m *matcher) repeat(ways []int) bool {
 }
 
 func (m *matcher) startPass(l *loop) {
-	m.state.Enter(l.Scope)
+	// Enter would find nothing to do, since the last pass was left or undone.
 	m.state.SetIndex(l.Index, m.counter.index)
 	m.counter.choices, m.counter.steps = len(m.choices), m.steps
 	m.mark(PassOpened, l.Loop, m.counter.index)
@@ -138,6 +138,9 @@ func (m *matcher) endPass(in *instruction) bool {
 	}
 	if l.bulk != nil && c.most-c.done > fewestBulkRows && m.Observe == nil && !m.noBulk {
 		m.readRows(l)
+	}
+	if l.cells != nil && c.done < c.least && m.hurries && !m.readCells(l) {
+		return false
 	}
 	c.pos = m.pos
 	return m.repeat(in.successors)

@@ -73,6 +73,10 @@ func (m *matcher) failLayout(format string, args ...any) bool {
 	return false
 }
 
+func (m *matcher) failSubscript(r *reader) bool {
+	return m.failLayout("a subscript of %s at %s is not an integer of 64 bits", r.Var.Name, machine.Cite(r.Pos))
+}
+
 func (m *matcher) failWeakly(format string, args ...any) bool {
 	if m.improves(m.cursor, weakRank) {
 		m.best.message = fmt.Sprintf(format, args...)

@@ -132,6 +132,8 @@ func (c *cursor) advance(length int) {
 	c.used, c.spaced = true, false
 }
 
+func (c *cursor) startLine(pos int64) { *c = cursor{pos: pos, line: c.line + 1, lineStart: pos} }
+
 func isBlank(b int) bool { return b == ' ' || b == '\t' }
 
 // isSpacing reports whether b ends a word.
@@ -153,7 +155,7 @@ func (m *matcher) skipLineEnd(c *cursor) bool {
 	case b != '\r' && b != '\n':
 		return false
 	}
-	*c = cursor{pos: end.pos + 1, line: c.line + 1, lineStart: end.pos + 1}
+	c.startLine(end.pos + 1)
 	return true
 }
 
@@ -217,7 +219,7 @@ func extraBytes[T string | []byte](text T) (n int64) {
 
 func (m *matcher) skipNewline(c *cursor) bool {
 	if m.byteAt(c.pos) == '\n' {
-		*c = cursor{pos: c.pos + 1, line: c.line + 1, lineStart: c.pos + 1}
+		c.startLine(c.pos + 1)
 		return true
 	}
 	if !m.Lenient {

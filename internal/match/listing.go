@@ -62,6 +62,7 @@ type loop struct {
 	independent, wholeLines bool
 	usesIndex               bool
 	bulk                    *bulkLoop
+	cells                   *cellLoop
 }
 
 // listing is a program's layout as a flat list of instructions. It is immutable.
@@ -100,7 +101,7 @@ func newListing(p *program.Program) *listing {
 			in.loop.independent = uses.independent(in.loop.Loop)
 			in.loop.wholeLines = isWholeLines(in.loop.Body)
 			in.loop.usesIndex = usesIndex(in.loop.Loop)
-			in.loop.bulk = l.newBulkLoop(in.loop)
+			in.loop.bulk, in.loop.cells = l.newBulkLoop(in.loop), l.newCellLoop(in.loop)
 		}
 	}
 	return l
@@ -114,7 +115,9 @@ func (l *listing) add(in instruction) *instruction {
 }
 
 func (l *listing) addBlock(block program.Block) {
-	for _, n := range block {
+	for len(block) > 0 {
+		n := block[0]
+		block = block[1:]
 		switch n := n.(type) {
 		case *program.Text:
 			if n.Value == "\n" {
@@ -144,9 +147,18 @@ func (l *listing) addBlock(block program.Block) {
 		case *program.Dead:
 			l.add(instruction{op: opDead, node: n}).successors = nil
 		case program.Action:
-			l.add(instruction{op: opAction, node: n, run: l.code.Action(n)})
+			actions := []program.Action{n}
+			for ; len(block) > 0 && isAction(block[0]); block = block[1:] {
+				actions = append(actions, block[0].(program.Action))
+			}
+			l.add(instruction{op: opAction, node: n, run: l.code.Actions(actions)})
 		}
 	}
+}
+
+func isAction(n program.Node) bool {
+	_, ok := n.(program.Action)
+	return ok
 }
 
 func (l *listing) addBranches(head instruction, bodies []program.Block) {

@@ -21,6 +21,8 @@ type matcher struct {
 	ctx   context.Context
 	state *machine.State
 	in    input
+	// hurries means that nobody needs the text of a value, so short cuts may skip it.
+	hurries bool
 
 	frames   []frame
 	choices  []choice
@@ -29,6 +31,7 @@ type matcher struct {
 	lastCall int64 // where the latest call was made
 
 	steps, wasted int64
+	nextPoll      int64 // the step at which to look at ctx
 	// limited names a limit that cut the search short, so that failing proves nothing.
 	limited string
 	err     error // ends the run
@@ -57,7 +60,8 @@ func (m *matcher) reset(ctx context.Context, r io.Reader, o Options) {
 		in:     input{source: r, buffer: m.in.buffer},
 		frames: m.frames[:0], choices: m.choices[:0], events: m.events[:0],
 		counts: m.counts, spans: m.spans, ways: m.ways, rows: m.rows,
-		best: failure{progress: -1},
+		hurries: o.Observe == nil && !o.fix && !o.noBulk,
+		best:    failure{progress: -1},
 	}
 	s := m.state
 	s.Reset()
@@ -87,7 +91,8 @@ func (m *matcher) match() error {
 		m.forgiveEncoding()
 	}
 	for m.err == nil {
-		if m.steps++; m.steps&0xffff == 0 {
+		if m.steps++; m.steps >= m.nextPoll {
+			m.nextPoll = m.steps + 1<<16
 			m.abort(m.ctx.Err())
 		}
 		in := &m.instructions[m.pc]
@@ -219,6 +224,10 @@ func (m *matcher) fixSpace() []byte {
 }
 
 func (m *matcher) newline() bool {
+	if at := m.pos - m.in.base; m.hurries && at < int64(len(m.in.held)) && m.in.held[at] == '\n' {
+		m.startLine(m.pos + 1)
+		return true
+	}
 	c := m.cursor
 	if !m.skipNewline(&c) {
 		return m.failExpecting(c, theEndOfLine)

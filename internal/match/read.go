@@ -53,7 +53,7 @@ func (m *matcher) bind(r *reader, start cursor, text []byte, v num.Num) bool {
 		defined, v = s.BindText(r.Read, text), num.Int(int64(len(text)))
 	}
 	if !defined {
-		return m.failLayout("a subscript of %s at %s is not an integer of 64 bits", r.Var.Name, machine.Cite(r.Pos))
+		return m.failSubscript(r)
 	}
 	if m.Observe != nil && !m.tolerant {
 		m.emit(Event{Kind: Bound, Node: r.Read, Start: start.pos, End: m.pos, Text: string(text), Num: v, Subs: slices.Clone(s.Subscripts(r.Read))})
@@ -89,8 +89,34 @@ func (m *matcher) runAt(r *reader, pos, longest int64) (text []byte, length int)
 	return text[:min(len(text), length+1)], length
 }
 
+// skipPlainInteger is a short cut for an int64 before a space or a newline. Like the bulk path, it only accepts.
+func (m *matcher) skipPlainInteger(r *reader) (int64, bool) {
+	text, at := m.in.held[m.pos-m.in.base:], 0
+	if !m.hurries || r.Var.Type != program.Integer || r.Var.Width > 0 || len(text) == 0 {
+		return 0, false
+	}
+	if m.due {
+		if at = 1; text[0] != ' ' {
+			return 0, false
+		}
+	}
+	var value [1]int64
+	var start [1]int32
+	n, end := scanNumbers(text, at, []field{{}}, value[:], start[:])
+	if n == 0 || !isSpacing(int(text[end])) {
+		return 0, false
+	}
+	m.pos, m.due = m.pos+int64(at), false
+	m.state.At = m.place()
+	m.advance(end - at)
+	return value[0], true
+}
+
 // readNumber reads a number that can end in only one place.
 func (m *matcher) readNumber(r *reader) bool {
+	if v, ok := m.skipPlainInteger(r); ok {
+		return m.state.BindNumber(r.Read, num.Int(v)) || m.failSubscript(r)
+	}
 	start := m.cursor
 	if !m.separate(&start, false) {
 		return m.failValue(start, r)
@@ -246,7 +272,7 @@ func (m *matcher) readGreedily(r *reader) bool {
 	if !m.separate(&start, r.first.has(' ')) {
 		return m.failValue(start, r)
 	}
-	streaming := r.Var.LengthOnly && m.Observe == nil && !m.fix && !m.noBulk
+	streaming := r.Var.LengthOnly && m.hurries
 	end, need := start.pos, int64(0)
 	for _, count := range m.counts {
 		need = min(need+count.Min, machine.Unlimited)

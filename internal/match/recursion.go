@@ -53,7 +53,8 @@ func (l *listing) addLeftRecursion(rule *program.Rule, at int) int {
 	var bases, steps []int
 	for i, open := range l.instructions[first].successors {
 		if call := leftCall(rule, choice.Alts[i]); call >= 0 {
-			l.instructions[open+1+call].op = opWrap
+			// The actions before the call are one instruction.
+			l.instructions[open+1+min(call, 1)].op = opWrap
 			steps = append(steps, open)
 		} else {
 			bases = append(bases, open)

@@ -32,16 +32,17 @@ func (b *rowBuffer) scan(text []byte, lead string, fields []field, n int) int {
 	// These rows are at least 16 bytes, which the vector scanner may load before a number.
 	const headRows = 9
 	if n > 2*headRows && b.suitsVector(fields) {
-		if done = scanNumbers(text, at, fields, b.values[:headRows*width], b.starts) / width; done < headRows {
-			return done
+		if done, _ = scanNumbers(text, at, fields, b.values[:headRows*width], b.starts); done < headRows*width {
+			return done / width
 		}
 		// Each scanner goes on from the start of the last row that the other finished.
-		done = (done - 1) * width
+		done -= width
 		read := scanVector(text, int(b.starts[done]), b.separators, b.values[done:n*width], b.starts[done:n*width])
 		done += max(read/width-1, 0) * width
 		at = int(b.starts[done])
 	}
-	return (done + scanNumbers(text, at, fields, b.values[done:n*width], b.starts[done:])) / width
+	rest, _ := scanNumbers(text, at, fields, b.values[done:n*width], b.starts[done:])
+	return (done + rest) / width
 }
 
 // suitsVector reports whether scanVector can read these fields, and lists their separators.
@@ -79,13 +80,13 @@ func firstDigits(word uint64, n uint) uint64 { return eightDigits(word << 8 << (
 var powersOfTen = [8]uint64{1, 10, 100, 1e3, 1e4, 1e5, 1e6, 1e7}
 
 // scanNumbers reads int64s, eight digits at a time, each with the separator of
-// its field, until values is full or the text is otherwise. It returns how many it read.
-func scanNumbers(text []byte, at int, fields []field, values []int64, starts []int32) int {
+// its field, until values is full or the text is otherwise. It returns how many it read, and where it stopped.
+func scanNumbers(text []byte, at int, fields []field, values []int64, starts []int32) (read, end int) {
 	k := 0
 	starts = starts[:len(values)]
 	for i := range values {
 		if uint(at+scanMargin) > uint(len(text)) {
-			return i
+			return i, at
 		}
 		f, ahead := &fields[k], (*[scanMargin]byte)(text[at:])
 		if k++; k == len(fields) {
@@ -100,11 +101,11 @@ func scanNumbers(text []byte, at int, fields []field, values []int64, starts []i
 		switch {
 		case f.width != 0:
 			if length < f.width || negative != 0 {
-				return i
+				return i, at
 			}
 			length, v = f.width, eightDigits(word<<(64-8*f.width))
 		case byte(word) == 0 && length+negative != 1, length == 0:
-			return i
+			return i, at
 		case length < 8:
 			v = firstDigits(word, length)
 		default:
@@ -117,15 +118,15 @@ func scanNumbers(text []byte, at int, fields []field, values []int64, starts []i
 			more := leadingDigits(third) & 7
 			length, v = 16+more, (eightDigits(word)*1e8+eightDigits(second))*powersOfTen[more]+firstDigits(third, more)
 			if leadingDigits(third) > 3 || v > math.MaxInt64 {
-				return i
+				return i, at
 			}
 		}
 		length += negative
 		if binary.LittleEndian.Uint64(ahead[length&31:])&f.mask != f.pattern || len(f.separator) > 8 && !hasPrefix(text[at+int(length):], f.separator) {
-			return i
+			return i, at
 		}
 		values[i], starts[i] = int64(v)^-int64(negative)+int64(negative), int32(at)
 		at += int(length) + len(f.separator)
 	}
-	return len(values)
+	return len(values), at
 }
