@@ -135,6 +135,9 @@ func (e evaluator) exists(s *shape, indices []string) bool {
 	}
 	for _, call := range s.aggregates {
 		for _, name := range e.outerIndices(call) {
+			if !e.isSubscript(call, name) {
+				continue
+			}
 			if !e.hasRow(call, name) {
 				return false
 			}
@@ -147,10 +150,20 @@ func (e evaluator) exists(s *shape, indices []string) bool {
 // placed looks up an element, and returns the indices in the subscripts that led somewhere.
 func (e evaluator) placed(ref *syntax.Ref) (v value, indices []string) {
 	v, reached := e.lookUp(ref)
+	if v.kind == undefined {
+		reached = len(ref.Subs) // a_{k,j} with no row k is a violation, whatever j is
+	}
 	for _, sub := range ref.Subs[:reached] {
 		indices = append(indices, e.shapeOf(sub).free...)
 	}
 	return v, indices
+}
+
+// isSubscript reports whether an index picks elements inside an aggregate.
+func (g *Grammar) isSubscript(call *syntax.Call, name string) bool {
+	return slices.ContainsFunc(g.terms(call), func(t term) bool {
+		return slices.ContainsFunc(g.shapeOf(t.all).elements, func(ref *syntax.Ref) bool { return slices.Contains(g.shapeOf(ref).free, name) })
+	})
 }
 
 // hasRow reports whether an index that `for` left free names a row, even an empty one.

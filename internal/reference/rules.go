@@ -90,7 +90,8 @@ func (g *Grammar) derivesNothing(rule string, args []int64) bool {
 		}
 	}
 	if constants == nil {
-		return args[0] < 1
+		// A plain block rule takes any counter, so that a loop from 0 can call it.
+		return args[0] < 1 && (g.rules[rule][0].alts != nil || g.isRecursive(rule))
 	}
 	return args[0] < slices.Min(constants)
 }
