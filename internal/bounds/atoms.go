@@ -198,6 +198,10 @@ func (in instance) relateIf(guard, test *node) {
 
 // subscriptsInRange states that a strict subscript, as in a_k, names an element.
 func (in instance) subscriptsInRange() {
+	// A comparison with an absent operand is dropped, whatever its subscripts.
+	if slices.ContainsFunc(in.term(in.node(in.test)).nodes, func(n node) bool { return n.void }) {
+		return
+	}
 	for _, a := range in.anchors(in.test) {
 		if !isStrict(a) || len(a.sites) != 1 || !in.complete(a) || len(a.subs) != 1 || !in.reach(a.sites[0], a.subs).unconditional {
 			continue

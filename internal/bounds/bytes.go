@@ -1,6 +1,8 @@
 package bounds
 
 import (
+	"slices"
+
 	"github.com/ccfg-lang/ccfg-go/internal/num"
 	"github.com/ccfg-lang/ccfg-go/internal/program"
 )
@@ -98,7 +100,7 @@ func (b *builder) weigh() {
 }
 
 func (b *builder) tallyBytes(size *sizing) {
-	t := &Tally{Kind: Printed, Source: &Source{Text: "the limit on bytes"}, Home: b.Root, Total: b.quantity(b.Root, everything), IsSize: true}
+	t := &Tally{Kind: Printed, Source: &Source{Text: "the limit on bytes"}, Home: b.Root, Total: b.quantity(b.Root, everything)}
 	fixed := map[*Region]num.Num{}
 	for _, p := range b.prints {
 		width, text := size.base.width(p)
@@ -114,6 +116,20 @@ func (b *builder) tallyBytes(size *sizing) {
 				fixed[p.region.Parent] = fixed[p.region.Parent].Sub(width.Lo)
 			}
 		}
+	}
+	if size.widest {
+		// Room is kept for the widest branch, so that the limit favours no alternative.
+		for _, r := range slices.Backward(b.regions) {
+			for _, f := range r.Forks {
+				var widest num.Num
+				for _, branch := range f.Branches {
+					widest = num.Max(widest, fixed[branch])
+					delete(fixed, branch)
+				}
+				fixed[r] = fixed[r].Add(widest)
+			}
+		}
+		fixed[b.Root] = fixed[b.Root].Add(one) // a final newline
 	}
 	for _, r := range b.regions {
 		if bytes, ok := fixed[r]; ok {

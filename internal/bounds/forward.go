@@ -157,7 +157,7 @@ func (b *Box) operate(n *node, x, y *Interval) Interval {
 	case opGCD:
 		return commonDivisor(*x, *y)
 	case opStrings:
-		return Interval{Hi: countStrings(n.constant.Lo, *x)}
+		return Interval{Hi: countStrings(n, *x)}
 	}
 	return b.spelled(*x)
 }
@@ -173,17 +173,6 @@ func commonDivisor(x, y Interval) Interval {
 		}
 	}
 	return divisor
-}
-
-// countStrings sums letters^k over the lengths k.
-func countStrings(letters num.Num, lengths Interval) num.Num {
-	if letters == one {
-		return lengths.Hi.Sub(lengths.Lo).Add(one)
-	}
-	if num.Int(128).Less(lengths.Hi) {
-		return num.Inf
-	}
-	return power(letters, lengths.Hi.Add(one)).Sub(power(letters, lengths.Lo)).Quo(letters.Sub(one))
 }
 
 func (b *Box) spelled(symbols Interval) Interval {

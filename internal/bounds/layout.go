@@ -27,6 +27,7 @@ type builder struct {
 	prints   []printed
 	seen     map[relationKey]bool
 	orders   []order
+	strict   []order // of whole strings
 	finals   map[*program.Var]final
 	// pending holds the steps that need every site to exist first.
 	pending []func()
@@ -66,11 +67,11 @@ func build(p *program.Program, size *sizing) *System {
 		b.atom(atom)
 	}
 	b.chains()
-	b.limits()
-	b.markSizes()
 	if size != nil {
 		b.tallyBytes(size)
 	}
+	b.limits()
+	b.markSizes()
 	b.solve()
 	return b.System
 }

@@ -68,7 +68,9 @@ func (in instance) noteOrder() {
 	}
 	if s.Kind == Length && in.test.Args[0].Kind == program.Textual {
 		if o.low == o.high {
-			s.Sorted = passes
+			if s.Sorted = passes; in.test.Op == program.OpLt {
+				in.strict = append(in.strict, order{low: s, source: in.source})
+			}
 		}
 		return
 	}

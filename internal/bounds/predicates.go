@@ -81,6 +81,11 @@ func (f *Feed) Ordered() int {
 
 // limits states how many rows each predicate can have.
 func (b *builder) limits() {
+	for _, o := range b.strict {
+		l := o.low.Region.Loop
+		b.relate(l.Body.Parent, apply(opAtMost, leaf(l.Count), b.strings(o.low)), o.source).limit = tooMany("different values")
+		b.shortStrings(l, o.low, o.source)
+	}
 	for _, t := range b.Tallies {
 		for i, a := range t.Predicates {
 			l := limiter{b, t, t.sources[i]}
@@ -172,13 +177,10 @@ func (l limiter) column(k int) *node {
 		s := f.Args[k].Site
 		switch {
 		case s != nil && s.Kind == Length && f.args[k].void:
-			pattern := s.Var.Pattern
-			if len(l.tally.Feeds) > 1 || pattern.Classes == nil || s.Read.Literal != nil {
+			if len(l.tally.Feeds) > 1 {
 				return unknown()
 			}
-			strings := apply(opStrings, hull(opHull, s.Q))
-			strings.constant = Point(num.Int(int64(len(letters(pattern)))))
-			return strings
+			return l.strings(s)
 		case s != nil && (len(l.tally.Feeds) == 1 || f.Args[k].Offset == 0 && s.Scale == one):
 			quantities = append(quantities, s.Q)
 		case f.args[k].grain == 1:
@@ -204,6 +206,9 @@ func (l limiter) distinct() {
 	}
 	if s := f.Args[0].Site; len(f.Args) == 1 && s != nil && !f.args[0].void && f.cond == nil && t.guard == nil && loop.Body.Parent.Within(t.Home) {
 		l.spreadSums(loop, s, one, l.source)
+	}
+	if s := f.Args[0].Site; len(f.Args) == 1 && s != nil && s.Kind == Length && f.args[0].void && f.cond == nil && t.guard == nil && loop.Body.Parent.Within(t.Home) {
+		l.shortStrings(loop, s, l.source)
 	}
 	for _, o := range loop.Orders {
 		gap, fixed := l.fixed(o.Gap)

@@ -179,7 +179,7 @@ func (b *builder) markSizes() {
 		}
 	}
 	for _, t := range b.Tallies {
-		t.IsSize = t.Aggregate.Kind == program.Sum && b.isSize(&program.Expr{Op: program.OpAggregate, Aggregate: t.Aggregate})
+		t.IsSize = t.Kind == Printed || t.Aggregate.Kind == program.Sum && b.isSize(&program.Expr{Op: program.OpAggregate, Aggregate: t.Aggregate})
 	}
 	for _, r := range b.regions {
 		for _, rel := range r.relations {

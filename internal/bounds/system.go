@@ -250,6 +250,9 @@ type Site struct {
 	Traits []Trait
 	// Sorted is 1 or -1 if the strings of its loop ascend or descend.
 	Sorted int
+	// Census is set if they must differ. It bounds how many there are of each
+	// length from 0, for as long as that is few enough to matter.
+	Census []int64
 
 	subs []*program.Expr
 }

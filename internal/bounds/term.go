@@ -52,6 +52,7 @@ type node struct {
 	grain      int64
 	quantities []Quantity
 	element    *Element
+	census     []int64
 	void       bool  // a leaf that may not exist
 	entered    *Loop // it does exist if this loop has a pass
 	static     bool  // the quantities stand for another pass: read their static ranges

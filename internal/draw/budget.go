@@ -92,9 +92,6 @@ func (r *run) chooseTarget(p *passes, b *budget, natural bounds.Interval) {
 		if !r.hasSizeBudget(p) {
 			b.aim, b.target = atMost, whole.Hi
 		}
-	case b.Site != nil && b.Site.Kind == bounds.Length && r.sites[b.Site.ID].crowded && !needsMore:
-		// There are too few short strings for an uneven split.
-		b.aim, b.target = atMost, whole.Hi
 	case len(b.Tally.Congruences) > 0:
 		b.aim, b.target = exactly, r.pickTotal(p, b, whole, mode)
 	case !needsMore && (mode == Min || mode == Small || mode == Edge && !b.Tally.IsSize):
@@ -237,7 +234,7 @@ func (r *run) allot(p *passes, k int) bool {
 		share := num.Min(num.Max(b.planned.Sub(b.spent.Lo), x.Lo), x.Hi)
 		switch loose := r.try >= 2 || b.Site == nil && b.Tally.IsSize && !b.whole.IsPoint(); {
 		case b.aim == atLeast:
-			r.box.Try(p.Body, b.Each, bounds.AtLeast(share))
+			r.box.Try(p.Body, b.Each, bounds.AtLeast(num.Min(share, b.planned.Sub(b.spent.Hi))))
 		case b.aim == exactly && !loose && r.box.Try(p.Body, b.Each, bounds.Point(share)):
 		case b.aim == exactly && r.try < 2 && r.box.Try(p.Body, b.Each, bounds.Interval{Lo: share.Add(x.Lo).Quo(two), Hi: share}):
 		default:

@@ -25,7 +25,7 @@ type column struct {
 	siblings []*column // of a strict column, itself included
 	flips    bool      // the two columns may trade values
 	places   map[int64]int
-	// texts, if set, are whole strings, and the values their lengths.
+	// texts, if set, are whole strings, dealt in place of the values.
 	texts [][]byte
 }
 
@@ -76,7 +76,7 @@ func (r *run) isSupplied(s *bounds.Site) bool {
 func (r *run) planTables(p *passes) {
 	p.pinned = r.pinnedPasses(p)
 	shaped := r.options.Shape.ofArray()
-	if p.structures == nil && p.Chain == nil && len(p.budgets) == 0 && !shaped && !slices.ContainsFunc(p.Body.Sites, isSortedText) {
+	if p.structures == nil && p.Chain == nil && len(p.budgets) == 0 && !shaped && !slices.ContainsFunc(p.Body.Sites, isWordList) {
 		return
 	}
 	// A plan may leave out some valid inputs, or not suit the other constraints. Search has neither fault.
@@ -96,8 +96,8 @@ func (r *run) planTables(p *passes) {
 		r.planChain(p)
 	}
 	for _, s := range p.Body.Sites {
-		if isSortedText(s) {
-			r.planSortedTexts(p, s)
+		if isWordList(s) {
+			r.planWords(p, s)
 		}
 		if canTable(s) && !r.isSupplied(s) && r.box.Range(s.Q).IsFinite() {
 			r.planColumn(p, s)

@@ -2,7 +2,6 @@ package draw
 
 import (
 	"bytes"
-	"slices"
 	"strings"
 
 	"github.com/ccfg-lang/ccfg-go/internal/bounds"
@@ -285,91 +284,4 @@ func (r *run) spellAtOnce(p *passes) int {
 		p.budgets[i].spent = bounds.Point(num.Int(int64(total)))
 	}
 	return p.count
-}
-
-// balance rewrites the brackets of spelling as a balanced sequence. By the cycle
-// lemma, one rotation of a shuffled walk stays above zero, and each is as likely.
-func (r *run) balance(spelling []byte, p *pattern, mirrored bool) {
-	const opening, closing = "([{", ")]}"
-	var kinds, places []int
-	var plain []byte
-	for k := range opening {
-		has := func(c byte) bool {
-			return slices.ContainsFunc(p.Classes, func(class *program.Class) bool { return strings.IndexByte(class.Chars, c) >= 0 })
-		}
-		if p.Classes == nil && bytes.ContainsAny(spelling, opening[k:k+1]+closing[k:k+1]) || has(opening[k]) && has(closing[k]) {
-			kinds = append(kinds, k)
-		}
-	}
-	for i, c := range spelling {
-		if strings.IndexByte(opening+closing, c) >= 0 {
-			places = append(places, i)
-		} else {
-			plain = append(plain, c)
-		}
-	}
-	for len(plain) > 0 && len(places) > 0 && (len(places)%2 == 1 || kinds == nil || mirrored) {
-		i := r.intn(len(places))
-		spelling[places[i]] = plain[r.intn(len(plain))]
-		places = slices.Delete(places, i, i+1)
-	}
-	if len(places)%2 == 1 || kinds == nil {
-		return
-	}
-	opens := make([]bool, len(places)+1)
-	for i := range len(places) / 2 {
-		opens[i] = true
-	}
-	shuffle(&r.random, opens, len(opens))
-	start, depth, lowest := 0, 0, 0
-	for i, open := range opens {
-		if depth--; open {
-			depth += 2
-		}
-		if depth < lowest {
-			start, lowest = i+1, depth
-		}
-	}
-	var stack []int
-	for i, place := range places {
-		if opens[(start+i)%len(opens)] {
-			stack = append(stack, kinds[r.intn(len(kinds))])
-			spelling[place] = opening[stack[len(stack)-1]]
-		} else {
-			spelling[place], stack = closing[stack[len(stack)-1]], stack[:len(stack)-1]
-		}
-	}
-}
-
-func isSortedText(s *bounds.Site) bool { return s.Sorted != 0 && s.Read.Literal == nil }
-
-// planSortedTexts draws the strings of a loop ahead, and sorts them.
-func (r *run) planSortedTexts(p *passes, s *bounds.Site) {
-	x := r.box.Range(s.Q)
-	for i := range p.budgets {
-		if b := &p.budgets[i]; b.binding && b.Tally.IsSize {
-			x.Hi = num.Max(x.Lo, num.Min(x.Hi, b.whole.Hi.Sub(b.each.Lo.Mul(num.Int(int64(p.count)))).Quo(num.Int(int64(p.count))).Floor().Add(x.Lo)))
-		}
-	}
-	if num.Int(r.out.limit).Less(x.Hi.Mul(num.Int(int64(p.count)))) {
-		return
-	}
-	d, mode := span(x), r.mode(s)
-	var texts [][]byte
-	seen := map[string]bool{}
-	defer func(try int) { r.try = try }(r.try)
-	// Different strings suit a strict order and a weak one; repeats fill what is left.
-	for tries := 0; len(texts) < p.count; tries++ {
-		text := make([]byte, d.at(r.rankBy(&d, mode, true)).Clamp64())
-		if !r.fillPattern(s, r.sites[s.ID].text.own, text, false) && tries > p.count {
-			return
-		}
-		if !seen[string(text)] || tries > 16*p.count+64 {
-			seen[string(text)], texts = true, append(texts, text)
-		} else if r.try = 1; tries > 2*p.count {
-			mode = Random
-		}
-	}
-	slices.SortFunc(texts, func(a, b []byte) int { return s.Sorted * bytes.Compare(a, b) })
-	r.supply(nil, make([]int64, len(texts)), s).texts = texts
 }

@@ -1,0 +1,239 @@
+package draw
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+)
+
+const arrayOf = "input:\n    n\n    a_1 ... a_n\n"
+
+const graphOf = "input:\n    n m\n    for i in 1..m:\n        u_i v_i\n"
+
+const treeOf = "input:\n    n\n    for i in 1..n-1:\n        u_i v_i\ntree(1..n, u_i, v_i)\n"
+
+const casesOf = "input:\n    t\n    repeat t:\n        n\n        a_1 ... a_n\n1 <= a_i <= 9\n"
+
+// rows returns the numbers of each line of test k.
+func rows(t *testing.T, source string, o Options, k int) [][]int64 {
+	t.Helper()
+	var all [][]int64
+	for line := range strings.Lines(string(valid(t, compile(t, source), o, k))) {
+		var row []int64
+		for word := range strings.FieldsSeq(line) {
+			v, err := strconv.ParseInt(word, 10, 64)
+			if err != nil {
+				t.Fatal(err)
+			}
+			row = append(row, v)
+		}
+		all = append(all, row)
+	}
+	return all
+}
+
+func refusal(t *testing.T, source string, o Options) error {
+	t.Helper()
+	s, err := New(compile(t, source), o)
+	if err != nil {
+		return err
+	}
+	var out bytes.Buffer
+	if err = s.Write(t.Context(), &out, 0); err == nil || out.Len() > 0 {
+		t.Fatalf("got %.80q and %v, want only an error", out.Bytes(), err)
+	}
+	return err
+}
+
+func TestTheWholeOfInt64(t *testing.T) {
+	a := rows(t, arrayOf+"n = 100\n-2^63 <= a_i < 2^63\n", Options{}, 0)[1]
+	if slices.Min(a) > -1<<62 || slices.Max(a) < 1<<62 {
+		t.Errorf("100 values lie in %d..%d", slices.Min(a), slices.Max(a))
+	}
+}
+
+func TestSkewedModesOnATinyRange(t *testing.T) {
+	for mode, want := range map[Mode][]int64{Random: {0, 1, 2}, Log: {0, 1, 2}, Small: {0, 1, 2}, Edge: {0, 1, 2}, Min: {0}, Max: {2}} {
+		a := rows(t, arrayOf+"n = 200\n0 <= a_i <= 2\n", Options{Values: mode}, 0)[1]
+		if slices.Sort(a); !slices.Equal(slices.Compact(a), want) {
+			t.Errorf("%v draws %v, want %v", mode, slices.Compact(a), want)
+		}
+	}
+}
+
+func TestModesOnAWideRange(t *testing.T) {
+	const source = arrayOf + "n = 3000\n1 <= a_i <= 10^9\n"
+	for mode, share := range map[Mode][2]int{Random: {0, 0}, Log: {850, 1150}, Small: {3000, 3000}, Edge: {1350, 1650}} {
+		a := rows(t, source, Options{Values: mode}, 0)[1]
+		if low := len(slices.DeleteFunc(a, func(v int64) bool { return v > 1023 })); low < share[0] || low > share[1] {
+			t.Errorf("%v: %d of 3000 values are below 1024, want %v", mode, low, share)
+		}
+	}
+}
+
+func TestCompleteGraph(t *testing.T) {
+	if got := rows(t, graphOf+"1 <= n <= 300\n0 <= m <= 10^6\nsimple(1..n, u_i, v_i)\n", Options{Size: Max}, 0); len(got) != 1+300*299/2 {
+		t.Errorf("got %d lines", len(got))
+	}
+}
+
+func TestTreeShapes(t *testing.T) {
+	for shape, wantDegree := range map[Shape]int{Path: 2, Star: 62, Binary: 3, Caterpillar: 0} {
+		for n := 1; n <= 3; n++ {
+			rows(t, treeOf+fmt.Sprintf("n = %d\n", n), Options{Shape: shape}, 0)
+		}
+		degree, inner := make([]int, 64), make([]int, 64)
+		edges := rows(t, treeOf+"n = 63\n", Options{Shape: shape}, 0)[1:]
+		for _, e := range edges {
+			degree[e[0]]++
+			degree[e[1]]++
+		}
+		for _, e := range edges {
+			if degree[e[0]] > 1 && degree[e[1]] > 1 {
+				inner[e[0]]++
+				inner[e[1]]++
+			}
+		}
+		if shape == Caterpillar && (slices.Max(inner) > 2 || slices.Max(degree) < 3) || shape != Caterpillar && slices.Max(degree) != wantDegree {
+			t.Errorf("%v has degrees %v", shape, degree)
+		}
+	}
+}
+
+func TestTreesAreShuffled(t *testing.T) {
+	for k := range 6 {
+		forward, touching, edges := 0, 0, rows(t, treeOf+"n = 1000\n", Options{Shape: Path}, k)[1:]
+		for i, e := range edges[1:] {
+			if e[0] < e[1] {
+				forward++
+			}
+			if slices.Contains(edges[i], e[0]) || slices.Contains(edges[i], e[1]) || e[0]-e[1] == 1 || e[1]-e[0] == 1 {
+				touching++
+			}
+		}
+		if forward < 420 || forward > 580 || touching > 20 {
+			t.Errorf("of 998 edges, %d ascend and %d follow a neighbour or join adjacent labels", forward, touching)
+		}
+	}
+}
+
+func TestSortedValuesCoverTheirRange(t *testing.T) {
+	a := rows(t, arrayOf+"n = 1001\n1 <= a_i < a_{i+1} <= 10^9\n", Options{}, 0)[1]
+	if a[0] > 1e7 || a[500] < 4e8 || a[500] > 6e8 || a[1000] < 99e7 {
+		t.Errorf("first, middle and last are %d, %d and %d", a[0], a[500], a[1000])
+	}
+}
+
+// caseSizes returns each n of an input of casesOf, ascending, and their sum.
+func caseSizes(input [][]int64) (sizes []int64, total int64) {
+	for i := 1; i < len(input); i += 2 {
+		sizes, total = append(sizes, input[i][0]), total+input[i][0]
+	}
+	slices.Sort(sizes)
+	return sizes, total
+}
+
+func TestATotalIsSharedInDifferentWays(t *testing.T) {
+	const source = casesOf + "1 <= t <= 100\n1 <= n <= 5000\ntotal(n) <= 5000\n"
+	var even, uneven bool
+	for k := range 30 {
+		sizes, total := caseSizes(rows(t, source, Options{Size: Max}, k))
+		if len(sizes) != 100 || total != 5000 {
+			t.Fatalf("the largest input has %d cases and a total of %d", len(sizes), total)
+		}
+		even, uneven = even || sizes[99] <= 51, uneven || sizes[99] > 1000
+	}
+	if !even || !uneven {
+		t.Errorf("an even split: %v; an uneven one: %v", even, uneven)
+	}
+	if sizes, _ := caseSizes(rows(t, source, Options{Shape: OneBig}, 0)); !slices.Equal(sizes, []int64{5000}) {
+		t.Errorf("one-big gives %v", sizes)
+	}
+	if sizes, _ := caseSizes(rows(t, source, Options{Shape: ManySmall}, 0)); len(sizes) != 100 || sizes[99] > smallMost {
+		t.Errorf("many-small gives %v", sizes)
+	}
+}
+
+func TestArrayShapes(t *testing.T) {
+	different := func(a []int64) int { return len(slices.Compact(slices.Sorted(slices.Values(a)))) }
+	for shape, holds := range map[Shape]func([]int64) bool{
+		Sorted:   func(a []int64) bool { return slices.IsSorted(a) && different(a) > 90 },
+		Reversed: func(a []int64) bool { slices.Reverse(a); return slices.IsSorted(a) && different(a) > 90 },
+		Equal:    func(a []int64) bool { return different(a) == 1 },
+		Few:      func(a []int64) bool { return different(a) > 1 && different(a) <= 3 },
+		Periodic: func(a []int64) bool { return different(a) > 1 && slices.Equal(a[6:], a[:94]) },
+	} {
+		if a := rows(t, arrayOf+"n = 100\n1 <= a_i <= 10^9\n", Options{Shape: shape}, 0)[1]; !holds(a) {
+			t.Errorf("%v gives %v", shape, a)
+		}
+	}
+}
+
+func TestSmallSizesAreNotSpoiledByEarlierValues(t *testing.T) {
+	for k := range 20 {
+		got := rows(t, "input:\n    k n\n    a_1 ... a_n\n1 <= k <= n <= 10^5\n1 <= a_i <= 9\n", Options{Size: Small}, k)
+		if got[0][1] > smallMost {
+			t.Fatalf("got %v", got[0])
+		}
+	}
+}
+
+func TestRefusals(t *testing.T) {
+	for _, c := range []struct {
+		source  string
+		options Options
+		reason  error
+		text    string
+	}{
+		{graphOf + "n = 4\nm = 7\nsimple(1..n, u_i, v_i)\n", Options{}, ErrUnsatisfiable, "g.ccfg:7:1: no input is valid: simple(1..n, u_i, v_i) allows at most 6 edges, but there are at least 7"},
+		{"input:\n    n\n5 <= n\nn <= 3\n", Options{}, ErrUnsatisfiable, "n <= 3 cannot hold: the other constraints give n >= 5"},
+		{arrayOf + "1 <= n <= 5\na_i >= 1\n", Options{}, ErrUnbounded, "a_i has no upper bound"},
+		{"input:\n    x y\n1 <= x, y <= 10^6\ncheck x*x == 2*y*y\n", Options{Patience: 1}, ErrGaveUp, "rejected most"},
+		{arrayOf + "1 <= n <= 11\na_i = 1\ncheck sum(a) % 2 == 0\n", Options{Size: Max, Patience: 1}, ErrGaveUp, "at the largest size"},
+		{casesOf + "1 <= t, n <= 1000\n", Options{Size: Max, MaxBytes: 10_000}, ErrTooLarge, "total(n)"},
+		{arrayOf + "n = 10^18\na_i = 1\n", Options{}, ErrTooLarge, "no valid input fits"},
+		{"<S> -> \"(\" <S> \")\" | \"x\"\n", Options{Size: Max}, ErrTooLarge, "no largest input"},
+		{arrayOf + "1 <= n <= 5\n1 <= a_i <= 9\n", Options{Shape: Star}, nil, "those that apply are sorted, reversed, equal, few, periodic"},
+	} {
+		if err := refusal(t, c.source, c.options); c.reason != nil && !errors.Is(err, c.reason) || !strings.Contains(err.Error(), c.text) {
+			t.Errorf("got %v, want %v with %q", err, c.reason, c.text)
+		}
+	}
+}
+
+func TestDrawsWithinTheByteLimit(t *testing.T) {
+	p := compile(t, "input:\n    t\n    repeat t:\n        n\n        a_1 ... a_n\n1 <= t, n <= 10^9\n1 <= a_i <= 10^9\n")
+	for _, limit := range []int64{6, 40, 5000} {
+		longest := 0
+		for k := range 30 {
+			longest = max(longest, len(valid(t, p, Options{MaxBytes: limit}, k)))
+		}
+		if longest > int(limit) || longest < int(limit)/2 {
+			t.Errorf("under a limit of %d the longest input has %d bytes", limit, longest)
+		}
+	}
+}
+
+func TestCancel(t *testing.T) {
+	s, err := New(compile(t, arrayOf+"n = 10^6\na_i = 1\n"), Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := s.Sample(ctx, 0); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestASeedOfItsOwnReplaysATest(t *testing.T) {
+	p := compile(t, arrayOf+"1 <= n <= 50\n1 <= a_i <= 10^9\n")
+	if a, b := valid(t, p, Options{Seed: 9}, 4), valid(t, p, Options{Seed: SeedOf(9, 4)}, 0); !bytes.Equal(a, b) {
+		t.Errorf("%q and %q", a, b)
+	}
+}
