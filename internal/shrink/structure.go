@@ -1,0 +1,139 @@
+package shrink
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/ccfg-lang/ccfg-go/internal/match"
+	"github.com/ccfg-lang/ccfg-go/internal/num"
+	"github.com/ccfg-lang/ccfg-go/internal/program"
+)
+
+// simplifyStructure puts a part of a recursive structure in place of the whole,
+// and another alternative in place of the one taken.
+func (s *shrinker) simplifyStructure() {
+	for n := 0; n < len(s.branching) && s.affords(int64(n)); n++ {
+		step := s.branching[n]
+		if choice, ok := step.Node.(*program.Choice); ok {
+			if s.switchAlternative(step, choice) {
+				n--
+			}
+			continue
+		}
+		var parts []*match.Step
+		walk([]*match.Step{step}, row{}, func(part *match.Step, _ row) {
+			loop, isLoop := part.Node.(*program.Loop)
+			if _, isCall := part.Node.(*program.Call); part != step && (isCall || isLoop && loop.Open) {
+				parts = append(parts, part)
+			}
+		})
+		for k := 0; k < len(parts) && s.affords(int64(k)); k++ {
+			if s.try(func(e *edit) { e.save(step); *step = *parts[k] }) == accepted {
+				n--
+				break
+			}
+		}
+	}
+}
+
+// switchAlternative tries the others with the numbers that are there, and then with the simplest.
+func (s *shrinker) switchAlternative(step *match.Step, choice *program.Choice) bool {
+	var numbers []num.Num
+	walk(step.Body, row{}, func(part *match.Step, _ row) {
+		if v := varOf(part); v != nil && v.Type != program.String {
+			numbers = append(numbers, part.Num)
+		}
+	})
+	for n, alt := range choice.Alts {
+		for _, reused := range [][]num.Num{numbers, nil} {
+			if n != step.Alt && s.running() && s.try(func(e *edit) {
+				e.save(step)
+				step.Body = s.build(alt.Body, reused)
+			}) == accepted {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// build returns steps for the text and values of a block, as if its loops were empty.
+func (m *model) build(block program.Block, numbers []num.Num) (steps []*match.Step) {
+	for _, node := range block {
+		step := &match.Step{Node: node}
+		switch node := node.(type) {
+		case *program.Text, *program.Gap:
+		case *program.Choice:
+			step.Body = m.build(node.Alts[0].Body, numbers)
+		case *program.Read:
+			switch v := node.Var; {
+			case node.Literal != nil:
+				step.Text = node.Literal.Text
+			case v.Type == program.String:
+				step.Text = simplestText(v)
+			case len(numbers) > 0:
+				step.Text, numbers = spell(numbers[0], v.MinPlaces, v.Width), numbers[1:]
+			default:
+				step.Text = spell(m.simplest(v), v.MinPlaces, v.Width)
+			}
+		default:
+			continue
+		}
+		steps = append(steps, step)
+	}
+	return steps
+}
+
+func simplestText(v *program.Var) string {
+	if v.Pattern == nil {
+		return strings.Join(v.Words[:min(len(v.Words), 1)], "")
+	}
+	const longest = 100
+	var b strings.Builder
+	for _, class := range v.Pattern.Classes {
+		b.WriteString(strings.Repeat(class.Chars[:1], int(min(max(class.Min.Num.Clamp64(), 0), longest))))
+	}
+	return b.String()
+}
+
+// rearrange brings a small input into its first order: it swaps rows, swaps two
+// numbers, and exchanges two values wherever they stand, which renames vertices.
+func (s *shrinker) rearrange() {
+	for n := 0; n < len(s.loops) && len(s.loops) <= mostPaired; n++ {
+		for a := 0; n < len(s.loops) && a+1 < len(s.loops[n].Passes) && len(s.loops[n].Passes) <= mostPaired; a++ {
+			s.try(func(e *edit) {
+				passes := slices.Clone(s.loops[n].Passes)
+				passes[a], passes[a+1] = passes[a+1], passes[a]
+				e.setPasses(s.loops[n], passes)
+			})
+		}
+	}
+	for a := 0; a < len(s.numbers) && len(s.numbers) <= mostPaired; a++ {
+		for b := a + 1; b < len(s.numbers); b++ {
+			first, second := s.numbers[a], s.numbers[b]
+			if s.try(func(e *edit) { e.exchange(s.numbers, first, second) }) != accepted && s.related(varOf(first), varOf(second)) {
+				s.try(func(e *edit) { e.swap(first, second) })
+			}
+		}
+	}
+}
+
+// related reports whether two variables hold the same kind of thing.
+func (m *model) related(a, b *program.Var) bool {
+	return a == b || slices.ContainsFunc(m.vars, func(f facts) bool {
+		return slices.ContainsFunc(f.labels, func(l label) bool { return l.v == a }) && slices.ContainsFunc(f.labels, func(l label) bool { return l.v == b })
+	})
+}
+
+func (e *edit) exchange(numbers []*match.Step, first, second *match.Step) {
+	a, b := first.Num, second.Num
+	for _, step := range numbers {
+		switch {
+		case !e.related(varOf(first), varOf(step)):
+		case step.Num.Equal(a):
+			e.setNumber(step, b)
+		case step.Num.Equal(b):
+			e.setNumber(step, a)
+		}
+	}
+}
