@@ -9,7 +9,6 @@ package boundslog
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -25,7 +24,7 @@ const (
 
 // Log gathers the events of one valid input. The zero value is empty.
 type Log struct {
-	entries map[*program.Var]*entry
+	entries []*entry // by Var.ID
 }
 
 // entry is about a number, or about the length of a string.
@@ -68,13 +67,13 @@ func (l *Log) Observe(e *match.Event) {
 }
 
 func (l *Log) read(v *program.Var, value num.Num) {
-	e := l.entries[v]
+	for len(l.entries) <= v.ID {
+		l.entries = append(l.entries, nil)
+	}
+	e := l.entries[v.ID]
 	if e == nil {
-		if l.entries == nil {
-			l.entries = map[*program.Var]*entry{}
-		}
 		e = &entry{v: v, sides: [2]side{{seen: value}, {seen: value}}}
-		l.entries[v] = e
+		l.entries[v.ID] = e
 	}
 	e.latest = value
 	for i := range e.sides {
@@ -94,10 +93,10 @@ func (l *Log) entryOf(x *program.Expr) *entry {
 	if x.Op == program.OpLen {
 		x = x.Args[0]
 	}
-	if x.Op != program.OpRef {
+	if x.Op != program.OpRef || x.Var.ID >= len(l.entries) {
 		return nil
 	}
-	return l.entries[x.Var]
+	return l.entries[x.Var.ID]
 }
 
 func (l *Log) compare(test *program.Expr, values [2]num.Num) {
@@ -139,10 +138,10 @@ func (e *entry) unit() num.Num { return num.Pow10(-e.v.MaxPlaces) }
 
 // bound notes that value was checked against limit, which it moves in to a value that can be written.
 func (e *entry) bound(i int, value, limit num.Num, strict bool) {
-	if unit := e.unit(); strict || !limit.IsInt() {
-		outward := unit
+	if strict || !limit.IsInt() {
+		outward := e.unit()
 		if i == low {
-			outward = unit.Neg()
+			outward = outward.Neg()
 		}
 		steps := limit.Quo(outward)
 		if limit = steps.Floor().Mul(outward); strict && steps.IsInt() {
@@ -171,12 +170,11 @@ func (e *entry) side(i, hops int) side {
 
 // bounded yields the variables that have a bound, by name.
 func (l *Log) bounded(yield func(*program.Var, [2]side) bool) {
-	for _, v := range slices.SortedFunc(maps.Keys(l.entries), func(a, b *program.Var) int {
-		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.ID, b.ID))
-	}) {
-		e := l.entries[v]
+	entries := slices.DeleteFunc(slices.Clone(l.entries), func(e *entry) bool { return e == nil })
+	slices.SortStableFunc(entries, func(a, b *entry) int { return cmp.Compare(a.v.Name, b.v.Name) })
+	for _, e := range entries {
 		sides := [2]side{e.side(low, len(l.entries)), e.side(high, len(l.entries))}
-		if (sides[low].stated || sides[high].stated) && !yield(v, sides) {
+		if (sides[low].stated || sides[high].stated) && !yield(e.v, sides) {
 			return
 		}
 	}

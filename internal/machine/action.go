@@ -70,6 +70,10 @@ func (c *Code) Actions(list []program.Action) func(*State) bool {
 // fail records a failure, and returns whether to go on all the same.
 func (s *State) fail(a program.Action, reason string) bool {
 	s.failed, s.reason = a, reason
+	if s.err != nil && !s.errCited {
+		pos, text := s.Blame()
+		s.err, s.errCited = fmt.Errorf("%s (%s): %w", text, Cite(pos), s.err), true
+	}
 	if s.OnBroken == nil || s.err != nil {
 		return false
 	}
@@ -93,8 +97,15 @@ func (c *Code) condition(e *program.Expr) func(*State) (bool, Status) {
 	return c.Bool(e)
 }
 
+// Sides evaluate the two numbers that a Check compares. They are nil for any other Check.
+type Sides [2]func(*State) (num.Num, Status)
+
 func (c *Code) check(a *program.Check) func(*State) bool {
 	cond, test := c.condition(a.Cond), c.Bool(a.Test)
+	var sides Sides
+	if isComparison(a.Test) {
+		sides = Sides{c.Number(a.Test.Args[0]), c.Number(a.Test.Args[1])}
+	}
 	decide := func(s *State) bool {
 		holds, status := test(s)
 		switch {
@@ -104,7 +115,7 @@ func (c *Code) check(a *program.Check) func(*State) bool {
 		case !holds:
 			return s.fail(a, "")
 		case s.OnHeld != nil:
-			s.OnHeld(a)
+			s.OnHeld(a, sides)
 		}
 		return s.err == nil
 	}

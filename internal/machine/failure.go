@@ -153,7 +153,7 @@ func (s *State) identify(e *program.Expr) (v shownValue, named bool) {
 	switch e.Op {
 	case program.OpAggregate:
 		at := s.slots[s.code.aggregateBase+e.Aggregate.ID].at
-		return shownValue{e.Aggregate.Text, at, 1 + e.Aggregate.Scope.Depth}, !e.Aggregate.Kind.IsPredicate()
+		return shownValue{e.Aggregate.Text, at, 2 * (1 + e.Aggregate.Scope.Depth)}, !e.Aggregate.Kind.IsPredicate()
 	case program.OpLen:
 		v, named = s.identify(e.Args[0])
 		v.text = "|" + v.text + "|"
@@ -179,7 +179,10 @@ func (s *State) identify(e *program.Expr) (v shownValue, named bool) {
 			}
 		}
 	}
-	v.text, v.rank = ElementName(e.Var, subs), e.Var.Scope.Depth+len(subs)
+	v.text, v.rank = ElementName(e.Var, subs), 2*(e.Var.Scope.Depth+len(subs))
+	if e.Var.Let != nil {
+		v.rank = max(v.rank-1, 0) // it is not in the input
+	}
 	return v, true
 }
 
@@ -238,17 +241,6 @@ func (s *State) probe(e *program.Expr) probe {
 		s.probes[e] = p
 	}
 	return p
-}
-
-// Sides returns the operands of a Check that compares two numbers.
-func (s *State) Sides(check *program.Check) (left, right num.Num, ok bool) {
-	e := check.Test
-	if !isComparison(e) {
-		return left, right, false
-	}
-	left, leftStatus := s.probe(e.Args[0]).number(s)
-	right, rightStatus := s.probe(e.Args[1]).number(s)
-	return left, right, leftStatus|rightStatus == OK
 }
 
 // Shown is how much of a value a message holds.

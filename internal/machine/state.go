@@ -28,7 +28,7 @@ type State struct {
 	Work      int64
 	Interrupt func() error
 	// OnHeld is told of each Check that applied and held.
-	OnHeld func(*program.Check)
+	OnHeld func(*program.Check, Sides)
 	// OnBroken is told of each failure, and the action then passes.
 	OnBroken func(Failure)
 
@@ -39,9 +39,10 @@ type State struct {
 	marks     []markState
 	depth     int32 // len(marks)
 
-	failed program.Action
-	reason string
-	err    error
+	failed   program.Action
+	reason   string
+	err      error
+	errCited bool // err names its constraint
 
 	subs    []int64
 	key     []byte
@@ -95,7 +96,7 @@ func (c *Code) NewState() *State {
 func (s *State) Reset() {
 	s.trail, s.marks, s.depth = s.trail[:0], s.marks[:0], 0
 	s.suspended, s.failed, s.err = nil, nil, nil
-	s.At, s.Work = 0, 0
+	s.At, s.Work, s.errCited = 0, 0, false
 	for i := range s.slots {
 		sl := &s.slots[i]
 		sl.level, sl.shared = 0, false

@@ -2,6 +2,7 @@ package match
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/ccfg-lang/ccfg-go/internal/machine"
 	"github.com/ccfg-lang/ccfg-go/internal/num"
@@ -43,6 +44,9 @@ func (m *matcher) push(owed int64) bool {
 	}
 	if m.top > 0 {
 		owed = min(owed+m.frames[m.top-1].owed, machine.Unlimited)
+	}
+	if at == cap(m.frames) {
+		m.frames = slices.Grow(m.frames[:at], at) // append would leave five times the garbage
 	}
 	m.frames = append(m.frames[:at], frame{m.top, m.counter, m.pc, owed})
 	m.top = at + 1
@@ -196,7 +200,7 @@ func (m *matcher) call(in *instruction) bool {
 		m.state.SetIndex(param, args[i])
 	}
 	if m.Observe != nil {
-		m.emit(Event{Kind: Opened, Node: call, Start: m.pos, End: m.pos, Subs: append([]int64(nil), args...)})
+		m.event(Opened, call).Subs = m.keep(args)
 	}
 	m.pc = in.successors[0]
 	return true

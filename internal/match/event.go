@@ -40,32 +40,59 @@ type Event struct {
 	wraps bool
 }
 
-// emit holds e back for as long as a choice point could take it back.
-func (m *matcher) emit(e Event) {
-	if m.tolerant && e.failure == nil {
-		return
+// event adds an event at the present position, for the caller to fill in. It is
+// held back for as long as a choice point could take it back.
+func (m *matcher) event(kind EventKind, n program.Node) *Event {
+	const batch = 32
+	if len(m.events) >= batch && len(m.choices) == 0 {
+		m.flush()
 	}
-	if m.events = append(m.events, e); len(m.choices) == 0 {
-		m.commit(0)
+	m.events = append(m.events, Event{})
+	e := &m.events[len(m.events)-1]
+	e.Kind, e.Node, e.Start, e.End = kind, n, m.pos, m.pos
+	return e
+}
+
+func (m *matcher) flush() {
+	for i := range m.events {
+		m.Observe(&m.events[i])
 	}
+	m.events = m.events[:0]
+}
+
+// keep copies subs, with one allocation for many events.
+func (m *matcher) keep(subs []int64) []int64 {
+	if len(subs) == 0 {
+		return nil
+	}
+	const room = 128
+	if len(m.subs) < len(subs) {
+		m.subs = make([]int64, room+len(subs))
+	}
+	kept := m.subs[:copy(m.subs, subs):len(subs)]
+	m.subs = m.subs[len(subs):]
+	return kept
 }
 
 func (m *matcher) mark(kind EventKind, n program.Node, index int64) {
 	if m.Observe != nil {
-		m.emit(Event{Kind: kind, Node: n, Start: m.pos, End: m.pos, Index: index})
+		m.event(kind, n).Index = index
 	}
 }
 
 // printed reports the text just read, and returns true.
 func (m *matcher) printed(in *instruction, length int) bool {
 	if m.Observe != nil {
-		m.emit(Event{Kind: Printed, Node: in.node, Start: max(m.pos-int64(length), 0), End: m.pos, Text: in.text})
+		e := m.event(Printed, in.node)
+		e.Start, e.Text = max(m.pos-int64(length), 0), in.text
 	}
 	return true
 }
 
-func (m *matcher) emitChecked(check *program.Check) {
-	e := Event{Kind: Checked, Node: check, Start: m.pos, End: m.pos}
-	e.Left, e.Right, e.Compared = m.state.Sides(check)
-	m.emit(e)
+func (m *matcher) emitChecked(check *program.Check, sides machine.Sides) {
+	e := m.event(Checked, check)
+	if e.Compared = sides[0] != nil; e.Compared {
+		e.Left, _ = sides[0](m.state)
+		e.Right, _ = sides[1](m.state)
+	}
 }

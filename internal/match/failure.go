@@ -278,7 +278,7 @@ func (f *failure) spacingCause() string {
 		return "an empty line is missing"
 	case blanks && endsLine && (expects(theEndOfLine) || !f.cursor.used):
 		return "the line has a trailing space"
-	case len(text) > 0 && endsLine && !f.cursor.used:
+	case len(text) > 0 && endsLine && !f.cursor.used && (expects(theEndOfFile) || len(bytes.TrimSpace(text)) > 0):
 		return "there is an extra blank line"
 	case endsLine || !blanks:
 		return ""

@@ -77,7 +77,9 @@ func (m *matcher) makeRoom() bool {
 	needed, size := in.held[keep-in.base:], len(in.buffer)
 	const slack = 1 << 20 // for looking past a value of the greatest length
 	if size < fullBuffer || len(needed) > size/2 {
-		size = min(max(2*size, firstBuffer), mostHeld+slack)
+		if size = max(2*size, firstBuffer); size >= mostHeld {
+			size = mostHeld + slack
+		}
 	}
 	if len(needed) >= size-slack/2 && size > mostHeld {
 		m.giveUp(fmt.Sprintf("one value, or one undecided choice, takes more than %d MB", mostHeld>>20))

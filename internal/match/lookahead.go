@@ -119,6 +119,14 @@ func (m *matcher) opens(pc int) bool {
 // lookaheadSteps bounds the look along a line, after which a way counts as viable.
 const lookaheadSteps = 200
 
+// isViable is viable from the present position.
+func (m *matcher) isViable(pc int) bool {
+	left := lookaheadSteps
+	viable := m.viable(pc, m.cursor, &left)
+	m.steps += int64(lookaheadSteps - left)
+	return viable
+}
+
 // viable reports whether the rest of the line can be read from pc, if every
 // branch and count is possible and every action passes.
 func (m *matcher) viable(pc int, c cursor, steps *int) bool {

@@ -121,6 +121,9 @@ func TestMessages(t *testing.T) {
 	for _, c := range []struct{ grammar, input, want string }{
 		{array, "3\n1 0 3\n", "2:3: a_2 = 0 breaks 1 <= a_i (g:5)"},
 		{array, "3\n1 2\n", "2:4: expected the integer a_3, found the end of the line"},
+		{array, "3\n\n", "2:1: expected the integer a_1, found the end of the line"},
+		{"input:\n c_1...c_3\nc_i in [.#]\n", ".x.\n", `1:2: expected c_2 in [.#] (g:3), found "x."`},
+		{"input:\n x\n0 <= x <= 10^18\ncheck x*x > 0\n", "10000000000\n", "fault: check x*x > 0 (g:4): 10000000000 * 10000000000 overflows 64 bits; an ordinary constraint has no such limit"},
 		{array, "1\n1 2\n", `2:2: expected the end of the line, found a space and "2"`},
 		{array, "1\n1\n1\n", `3:1: expected the end of the file, found "1"`},
 		{array, "2\n1 1e9\n", `2:3: expected the integer a_2, found "1e9"`},

@@ -38,6 +38,7 @@ type matcher struct {
 	best    failure
 
 	events []Event // those that backtracking could still take back
+	subs   []int64 // room for the subscripts of events
 	fixed  []byte
 	counts []machine.Span
 	spans  []machine.Span
@@ -67,7 +68,7 @@ func (m *matcher) reset(ctx context.Context, r io.Reader, o Options) {
 	s.Reset()
 	s.Interrupt, s.OnHeld, s.OnBroken = ctx.Err, nil, nil
 	if o.tolerant {
-		s.OnBroken = func(f machine.Failure) { m.emit(Event{failure: &f}) }
+		s.OnBroken = func(f machine.Failure) { m.event(0, nil).failure = &f }
 	} else if o.Observe != nil {
 		s.OnHeld = m.emitChecked
 	}
@@ -110,6 +111,9 @@ func (m *matcher) match() error {
 		}
 	}
 	m.checkState()
+	if len(m.choices) == 0 {
+		m.flush()
+	}
 	return m.err
 }
 
@@ -118,9 +122,6 @@ func (m *matcher) checkState() {
 	switch err := m.state.Err(); {
 	case err == nil:
 	case errors.Is(err, script.ErrBudget), errors.Is(err, num.ErrTooLarge), errors.Is(err, machine.ErrPrimeTooLarge):
-		if pos, text := m.state.Blame(); text != "" {
-			err = fmt.Errorf("%s (%s): %w", text, machine.Cite(pos), err)
-		}
 		m.giveUp(err.Error())
 	default:
 		m.abort(err)
@@ -177,7 +178,7 @@ func (m *matcher) execute(in *instruction) bool {
 		m.chargeCall()
 	case opWrap:
 		if m.Observe != nil {
-			m.emit(Event{Kind: Opened, Node: in.node, Start: m.pos, End: m.pos, wraps: true})
+			m.event(Opened, in.node).wraps = true
 			m.mark(Closed, in.node, 0)
 		}
 	case opDead:
@@ -262,7 +263,7 @@ func (m *matcher) choose(ways []int) bool {
 	if len(open) > 1 {
 		viable := open[:0]
 		for _, pc := range open {
-			if steps := lookaheadSteps; m.viable(pc, m.cursor, &steps) {
+			if m.isViable(pc) {
 				viable = append(viable, pc)
 			}
 		}
@@ -297,10 +298,7 @@ func (m *matcher) commit(n int) {
 	}
 	if len(m.choices) == 0 {
 		m.tried = nil
-		for i := range m.events {
-			m.Observe(&m.events[i])
-		}
-		m.events = m.events[:0]
+		m.flush()
 	}
 }
 

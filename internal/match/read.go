@@ -56,7 +56,8 @@ func (m *matcher) bind(r *reader, start cursor, text []byte, v num.Num) bool {
 		return m.failSubscript(r)
 	}
 	if m.Observe != nil && !m.tolerant {
-		m.emit(Event{Kind: Bound, Node: r.Read, Start: start.pos, End: m.pos, Text: string(text), Num: v, Subs: slices.Clone(s.Subscripts(r.Read))})
+		e := m.event(Bound, r.Read)
+		e.Start, e.Text, e.Num, e.Subs = start.pos, string(text), v, m.keep(s.Subscripts(r.Read))
 	}
 	return true
 }
@@ -237,8 +238,7 @@ func (m *matcher) mayBeEmptyHere(follow *byteSet, r *reader) bool {
 	if follow != &r.follow {
 		return follow.has(m.byteAt(m.pos))
 	}
-	steps := lookaheadSteps
-	return m.opens(m.pc) && m.viable(m.pc, m.cursor, &steps)
+	return m.opens(m.pc) && m.isViable(m.pc)
 }
 
 // spells reports whether text, of a length that is possible, is a value.
@@ -294,7 +294,7 @@ func (m *matcher) readGreedily(r *reader) bool {
 			return m.failString(r, start, end, need)
 		}
 	}
-	if b := m.byteAt(end); end > start.pos && !r.follow.has(b) && !isSpacing(b) {
+	if b := m.byteAt(end); end > start.pos && !r.follow.has(b) && !isSpacing(b) && !r.splits {
 		return m.failString(r, start, end, need)
 	}
 	if !streaming || end == start.pos {
