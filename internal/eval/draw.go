@@ -42,17 +42,36 @@ func (m Method) modes(k int) modes {
 	}[k]
 }
 
-// draw returns input k of g. Where the wanted input is too large, or the
-// sampler gives up on it, the next easier kind stands in.
-func (o Options) draw(ctx context.Context, g *ccfg.Grammar, k int) (input []byte, err error) {
-	wanted := o.Method.modes(k)
-	for _, m := range []modes{wanted, {sampler.Random, wanted.values}, {sampler.Small, sampler.Random}} {
-		input, err = o.sample(ctx, g, m, k)
-		if !errors.Is(err, sampler.ErrTooLarge) && !errors.Is(err, sampler.ErrGaveUp) {
-			break
+// drawn is an input, or why there is none.
+type drawn struct {
+	input []byte
+	err   error
+}
+
+// inputs draws from g. An input that would be too large is drawn at a random
+// size within the limit. Giving up is slow, so once the sampler has, the rest
+// are small; and once it has failed at that, the rest fail too.
+func (o Options) inputs(ctx context.Context, g *ccfg.Grammar) []drawn {
+	inputs := make([]drawn, inputsPerGrammar)
+	gaveUp := false
+	for k := range inputs {
+		in, wanted := &inputs[k], o.Method.modes(k)
+		if k > 0 && inputs[k-1].err != nil {
+			*in = inputs[k-1]
+			continue
+		}
+		if !gaveUp || wanted.size == sampler.Small {
+			in.input, in.err = o.sample(ctx, g, wanted, k)
+		}
+		if errors.Is(in.err, sampler.ErrTooLarge) {
+			in.input, in.err = o.sample(ctx, g, modes{sampler.Random, wanted.values}, k)
+		}
+		if in.err != nil || gaveUp && wanted.size != sampler.Small {
+			gaveUp = gaveUp || wanted.size != sampler.Min && wanted.size != sampler.Small
+			in.input, in.err = o.sample(ctx, g, modes{sampler.Small, sampler.Random}, k)
 		}
 	}
-	return input, err
+	return inputs
 }
 
 func (o Options) sample(ctx context.Context, g *ccfg.Grammar, m modes, k int) ([]byte, error) {

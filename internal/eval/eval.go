@@ -129,25 +129,23 @@ func (o Options) measure(ctx context.Context, problem Row, source Source) (Outco
 		return missBoth("the candidate does not compile: ", err)
 	}
 	out.ExactMatch = exactMatch(label, g)
-	out.Validity = o.score(ctx, g, label)
-	out.Generality = o.score(ctx, label, g)
-	if !out.Generality.Passed() {
+	out.Validity = score(ctx, o.inputs(ctx, g), label)
+	labelled := o.inputs(ctx, label)
+	if out.Generality = score(ctx, labelled, g); !out.Generality.Passed() {
 		looser := withoutGuarantees(g)
-		out.Stricter = looser != nil && o.score(ctx, label, looser).Passed()
+		out.Stricter = looser != nil && score(ctx, labelled, looser).Passed()
 	}
 	return out, nil
 }
 
-// score draws inputs from one grammar and has another judge them.
-func (o Options) score(ctx context.Context, maker, judge *ccfg.Grammar) Score {
+func score(ctx context.Context, inputs []drawn, judge *ccfg.Grammar) Score {
 	var s Score
-	for k := range inputsPerGrammar {
-		input, err := o.draw(ctx, maker, k)
-		if err != nil {
-			s.add(fmt.Errorf("cannot generate: %w", err))
-			continue
+	for _, in := range inputs {
+		if in.err != nil {
+			s.add(fmt.Errorf("cannot generate: %w", in.err))
+		} else {
+			s.add(accepts(ctx, judge, in.input))
 		}
-		s.add(accepts(ctx, judge, input))
 	}
 	return s
 }

@@ -7,6 +7,7 @@ import "slices"
 var (
 	saysSign    = newPhrase(`(positive|nonnegative|nonzero)`)
 	saysParity  = newPhrase(`(?:is|are|be|an|a|one|single|V|N) (?:always |an |a |positive )?(even|odd|prime)`)
+	saysCoprime = newPhrase(`are (?:coprime|relatively prime)`)
 	saysDivides = newPhrase(`(?:is|are|be) (?:always )?(?:divisible by|a multiple of|multiples of) (N|V)`)
 	placesCount = newPhrase(`(at most |up to |no greater than |not greater than |till )?(?:exactly )?(N|one) (?:decimal )?(?:digits?|places?)`)
 	saysDecimal = newPhrase(`(?:is|are) (?:a |all )?(?:real|reals|decimal)`)
@@ -65,6 +66,12 @@ func (d *draft) readAdjectives(s *sentence) {
 		for _, v := range slices.DeleteFunc(d.described(s, m[1].from), isText) {
 			form := map[string]string{"even": v.element() + " % 2 = 0", "odd": v.element() + " % 2 = 1", "prime": "prime(" + v.element() + ")"}
 			d.require(s, form[s.word(m[1].from)])
+			s.use(m[0])
+		}
+	}
+	for _, m := range saysCoprime.every(s) {
+		if pair := d.described(s, m[0].from); len(pair) == 2 {
+			d.require(s, "gcd("+elements(pair)+") = 1")
 			s.use(m[0])
 		}
 	}

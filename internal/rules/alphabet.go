@@ -137,7 +137,7 @@ func (d *draft) readAlphabet(s *sentence) {
 		subjectAt = start + 1
 	}
 	alphabet := d.alphabetIn(s, span{start, len(s.atoms)})
-	if alphabet == "" || saysPlaces.in(s) {
+	if alphabet == "" || saysPlaces.in(s) || len(alphabet) == 1 && explainsOne.in(s) {
 		d.gatherMentions(s)
 		return
 	}
@@ -154,6 +154,7 @@ func (d *draft) readAlphabet(s *sentence) {
 var (
 	saysContains = newPhrase(`contain|has|have|are`)
 	saysEither   = newPhrase(`either .*Q .*or .*Q`)
+	explainsOne  = newPhrase(`Q (?:, )?if`)
 	saysSome     = newPhrase(`at least one|exactly one|at most one|there`)
 )
 
@@ -218,7 +219,7 @@ func (d *draft) gatherMentions(s *sentence) {
 		}
 	}
 	subjects := d.latest(s.index, isText)
-	if subjects == nil && strings.Trim(strings.Join(mentioned, ""), digits) != "" {
+	if subjects == nil && (strings.Trim(strings.Join(mentioned, ""), digits) != "" || mentionsCharacter.in(s)) {
 		subjects = d.latest(s.index, func(v *variable) bool { return !v.typed && !d.isCompared(v) && !d.steers(v) && len(d.lineOf(v)) == 1 })
 	}
 	for _, v := range subjects {

@@ -65,8 +65,8 @@ func (d *draft) readBlock(s *sentence, into *loop) bool {
 		if name := strings.ToLower(first[0].text); len(first) == 1 && isPlaceholder(name) {
 			l.noun, d.pending = name, l
 		} else {
-			for _, r := range rows[start : start+period] {
-				d.addRow(r, s, l, true)
+			for k, r := range rows[start : start+period] {
+				d.addRow(anyRow(r, rows[end-period+k]), s, l, true)
 			}
 		}
 		rows = rows[end:]
@@ -172,7 +172,7 @@ func (d *draft) rowItems(r row, at int, repeated bool) []item {
 			continue
 		}
 		name := &expr{kind: nameExpr, text: c.text, subs: c.subs}
-		if repeated || c.run && len(c.subs) == 1 || c.run && !c.word {
+		if repeated || c.run && len(c.subs) == 1 {
 			name.subs = []string{"i"}
 		} else if c.run {
 			name.subs = c.subs[:1]
@@ -183,11 +183,7 @@ func (d *draft) rowItems(r row, at int, repeated bool) []item {
 			shared = nil
 			continue
 		}
-		last := c.last[len(c.last)-1]
-		if repeated { // the first row's k_1 is every row's k_i
-			last = firstRowIndex().ReplaceAllString(last, "${1}_i")
-		}
-		over := extentOf(c.subs[len(c.subs)-1], last, at)
+		over := extentOf(c.subs[len(c.subs)-1], c.last[len(c.last)-1], at)
 		switch {
 		case over == nil:
 		case c.word == (d.choose(2) == 0):
@@ -203,6 +199,30 @@ func (d *draft) rowItems(r row, at int, repeated bool) []item {
 }
 
 var firstRowIndex = pattern(`([A-Za-z])_?\{?[01]\}?$`)
+
+// anyRow returns the i-th row, given the first and the last: the ends of its
+// runs may depend on i.
+func anyRow(first, last row) row {
+	r := slices.Clone(first)
+	for k, c := range r {
+		switch end := last[k]; {
+		case len(c.subs) != 2:
+		case !c.run && end.run: // a triangle that widens
+			r[k].run, r[k].word, r[k].last = true, end.word, []string{"i"}
+			if c.subs[0] != c.subs[1] {
+				r[k].last = []string{"i-1"}
+			}
+		case c.run && c.subs[1] != end.subs[1]: // one that narrows
+			r[k].subs = []string{"i", "i"}
+			if c.subs[0] != c.subs[1] {
+				r[k].subs[1] = "i+1"
+			}
+		case c.run: // the first row's k_1 is every row's k_i
+			r[k].last = []string{firstRowIndex().ReplaceAllString(c.last[len(c.last)-1], "${1}_i")}
+		}
+	}
+	return r
+}
 
 // size returns how many values an extent holds.
 func (e *extent) size() *bound {

@@ -37,7 +37,7 @@ var openings = []struct {
 	{linePair, newPhrase(ordinal + ` and (?:the )?(?:second|third|fourth) lines?`)},
 	{oneLine, newPhrase(`(?:` + ordinal + `(?: and (?:the )?(?:only|single|last))?|a|one|another|N th) (?:input |output |single )?(?:line|row)` + ofCase)},
 	{oneLine, newPhrase(`the (?:first|second|third|fourth|only) (?:(?:string|lines|one|of them|of these lines)` + ofCase + ` )?(?:contain|consist)`)},
-	{oneLine, newPhrase(`(?:and|,) the (?:second|third|fourth) —|line (?:N|E) :`)},
+	{oneLine, newPhrase(`(?:and|,|;) the (?:second|third|fourth) (?:—|,)|line (?:N|E) :`)},
 	{numberedLines, newPhrase(`lines (N \.\.\. (?:V|E)) :`)},
 	{eachLine, newPhrase(`(?:[VE] th|E) line` + ofCase)},
 	{oneLine, newPhrase(`[VE] th line`)},

@@ -46,15 +46,18 @@ func (d *draft) choose(n int) int {
 // read makes the reading of src that choices select.
 func read(src *source, samples []string, choices []int) *draft {
 	d := &draft{names: src.names, samples: samples, choices: choices, notes: slices.Clone(src.repairs)}
-	for i, p := range src.passages {
-		d.sentences = append(d.sentences, newSentence(p, i, src.names))
+	d.sentences = src.sentences
+	for _, s := range d.sentences {
+		s.unmark()
 	}
 	d.readLayout()
-	if len(d.variables) > 0 {
+	if d.hasLayout() {
 		d.readFacts()
 	}
 	return d
 }
+
+func (d *draft) hasLayout() bool { return len(d.variables) > 0 && len(d.variables) <= maxVariables }
 
 func (d *draft) clearLayout() {
 	d.root = &loop{}
@@ -76,6 +79,8 @@ func (d *draft) readLayout() {
 	drawn := false
 	for _, s := range d.sentences {
 		switch {
+		case len(d.variables) > maxVariables:
+			return
 		case s.section != inInput || s.block && lastBlock < 0:
 		case s.block:
 			d.placeBlock(s, !drawn)
@@ -221,17 +226,17 @@ func (d *draft) readComparedKinds(s *sentence) {
 
 // readLegend looks in the story for what the input section left open.
 func (d *draft) readLegend() {
+	_, above := d.bounded()
 	for _, s := range d.sentences {
 		if s.section != inLegend {
 			continue
 		}
 		d.readGraph(s)
-		if m := statesAlphabet(s, s.all()); m != nil {
-			for _, v := range d.all(func(v *variable) bool { return isText(v) && v.alphabet == "" && v.choices == nil }) {
+		for _, v := range d.all(func(v *variable) bool { return isText(v) && v.alphabet == "" && v.choices == nil }) {
+			if m := statesAlphabet(s, s.all()); m != nil {
 				v.alphabet = d.alphabetIn(s, span{m[0].from, len(s.atoms)})
 			}
 		}
-		_, above := d.bounded()
 		for _, part := range s.withAsides() {
 			for i, a := range part.atoms {
 				if a.relation != nil && len(a.relation.ops) > 1 && d.asserts(part, i) && !d.isQuantifier(a.relation, part) &&

@@ -20,7 +20,7 @@ type formulaParser struct {
 // Limits on nesting, and on the backtracking that unclosed brackets cause.
 const (
 	maxFormulaDepth = 12
-	maxFormulaSteps = 50_000
+	maxFormulaSteps = 10_000
 )
 
 // parseExpr reads a subscript or other fragment that is all mathematics.
@@ -330,7 +330,7 @@ func (p *formulaParser) relation() *relation {
 			break
 		}
 		r.places, r.ops = append(r.places, place), append(r.ops, op)
-		if place[0].kind == dotsExpr && p.peek(0).subs != nil { // x_1 < ... x_n
+		if place[0].kind == dotsExpr && p.peek(0).subs != nil && p.atName() { // x_1 < ... x_n
 			r.places, r.ops = append(r.places, []*expr{p.primary()}), append(r.ops, op)
 		}
 	}

@@ -55,6 +55,9 @@ func nounKind(word string) (valueKind, bool) {
 
 // nounPhrase reads "[count] adjectives noun" at i, and returns where it ends.
 func (d *draft) nounPhrase(s *sentence, i int, within span, fresh []*group) (*group, int) {
+	if s.word(i-1) == "th" && isCharacterNoun(s.word(i)) {
+		return nil, i
+	}
 	g := &group{}
 	k := i
 	switch a := s.atoms[i]; {
@@ -124,7 +127,7 @@ func (d *draft) findGroups(s *sentence, body span) []*group {
 			i = end - 1
 			continue
 		}
-		if end := closingParen(s.atoms, i); end > i && last != nil && !slices.ContainsFunc(s.atoms[i:end], func(a *atom) bool { return a.word == aRun }) {
+		if end := closingParen(s.atoms, i); end > i && last != nil && s.word(i-3) != "and" && !slices.ContainsFunc(s.atoms[i:end], func(a *atom) bool { return a.word == aRun }) {
 			i = end
 			continue
 		}

@@ -96,7 +96,7 @@ func (d *draft) groupExtent(s *sentence, g *group, into *loop, repeated bool) (*
 		if g.count != nil && n != 1 && (over == nil || !d.isKnown(over.to) || !d.sameValue(*over.size(), bound{g.count, s.index}) && d.choose(2) == 0) {
 			over = upTo(g.count, s.index)
 		}
-	case fixed && (len(g.names) > 1 || n <= mostScalars && (len(g.names) == 0 || repeated || !g.indexed()) || n == 1):
+	case fixed && (len(g.names) > 1 && n <= len(g.names)+mostScalars || n <= mostScalars && (len(g.names) == 0 || repeated || !g.indexed()) || n == 1):
 		return nil, n
 	case g.count != nil:
 		over = upTo(g.count, s.index)

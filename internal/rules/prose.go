@@ -35,6 +35,9 @@ func (d *draft) readProse(s *sentence) {
 		if into == nil {
 			continue
 		}
+		if into == d.pending && len(quotedForms(s)) > 1 && d.readTemplate(s) {
+			return
+		}
 		groups := d.findGroups(s, c.body)
 		if before := (span{0, c.opening.from}); n == 0 && isGiven.in(s) && !slices.ContainsFunc(groups, (*group).named) {
 			if passive := d.findGroups(s, before); passive != nil {

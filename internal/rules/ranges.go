@@ -19,6 +19,8 @@ var rangePhrases = []struct {
 	{newPhrase(`(?:range|interval|segment|in) \[ ` + value + ` (?:,|;|\.\.\.) ` + value + ` \]`), []string{">=", "<="}},
 	{newPhrase(`(?:` + notBelow + `) ` + value), []string{">="}},
 	{newPhrase(`(?:` + notAbove + `) ` + value), []string{"<="}},
+	{newPhrase(value + ` or (?:greater|above|higher)`), []string{">="}},
+	{newPhrase(value + ` or (?:less|below|lower)`), []string{"<="}},
 	{newPhrase(`(?:less than|below) ` + value), []string{"<"}},
 	{newPhrase(`greater than ` + value), []string{">"}},
 }
@@ -73,7 +75,7 @@ func (d *draft) readRanges(s *sentence) {
 		}
 		if ok {
 			s.use(whole)
-		} else if last := s.atoms[whole.to-1]; last.word == aNumber && !last.used && !saysNumbering.in(s) {
+		} else if last := s.atoms[m.groups[len(m.groups)-1].from]; last.word == aNumber && !last.used && !saysNumbering.in(s) {
 			d.doubts = append(d.doubts, s)
 		}
 	}

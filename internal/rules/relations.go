@@ -24,7 +24,9 @@ func (c constraint) String() string { return c.before + c.subject + c.after }
 func (d *draft) require(s *sentence, text string) { d.add(constraint{before: text, source: s}) }
 
 func (d *draft) add(c constraint) {
-	if !slices.ContainsFunc(d.constraints, func(old constraint) bool { return old.String() == c.String() }) {
+	if len(d.constraints) >= maxConstraints && !c.isType {
+		d.doubt(c)
+	} else if !slices.ContainsFunc(d.constraints, func(old constraint) bool { return old.String() == c.String() }) {
 		d.constraints = append(d.constraints, c)
 	}
 }
@@ -106,6 +108,9 @@ func (d *draft) asserts(s *sentence, i int) bool {
 
 // requireRelation adds a constraint for each way to pick from the lists in r.
 func (d *draft) requireRelation(s *sentence, r *relation) bool {
+	if len(r.names()) > maxVariables || len(d.orderings) > 4*maxConstraints {
+		return false
+	}
 	if slices.ContainsFunc(r.places, func(p []*expr) bool { return p[0].kind == dotsExpr }) {
 		return d.requireMonotone(s, r)
 	}

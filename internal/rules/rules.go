@@ -37,8 +37,13 @@ type Result struct {
 // ErrNoLayout reports an input section that names no values.
 var ErrNoLayout = errors.New("cannot tell what the input's lines hold")
 
-// maxSectionSize is ten times the longest input section in the public data.
-const maxSectionSize = 32 << 10
+// Several stages are quadratic in these, which are far above any real statement's.
+const (
+	maxSectionSize = 16 << 10
+	maxTokens      = 400 // of a sentence or a format block
+	maxVariables   = 100
+	maxConstraints = 200
+)
 
 // Translate returns the reading of st that best fits its examples and the given
 // samples. That reading may still reject a sample, or lack a bound.
@@ -53,18 +58,16 @@ func Translate(ctx context.Context, st *statement.Statement, samples []string) (
 	for _, e := range st.Examples {
 		samples = append(samples, e.Input)
 	}
-	best, err := search(ctx, prepare(st), samples)
-	if err != nil {
-		return nil, err
-	}
-	return best.result(), nil
+	return search(ctx, prepare(st), samples)
 }
 
-// A source is a statement after the first stage, which every reading shares.
+// A source is a statement after the first two stages. Readings share it, one at
+// a time, since each marks its words.
 type source struct {
-	passages []passage
-	names    map[string]bool // words that are variables
-	repairs  []string
+	sentences []*sentence
+	tokens    int
+	names     map[string]bool // words that are variables
+	repairs   []string
 }
 
 var closingList = pattern(`(?:\n+\* .*)+$`)
@@ -79,6 +82,11 @@ func prepare(st *statement.Statement) *source {
 	}
 	passages := slices.Concat(split(st.Input, inInput), split(constraints, inConstraints), split(legend, inLegend))
 	passages = withoutSubtasks(passages)
+	for i, p := range passages {
+		if len(p.tokens) > maxTokens {
+			passages[i] = passage{text: p.text, section: p.section, tokens: []token{{kind: dotsToken, text: "..."}}}
+		}
+	}
 	restoreSubscripts(passages, findNames(passages))
 	names := findNames(passages)
 	for _, p := range passages {
@@ -93,5 +101,10 @@ func prepare(st *statement.Statement) *source {
 			}
 		}
 	}
-	return &source{passages: passages, names: names, repairs: restoreExponents(passages)}
+	src := &source{names: names, repairs: restoreExponents(passages)}
+	for i, p := range passages {
+		src.sentences = append(src.sentences, newSentence(p, i, names))
+		src.tokens += len(p.tokens)
+	}
+	return src
 }

@@ -90,7 +90,7 @@ func TestRefusals(t *testing.T) {
 	for text, want := range map[string]error{
 		"Whisk two eggs and a cup of milk.":                           statement.ErrNoInput,
 		"Input\nYour input matters to us, so please write to us.":     ErrNoLayout,
-		"Input\n" + strings.Repeat("A line contains n. ", 1<<11):      ErrNoLayout,
+		"Input\n" + strings.Repeat("A line contains n. ", 1<<10):      ErrNoLayout,
 		"Input\nThe line " + strings.Repeat("(1 <= {|", 1<<10) + "\n": ErrNoLayout,
 	} {
 		if _, err := Translate(t.Context(), statement.Parse(text), nil); !errors.Is(err, want) {

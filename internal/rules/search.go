@@ -11,8 +11,12 @@ import (
 	"github.com/ccfg-lang/ccfg-go/validator"
 )
 
-// maxReadings bounds the search. Most statements need the first alone.
-const maxReadings = 32
+// The search is bounded by its readings, and by the tokens in them all. Most
+// statements need the first reading alone.
+const (
+	maxReadings   = 48
+	maxTokensRead = 24_000
+)
 
 // The faults of a reading, each worse than any number of the one before.
 const (
@@ -24,17 +28,20 @@ const (
 
 // search tries readings in order of how many likeliest choices they give up,
 // and returns the first with the fewest faults.
-func search(ctx context.Context, src *source, samples []string) (*draft, error) {
-	var best *draft
+func search(ctx context.Context, src *source, samples []string) (*Result, error) {
+	var best *Result
 	fewest := wrongSyntax
 	queue := [][]int{nil}
-	for tried := 0; tried < min(len(queue), maxReadings) && fewest > 0; tried++ {
+	for tried := 0; tried < min(len(queue), maxReadings) && tried*src.tokens < maxTokensRead && fewest > 0; tried++ {
 		d := read(src, samples, queue[tried])
 		if faults := d.fit(ctx); faults < fewest {
-			best, fewest = d, faults
+			best, fewest = d.result(), faults
 		}
 		if err := ctx.Err(); err != nil {
 			return nil, err
+		}
+		if len(d.variables) > maxVariables {
+			return nil, fmt.Errorf("%w: it names more than %d values", ErrNoLayout, maxVariables)
 		}
 		for k := len(d.choices); k < len(d.options) && len(queue) < maxReadings; k++ {
 			for option := 1; option < d.options[k]; option++ {
@@ -51,7 +58,7 @@ func search(ctx context.Context, src *source, samples []string) (*draft, error) 
 // fit drops the constraints that do not compile or that a sample contradicts,
 // and returns the reading's faults.
 func (d *draft) fit(ctx context.Context) (faults int) {
-	if len(d.variables) == 0 {
+	if !d.hasLayout() {
 		return wrongSyntax
 	}
 	rules, ok := d.rules()

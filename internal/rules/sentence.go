@@ -108,6 +108,10 @@ func findAtoms(tokens []token, names map[string]bool) []*atom {
 			a.word, a.expr = plainWord(t)
 			p.pos++
 		}
+		// "Neither a nor b exceeds" is "a and b do not exceed".
+		if a.word == "exceed" && slices.ContainsFunc(atoms, func(a *atom) bool { return a.word == "neither" }) {
+			atoms = append(atoms, &atom{word: "not"})
+		}
 		atoms = append(atoms, a)
 	}
 	return atoms
@@ -165,6 +169,15 @@ type span struct{ from, to int }
 func (sp span) empty() bool { return sp.from >= sp.to }
 
 func (s *sentence) all() span { return span{0, len(s.atoms)} }
+
+func (s *sentence) unmark() {
+	s.understood = false
+	for _, part := range s.withAsides() {
+		for _, a := range part.atoms {
+			a.used, a.declares = false, nil
+		}
+	}
+}
 
 // use marks words as understood. A relation among them must be read for itself.
 func (s *sentence) use(sp span) {

@@ -3,11 +3,12 @@ package rules
 import (
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // Lines that a statement shows by example: "1 l r", or hh:mm.
 
-var bareTemplate = pattern(`^(?:\d|[+?!-]|[A-Z]+)(?: [a-zA-Z](?:\w{0,2}|_\w))+(?: ?[—:(]|$)`)
+var bareTemplate = pattern(`^(?:\d|[+?!-]|[A-Z]+|[a-z]{3,})(?: [a-zA-Z](?:\w{0,2}|_\w))+(?: ?[—:(]|$)`)
 
 // readTemplate reads a list item that shows one form of a query, as in
 // `"1 l r" — reverse the segment`.
@@ -19,13 +20,8 @@ func (d *draft) readTemplate(s *sentence) bool {
 	if into == nil {
 		return false
 	}
-	var forms []string
-	for i, a := range s.atoms {
-		if a.word == aQuote && (s.bullet && i == 0 || bareTemplate().MatchString(a.raw)) && !slices.Contains(forms, a.raw) {
-			forms = append(forms, a.raw)
-		}
-	}
-	if m := bareTemplate().FindString(s.text); m != "" && s.bullet && forms == nil {
+	forms := quotedForms(s)
+	if m := bareTemplate().FindString(s.text); m != "" && s.bullet && forms == nil && !unicode.IsLower(rune(m[0])) {
 		forms = []string{strings.TrimRight(m, " —:(")}
 	}
 	if len(forms) == 0 || s.bullet && !strings.Contains(forms[0], " ") && len(into.body) == 0 && !isInteger(forms[0]) {
@@ -36,6 +32,19 @@ func (d *draft) readTemplate(s *sentence) bool {
 	}
 	s.use(s.all())
 	return true
+}
+
+func quotedForms(s *sentence) []string {
+	var forms []string
+	for i, a := range s.atoms {
+		if a.word != aQuote || slices.Contains(forms, a.raw) {
+			continue
+		}
+		if s.bullet && i == 0 || bareTemplate().MatchString(a.raw) || forms != nil && s.word(i-1) == "or" {
+			forms = append(forms, a.raw)
+		}
+	}
+	return forms
 }
 
 // addForm adds one of the forms that the lines of a loop may take. Forms share
