@@ -54,8 +54,7 @@ type compiler struct {
 	indexCount int
 	foldedBits int
 
-	touching []*program.Read // the numbers that need a fixed width
-	scripts  []atom
+	scripts []atom
 
 	expander
 	scheduler
@@ -107,7 +106,6 @@ func (c *compiler) schedule(pieces []*piece) {
 		c.scheduleAtoms(atoms)
 	}
 	if c.errors == 0 {
-		c.touching = touchingReads(c.program.Body)
 		c.finish()
 	}
 }

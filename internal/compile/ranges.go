@@ -2,6 +2,7 @@ package compile
 
 import (
 	"github.com/ccfg-lang/ccfg-go/internal/bounds"
+	"github.com/ccfg-lang/ccfg-go/internal/follow"
 	"github.com/ccfg-lang/ccfg-go/internal/program"
 )
 
@@ -9,7 +10,7 @@ import (
 // judged on a second compilation, so that a near miss, which omits a bound, is
 // read as the grammar is. A Var has the same ID in every compilation of a file.
 
-// rangesUnder returns the range of each printed number by ID. It is nil if no input is valid.
+// rangesUnder returns, by ID, the range of each number that a valid input can hold.
 func (c *compiler) rangesUnder(options Options) map[int]bounds.Interval {
 	other := newCompiler(c.file, options)
 	if other.compile(); other.errors > 0 {
@@ -17,18 +18,33 @@ func (c *compiler) rangesUnder(options Options) map[int]bounds.Interval {
 	}
 	ranges := map[int]bounds.Interval{}
 	for _, r := range bounds.Ranges(other.program) {
-		ranges[r.Site.Var.ID] = r.Interval
+		if !neverRuns(bounds.Of(other.program), r.Site.Region) {
+			ranges[r.Site.Var.ID] = r.Interval
+		}
 	}
 	return ranges
 }
 
+func neverRuns(s *bounds.System, r *bounds.Region) bool {
+	return r != nil && (r.Loop != nil && s.Static(r.Loop.Count).Hi.Sign() <= 0 || neverRuns(s, r.Parent))
+}
+
 // fixWidths gives a width to each number that could run into what follows it.
 func (c *compiler) fixWidths() {
-	if c.touching == nil {
+	var touching []*program.Read
+	sets := follow.AfterText(c.program)
+	for _, read := range c.program.Reads {
+		v, next := read.Var, sets.After(read)
+		endsByItself := read.Literal != nil || v.Type == program.String || v.Width > 0 || v.MinPlaces > 0 && v.MinPlaces == v.MaxPlaces
+		if !endsByItself && (next.Meets(follow.Digits()) || next.Has('.') && v.MinPlaces == 0 && v.MaxPlaces > 0) {
+			touching = append(touching, read)
+		}
+	}
+	if touching == nil {
 		return
 	}
 	ranges := c.rangesUnder(Options{})
-	for _, read := range c.touching {
+	for _, read := range touching {
 		v := read.Var
 		x, known := ranges[v.ID]
 		switch {
@@ -45,19 +61,24 @@ func (c *compiler) fixWidths() {
 
 // checkScripts refuses a check on a printed number that may not fit 64 bits.
 func (c *compiler) checkScripts() {
-	bySubtask := map[string]map[int]bounds.Interval{}
+	type key struct {
+		subtask string
+		where   bool
+	}
+	memo := map[key]map[int]bounds.Interval{}
+	exceeds := func(v *program.Var, o Options) bool {
+		k := key{o.Subtask, o.Where != nil}
+		if memo[k] == nil {
+			memo[k] = c.rangesUnder(o)
+		}
+		x, known := memo[k][v.ID]
+		_, lowFits := x.Lo.Int64()
+		_, highFits := x.Hi.Int64()
+		return known && !x.IsEmpty() && (!lowFits || !highFits)
+	}
 	for _, a := range c.scripts {
-		subtask := a.from.subtask
 		for k, v := range a.Test.Script.Vars {
-			if v.Type != program.Integer || v.Let != nil {
-				continue
-			}
-			if bySubtask[subtask] == nil {
-				bySubtask[subtask] = c.rangesUnder(Options{Subtask: subtask, Where: c.options.Where})
-			}
-			x, known := bySubtask[subtask][v.ID]
-			_, lowFits := x.Lo.Int64()
-			if _, highFits := x.Hi.Int64(); known && !x.IsEmpty() && (!lowFits || !highFits) {
+			if v.Type == program.Integer && v.Let == nil && exceeds(v, Options{}) && exceeds(v, Options{Subtask: a.from.subtask, Where: c.options.Where}) {
 				c.errorf(a.from.check.uses[k], "bound "+v.Element()+" on both sides within 2^63, or "+hintNoCheck, "%s may exceed 64 bits, which is all that a check computes with", v.Name)
 			}
 		}

@@ -253,9 +253,6 @@ func (c *compiler) rowsOutside(j *job, g group) []slot {
 func (c *compiler) inRange(slots []slot, values map[*index]*expr) (actions []program.Action, guards []*expr) {
 	for _, s := range slots {
 		s.e = substitute(s.e, values)
-		if i := s.sub().Index; i != nil && i.Scope == c.top && len(slots) == 1 {
-			continue // it is being swept over this very slot
-		}
 		before, first, last := c.span(s)
 		actions = append(actions, before...)
 		guards = append(guards, program.Apply(program.OpLe, first, s.sub()), program.Apply(program.OpLe, s.sub(), last))
