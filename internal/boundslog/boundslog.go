@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ccfg-lang/ccfg-go/internal/diag"
 	"github.com/ccfg-lang/ccfg-go/internal/match"
 	"github.com/ccfg-lang/ccfg-go/internal/num"
 	"github.com/ccfg-lang/ccfg-go/internal/program"
@@ -113,7 +114,7 @@ func (l *Log) compare(test *program.Expr, values [2]num.Num) {
 		facing := high - i // the left side is bounded from above
 		switch {
 		case e == nil || e == other:
-		case other != nil && e.isOutside(other):
+		case other != nil && IsOutside(e.v, other.v):
 			e.sides[facing].beyond = other
 			if strict {
 				e.sides[facing].gap = e.unit()
@@ -127,9 +128,8 @@ func (l *Log) compare(test *program.Expr, values [2]num.Num) {
 	}
 }
 
-// isOutside reports whether e has fewer values than other, or as many and is read first.
-func (e *entry) isOutside(other *entry) bool {
-	a, b := e.v, other.v
+// IsOutside reports whether a has fewer values than b, or as many and is read first.
+func IsOutside(a, b *program.Var) bool {
 	return cmp.Or(cmp.Compare(a.Scope.Depth+a.Dims, b.Scope.Depth+b.Dims), cmp.Compare(a.Reads[0].ID, b.Reads[0].ID)) < 0
 }
 
@@ -203,6 +203,11 @@ func (l *Log) Testlib() string {
 	return out.String()
 }
 
+// Location is the one word by which BAPCtools tells variables apart.
+func Location(at diag.Pos, name string) string {
+	return strings.Join(strings.Fields(fmt.Sprintf("%v:%s", at, name)), "_")
+}
+
 // Constraints returns the lines of BAPCtools' constraints file:
 // location, name, whether each bound was hit, the values seen, and the bounds.
 // A side with no bound counts as hit, since nothing can be asked of it.
@@ -218,8 +223,7 @@ func (l *Log) Constraints() string {
 				hit[i] = 1
 			}
 		}
-		location := strings.Join(strings.Fields(fmt.Sprintf("%v:%s", v.Pos, v.Name)), "_")
-		fmt.Fprintln(&out, location, v.Name, hit[low], hit[high], sides[low].seen, sides[high].seen, sides[low].limit, sides[high].limit)
+		fmt.Fprintln(&out, Location(v.Pos, v.Name), v.Name, hit[low], hit[high], sides[low].seen, sides[high].seen, sides[low].limit, sides[high].limit)
 	}
 	return out.String()
 }

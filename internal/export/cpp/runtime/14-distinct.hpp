@@ -1,0 +1,92 @@
+// ---- Distinct values ----
+
+inline u64 mix(u64 hash, i64 word) {
+    hash = (hash ^ u64(word)) * 0x9E3779B97F4A7C15ULL;
+    return hash ^ hash >> 29;
+}
+
+inline u64 hashed(u64 hash, Num x) {
+    if (x.d != 0) return mix(mix(hash, x.n), x.d);
+    for (i64 limb : widen(x).top.limbs) hash = mix(hash, limb);
+    return hash;
+}
+
+inline u64 hashed(u64 hash, Text s) {
+    for (i64 k = 0; k < s.size; ++k) hash = mix(hash, s.data[k]);
+    return mix(hash, s.size);
+}
+
+// Numbers the tuples that it is given, which all have the same types.
+struct Table {
+    static_assert(sizeof(Num) == sizeof(Text), "a cell holds either");
+    List<Num> cells;
+    List<u64> slots;  // 32 bits of a row's hash, and its number from 1
+    i64 rows = 0;
+
+    template <class T>
+    static bool holds(const Num& cell, T value) {
+        T stored;
+        std::memcpy(static_cast<void*>(&stored), &cell, sizeof stored);
+        return (stored == value).isTrue();
+    }
+
+    template <class T>
+    void store(T value) {
+        Num cell;
+        std::memcpy(static_cast<void*>(&cell), &value, sizeof cell);
+        cells.push(cell);
+    }
+
+    void grow() {
+        List<u64> larger;
+        bool wasRecording = recording;
+        recording = false;
+        larger.resize(slots.size ? 4 * slots.size : 16, 0);
+        recording = wasRecording;
+        for (i64 k = 0; k < slots.size; ++k) {
+            i64 at = i64(slots[k] >> 32) & (larger.size - 1);
+            while (slots[k] && larger[at]) at = (at + 1) & (larger.size - 1);
+            if (slots[k]) larger[at] = slots[k];
+        }
+        if (!recording) std::free(slots.items);
+        assign(slots, larger);
+    }
+
+    // Returns the tuple's number, from 0. It is rows if the tuple is new.
+    template <class... T>
+    i64 number(T... values) {
+        if (2 * rows >= slots.size) grow();
+        u64 hash = 0;
+        ((hash = hashed(hash, values)), ...);
+        hash = mix(hash, 0) >> 32;
+        i64 at = i64(hash) & (slots.size - 1);
+        for (; slots[at]; at = (at + 1) & (slots.size - 1)) {
+            i64 row = i64(slots[at] & 0xFFFFFFFF) - 1, cell = row * i64(sizeof...(T));
+            if (slots[at] >> 32 == hash && (holds(cells[cell++], values) && ...)) return row;
+        }
+        (store(values), ...);
+        assign(rows, rows + 1);
+        assign(slots[at], hash << 32 | u64(rows));
+        return rows - 1;
+    }
+
+    template <class... T>
+    bool insert(T... values) {
+        i64 before = rows;
+        return number(values...) == before;
+    }
+};
+
+struct Distinct {
+    Table table;
+    Num verdict;  // absent unless it applies
+
+    void start(Num cond) { assign(*this, Distinct{{}, cond.isTrue() ? Num(1) : Num()}); }
+    Num holds() const { return verdict; }
+
+    template <class... T>
+    bool add(const char* what, Num cond, T... values) {
+        State s = verdict.known() ? rowState(cond, stateOf(values...)) : Absent;
+        return s < Undefined || (s == Known && table.insert(values...)) || broken(what);
+    }
+};
