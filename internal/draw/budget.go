@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/ccfg-lang/ccfg-go/internal/bounds"
+	"github.com/ccfg-lang/ccfg-go/internal/hugepage"
 	"github.com/ccfg-lang/ccfg-go/internal/num"
 )
 
@@ -182,7 +183,7 @@ func (r *run) splitStyle(rand *random, p *passes, b *budget) splitStyle {
 
 // split returns count parts, each from 0 to most, that add up to total if any do.
 func (r *random) split(total int64, count int, most int64, style splitStyle) []int64 {
-	parts := allocate[int64](count)
+	parts := hugepage.Make[int64](count)
 	most = min(most, total)
 	for i := 0; i < count && total > 0; i++ {
 		rest := int64(count - i - 1)

@@ -3,6 +3,8 @@ package draw
 import (
 	"math/bits"
 	"slices"
+
+	"github.com/ccfg-lang/ccfg-go/internal/hugepage"
 )
 
 // sortRanks sorts by radix, a byte or more at a time, skipping the high bits that all share.
@@ -18,7 +20,7 @@ func sortRanks(ranks []int64) {
 	}
 	rounds := (length + 10) / 11
 	width := (length + rounds - 1) / rounds
-	from, to, mask := ranks, allocate[int64](len(ranks)), uint64(1)<<width-1
+	from, to, mask := ranks, hugepage.Make[int64](len(ranks)), uint64(1)<<width-1
 	for shift := 0; shift < length; shift += width {
 		var starts [1<<11 + 1]int
 		for _, v := range from {
@@ -47,7 +49,7 @@ type keySet struct {
 
 func newKeySet(keys int) keySet {
 	size := bits.Len(uint(keys + keys/2 + 1))
-	return keySet{allocate[uint64](1 << size), 64 - size}
+	return keySet{hugepage.Make[uint64](1 << size), 64 - size}
 }
 
 // add reports whether key is new.
@@ -63,5 +65,3 @@ func (s keySet) add(key uint64) bool {
 		}
 	}
 }
-
-func allocate[T any](n int) []T { return make([]T, n) }

@@ -2,6 +2,7 @@ package draw
 
 import (
 	"github.com/ccfg-lang/ccfg-go/internal/bounds"
+	"github.com/ccfg-lang/ccfg-go/internal/hugepage"
 	"github.com/ccfg-lang/ccfg-go/internal/num"
 )
 
@@ -53,7 +54,7 @@ func (r *run) planCounts(p *passes, s *bounds.Site, d *domain) bool {
 		}
 		return ranks
 	}
-	ranks := allocate[int64](p.count)
+	ranks := hugepage.Make[int64](p.count)
 	rest, others, placed := ranks, suited(len(counts)), 0
 	for k := 0; k <= len(counts); k++ {
 		rows, choices := len(rest), others

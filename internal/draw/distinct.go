@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/ccfg-lang/ccfg-go/internal/bounds"
+	"github.com/ccfg-lang/ccfg-go/internal/hugepage"
 	"github.com/ccfg-lang/ccfg-go/internal/num"
 	"github.com/ccfg-lang/ccfg-go/internal/program"
 )
@@ -94,14 +95,14 @@ func (r *run) deck(d *domain, count int, mode Mode) []int64 {
 // n is not much more than count it returns them all, so that there are spares.
 func (r *random) distinct(n int64, count int) []int64 {
 	if n <= 2*int64(count)+8 {
-		all := allocate[int64](int(n))
+		all := hugepage.Make[int64](int(n))
 		for i := range all {
 			all[i] = int64(i)
 		}
 		shuffle(r, all, len(all))
 		return all
 	}
-	chosen, seen := allocate[int64](count), newKeySet(count)
+	chosen, seen := hugepage.Make[int64](count), newKeySet(count)
 	for i := range chosen {
 		// Probing keeps a Source that repeats itself from looping for ever.
 		for chosen[i] = r.between(0, n-1); !seen.add(uint64(chosen[i])); {
@@ -138,7 +139,7 @@ func (r *run) planTuples(p *passes, t *bounds.Tally, sites []*bounds.Site, rows 
 	columns := make([]*column, len(sites))
 	codes := r.distinct(all.Clamp64(), int(min(all.Clamp64(), int64(rows)<<len(p.Orders))))
 	for k := range sites {
-		ranks, radix := allocate[int64](len(codes)), domains[k].last.Clamp64()+1
+		ranks, radix := hugepage.Make[int64](len(codes)), domains[k].last.Clamp64()+1
 		for i := range codes {
 			ranks[i], codes[i] = codes[i]%radix, codes[i]/radix
 		}

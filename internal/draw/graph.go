@@ -1,6 +1,10 @@
 package draw
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/ccfg-lang/ccfg-go/internal/hugepage"
+)
 
 // graph builds any mix of the graph predicates the same way: a spanning tree if
 // one is needed, then further edges from the pairs that are allowed, and then
@@ -38,7 +42,7 @@ func (g *graph) build(m int) (ends [2][]int64, ok bool) {
 	// Of a huge range, the edges can touch only so many vertices.
 	sizes := [2]int{int(min(g.labels[0].count, 2*int64(m)+1)), int(min(g.labels[1].count, int64(m)))}
 	n := sizes[0] + sizes[1]
-	edges := allocate[edge](max(m, n-1))[:0]
+	edges := hugepage.Make[edge](max(m, n-1))[:0]
 	needsTree := g.spanning || g.acyclic || g.shape.ofGraph()
 	if needsTree && sizes[1] == 0 {
 		edges = g.tree(edges, n)
@@ -78,7 +82,7 @@ func (g *graph) build(m int) (ends [2][]int64, ok bool) {
 	if !g.layout.inOrder {
 		shuffle(g.random, edges, m)
 	}
-	ends = [2][]int64{allocate[int64](m), allocate[int64](m)}
+	ends = [2][]int64{hugepage.Make[int64](m), hugepage.Make[int64](m)}
 	for i, e := range edges {
 		ends[0][i], ends[1][i] = label[e.u], label[e.v]
 	}

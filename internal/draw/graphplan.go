@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/ccfg-lang/ccfg-go/internal/bounds"
+	"github.com/ccfg-lang/ccfg-go/internal/hugepage"
 	"github.com/ccfg-lang/ccfg-go/internal/num"
 	"github.com/ccfg-lang/ccfg-go/internal/program"
 )
@@ -112,7 +113,7 @@ func (r *run) planParents(p *passes, f *bounds.Feed, g *graph) {
 	if towardsRoot == 0 && (p.try+r.attempt)%2 == 0 {
 		shuffle(&r.random, label[1:], n)
 	}
-	parents := allocate[int64](p.count)
+	parents := hugepage.Make[int64](p.count)
 	for _, e := range g.tree(make([]edge, 0, p.count), n) {
 		parents[int64(label[e.v])-lowest] = int64(label[e.u]) + labels.first - parent.Offset
 	}

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/ccfg-lang/ccfg-go/internal/hugepage"
 	"github.com/ccfg-lang/ccfg-go/internal/num"
 )
 
@@ -65,7 +66,7 @@ func (o *output) reserve(n int) {
 	if len(o.current) > 0 {
 		o.full, o.before = append(o.full, o.current), o.len()
 	}
-	o.current = allocate[byte](size)[:0]
+	o.current = hugepage.Make[byte](size)[:0]
 }
 
 func (o *output) gap() { o.due = o.inLine }

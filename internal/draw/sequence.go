@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/ccfg-lang/ccfg-go/internal/bounds"
+	"github.com/ccfg-lang/ccfg-go/internal/hugepage"
 	"github.com/ccfg-lang/ccfg-go/internal/num"
 )
 
@@ -35,7 +36,7 @@ func (r *run) loose(p *passes, s *bounds.Site, d domain, count int, rise, lift n
 			return r.split(small, count, d.last.Clamp64(), r.splitStyle(&r.random, p, b))
 		}
 	}
-	ranks := allocate[int64](count)
+	ranks := hugepage.Make[int64](count)
 	r.fillShaped(ranks, &d, s)
 	return ranks
 }

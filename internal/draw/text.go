@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/ccfg-lang/ccfg-go/internal/bounds"
+	"github.com/ccfg-lang/ccfg-go/internal/hugepage"
 	"github.com/ccfg-lang/ccfg-go/internal/machine"
 	"github.com/ccfg-lang/ccfg-go/internal/num"
 	"github.com/ccfg-lang/ccfg-go/internal/program"
@@ -219,7 +220,7 @@ func (r *run) fillClass(s *bounds.Site, part []byte, chars string) {
 		return
 	}
 	if r.options.Shape.ofArray() || r.values == Edge {
-		ranks := allocate[int64](len(part))
+		ranks := hugepage.Make[int64](len(part))
 		r.fillShaped(ranks, &d, s)
 		r.arrange(ranks)
 		for i, rank := range ranks {

@@ -8,8 +8,9 @@ import "unsafe"
 const pageSize = 2 << 20
 
 // Make is make([]T, n).
-func Make[T int32 | uint32 | int64 | uint64](n int) []T {
-	size := int(unsafe.Sizeof(T(0)))
+func Make[T any](n int) []T {
+	var element T
+	size := int(unsafe.Sizeof(element))
 	if n < pageSize/size || !supported {
 		return make([]T, n)
 	}

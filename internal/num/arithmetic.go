@@ -45,6 +45,12 @@ func (x Num) Add(y Num) Num {
 		return x
 	case y.IsInf():
 		return y
+	case x == Num{}:
+		return y
+	case y == Num{}:
+		return x
+	case x.IsInt() && y.IsInt():
+		return onIntegers((*big.Int).Add, x, y)
 	case x.big == nil && y.big == nil:
 		a, b, den, fits := x.n, y.n, x.den1+1, true
 		if x.den1 != y.den1 {
@@ -65,6 +71,9 @@ func (x Num) Add(y Num) Num {
 func (x Num) Sub(y Num) Num {
 	if difference, ok := Sub64(x.n, y.n); ok && x.den1|y.den1 == 0 {
 		return Num{n: difference}
+	}
+	if x.IsInt() && y.IsInt() && y != (Num{}) {
+		return onIntegers((*big.Int).Sub, x, y)
 	}
 	return x.Add(y.Neg())
 }
@@ -95,6 +104,12 @@ func (x Num) Mul(y Num) Num {
 		return Num{}
 	case x.IsInf() || y.IsInf():
 		return Num{n: int64(x.Sign() * y.Sign()), den1: -1}
+	case x == Int(1):
+		return y
+	case y == Int(1):
+		return x
+	case x.IsInt() && y.IsInt():
+		return onIntegers((*big.Int).Mul, x, y)
 	case ok && x.big == nil && y.big == nil:
 		if den, ok := Mul64(x.den1+1, y.den1+1); ok {
 			return Frac(product, den)
@@ -118,6 +133,9 @@ func (x Num) Quo(y Num) Num {
 
 // Mod returns x - y*floor(x/y) for finite operands and y != 0, so the result has the sign of y.
 func (x Num) Mod(y Num) Num {
+	if x.den1|y.den1 != 0 && x.IsInt() && y.IsInt() && y.Sign() > 0 {
+		return onIntegers((*big.Int).Mod, x, y)
+	}
 	if x.den1|y.den1 != 0 {
 		return x.Sub(y.Mul(x.Quo(y).Floor()))
 	}

@@ -48,7 +48,24 @@ func FromBig(v *big.Int) Num {
 	if v.IsInt64() {
 		return Int(v.Int64())
 	}
-	return FromRat(new(big.Rat).SetInt(v))
+	r := new(big.Rat)
+	r.Num().Set(v)
+	return Num{big: r, den1: 1}
+}
+
+// onIntegers applies an operation of big.Int, which is several times cheaper than one of big.Rat.
+func onIntegers(op func(z, x, y *big.Int) *big.Int, x, y Num) Num {
+	operand := func(v Num) *big.Int {
+		if v.big != nil {
+			return v.big.Num()
+		}
+		return big.NewInt(v.n)
+	}
+	r := new(big.Rat)
+	if z := op(r.Num(), operand(x), operand(y)); z.IsInt64() {
+		return Int(z.Int64())
+	}
+	return Num{big: r, den1: 1}
 }
 
 // Int64 returns x if it is an integer that fits.
@@ -89,6 +106,9 @@ func (x Num) Sign() int {
 
 // BitLen is the length of the longer of numerator and denominator.
 func (x Num) BitLen() int {
+	if x.big != nil && x.IsInt() {
+		return x.big.Num().BitLen()
+	}
 	if x.big != nil {
 		return max(x.big.Num().BitLen(), x.big.Denom().BitLen())
 	}
@@ -122,6 +142,14 @@ func (x Num) Cmp(y Num) int {
 		return -int(y.n)
 	case x.Sign() != y.Sign():
 		return cmp.Compare(x.Sign(), y.Sign())
+	case x.IsInt() && y.IsInt():
+		// An integer is big only if it is beyond every small one.
+		if x.big == nil {
+			return -y.Sign()
+		} else if y.big == nil {
+			return x.Sign()
+		}
+		return x.big.Num().Cmp(y.big.Num())
 	case x.big != nil || y.big != nil:
 		return x.Rat().Cmp(y.Rat())
 	}

@@ -35,6 +35,8 @@ func (x Num) String() string {
 		return "inf"
 	case x == NegInf:
 		return "-inf"
+	case x.IsInt():
+		return x.big.Num().String()
 	}
 	r := x.Rat()
 	if digits, exact := r.FloatPrec(); exact {
