@@ -146,7 +146,7 @@ func (r *run) bulk(p *passes, s *step) (int, bool) {
 	if r.source != nil {
 		size = 1 // so that a row's choices stand together, and can be deleted together
 	}
-	r.cells = slices.Grow(r.cells[:0], size*len(fields))[:size*len(fields)]
+	r.cells = slices.Grow(r.cells[:0], 2*size*len(fields))[:2*size*len(fields)]
 	r.blockColumns, r.blockRest = slices.Grow(r.blockColumns[:0], len(fields))[:len(fields)], slices.Grow(r.blockRest[:0], len(fields))[:len(fields)]
 	rejected, pinned := 0, p.pinned
 	for k := 0; k < p.count; {
@@ -227,7 +227,7 @@ func (r *run) acceptRows(p *passes, fields []field, k, row, count int) int {
 		printRow(&r.out, p.Source, k+i, func(column int) { r.out.integer(num.Int(columns[column][i]), 0) })
 	}
 	if !r.options.valueByValue {
-		p.flat.format.print(&r.out, columns, max(0, 1-k), count)
+		p.flat.format.print(&r.out, columns, max(0, 1-k), count, r.cells[len(r.cells)/2:])
 	}
 	for i := range fields {
 		if c := fields[i].table; c != nil {

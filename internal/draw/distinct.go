@@ -94,12 +94,11 @@ func (r *run) deck(d *domain, count int, mode Mode) []int64 {
 // distinct returns at least count different numbers below n, in random order. If
 // n is not much more than count it returns them all, so that there are spares.
 func (r *random) distinct(n int64, count int) []int64 {
-	if n <= 2*int64(count)+8 {
+	if n <= min(2*int64(count)+8, maxPasses) {
 		all := hugepage.Make[int64](int(n))
-		for i := range all {
-			all[i] = int64(i)
+		for i, v := range r.permutation(int(n)) {
+			all[i] = int64(v)
 		}
-		shuffle(r, all, len(all))
 		return all
 	}
 	chosen, seen := hugepage.Make[int64](count), newKeySet(count)

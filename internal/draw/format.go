@@ -2,8 +2,8 @@ package draw
 
 import (
 	"encoding/binary"
-	"math/bits"
 	"sync"
+	"unsafe"
 )
 
 // maxDigits is the longest that an int64 gets.
@@ -11,88 +11,138 @@ const maxDigits = 20
 
 // separator is up to eight bytes, which one store writes.
 type separator struct {
-	word   uint64
+	text   [8]byte
 	length int
+	next   *separator
 }
 
-// rowFormat is the text before each number of a row, and after the last.
+// rowFormat is the text before a row's first number, and then after each number up to the next.
 type rowFormat []separator
 
+// newRowFormat takes the text before each number of a row, and after the last.
 func newRowFormat(texts []string) (rowFormat, bool) {
 	format := make(rowFormat, len(texts))
 	for i, text := range texts {
-		var word [8]byte
-		if copy(word[:], text) < len(text) {
+		if i == len(texts)-1 {
+			text += texts[0]
+		}
+		format[i].length, format[i].next = len(text), &format[i%(len(texts)-1)+1]
+		if copy(format[i].text[:], text) < len(text) {
 			return nil, false
 		}
-		format[i] = separator{binary.LittleEndian.Uint64(word[:]), len(text)}
 	}
 	return format, true
 }
 
-// quadruples holds the four digits of each number below 10,000, the first in the low byte.
-var quadruples = sync.OnceValue(func() *[10_000]uint32 {
-	var pairs [100]uint32
-	for i := range pairs {
-		pairs[i] = uint32('0'+i/10) | uint32('0'+i%10)<<8
-	}
-	table := new([10_000]uint32)
-	for i, high := range pairs {
-		for j, low := range pairs {
-			table[i*100+j] = high | low<<16
+// digitTable spells the numbers below 10,000.
+type digitTable struct {
+	// text has four digits for each, and then room for a read past the last.
+	text [4*10_000 + 4]byte
+	// zeros counts the leading zeros to leave out.
+	zeros [10_000]uint8
+}
+
+var digits = sync.OnceValue(func() *digitTable {
+	t := new(digitTable)
+	for high := range uint32(100) {
+		for low := range uint32(100) {
+			binary.LittleEndian.PutUint32(t.text[4*(100*high+low):], 0x30303030|high/10|high%10<<8|low/10<<16|low%10<<24)
 		}
 	}
-	return table
+	for _, below := range [...]int{1000, 100, 10} {
+		for i := range below {
+			t.zeros[i]++
+		}
+	}
+	return t
 })
 
-// print writes the rows from..to-1. Each store is a whole word, which the next one partly overwrites.
-func (f rowFormat) print(out *output, columns [][]int64, from, to int) {
+// The formatter stores whole words, which the next store partly overwrites, and
+// goes through pointers because bounds checks doubled its time. print reserves
+// the room for all of it, and every group is below 10,000.
+
+func (t *digitTable) group(at unsafe.Pointer, n uint64) {
+	*(*[4]byte)(at) = *(*[4]byte)(unsafe.Add(unsafe.Pointer(&t.text), 4*n))
+}
+
+// leading is group without its leading zeros. It returns the end.
+func (t *digitTable) leading(at unsafe.Pointer, n uint64) unsafe.Pointer {
+	zeros := uint64(*(*uint8)(unsafe.Add(unsafe.Pointer(&t.zeros), n)))
+	*(*[4]byte)(at) = *(*[4]byte)(unsafe.Add(unsafe.Pointer(&t.text), 4*n+zeros))
+	return unsafe.Add(at, 4-zeros)
+}
+
+// long writes a number of more than twelve digits.
+func (t *digitTable) long(at unsafe.Pointer, n uint64) unsafe.Pointer {
+	high, middle, low := n/1e16, n/1e8%1e8, n%1e8
+	if high == 0 {
+		at = t.leading(at, middle/1e4)
+	} else {
+		at = t.leading(at, high)
+		t.group(at, middle/1e4)
+		at = unsafe.Add(at, 4)
+	}
+	t.group(at, middle%1e4)
+	t.group(unsafe.Add(at, 4), low/1e4)
+	t.group(unsafe.Add(at, 8), low%1e4)
+	return unsafe.Add(at, 12)
+}
+
+// print writes the rows from..to-1. scratch is room for their cells.
+func (f rowFormat) print(out *output, columns [][]int64, from, to int, scratch []int64) {
 	if from >= to {
 		return
 	}
-	out.reserve((to-from)*len(f)*(maxDigits+8) + 8)
-	buffer, at := out.current[:cap(out.current)], len(out.current)
-	table, tail := quadruples(), f[len(columns)]
-	for row := from; row < to; row++ {
+	width := len(columns)
+	cells := columns[0][from:to]
+	if width > 1 {
+		cells = scratch[:(to-from)*width]
 		for i, column := range columns {
-			binary.LittleEndian.PutUint64(buffer[at:], f[i].word)
-			at += f[i].length
-			window := (*[32]byte)(buffer[at : at+32 : at+32])
-			v := column[row]
-			sign := int(uint64(v) >> 63)
-			window[0] = '-'
-			n, length := uint64(v^v>>63)+uint64(sign), sign
-			switch {
-			case n < 1e8:
-				length += putLeading(window[length:], table, n)
-			case n < 1e16:
-				high := n / 1e8
-				length += putLeading(window[length:], table, high)
-				binary.LittleEndian.PutUint64(window[length&15:], eightDigits(table, n-high*1e8))
-				length += 8
-			default:
-				length += putLeading(window[length:], table, n/1e16)
-				binary.LittleEndian.PutUint64(window[length&15:], eightDigits(table, n/1e8%1e8))
-				binary.LittleEndian.PutUint64(window[length&15+8:], eightDigits(table, n%1e8))
-				length += 16
+			for row, v := range column[from:to] {
+				cells[row*width+i] = v
 			}
-			at += length
 		}
-		binary.LittleEndian.PutUint64(buffer[at:], tail.word)
-		at += tail.length
 	}
-	out.current = buffer[:at]
+	out.reserve(len(cells)*(maxDigits+8) + 32)
+	start := unsafe.Pointer(unsafe.SliceData(out.current))
+	at := f[0].put(unsafe.Add(start, len(out.current)))
+	at = digits().cells(at, cells, f[1:width+1])
+	// The last row took the next one's opening text too.
+	out.current = out.current[:int(uintptr(at)-uintptr(start))-f[0].length]
 }
 
-func eightDigits(table *[10_000]uint32, n uint64) uint64 {
-	high := uint32(n) / 1e4
-	return uint64(table[high]) | uint64(table[uint32(n)-high*1e4])<<32
+func (s *separator) put(at unsafe.Pointer) unsafe.Pointer {
+	*(*[8]byte)(at) = s.text
+	return unsafe.Add(at, s.length)
 }
 
-// putLeading writes n < 10^8 without leading zeros, and returns its length.
-func putLeading(dst []byte, table *[10_000]uint32, n uint64) int {
-	word := eightDigits(table, n)
-	zeros := bits.TrailingZeros64(word&0x0f0f0f0f0f0f0f0f|1<<56) &^ 7
-	binary.LittleEndian.PutUint64(dst, word>>zeros)
-	return 8 - zeros>>3
+// cells writes each number and then the next of the separators, in a cycle.
+func (t *digitTable) cells(at unsafe.Pointer, cells []int64, after []separator) unsafe.Pointer {
+	next := &after[0]
+	for _, v := range cells {
+		sign := uint64(v) >> 63
+		*(*byte)(at) = '-'
+		at = unsafe.Add(at, sign)
+		switch n := uint64(v^v>>63) + sign; {
+		case n < 1e4:
+			at = t.leading(at, n)
+		case n < 1e8:
+			high := n * 109951163 >> 40 // n / 10^4
+			at = t.leading(at, high)
+			t.group(at, n-high*1e4)
+			at = unsafe.Add(at, 4)
+		case n < 1e12:
+			high := n / 1e8
+			rest := n - high*1e8
+			middle := rest * 109951163 >> 40
+			at = t.leading(at, high)
+			t.group(at, middle)
+			t.group(unsafe.Add(at, 4), rest-middle*1e4)
+			at = unsafe.Add(at, 8)
+		default:
+			at = t.long(at, n)
+		}
+		at, next = next.put(at), next.next
+	}
+	return at
 }

@@ -66,7 +66,7 @@ func (g *graph) build(m int) (ends [2][]int64, ok bool) {
 	if edges, ok = g.addEdges(edges, n, m, directed); !ok {
 		return ends, false
 	}
-	label := g.label(n, sizes)
+	label, names := g.label(n, sizes)
 	switch {
 	case sizes[1] > 0:
 		orient(edges, func(e edge) bool { return g.side[e.u] })
@@ -83,8 +83,12 @@ func (g *graph) build(m int) (ends [2][]int64, ok bool) {
 		shuffle(g.random, edges, m)
 	}
 	ends = [2][]int64{hugepage.Make[int64](m), hugepage.Make[int64](m)}
+	u, v, first := ends[0], ends[1], g.labels[0].first
 	for i, e := range edges {
-		ends[0][i], ends[1][i] = label[e.u], label[e.v]
+		u[i], v[i] = first+int64(label[e.u]), first+int64(label[e.v])
+	}
+	for i := 0; names != nil && i < m; i++ {
+		u[i], v[i] = names[u[i]-first], names[v[i]-first]
 	}
 	return ends, true
 }
@@ -115,7 +119,7 @@ func (g *graph) orientByRank(edges []edge, n int) {
 		orient(edges, func(e edge) bool { return e.u > e.v != g.layout.upward })
 		return
 	}
-	rank := g.distinct(int64(n), n)
+	rank := g.permutation(n)
 	orient(edges, func(e edge) bool { return rank[e.u] > rank[e.v] })
 }
 
@@ -151,7 +155,16 @@ func (g *graph) tree(edges []edge, n int) []edge {
 			return int(edges[end/2].u)
 		}
 	default: // Aldous's construction: once relabelled, every tree is as likely
-		parent = func(child int) int { return min(child-1, g.intn(n)) }
+		var draws [256]int64
+		for child := 1; child < n; {
+			batch := draws[:min(len(draws), n-child)]
+			g.fill(batch, 0, uint64(n-1))
+			for _, parent := range batch {
+				edges = append(edges, edge{int32(min(int64(child-1), parent)), int32(child)})
+				child++
+			}
+		}
+		return edges
 	}
 	for child := 1; child < n; child++ {
 		edges = append(edges, edge{int32(parent(child)), int32(child)})
@@ -303,26 +316,30 @@ func (g *graph) eachPair(n int, directed bool, visit func(edge)) {
 	}
 }
 
-// label returns the label of each vertex.
-func (g *graph) label(n int, sizes [2]int) []int64 {
+// label numbers the vertices at random, in the order of their labels. If the
+// labels are not simply those numbers above the first, it lists them too.
+func (g *graph) label(n int, sizes [2]int) (place []int32, names []int64) {
 	if sizes[1] > 0 {
-		label := make([]int64, n)
+		place = make([]int32, n)
 		for k, vertices := range g.sides {
 			for i, offset := range g.distinct(g.labels[k].count, len(vertices))[:len(vertices)] {
-				label[vertices[i]] = g.labels[k].first + offset
+				place[vertices[i]], names = int32(len(names)), append(names, g.labels[k].first+offset)
 			}
 		}
-		return label
+		return place, names
 	}
-	label := g.distinct(g.labels[0].count, n)[:n]
+	place = g.permutation(n)
 	if g.layout.plainLabels {
-		sortRanks(label)
+		slices.Sort(place)
 	} else if g.layout.rooted && g.oneIn(2) {
-		least := slices.Index(label, slices.Min(label))
-		label[0], label[least] = label[least], label[0]
+		place[slices.Index(place, 0)], place[0] = place[0], 0
 	}
-	for i := range label {
-		label[i] += g.labels[0].first
+	if g.labels[0].count > int64(n) {
+		names = g.distinct(g.labels[0].count, n)[:n]
+		sortRanks(names)
+		for i := range names {
+			names[i] += g.labels[0].first
+		}
 	}
-	return label
+	return place, names
 }

@@ -109,22 +109,22 @@ func (o *output) integer(v num.Num, width int) {
 		o.current = strconv.AppendInt(o.current, small, 10)
 		return
 	}
-	digits := v.String()
-	o.text(strings.Repeat("0", max(0, width-len(digits))) + digits)
+	text := v.String()
+	o.text(strings.Repeat("0", max(0, width-len(text))) + text)
 }
 
 // decimal writes v / 10^scale, with at least the given places.
 func (o *output) decimal(v num.Num, scale, places int) {
-	digits := v.Abs().String()
-	digits = strings.Repeat("0", max(0, scale+1-len(digits))) + digits
-	point := len(digits) - scale
-	end := max(point+places, len(strings.TrimRight(digits, "0")))
-	o.open(len(digits) + 2)
+	text := v.Abs().String()
+	text = strings.Repeat("0", max(0, scale+1-len(text))) + text
+	point := len(text) - scale
+	end := max(point+places, len(strings.TrimRight(text, "0")))
+	o.open(len(text) + 2)
 	if v.Sign() < 0 {
 		o.current = append(o.current, '-')
 	}
-	if o.current = append(o.current, digits[:point]...); end > point {
-		o.current = append(append(o.current, '.'), digits[point:end]...)
+	if o.current = append(o.current, text[:point]...); end > point {
+		o.current = append(append(o.current, '.'), text[point:end]...)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"math/big"
 	"math/bits"
 
+	"github.com/ccfg-lang/ccfg-go/internal/hugepage"
 	"github.com/ccfg-lang/ccfg-go/internal/num"
 )
 
@@ -157,4 +158,28 @@ func shuffle[T any](r *random, items []T, count int) {
 		items[i], items[j] = items[j], items[i]
 	}
 	r.state = state
+}
+
+// permutation returns 0..n-1 in random order. Narrow elements keep more of it in the cache.
+func (r *random) permutation(n int) []int32 {
+	order := hugepage.Make[int32](n)
+	if r.source != nil {
+		for i := range order {
+			order[i] = int32(i)
+		}
+		shuffle(r, order, n)
+		return order
+	}
+	// Inside out: the part that is shuffled grows, so the early swaps stay in the cache.
+	r.bits += int64(n) * int64(bits.Len(uint(n)))
+	state := r.state
+	for i := range order {
+		state += wyStep
+		hi, lo := bits.Mul64(state, state^wyMix)
+		j, _ := bits.Mul64(hi^lo, uint64(i+1))
+		order[i] = order[j]
+		order[j] = int32(i)
+	}
+	r.state = state
+	return order
 }

@@ -41,7 +41,7 @@ type run struct {
 	word      []byte
 	places    int // of the decimal being drawn
 
-	// The block of the bulk path.
+	// The block of the bulk path. The second half of cells is the formatter's.
 	cells                   []int64
 	blockFields             []field
 	blockColumns, blockRest [][]int64
