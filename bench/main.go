@@ -30,6 +30,8 @@ func benchmarks() []benchmark {
 
 		{"mutate", "ccfg mutate against one plain build for each mutant", benchMutate},
 
+		{"shrink", "calls of the predicate to find two equal values among 10^5", benchShrink},
+
 		// others
 	}
 }

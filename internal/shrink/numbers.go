@@ -54,12 +54,7 @@ func (s *shrinker) lowerNumbers() {
 		s.try(func(e *edit) { e.pack(s.pick(column)) })
 		s.eachChunk(func() int64 { return int64(len(column)) }, func(count, tail int64) bool {
 			end := int64(len(column)) - tail
-			return s.tryRepairing(func(e *edit) {
-				for _, step := range s.pick(column[end-count : end]) {
-					e.pin(step)
-					e.setDecimal(step, s.simplest(varOf(step)), placesOf(step))
-				}
-			}) == accepted
+			return s.flatten(column[end-count : end])
 		})
 	}
 	for n, equal := range group(s.numbers, func(step *match.Step) string { return step.Text }) {
@@ -76,6 +71,30 @@ func (s *shrinker) lowerNumbers() {
 		}
 		s.lower([]int{n})
 	}
+}
+
+// flatten gives numbers the simplest value, or sorts them where that is not valid.
+func (s *shrinker) flatten(places []int) bool {
+	result := s.tryRepairing(func(e *edit) {
+		for _, step := range s.pick(places) {
+			e.pin(step)
+			e.setNumber(step, s.simplest(varOf(step)))
+		}
+	})
+	if result != invalid {
+		return result == accepted
+	}
+	return s.try(func(e *edit) {
+		steps := s.pick(places)
+		values := make([]num.Num, len(steps))
+		for i, step := range steps {
+			values[i] = step.Num
+		}
+		slices.SortFunc(values, num.Num.Cmp)
+		for i, step := range steps {
+			e.setNumber(step, values[i])
+		}
+	}) == accepted
 }
 
 // lower moves the numbers at places, which are equal, towards the simplest value.

@@ -60,6 +60,8 @@ type shrinker struct {
 	err   error
 	seen  map[[sha256.Size]byte]outcome
 
+	undo []saved // room for an edit
+
 	best []byte
 	*tree
 	// width bounds the candidates that one move tries at one size; cramped is set when it left some out.
@@ -93,6 +95,7 @@ func Run(ctx context.Context, p *program.Program, input []byte, fails func([]byt
 		if bytes.Equal(s.best, before) {
 			s.lowerPairs()
 			s.rearrange()
+			s.swapCharacters()
 		}
 		switch {
 		case !bytes.Equal(s.best, before):
@@ -131,8 +134,9 @@ func (s *shrinker) try(move func(*edit)) outcome {
 	if !s.running() {
 		return passed
 	}
-	e := &edit{model: s.model, root: s.root}
+	e := &edit{model: s.model, root: s.root, undo: s.undo[:0]}
 	move(e)
+	s.undo = e.undo
 	if len(e.undo) == 0 {
 		s.work -= candidateCost
 		return useless
@@ -179,13 +183,14 @@ func (s *shrinker) eachChunk(length func() int64, move func(count, tail int64) b
 		if length() <= firstWidth || count == 2 && length() <= int64(s.width) {
 			stride = 1
 		}
-		if !s.affords(length() / count) {
-			return
-		}
+		// With too many ranges only the last is tried, which is enough to find a least length.
+		// A count of vertices may far exceed the input, and then most ranges are alike.
+		ranges := length() / count
+		everywhere := ranges <= int64(4*s.size+firstWidth) && s.affords(ranges)
 		for tail := int64(0); tail < length() && s.running(); {
 			before := length()
 			if !move(min(count, before-tail), tail) || length() >= before {
-				if tail+count >= before {
+				if tail+count >= before || !everywhere {
 					break
 				}
 				tail += stride

@@ -96,16 +96,21 @@ func simplestText(v *program.Var) string {
 	return b.String()
 }
 
-// rearrange brings a small input into its first order: it swaps rows, swaps two
-// numbers, and exchanges two values wherever they stand, which renames vertices.
+// rearrange brings a small input into its first order: it swaps rows, renumbers
+// vertices, exchanges two values wherever they stand, and swaps two numbers.
 func (s *shrinker) rearrange() {
 	for n := 0; n < len(s.loops) && len(s.loops) <= mostPaired; n++ {
 		for a := 0; n < len(s.loops) && a+1 < len(s.loops[n].Passes) && len(s.loops[n].Passes) <= mostPaired; a++ {
-			s.try(func(e *edit) {
-				passes := slices.Clone(s.loops[n].Passes)
-				passes[a], passes[a+1] = passes[a+1], passes[a]
-				e.setPasses(s.loops[n], passes)
-			})
+			loop := s.loops[n]
+			s.try(func(e *edit) { e.swapRows(loop, loop.Passes[a].Index, loop.Passes[a+1].Index) })
+		}
+	}
+	for n := 0; n < len(s.sequences) && len(s.numbers) <= mostPaired; n++ {
+		v, length := varOf(s.sequences[n].step), lengthOf(s.sequences[n].step)
+		for a := int64(0); v != nil && s.of(v).labels != nil && length <= mostPaired && a < length; a++ {
+			for b := a + 1; b < length && n < len(s.sequences); b++ {
+				s.try(func(e *edit) { e.renumber(s.sequences[n], a, b) })
+			}
 		}
 	}
 	for a := 0; a < len(s.numbers) && len(s.numbers) <= mostPaired; a++ {
@@ -136,4 +141,34 @@ func (e *edit) exchange(numbers []*match.Step, first, second *match.Step) {
 			e.setNumber(step, a)
 		}
 	}
+}
+
+// swapRows exchanges the rows of two indices, if the loop has both.
+func (e *edit) swapRows(loop *match.Step, a, b int64) {
+	i := slices.IndexFunc(loop.Passes, func(p *match.Pass) bool { return p.Index == a })
+	j := slices.IndexFunc(loop.Passes, func(p *match.Pass) bool { return p.Index == b })
+	if i >= 0 && j >= 0 {
+		passes := slices.Clone(loop.Passes)
+		passes[i], passes[j] = passes[j], passes[i]
+		e.setPasses(loop, passes)
+	}
+}
+
+// renumber swaps two things that a count numbers: their labels, and their rows in the loops that it sizes.
+func (e *edit) renumber(seq sequence, tailA, tailB int64) {
+	count := varOf(seq.step)
+	e.eachLabel(seq, func(step *match.Step, _ row, l label) {
+		a, b := lengthOf(seq.step)+l.offset-tailA, lengthOf(seq.step)+l.offset-tailB
+		if value := step.Num.Clamp64(); value == a || value == b {
+			e.setNumber(step, num.Int(a+b-value))
+		}
+	})
+	walk(seq.frame, row{}, func(step *match.Step, _ row) {
+		if loop, ok := step.Node.(*program.Loop); ok {
+			if v, offset := shifted(loop.To); v == count {
+				last := lengthOf(seq.step) + offset
+				e.swapRows(step, last-tailA, last-tailB)
+			}
+		}
+	})
 }

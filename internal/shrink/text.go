@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/ccfg-lang/ccfg-go/internal/match"
-	"github.com/ccfg-lang/ccfg-go/internal/program"
 )
 
 // firstLetters is how many of an alphabet's first characters are tried in place of one.
@@ -70,15 +69,46 @@ func (s *shrinker) lowerText() {
 	}
 }
 
+// isFree reports whether a string's characters can change one by one.
+func isFree(step *match.Step) bool { return varOf(step).Pattern != nil }
+
+// swapCharacters sorts the characters of a small input as far as it still fails.
+func (s *shrinker) swapCharacters() {
+	type place struct{ text, at int }
+	var places []place
+	for n, step := range s.texts {
+		for at := 0; at < len(step.Text) && isFree(step); at++ {
+			if places = append(places, place{n, at}); len(places) > mostPaired {
+				return
+			}
+		}
+	}
+	for n, a := range places {
+		for _, b := range places[n+1:] {
+			if s.try(func(e *edit) {
+				first, second := s.texts[a.text], s.texts[b.text]
+				x, y := first.Text[a.at:a.at+1], second.Text[b.at:b.at+1]
+				e.setText(first, first.Text[:a.at]+y+first.Text[a.at+1:])
+				e.setText(second, second.Text[:b.at]+x+second.Text[b.at+1:])
+			}) == accepted {
+				return // an ambiguous grammar may now split the strings elsewhere
+			}
+		}
+	}
+}
+
 // renameCharacters replaces each character wherever it stands, which keeps equal ones equal.
 func (s *shrinker) renameCharacters() {
-	isFree := func(step *match.Step) bool { return varOf(step).Type == program.String && varOf(step).Pattern != nil }
 	for c := byte('~'); c > ' '; c-- {
 		n := slices.IndexFunc(s.texts, func(step *match.Step) bool { return isFree(step) && strings.IndexByte(step.Text, c) >= 0 })
 		if n < 0 {
 			continue
 		}
-		for _, simpler := range simplerThan(c, alphabet(s.texts[n])) {
+		candidates := simplerThan(c, alphabet(s.texts[n]))
+		if text := s.texts[n].Text; len(text) <= mostPaired {
+			candidates = append(candidates, slices.DeleteFunc([]byte(text), func(other byte) bool { return other >= c })...)
+		}
+		for _, simpler := range candidates {
 			rename := func(pairs ...string) bool {
 				return s.try(func(e *edit) {
 					replacer := strings.NewReplacer(pairs...)
