@@ -48,7 +48,7 @@ type State struct {
 	key     []byte
 	batch   batch
 	vectors [][]int64
-	probes  map[*program.Expr]probe
+	parts   map[program.Action][]*part // of the actions that have failed
 }
 
 // A slot holds a variable's latest value, a column, an index, an aggregate, or

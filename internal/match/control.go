@@ -15,8 +15,8 @@ type counter struct {
 	index             int64 // of this pass or the next
 	done, least, most int64
 	// Where, and with how many choice points, the pass began.
-	pos, steps int64
-	choices    int
+	pos, steps, forks int64
+	choices           int
 }
 
 // A frame is an open loop or call. It never changes, so choice points share it.
@@ -110,7 +110,7 @@ func (m *matcher) repeat(ways []int) bool {
 func (m *matcher) startPass(l *loop) {
 	// Enter would find nothing to do, since the last pass was left or undone.
 	m.state.SetIndex(l.Index, m.counter.index)
-	m.counter.choices, m.counter.steps = len(m.choices), m.steps
+	m.counter.choices, m.counter.steps, m.counter.forks = len(m.choices), m.steps, m.forks
 	m.mark(PassOpened, l.Loop, m.counter.index)
 }
 
@@ -135,8 +135,9 @@ func (m *matcher) endPass(in *instruction) bool {
 	}
 	if idle := c.done > 1 && m.pos == c.pos; idle {
 		m.waste(m.steps - c.steps)
-		if c.done >= c.least && c.least < c.most && l.independent && !l.usesIndex {
-			m.pc = l.exit // more passes like it would change nothing
+		// More passes like it would change nothing, and either are not needed or are all that can come.
+		if l.independent && !l.usesIndex && (c.done >= c.least || m.forks == c.forks && m.Observe == nil && !m.fix) {
+			m.pc = l.exit
 			return true
 		}
 	}

@@ -30,7 +30,6 @@ type failure struct {
 	at       machine.Place
 
 	message  string
-	broken   *machine.Failure
 	expected []string
 	numeric  bool   // a number is among the expected
 	found    []byte // from the failure on; all that is left, if shorter than foundLength
@@ -58,10 +57,7 @@ func (m *matcher) improves(c cursor, r rank) bool {
 
 func (m *matcher) failAction() bool {
 	if m.state.Err() == nil && m.improves(m.cursor, constraintRank) {
-		m.best.broken = new(m.state.Failure())
-		if m.best.broken.At != 0 {
-			m.best.at = m.best.broken.At
-		}
+		m.evidence.Gather(m.state)
 	}
 	return false
 }
@@ -202,8 +198,11 @@ func (m *matcher) verdict() *Error {
 	}
 	e := &Error{Line: f.at.Line(), Column: f.at.Column(), Message: f.message, Undecided: m.limited != ""}
 	switch {
-	case f.broken != nil:
-		e.Message, e.Atom = f.broken.String(), f.broken.Atom
+	case f.rank == constraintRank:
+		broken := m.evidence.Failure()
+		if e.Message, e.Atom = broken.String(), broken.Atom; broken.At != 0 {
+			e.Line, e.Column = broken.At.Line(), broken.At.Column()
+		}
 	case len(f.expected) > 0:
 		e.Message = fmt.Sprintf("expected %s, found %s", oneOf(f.expected), describeFound(f.found))
 		if cause := f.spacingCause(); cause != "" && !m.Lenient {

@@ -38,6 +38,8 @@ func TestMemoryFollowsNeitherLengthNorClaims(t *testing.T) {
 		{run + "permutation(1..n, a_i)\na_{a_i} > 0\n", claim + "\n", "", 0, "1 " + claim + "\n", "expected the integer a_3"},
 		{"input:\n n\n s\ns in [a-z]{n}\npalindrome(s)\n", claim + "\n", "", 0, "ab\n", "ends after 2"},
 		{edges + "forest(1..n, u_i, v_i)\nsimple(1..n, u_i, v_i)\ndag(1..n, u_i, v_i)\n", claim + " 2\n", "", 0, "1 " + claim + "\n5 1\n", ""},
+		{"input:\n n\n repeat n:\n  repeat 0:\n   x\n", claim + "\n", "", 0, "", ""},
+		{"input:\n repeat 1..10^9:\n  1 | x\nx > 1\ntotal(x) < 9\n", "", "1\n", mostChoices + 1, "9\n", "131074:1: total(x) = 9"},
 		{edges + "connected(1..n, u_i, v_i)\n", claim + " 1\n", "", 0, "1 2\n", "999999999999999999 components"},
 	} {
 		p := compile(t, c.grammar)
@@ -76,7 +78,7 @@ func TestLimitsAreNamed(t *testing.T) {
 		{"input:\n x\n", strings.Repeat("7", mostDigits+5) + "\n", "more than 1000000 digits"},
 		{"input:\n x\n10^x > 5\n", "10000000000\n", "million digits"},
 		{"input:\n x\nprime(x)\n", strings.Repeat("7", 3000) + "\n", "below 2^8192"},
-		{"input:\n n\n repeat n:\n  repeat 0:\n   x\n", "1000000000000000000\n", "read nothing"},
+		{"input:\n n\n for i in 1..n:\n  repeat -i:\n   x\n", "1000000000000000000\n", "read nothing"},
 	} {
 		if got := strictly(compile(t, c.grammar), c.input); !strings.HasPrefix(got, "undecided") || !strings.Contains(got, c.want) {
 			t.Errorf("%s: got %.200q, want undecided with %q", c.grammar, got, c.want)

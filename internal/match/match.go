@@ -25,6 +25,8 @@ const (
 	// and more for each byte.
 	baseBudget    = 20_000_000
 	budgetPerByte = 16
+	// bytesPerStep is how much scanning counts as one step.
+	bytesPerStep = 16
 	// mostChoices keeps open choice points, with their trail, to some 100 MB.
 	mostChoices = 1 << 17
 	// mostFrames does the same for open loops and calls.

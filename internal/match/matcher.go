@@ -3,9 +3,7 @@ package match
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
-	"slices"
 
 	"github.com/ccfg-lang/ccfg-go/internal/machine"
 	"github.com/ccfg-lang/ccfg-go/internal/num"
@@ -26,6 +24,8 @@ type matcher struct {
 
 	frames   []frame
 	choices  []choice
+	forks    int64 // how many choice points there have been
+	probing  bool  // inside failsSoon, which only counts them
 	tried    map[passEnd]struct{}
 	loops    int64 // how many have started
 	lastCall int64 // where the latest call was made
@@ -33,9 +33,10 @@ type matcher struct {
 	steps, wasted int64
 	nextPoll      int64 // the step at which to look at ctx
 	// limited names a limit that cut the search short, so that failing proves nothing.
-	limited string
-	err     error // ends the run
-	best    failure
+	limited  string
+	err      error // ends the run
+	best     failure
+	evidence machine.Evidence // for best, if it is a broken constraint
 
 	events []Event // those that backtracking could still take back
 	subs   []int64 // room for the subscripts of events
@@ -238,99 +239,4 @@ func (m *matcher) newline() bool {
 	}
 	m.cursor = c
 	return true
-}
-
-// A choice is a way on that has not been tried yet.
-type choice struct {
-	thread
-	mark           machine.Mark
-	frames         int // those below this many must not be overwritten
-	events, fixed  int
-	steps, scanned int64
-	// lengths, if set, are those that the opRead at pc has yet to try.
-	lengths []machine.Span
-}
-
-// choose goes the first of the ways that can be read, and leaves choice points for the others.
-func (m *matcher) choose(ways []int) bool {
-	open := m.ways[:0]
-	for _, pc := range ways {
-		if m.opens(pc) {
-			open = append(open, pc)
-		}
-	}
-	m.ways = open
-	if len(open) > 1 {
-		viable := open[:0]
-		for _, pc := range open {
-			if m.isViable(pc) {
-				viable = append(viable, pc)
-			}
-		}
-		open = viable
-	}
-	if len(open) == 0 {
-		open = ways // all fail, and the one that gets furthest explains why
-	}
-	for _, pc := range slices.Backward(open[1:]) {
-		m.pushChoice(pc, nil)
-	}
-	m.pc = open[0]
-	return true
-}
-
-func (m *matcher) pushChoice(pc int, lengths []machine.Span) {
-	if len(m.choices) == mostChoices || len(m.choices) > 0 && m.pos-m.choices[0].pos > mostHeld/2 {
-		// The input may well be valid without any of them.
-		m.commit(0)
-		m.limited = fmt.Sprintf("the layout is ambiguous in more than %d places, or over more than %d MB", mostChoices, mostHeld>>21)
-	}
-	c := choice{m.thread, m.state.Mark(), m.freeFrame(), len(m.events), len(m.fixed), m.steps, m.state.Work, lengths}
-	c.pc = pc
-	m.choices = append(m.choices, c)
-}
-
-// commit drops the choice points after the first n.
-func (m *matcher) commit(n int) {
-	if n < len(m.choices) {
-		m.state.Release(m.choices[n].mark)
-		m.choices = m.choices[:n]
-	}
-	if len(m.choices) == 0 {
-		m.tried = nil
-		m.flush()
-	}
-}
-
-// backtrack resumes at the latest choice point that leads anywhere.
-func (m *matcher) backtrack() bool {
-	for len(m.choices) > 0 && m.err == nil {
-		c := m.choices[len(m.choices)-1]
-		const bytesPerStep = 16
-		m.waste(1 + m.steps - c.steps + m.state.Work - c.scanned + (m.pos-c.pos)/bytesPerStep)
-		m.state.Undo(c.mark)
-		m.thread, m.steps, m.state.Work = c.thread, c.steps, c.scanned
-		m.events, m.fixed = m.events[:c.events], m.fixed[:c.fixed]
-		m.commit(len(m.choices) - 1)
-		if c.lengths == nil {
-			return true
-		}
-		m.pc++
-		if m.readOneOf(m.instructions[c.pc].reader, c.lengths) {
-			return true
-		}
-	}
-	return m.err != nil
-}
-
-// waste charges steps to the budget.
-func (m *matcher) waste(steps int64) {
-	before := m.wasted
-	if m.wasted += steps; m.wasted>>16 != before>>16 {
-		m.abort(m.ctx.Err())
-	}
-	if budget := baseBudget + budgetPerByte*m.in.end(); m.wasted > budget && m.err == nil {
-		m.limited = fmt.Sprintf("gave up after %d steps that were taken back or read nothing", budget)
-		m.abort(m.verdict())
-	}
 }

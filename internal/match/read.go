@@ -165,7 +165,6 @@ func (m *matcher) lengths(r *reader) []machine.Span {
 	if len(text) == mostHeld {
 		m.giveUp(fmt.Sprintf("%s is longer than %d MB", m.nameOf(r), mostHeld>>20))
 	}
-	const bytesPerStep = 16
 	m.steps += int64(len(text) / bytesPerStep)
 	if hasClasses {
 		m.spans = r.pattern.Prefixes(text, m.counts, m.spans)
