@@ -93,71 +93,46 @@ func printRow(out *output, l *program.Loop, k int, number func(column int)) {
 	}
 }
 
-// field is the origin of one column of a block: a table, or draws from a domain.
-type field struct {
-	table  *column
-	domain domain
-	mode   Mode
-	// plain draws are uniform from lo to lo+last.
-	plain bool
-	lo    int64
-	last  uint64
-}
-
-// fields returns where the columns of p come from, or false if it is no case for the bulk path.
-func (r *run) fields(p *passes, fields []field) ([]field, bool) {
-	for i := range p.budgets {
-		if b := &p.budgets[i]; b.shares != nil && b.aim != atLeast || b.Site == nil && !b.tabled && (b.Tally.Home != p.Body.Parent || b.each.IsPoint()) {
-			return nil, false
-		}
-	}
-	for _, s := range p.flat.sites {
-		f := field{table: r.columnOf(s), mode: r.mode(s)}
-		if c := f.table; c != nil {
-			if c.through != nil || c.cond != nil || c.next+p.count > len(c.values) {
-				return nil, false
-			}
-		} else {
-			if !r.box.Range(s.Q).IsFinite() {
-				return nil, false
-			}
-			if f.domain = r.domainOf(s); f.domain.isEmpty() || !f.domain.fitsWords() || num.Int(maxRank).Less(f.domain.last) {
-				return nil, false
-			}
-			d := &f.domain
-			if f.plain = f.mode != Log && f.mode != Edge && d.members == nil && d.step == one && !d.prime && r.source == nil; f.plain {
-				window := r.window(d, f.mode, s.IsSize)
-				f.lo, f.last = d.at(window.Lo).Clamp64(), uint64(window.Hi.Sub(window.Lo).Clamp64())
-			}
-		}
-		fields = append(fields, f)
-	}
-	return fields, true
-}
+// promisedRows is the length from which a loop's text is not kept.
+const promisedRows = 1 << 14
 
 // bulk draws as many of the first passes as it is good for, and returns how many.
 func (r *run) bulk(p *passes, s *step) (int, bool) {
-	fields, ok := r.fields(p, r.blockFields[:0])
-	if !ok {
+	f := &r.filler
+	if !r.prepareFiller(p, f) {
 		return 0, true
 	}
-	r.blockFields = fields
-	size := min(blockRows, p.count)
+	size := blockRows
 	if r.source != nil {
 		size = 1 // so that a row's choices stand together, and can be deleted together
 	}
-	r.cells = slices.Grow(r.cells[:0], 2*size*len(fields))[:2*size*len(fields)]
-	r.blockColumns, r.blockRest = slices.Grow(r.blockColumns[:0], len(fields))[:len(fields)], slices.Grow(r.blockRest[:0], len(fields))[:len(fields)]
+	// A promise counts at its longest, which only the plans with room for that can afford.
+	rowBytes := p.Body.Bytes.Hi.Clamp64()
+	promising := p.count >= promisedRows && r.source == nil && !r.options.valueByValue && r.hasRoomForWidest() &&
+		!slices.ContainsFunc(f.fields, func(own field) bool { return own.table == nil && !own.plain })
+	var promised *replay
 	rejected, pinned := 0, p.pinned
 	for k := 0; k < p.count; {
-		start, end := k, min(k+size, p.count)
-		r.fillBlock(p, fields, end-start)
+		start, end, before := k, min(k+size, p.count), r.random
+		f.fill(&r.random, end-start)
 		for k < end {
 			stop := end
 			if len(pinned) > 0 {
 				stop = min(stop, pinned[0])
 			}
-			if k += r.acceptRows(p, fields, k, k-start, stop-k); k == end {
+			count := r.acceptRows(p, k, k-start, stop-k)
+			if promising && start > 0 && count == end-start {
+				if promised == nil {
+					promised = newReplay(f, before, p.flat.format, count)
+					r.out.promise(0, promised.next)
+				}
+				promised.rows += count
+				r.out.extend(int64(count) * rowBytes)
+			} else {
+				promised = nil
+				r.printRows(p, k, count)
+			}
+			if k += count; k == end {
 				break
 			}
 			if k < stop {
@@ -172,6 +147,7 @@ func (r *run) bulk(p *passes, s *step) (int, bool) {
 				return k, false
 			}
 			k++
+			f.reload(k - start)
 		}
 		if !r.hasRoom(0) || k < p.count && !r.sound() {
 			return k, false
@@ -180,54 +156,33 @@ func (r *run) bulk(p *passes, s *step) (int, bool) {
 	return p.count, true
 }
 
-func (r *run) fillBlock(p *passes, fields []field, rows int) {
-	for i := range fields {
-		f, cells := &fields[i], r.cells[i*rows:(i+1)*rows]
-		switch r.blockColumns[i] = cells; {
-		case f.table != nil:
-			r.blockColumns[i] = f.table.values[f.table.next : f.table.next+rows]
-		case f.plain:
-			r.fill(cells, f.lo, f.last)
-		default:
-			r.fillRanks(cells, &f.domain, f.mode, p.flat.sites[i].IsSize)
-			f.domain.toValues(cells)
-		}
+// hasRoomForWidest reports whether the input fits even if each number is at its widest.
+func (r *run) hasRoomForWidest() bool {
+	return len(r.rules) == 0 && (r.widest || !num.Int(r.out.limit).Less(r.system.Root.Bytes.Hi))
+}
+
+// printRows prints the rows that acceptRows has just taken.
+func (r *run) printRows(p *passes, k, count int) {
+	columns := r.filler.rest
+	for i := 0; i < count && (k+i == 0 || r.options.valueByValue); i++ {
+		printRow(&r.out, p.Source, k+i, func(column int) { r.out.integer(num.Int(columns[column][i]), 0) })
 	}
-	// Sorting a row is fairer than drawing its second value above its first.
-	for _, list := range p.flat.ascending {
-		if slices.ContainsFunc(list, func(i int) bool {
-			return fields[i].table != nil && (fields[i].table.strict || fields[i].table.movable || p.Chain != nil)
-		}) {
-			continue
-		}
-		for end := len(list) - 1; end > 0; end-- {
-			for k := range end {
-				low, high := r.blockColumns[list[k]], r.blockColumns[list[k+1]]
-				for row, v := range low {
-					low[row], high[row] = min(v, high[row]), max(v, high[row])
-				}
-			}
-		}
+	if !r.options.valueByValue {
+		p.flat.format.print(&r.out, columns, max(0, 1-k), count, r.filler.scratch)
 	}
 }
 
-// acceptRows checks and prints up to count rows of the block from row on, as
+// acceptRows checks up to count rows of the block from row on, as
 // the passes from k on. It returns how many were valid.
-func (r *run) acceptRows(p *passes, fields []field, k, row, count int) int {
-	columns := r.blockRest
-	for i, column := range r.blockColumns {
+func (r *run) acceptRows(p *passes, k, row, count int) int {
+	columns, fields := r.filler.rest, r.filler.fields
+	for i, column := range r.filler.columns {
 		columns[i] = column[row:]
 	}
 	if count > 0 && r.options.valueByValue {
 		count = r.acceptSlowly(p, columns, k, count)
 	} else if count > 0 {
 		count = p.flat.rows.Accept(r.state, p.index(k), columns, count)
-	}
-	for i := 0; i < count && (k+i == 0 || r.options.valueByValue); i++ {
-		printRow(&r.out, p.Source, k+i, func(column int) { r.out.integer(num.Int(columns[column][i]), 0) })
-	}
-	if !r.options.valueByValue {
-		p.flat.format.print(&r.out, columns, max(0, 1-k), count, r.cells[len(r.cells)/2:])
 	}
 	for i := range fields {
 		if c := fields[i].table; c != nil {

@@ -43,20 +43,29 @@ func (r *run) planDistinct(p *passes, t *bounds.Tally) {
 		return
 	}
 	var ranks []int64
+	var c *column
 	switch sparse := num.Int(int64(rows)).Mul(num.Int(256)).Less(d.last); {
 	case alone && p.sumOn(s) != nil && t.Feeds[0].Cond == nil:
 		ranks = r.ascending(p, s, d, p.count, []int64{1})
 		shuffle(&r.random, ranks, len(ranks))
 	case p.aimsAt(s), sparse && r.mode(s) == Random && !r.options.Shape.ofArray() && p.Chain == nil:
 		// Few draws will collide, and those are drawn again.
+	case d.last == num.Int(int64(rows-1)) && d.members == nil && d.step == one && !d.prime && d.fitsWords() && !r.options.Shape.ofArray():
+		order, lo := r.permutation(rows), d.lo.Clamp64()
+		c = r.supplyPacked(rows, func(dst []int64, from int) {
+			for i, v := range order[from : from+len(dst)] {
+				dst[i] = lo + int64(v)
+			}
+		}, sites...)
 	default:
 		ranks = r.deck(&d, rows, r.mode(s))
 	}
-	if ranks == nil {
+	if ranks != nil {
+		r.arrange(ranks[:min(rows, len(ranks))])
+		c = r.supply(&d, ranks, sites...)
+	} else if c == nil {
 		return
 	}
-	r.arrange(ranks[:min(rows, len(ranks))])
-	c := r.supply(&d, ranks, sites...)
 	if c.movable = true; len(t.Feeds) == 1 {
 		c.cond = t.Feeds[0].Cond
 	}
@@ -165,6 +174,6 @@ func keepRows(columns []*column, keep func(row int) bool) {
 		}
 	}
 	for _, c := range columns {
-		c.values = c.values[:kept]
+		c.values, c.rows = c.values[:kept], kept
 	}
 }

@@ -3,6 +3,7 @@ package draw
 import (
 	"bytes"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -89,8 +90,8 @@ func TestEveryShapeAndModeOfEveryShippedGrammar(t *testing.T) {
 			p := compile(t, e.source)
 			for _, shape := range append(Shapes(p), NoShape) {
 				for k, size := range []Mode{Min, Small, Small, Log, Random, Edge} {
-					o := Options{Seed: 3, Size: size, Values: Mixed, Shape: shape, MaxBytes: 20_000}
-					if input := valid(t, p, o, k); len(input) > 20_000 {
+					o := Options{Seed: 3, Size: size, Values: Mixed, Shape: shape, MaxBytes: 5000}
+					if input := valid(t, p, o, k); len(input) > 5000 {
 						t.Errorf("%+v: %d bytes", o, len(input))
 					}
 				}
@@ -100,9 +101,21 @@ func TestEveryShapeAndModeOfEveryShippedGrammar(t *testing.T) {
 }
 
 func TestBulkPathChangesNothing(t *testing.T) {
-	for _, e := range append(builtExamples(t), shippedExamples()...) {
+	// These are long enough to be drawn twice instead of kept, and for a tree to go unchecked.
+	long := []example{
+		{name: "long array", source: arrayOf + "n = 40000\n|a_i| <= 10^12\na_20000 = 5\n"},
+		{name: "long array with collisions", source: arrayOf + "n = 40000\n1 <= a_i <= 10^8\ndistinct(a_i)\n"},
+		{name: "long permutation", source: arrayOf + "n = 40000\npermutation(1..n, a_i)\na_i != i\n"},
+		{name: "long tree", source: treeOf + "n = 40000\nu_i != 7\n"},
+		{name: "long segments", source: graphOf + "n = 9\nm = 40000\n1 <= u_i <= v_i <= n\n"},
+		{name: "long strings", source: "input:\n    1 s t\ns, t in [a-z]{300001}\n"},
+	}
+	for _, e := range slices.Concat(long, builtExamples(t), shippedExamples()) {
 		p := compile(t, e.source)
-		o := Options{Seed: 4, MaxBytes: 20_000}
+		o := Options{Seed: 4, MaxBytes: 5000}
+		if strings.HasPrefix(e.name, "long ") {
+			o.MaxBytes = 0
+		}
 		fast := valid(t, p, o, 0)
 		o.valueByValue = true
 		if slow := valid(t, p, o, 0); !bytes.Equal(fast, slow) {

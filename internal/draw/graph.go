@@ -37,19 +37,19 @@ type layout struct {
 
 type edge struct{ u, v int32 }
 
-// build returns the two ends of m edges.
-func (g *graph) build(m int) (ends [2][]int64, ok bool) {
+// build returns m edges. An end is a position in names, or above the first label if that is nil.
+func (g *graph) build(m int) (edges []edge, names []int64, ok bool) {
 	// Of a huge range, the edges can touch only so many vertices.
 	sizes := [2]int{int(min(g.labels[0].count, 2*int64(m)+1)), int(min(g.labels[1].count, int64(m)))}
 	n := sizes[0] + sizes[1]
-	edges := hugepage.Make[edge](max(m, n-1))[:0]
+	edges = hugepage.Make[edge](max(m, n-1))[:0]
 	needsTree := g.spanning || g.acyclic || g.shape.ofGraph()
 	if needsTree && sizes[1] == 0 {
 		edges = g.tree(edges, n)
 	}
 	if g.bipartite && m > 0 {
 		if n < 2 {
-			return ends, false
+			return nil, nil, false
 		}
 		edges = g.colour(edges, sizes, m, needsTree)
 	}
@@ -64,7 +64,7 @@ func (g *graph) build(m int) (ends [2][]int64, ok bool) {
 		g.flip(edges)
 	}
 	if edges, ok = g.addEdges(edges, n, m, directed); !ok {
-		return ends, false
+		return nil, nil, false
 	}
 	label, names := g.label(n, sizes)
 	switch {
@@ -82,15 +82,10 @@ func (g *graph) build(m int) (ends [2][]int64, ok bool) {
 	if !g.layout.inOrder {
 		shuffle(g.random, edges, m)
 	}
-	ends = [2][]int64{hugepage.Make[int64](m), hugepage.Make[int64](m)}
-	u, v, first := ends[0], ends[1], g.labels[0].first
 	for i, e := range edges {
-		u[i], v[i] = first+int64(label[e.u]), first+int64(label[e.v])
+		edges[i] = edge{label[e.u], label[e.v]}
 	}
-	for i := 0; names != nil && i < m; i++ {
-		u[i], v[i] = names[u[i]-first], names[v[i]-first]
-	}
-	return ends, true
+	return edges, names, true
 }
 
 func orient(edges []edge, backwards func(edge) bool) {

@@ -65,20 +65,42 @@ func (r *run) planGraph(p *passes, t *bounds.Tally) {
 	if retries := p.try + r.attempt; retries > 0 && g.layout == (layout{}) {
 		g.layout = [...]layout{{}, rootedLayouts[0], rootedLayouts[1], {rooted: true, inOrder: true, plainLabels: true}, {rooted: true, upward: true, inOrder: true, plainLabels: true}}[retries%5]
 	}
-	ends, ok := g.build(r.plannedRows(p, t))
+	edges, names, ok := g.build(r.plannedRows(p, t))
 	if !ok {
 		return
 	}
+	// Checking a large tree would cost as much as all the rest, and it is one by
+	// construction: each vertex but the first is joined to an earlier one.
+	vouched := g.acyclic && !g.bipartite && p.count >= vouchedEdges && len(edges) == p.count && int64(p.count) == vertices-1 &&
+		p.try == 0 && f.Cond == nil && f.Args[0].Site.Region == p.Body && f.Args[1].Site.Region == p.Body
 	var columns []*column
 	for k, arg := range f.Args {
-		for i := 0; arg.Offset != 0 && i < len(ends[k]); i++ {
-			ends[k][i] -= arg.Offset
-		}
-		c := r.supply(nil, ends[k], arg.Site)
-		c.cond, c.flips = f.Cond, !g.dag && f.Args[0].Offset == f.Args[1].Offset
+		c := r.supplyPacked(len(edges), ends(edges, k == 1, names, first, arg.Offset), arg.Site)
+		c.cond, c.flips, c.vouched = f.Cond, !g.dag && f.Args[0].Offset == f.Args[1].Offset, vouched
 		columns = append(columns, c)
 	}
 	join(columns...)
+	for i := 0; vouched && i < len(t.Predicates); i++ {
+		r.code.Waive(r.state, t.Predicates[i])
+	}
+}
+
+// vouchedEdges is the size from which the machine does not check a tree that was built.
+const vouchedEdges = 1 << 15
+
+// ends returns the unpacking of the first or the second ends of the edges.
+func ends(edges []edge, second bool, names []int64, first, offset int64) func([]int64, int) {
+	return func(dst []int64, from int) {
+		for i, e := range edges[from : from+len(dst)] {
+			end := e.u
+			if second {
+				end = e.v
+			}
+			if dst[i] = first + int64(end) - offset; names != nil {
+				dst[i] = names[end] - offset
+			}
+		}
+	}
 }
 
 var rootedLayouts = [2]layout{{rooted: true}, {rooted: true, upward: true}}

@@ -1,6 +1,8 @@
 package draw
 
 import (
+	"bytes"
+	"context"
 	"io"
 	"strconv"
 	"strings"
@@ -11,11 +13,21 @@ import (
 
 // output holds the input being drawn, in chunks so that growing never copies.
 type output struct {
-	full    [][]byte
+	full    []chunk
 	current []byte
-	before  int64 // bytes in full, or already flushed
+	before  int64 // bytes in full
 	limit   int64
 	spacing
+}
+
+// chunk is text, or a promise of some. Nothing may be written before the whole
+// input is known to be valid, and drawing a long run again when it is written
+// costs less than the memory to keep it.
+type chunk struct {
+	text   []byte
+	length int64 // for a promise, the most that it can be
+	// next, if set, writes the next piece of a promise, and reports whether there was one.
+	next func(*output) bool
 }
 
 // spacing is the state of the line being written.
@@ -44,8 +56,8 @@ func (o *output) mark() outputMark { return outputMark{o.len(), o.spacing} }
 func (o *output) undo(m outputMark) {
 	for m.length < o.before && len(o.full) > 0 {
 		last := len(o.full) - 1
-		o.current, o.full[last], o.full = o.full[last], nil, o.full[:last]
-		o.before -= int64(len(o.current))
+		o.current, o.before = o.full[last].text, o.before-o.full[last].length
+		o.full[last], o.full = chunk{}, o.full[:last]
 	}
 	o.current, o.spacing = o.current[:max(m.length-o.before, 0)], m.spacing
 }
@@ -63,10 +75,28 @@ func (o *output) reserve(n int) {
 		return
 	}
 	size := max(n, firstChunk, min(2*cap(o.current), lastChunk))
-	if len(o.current) > 0 {
-		o.full, o.before = append(o.full, o.current), o.len()
-	}
+	o.seal()
 	o.current = hugepage.Make[byte](size)[:0]
+}
+
+func (o *output) seal() {
+	if length := len(o.current); length > 0 {
+		o.full, o.before = append(o.full, chunk{text: o.current[:length:length], length: int64(length)}), o.len()
+		o.current = o.current[length:]
+	}
+}
+
+// promise adds at most length bytes that next will write.
+func (o *output) promise(length int64, next func(*output) bool) {
+	o.seal()
+	o.full = append(o.full, chunk{next: next})
+	o.extend(length)
+}
+
+// extend lengthens the promise that was made last.
+func (o *output) extend(length int64) {
+	o.full[len(o.full)-1].length += length
+	o.before += length
 }
 
 func (o *output) gap() { o.due = o.inLine }
@@ -135,23 +165,40 @@ func (o *output) finish() {
 }
 
 func (o *output) bytes() []byte {
-	dst := make([]byte, 0, o.len())
-	for _, chunk := range o.full {
-		dst = append(dst, chunk...)
-	}
-	return append(dst, o.current...)
+	all := bytes.NewBuffer(make([]byte, 0, o.len()))
+	_ = o.flush(context.Background(), all) // a Buffer takes everything
+	return all.Bytes()
 }
 
-// flush writes all that is held. It cannot be undone.
-func (o *output) flush(w io.Writer) error {
-	for _, chunk := range append(o.full, o.current) {
-		if len(chunk) == 0 {
-			continue
-		}
-		if _, err := w.Write(chunk); err != nil {
+// writeSize is large enough that system calls cost little, and small enough to stay in the cache.
+const writeSize = 128 << 10
+
+// flush writes all that is held, once.
+func (o *output) flush(ctx context.Context, w io.Writer) error {
+	var pieces output
+	for _, c := range o.full {
+		if err := write(w, c.text); err != nil {
 			return err
 		}
+		for more := c.next != nil; more; pieces.reset() {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			for pieces.reserve(2 * writeSize); more && pieces.len() < writeSize; {
+				more = c.next(&pieces)
+			}
+			if err := pieces.flush(ctx, w); err != nil {
+				return err
+			}
+		}
 	}
-	o.full, o.before, o.current = nil, o.len(), o.current[:0]
-	return nil
+	return write(w, o.current)
+}
+
+func write(w io.Writer, text []byte) error {
+	if len(text) == 0 {
+		return nil
+	}
+	_, err := w.Write(text)
+	return err
 }

@@ -1,6 +1,7 @@
 package draw
 
 import (
+	"encoding/binary"
 	"math/big"
 	"math/bits"
 
@@ -110,32 +111,56 @@ func (r *random) fill(values []int64, lo int64, last uint64) {
 
 // letters sets each byte of text to one of chars.
 func (r *random) letters(text []byte, chars string) {
-	n, i := uint64(len(chars)), 0
-	if r.source == nil {
-		// One word yields several letters, as the digits of a fraction in base n.
-		r.bits += int64(len(text)&^3) * int64(bits.Len64(n-1))
-		var table [256]byte
-		copy(table[:], chars)
-		for ; n <= 32 && i+8 <= len(text); i += 8 {
-			fraction, group := r.word(), text[i:i+8:i+8]
-			for k := range group {
-				var digit uint64
-				digit, fraction = bits.Mul64(fraction, n)
-				group[k] = table[byte(digit)]
-			}
-		}
-		for ; i+4 <= len(text); i += 4 {
-			fraction, group := r.word(), text[i:i+4:i+4]
-			for k := range group {
-				var digit uint64
-				digit, fraction = bits.Mul64(fraction, n)
-				group[k] = table[byte(digit)]
-			}
+	if r.source == nil && len(text) >= longText {
+		r.bits += int64(len(text))
+		newSpeller(r.word(), chars).spell(text)
+		return
+	}
+	for i := range text {
+		text[i] = chars[r.intn(len(chars))]
+	}
+}
+
+// longText is the length from which a speller's table pays.
+const longText = 1 << 9
+
+// speller draws a long run of letters. One word yields four pairs of them, as
+// the digits of a fraction; that leaves at least 11 bits to spare, so a letter
+// is at most 0.05% more likely than another.
+type speller struct {
+	state uint64
+	pairs []uint16
+}
+
+func newSpeller(seed uint64, chars string) *speller {
+	s := &speller{seed, make([]uint16, 0, len(chars)*len(chars))}
+	for _, first := range []byte(chars) {
+		for _, second := range []byte(chars) {
+			s.pairs = append(s.pairs, uint16(first)|uint16(second)<<8)
 		}
 	}
-	for ; i < len(text); i++ {
-		text[i] = chars[r.below(n)]
+	return s
+}
+
+// spell fills text. Pieces whose lengths are multiples of 8 add up to what one call gives.
+func (s *speller) spell(text []byte) {
+	state, pairs, n := s.state, s.pairs, uint64(len(s.pairs))
+	for len(text) > 0 {
+		state += wyStep
+		hi, lo := bits.Mul64(state, state^wyMix)
+		a, fraction := bits.Mul64(hi^lo, n)
+		b, fraction := bits.Mul64(fraction, n)
+		c, fraction := bits.Mul64(fraction, n)
+		d, _ := bits.Mul64(fraction, n)
+		word := uint64(pairs[a]) | uint64(pairs[b])<<16 | uint64(pairs[c])<<32 | uint64(pairs[d])<<48
+		if len(text) < 8 {
+			copy(text, binary.LittleEndian.AppendUint64(nil, word))
+			break
+		}
+		binary.LittleEndian.PutUint64(text, word)
+		text = text[8:]
 	}
+	s.state = state
 }
 
 // shuffle puts a random choice of the items, in random order, in the first count places.

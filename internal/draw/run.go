@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 
 	"github.com/ccfg-lang/ccfg-go/internal/bounds"
 	"github.com/ccfg-lang/ccfg-go/internal/machine"
@@ -17,7 +16,6 @@ type run struct {
 	random
 	ctx     context.Context
 	options *Options
-	sink    io.Writer // takes the output early, once nothing can reject it; or nil
 
 	state *machine.State
 	box   *bounds.Box
@@ -38,13 +36,11 @@ type run struct {
 	intervals []bounds.Interval
 	budgets   []budget
 	words     []int64
-	word      []byte
+	lengths   []int64
+	symbol    []byte
 	places    int // of the decimal being drawn
 
-	// The block of the bulk path. The second half of cells is the formatter's.
-	cells                   []int64
-	blockFields             []field
-	blockColumns, blockRest [][]int64
+	filler blockFiller
 
 	// Work is counted in steps: a value placed, or a relation revised.
 	steps, placed, peak int64
@@ -72,7 +68,7 @@ func (pl *plan) borrow() *run {
 
 func (pl *plan) giveBack(r *run) {
 	r.reset()
-	r.ctx, r.options, r.sink, r.source = nil, nil, nil, nil
+	r.ctx, r.options, r.source = nil, nil, nil
 	pl.runs.Put(r)
 }
 
@@ -81,6 +77,7 @@ func (r *run) reset() {
 	r.box.Undo(0)
 	r.box.Move(r.system.Root, 0)
 	r.out.reset()
+	clear(r.filler.fields)
 	clear(r.columns)
 	r.columns, r.palettes, r.cursors, r.intervals, r.budgets, r.words = r.columns[:0], r.palettes[:0], r.cursors[:0], r.intervals[:0], r.budgets[:0], r.words[:0]
 	r.placed, r.peak, r.depth, r.try, r.columnFloor, r.stop = 0, 0, 0, 0, 0, nil

@@ -171,11 +171,10 @@ func (s *Sampler) sample(ctx context.Context, rand random) ([]byte, error) {
 func (s *Sampler) Write(ctx context.Context, w io.Writer, k int) error {
 	r := s.start(ctx, seeded(SeedOf(s.options.Seed, k), 0))
 	defer r.giveBack(r)
-	r.sink = w
 	if err := r.sample(); err != nil {
 		return err
 	}
-	return r.out.flush(w)
+	return r.out.flush(ctx, w)
 }
 
 func (s *Sampler) start(ctx context.Context, rand random) *run {

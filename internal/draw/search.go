@@ -126,8 +126,8 @@ func (r *run) print(s *bounds.Site, v num.Num, places int) bool {
 	case s.Kind == bounds.Symbol:
 		word := r.system.Symbols[v.Clamp64()]
 		r.out.text(word)
-		r.word = append(r.word[:0], word...)
-		return r.state.BindText(s.Read, r.word) || r.refused()
+		r.symbol = append(r.symbol[:0], word...)
+		return r.state.BindText(s.Read, r.symbol) || r.refused()
 	case s.Read.Literal != nil:
 		r.out.text(s.Read.Literal.Text)
 	case s.Var.Type == program.Decimal:

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/ccfg-lang/ccfg-go/internal/bounds"
+	"github.com/ccfg-lang/ccfg-go/internal/hugepage"
 	"github.com/ccfg-lang/ccfg-go/internal/num"
 )
 
@@ -12,6 +13,10 @@ import (
 type column struct {
 	sites  []*bounds.Site
 	values []int64
+	// A large table stays in a narrower form until something but the bulk path
+	// needs it: unpack then stands in for values, and gives the rows from one on.
+	unpack func(dst []int64, from int)
+	rows   int
 	// through, if set, makes the values ranks in a domain too wide for int64.
 	through *domain
 	next    int
@@ -23,6 +28,7 @@ type column struct {
 	// strict columns make up rows that mean nothing in part, such as edges.
 	strict   bool
 	siblings []*column // of a strict column, itself included
+	vouched  bool      // the machine does not check these rows, so no others may take their place
 	flips    bool      // the two columns may trade values
 	places   map[int64]int
 	// texts, if set, are whole strings, dealt in place of the values.
@@ -38,7 +44,7 @@ func (c *column) at(row int) num.Num {
 
 // supply makes ranks of d the next values of the sites.
 func (r *run) supply(d *domain, ranks []int64, sites ...*bounds.Site) *column {
-	c := &column{sites: sites, values: ranks}
+	c := &column{sites: sites, values: ranks, rows: len(ranks)}
 	if d != nil && d.fitsWords() {
 		d.toValues(ranks)
 	} else if d != nil {
@@ -46,6 +52,24 @@ func (r *run) supply(d *domain, ranks []int64, sites ...*bounds.Site) *column {
 	}
 	r.columns = append(r.columns, c)
 	return c
+}
+
+// supplyPacked is supply for values that unpack gives.
+func (r *run) supplyPacked(rows int, unpack func(dst []int64, from int), sites ...*bounds.Site) *column {
+	c := r.supply(nil, nil, sites...)
+	c.rows, c.unpack = rows, unpack
+	return c
+}
+
+func (c *column) widen() {
+	if c.unpack != nil {
+		c.values = hugepage.Make[int64](c.rows)
+		c.unpack(c.values, 0)
+		c.unpack = nil
+		for _, sibling := range c.siblings {
+			sibling.widen()
+		}
+	}
 }
 
 // join makes columns the parts of one table.
@@ -57,9 +81,18 @@ func join(columns ...*column) {
 
 // columnOf returns the column that has the next value of s, or nil.
 func (r *run) columnOf(s *bounds.Site) *column {
+	c := r.packedColumnOf(s)
+	if c != nil {
+		c.widen()
+	}
+	return c
+}
+
+// packedColumnOf is columnOf for a caller that can unpack.
+func (r *run) packedColumnOf(s *bounds.Site) *column {
 	for i := len(r.columns) - 1; i >= r.columnFloor; i-- {
 		if c := r.columns[i]; slices.Contains(c.sites, s) {
-			if c.next >= len(c.values) || c.cond != nil && r.box.Fails(c.cond) {
+			if c.next >= c.rows || c.cond != nil && r.box.Fails(c.cond) {
 				return nil
 			}
 			return c
@@ -182,7 +215,7 @@ func (r *run) deal(s *bounds.Site, c *column, accept func(num.Num) bool) bool {
 	c.next++
 	if c.strict {
 		if r.try >= rowRepairs {
-			return r.search(s, accept)
+			return !c.vouched && r.search(s, accept)
 		}
 		if r.try > 0 {
 			r.repairRow(c, row)

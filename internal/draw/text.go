@@ -2,6 +2,7 @@ package draw
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 
 	"github.com/ccfg-lang/ccfg-go/internal/bounds"
@@ -117,10 +118,33 @@ func (r *run) readText(st *step) bool {
 		if !r.hasRoom(length.Clamp64()) || length.Clamp64() > maxPasses && !r.hasRoom(r.out.limit+1) {
 			return false
 		}
+		if r.promiseText(s, t, length.Clamp64()) {
+			return (r.state.BindLength(s.Read, length.Clamp64()) || r.refused()) && r.perform(st)
+		}
 		spelling := r.out.blank(int(length.Clamp64()))
 		foreign, ok := r.compose(st, t, spelling)
 		return ok && finish(spelling, foreign)
 	})
+}
+
+// promiseText puts off drawing a long string of one class, if no constraint reads its characters.
+func (r *run) promiseText(s *bounds.Site, t *text, length int64) bool {
+	if length < writeSize || !s.Var.LengthOnly || len(t.own.Classes) != 1 || r.values != Random || r.options.Shape.ofArray() || r.source != nil || r.options.valueByValue {
+		return false
+	}
+	if _, ok := r.classLengths(t.own, int(length)); !ok {
+		return false
+	}
+	r.bits += length
+	letters := newSpeller(r.word(), t.own.Classes[0].Chars)
+	r.out.open(0)
+	r.out.promise(length, func(out *output) bool {
+		piece := min(length, writeSize)
+		letters.spell(out.blank(int(piece)))
+		length -= piece
+		return length > 0
+	})
+	return true
 }
 
 // proposedText returns the string that a table has for s, or that an equality asks for.
@@ -179,37 +203,50 @@ func (r *run) fillPattern(s *bounds.Site, p *pattern, spelling []byte, classesOn
 	if p.Classes == nil {
 		return p.regex != nil && p.regex.Fill(spelling, r.intn)
 	}
-	base := len(r.words)
-	defer func() { r.words = r.words[:base] }()
-	var least, most int64
-	for _, counts := range p.counts {
-		low, high := num.Num{}, num.Int(int64(len(spelling)))
-		var status machine.Status
-		if low, status = counts[0](r.state); status == machine.OK && counts[1] != nil {
-			high, status = counts[1](r.state)
-		}
-		if status != machine.OK || !low.IsInt() || !high.IsInt() || high.Less(low) || high.Sign() < 0 {
-			return false
-		}
-		lo, hi := min(max(low.Clamp64(), 0), maxPasses), min(high.Clamp64(), maxPasses)
-		r.words, least, most = append(r.words, lo, hi), least+lo, most+hi
-	}
-	for k, class := range p.Classes {
-		lo, hi := r.words[base+2*k], r.words[base+2*k+1]
-		least, most = least-lo, most-hi
-		if lo, hi = max(lo, int64(len(spelling))-most), min(hi, int64(len(spelling))-least); lo > hi {
-			return false
-		}
-		part := spelling[:r.between(lo, hi)]
-		if spelling = spelling[len(part):]; !classesOnly {
-			r.fillClass(s, part, class.Chars)
+	lengths, ok := r.classLengths(p, len(spelling))
+	for k, length := range lengths {
+		part := spelling[:length]
+		if spelling = spelling[length:]; !classesOnly {
+			r.fillClass(s, part, p.Classes[k].Chars)
 			continue
 		}
 		for i := range part {
 			part[i] = byte(k)
 		}
 	}
-	return true
+	return ok
+}
+
+// classLengths splits a length among the classes of p. The result is valid until the next call.
+func (r *run) classLengths(p *pattern, length int) ([]int64, bool) {
+	r.lengths = slices.Grow(r.lengths[:0], 2*len(p.counts))[:2*len(p.counts)]
+	lows, highs := r.lengths[:len(p.counts)], r.lengths[len(p.counts):]
+	var least, most int64
+	for k, counts := range p.counts {
+		high := num.Int(int64(length))
+		low, status := counts[0](r.state)
+		if status == machine.OK && counts[1] != nil {
+			high, status = counts[1](r.state)
+		}
+		if status != machine.OK || !low.IsInt() || !high.IsInt() || high.Less(low) || high.Sign() < 0 {
+			return nil, false
+		}
+		lows[k], highs[k] = min(max(low.Clamp64(), 0), maxPasses), min(high.Clamp64(), maxPasses)
+		least, most = least+lows[k], most+highs[k]
+	}
+	left := int64(length)
+	for k := range lows {
+		least, most = least-lows[k], most-highs[k]
+		lo, hi := max(lows[k], left-most), min(highs[k], left-least)
+		if lo > hi {
+			return nil, false
+		}
+		if lows[k] = lo; lo < hi {
+			lows[k] = r.between(lo, hi)
+		}
+		left -= lows[k]
+	}
+	return lows, true
 }
 
 func (r *run) fillClass(s *bounds.Site, part []byte, chars string) {

@@ -180,3 +180,7 @@ func (s *State) fold(id int, kind program.AggregateKind, v num.Num) {
 	}
 	sl.n, sl.status, sl.at = v, OK, s.At
 }
+
+// Waive makes a predicate that has started pass without looking at its rows,
+// for a caller that has built them to satisfy it.
+func (c *Code) Waive(s *State, a *program.Aggregate) { s.edit(c.aggregateBase + a.ID).empty() }
