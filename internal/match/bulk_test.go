@@ -7,6 +7,9 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/ccfg-lang/ccfg-go/grammars"
+	"github.com/ccfg-lang/ccfg-go/internal/draw"
 )
 
 // A flatLoop has a grammar and makes valid inputs for it: a count, n rows, and a tail.
@@ -102,5 +105,30 @@ func TestScannerReadsExactlyTheIntegersOf64Bits(t *testing.T) {
 				t.Fatalf("%q after %d values: read %d, and it as %d", word, before, n, b.values[before])
 			}
 		}
+	}
+}
+
+func TestEveryWayOfReadingAgreesOnTheShippedGrammars(t *testing.T) {
+	for _, name := range grammars.Names() {
+		t.Run(name, func(t *testing.T) {
+			source, _ := grammars.Source(name)
+			p, random := compile(t, source), rand.New(rand.NewPCG(1, 1))
+			sampler, err := draw.New(p, draw.Options{Seed: 1, MaxBytes: 2000})
+			if err != nil {
+				t.Fatal(err)
+			}
+			for k := range 2 {
+				input, err := sampler.Sample(t.Context(), k)
+				if err != nil {
+					t.Fatal(err)
+				}
+				if got := checkAgreement(t, p, string(input)); got != "" {
+					t.Fatalf("%q: %s", input, got)
+				}
+				for range 10 {
+					checkAgreement(t, p, damage(random, string(input)))
+				}
+			}
+		})
 	}
 }

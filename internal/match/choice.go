@@ -130,7 +130,11 @@ func (m *matcher) waste(steps int64) {
 	if m.wasted += steps; m.wasted>>16 != before>>16 {
 		m.abort(m.ctx.Err())
 	}
-	if budget := baseBudget + budgetPerByte*m.in.end(); m.wasted > budget && m.err == nil {
+	budget := baseBudget + budgetPerByte*m.in.end()
+	if m.Hasty {
+		budget -= baseBudget - hastyBudget
+	}
+	if m.wasted > budget && m.err == nil {
 		m.limited = fmt.Sprintf("gave up after %d steps that were taken back or read nothing", budget)
 		m.abort(m.verdict())
 	}

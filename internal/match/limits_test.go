@@ -80,7 +80,7 @@ func TestLimitsAreNamed(t *testing.T) {
 		{"input:\n x\nprime(x)\n", strings.Repeat("7", 3000) + "\n", "below 2^8192"},
 		{"input:\n n\n for i in 1..n:\n  repeat -i:\n   x\n", "1000000000000000000\n", "read nothing"},
 	} {
-		if got := strictly(compile(t, c.grammar), c.input); !strings.HasPrefix(got, "undecided") || !strings.Contains(got, c.want) {
+		if got := outcome(compile(t, c.grammar), strings.NewReader(c.input), Options{Hasty: true}); !strings.HasPrefix(got, "undecided") || !strings.Contains(got, c.want) {
 			t.Errorf("%s: got %.200q, want undecided with %q", c.grammar, got, c.want)
 		}
 	}

@@ -24,6 +24,7 @@ const (
 	// Steps that may be thrown away, or read nothing: about a second's worth,
 	// and more for each byte.
 	baseBudget    = 20_000_000
+	hastyBudget   = baseBudget / 200
 	budgetPerByte = 16
 	// bytesPerStep is how much scanning counts as one step.
 	bytesPerStep = 16
@@ -45,6 +46,8 @@ type Options struct {
 	// branch that backtracking left. If the input is not valid, the events stop
 	// short. The event is valid only during the call, but its fields may be kept.
 	Observe func(*Event)
+	// Hasty cuts the budget for backtracking, for a caller that has many inputs to try.
+	Hasty bool
 
 	tolerant bool // a failed action is an event
 	fix      bool // collect the strict spelling
@@ -105,15 +108,16 @@ func Fix(ctx context.Context, p *program.Program, input []byte) ([]byte, error) 
 
 // Broken lists each atom, and each let, that input breaks, at its first
 // instance. The list is empty if input is valid. Where the layout is ambiguous
-// it follows the first reading; an *Error means that there is none.
+// it follows the first reading; an *Error means that there is none, or that a
+// Hasty search could not decide.
 func Broken(ctx context.Context, p *program.Program, input []byte) ([]machine.Failure, error) {
-	err := Run(ctx, p, bytes.NewReader(input), Options{})
+	err := Run(ctx, p, bytes.NewReader(input), Options{Hasty: true})
 	if verdict, ok := errors.AsType[*Error](err); !ok || verdict.Undecided {
 		return nil, err
 	}
 	var failures []machine.Failure
 	seen := map[culprit]bool{}
-	err = Run(ctx, p, bytes.NewReader(input), Options{tolerant: true, Observe: func(e *Event) {
+	err = Run(ctx, p, bytes.NewReader(input), Options{Hasty: true, tolerant: true, Observe: func(e *Event) {
 		if f := e.failure; f != nil && !seen[culprit{f.Atom, f.Text}] {
 			seen[culprit{f.Atom, f.Text}] = true
 			failures = append(failures, *f)

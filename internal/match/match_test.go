@@ -47,7 +47,7 @@ func strictly(p *program.Program, input string) string {
 // checkAgreement tries every way of reading input, and returns the strict outcome.
 func checkAgreement(t testing.TB, p *program.Program, input string) string {
 	t.Helper()
-	ctx, want := context.Background(), strictly(p, input)
+	ctx, want := context.Background(), outcome(p, strings.NewReader(input), Options{Hasty: true})
 	if strings.HasPrefix(want, "undecided") || strings.HasPrefix(want, "fault") {
 		return want
 	}
