@@ -44,6 +44,7 @@ func commands() []command {
 		{"score", "Tell which wrong solutions a set of tests catches.", &scoreCmd{}},
 
 		{"mutate", "Score a set of tests by the small faults that it exposes.", &mutateCommand{}},
+		{"strengthen", "Add tests that kill the mutants which survive.", &strengthenCommand{}},
 
 		{"translate", "Turn a statement into a verified grammar.", &translateCmd{}},
 

@@ -165,6 +165,7 @@ func printMutation(s *mutate.Summary, survived string) error {
 	out := bufio.NewWriter(os.Stdout)
 	for _, m := range s.Survivors {
 		c := m.Change.Shortened()
+		c = mutant.Change{Prefix: printable(c.Prefix), Old: printable(c.Old), New: printable(c.New), Suffix: printable(c.Suffix)}
 		if styled {
 			c.Old, c.New = "\x1b[1;31m"+c.Old+"\x1b[0m", "\x1b[1;32m"+c.New+"\x1b[0m"
 		}

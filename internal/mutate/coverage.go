@@ -45,8 +45,19 @@ func coverageOf(wasRun map[int]bool) *Coverage {
 	return c
 }
 
-// Coverage runs the original on tests under its toolchain's own instruments.
+// Coverage runs the original on tests under its toolchain's own instruments,
+// unless they are those of the last call.
 func (s *Subject) Coverage(ctx context.Context, tests []*Test) (*Coverage, error) {
+	if s.coverage != nil && slices.Equal(s.covered, tests) {
+		return s.coverage, nil
+	}
+	var err error
+	s.covered = slices.Clone(tests)
+	s.coverage, err = s.measureCoverage(ctx, tests)
+	return s.coverage, err
+}
+
+func (s *Subject) measureCoverage(ctx context.Context, tests []*Test) (*Coverage, error) {
 	dir, err := os.MkdirTemp(s.dir, "coverage-")
 	if err != nil {
 		return nil, err
@@ -172,6 +183,9 @@ func (s *Subject) coverGo(ctx context.Context, tests []*Test, dir string) (*Cove
 		return nil, err
 	}
 	blocks, err := os.ReadFile(profile)
+	if err != nil {
+		return nil, err
+	}
 	lines := strings.Split(s.Text, "\n")
 	wasRun := map[int]bool{}
 	for block := range strings.Lines(string(blocks)) {
@@ -183,7 +197,7 @@ func (s *Subject) coverGo(ctx context.Context, tests []*Test, dir string) (*Cove
 			}
 		}
 	}
-	return coverageOf(wasRun), err
+	return coverageOf(wasRun), nil
 }
 
 // tracePython runs a program and writes, for each of its lines, the number and

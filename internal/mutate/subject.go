@@ -45,6 +45,8 @@ type Subject struct {
 
 	built           map[int]executable // by mutant ID
 	checkerFailures atomic.Int64
+	covered         []*Test
+	coverage        *Coverage // of covered
 }
 
 // Read finds the mutants of a source file.
