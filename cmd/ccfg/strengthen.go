@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -13,6 +14,7 @@ import (
 	"github.com/ccfg-lang/ccfg-go/internal/mutate"
 	"github.com/ccfg-lang/ccfg-go/internal/parallel"
 	"github.com/ccfg-lang/ccfg-go/internal/strengthen"
+	"github.com/ccfg-lang/ccfg-go/internal/stress"
 	"github.com/ccfg-lang/ccfg-go/internal/testset"
 )
 
@@ -69,7 +71,9 @@ func (c *strengthenCommand) Run(ctx context.Context) error {
 		Seed: c.seed(), MaxBytes: int64(c.MaxBytes), Time: time.Duration(c.Time),
 		Save: c.save, Log: func(message string) { fmt.Fprintln(os.Stderr, message) },
 	}
-	if err := job.Search(ctx, int(min(c.Runs, 1<<30))); err != nil {
+	if err := job.Search(ctx, int(min(c.Runs, 1<<30))); errors.Is(err, stress.ErrNoCase) {
+		return &exitError{exitUndecided, err}
+	} else if err != nil {
 		return err
 	}
 	// Tests that are saved get reported, also if the model then fails.

@@ -15,6 +15,7 @@ import (
 
 const (
 	maxProposals = 10 // in one reply
+	maxUndrawn   = 10 // before any input is drawn from a proposal
 	// drawsPerProposal is one round of the plan, from tiny inputs to the largest.
 	drawsPerProposal = 70
 )

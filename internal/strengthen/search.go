@@ -29,25 +29,27 @@ const (
 	smallBytes = 4 << 10
 	// After this many cases, every other small one is an edit.
 	firstEdit = 24
-	// maxUndrawn is how often the sampler may fail before it has drawn anything.
-	maxUndrawn = 16
 )
 
 // Search tries inputs until no mutant is left, they have long killed nothing,
-// time is up, or the given number of them have run, unless that is 0.
+// time is up, or the given number of them have run, unless that is 0. It
+// returns stress.ErrNoCase if not one could be drawn.
 func (j *Job) Search(ctx context.Context, runs int) error {
 	h := j.newHunt()
 	runs = cmp.Or(runs, math.MaxInt)
 	most, deadline := cmp.Or(j.MaxBytes, stress.DefaultMaxBytes), time.Now().Add(j.Time)
 	err := h.searchUntil(ctx, deadline.Add(-j.Time/2), runs-runs/10, stage{0, min(most, smallBytes), 1000, true})
 	large := stage{smallBytes + 1, most, 256, false}
-	if errors.Is(err, stress.ErrNoCase) {
-		large.minBytes, err = 0, nil // the least input may be large
+	if len(h.tried) == 0 {
+		large.minBytes = 0 // the least input may be large
 	}
 	if err == nil {
 		err = h.searchUntil(ctx, deadline, runs, large)
 	}
-	if err != nil && (!errors.Is(err, stress.ErrNoCase) || h.Runs == 0) {
+	if err == nil && len(h.tried) == 0 && len(h.alive) > 0 {
+		err = cmp.Or(h.undrawn, fmt.Errorf("%w in time", stress.ErrNoCase))
+	}
+	if err != nil {
 		return err
 	}
 	return h.keep(ctx)
@@ -66,7 +68,7 @@ func (h *hunt) searchUntil(ctx context.Context, deadline time.Time, runs int, s 
 func (h *hunt) search(ctx context.Context, runs int, s stage) error {
 	bar := progress.Start("searching", 0)
 	defer bar.Done()
-	draw, drawn, undrawn := h.plan(h.Grammar, s.maxBytes), 0, 0
+	draw, drawn := h.plan(h.Grammar, s.maxBytes), 0
 	edits := &editor{grammar: h.Grammar, literals: h.Subject.Literals(), random: rand.New(rand.NewPCG(h.Seed, 0))}
 	for _, t := range h.Result.Tests {
 		input, err := t.Input()
@@ -83,11 +85,11 @@ func (h *hunt) search(ctx context.Context, runs int, s stage) error {
 		}
 		if input == nil {
 			sampled, err := draw(ctx, drawn)
-			if drawn++; err != nil {
-				if undrawn++; !errors.Is(err, stress.ErrNoCase) || undrawn == maxUndrawn && drawn == undrawn {
-					return err
-				}
+			if drawn++; errors.Is(err, stress.ErrNoCase) {
+				h.undrawn = err
 				continue
+			} else if err != nil {
+				return err
 			}
 			input, origin = sampled.Input, Sampled
 		}

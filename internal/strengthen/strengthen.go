@@ -81,8 +81,9 @@ type candidate struct {
 // A hunt gathers candidates until they are turned into tests.
 type hunt struct {
 	*Job
-	alive []mutant.Mutant
-	found []candidate
+	alive   []mutant.Mutant
+	found   []candidate
+	undrawn error // why the sampler last failed
 }
 
 func (j *Job) newHunt() *hunt {

@@ -16,6 +16,7 @@ import (
 	"github.com/ccfg-lang/ccfg-go/internal/mutate"
 	"github.com/ccfg-lang/ccfg-go/internal/mutate/mutant"
 	"github.com/ccfg-lang/ccfg-go/internal/runner"
+	"github.com/ccfg-lang/ccfg-go/internal/stress"
 	"github.com/ccfg-lang/ccfg-go/internal/testenv"
 	"github.com/ccfg-lang/ccfg-go/internal/testset"
 	"github.com/ccfg-lang/ccfg-go/sampler"
@@ -125,7 +126,8 @@ func TestInputsThatCrashTheProgramAreReported(t *testing.T) {
 
 func TestUnsatisfiableGrammar(t *testing.T) {
 	f := start(t, "input:\n  n\n24 <= n <= 28\nprime(n)\n", needles, "1\n5\n", mutant.Boundary)
-	if err := f.Search(t.Context(), 0); !errors.Is(err, sampler.ErrGaveUp) && !errors.Is(err, sampler.ErrUnsatisfiable) {
+	f.Time = time.Second
+	if err := f.Search(t.Context(), 0); !errors.Is(err, stress.ErrNoCase) && !errors.Is(err, sampler.ErrUnsatisfiable) {
 		t.Errorf("got %v", err)
 	}
 }
