@@ -33,8 +33,8 @@ func (s *source) freezeScaffolding() {
 			s.is(st.from, "print fprintf fmt") && s.mentions(st.span, "stderr Stderr"),
 			s.at(st.from) == "System" && s.at(st.from+2) == "err":
 			s.freeze(st.span)
-		case s.at(st.from) == "return" && s.at(st.from+1) == "0" && f != nil && f.name == "main":
-			s.freeze(one(st.from + 1))
+		case s.at(st.from) == "return" && s.kind(st.from+1) == lexer.Number && s.at(st.from+2) == ";" && f != nil && f.name == "main" && s.isC():
+			s.freeze(one(st.from + 1)) // an exit status
 		}
 	}
 	for i := range s.tokens {
