@@ -28,9 +28,29 @@ func (p *problem) byModel(ctx context.Context, model Model, draft *candidate, n,
 		if err != nil {
 			return candidates, err
 		}
+		inheritUnparsed(ctx, c, draft)
 		candidates = append(candidates, c)
 	}
 	return candidates, nil
+}
+
+// inheritUnparsed keeps a model from dropping the draft's doubts without resolving
+// them: a grammar that allows all that the draft allows has expressed nothing more.
+func inheritUnparsed(ctx context.Context, c, draft *candidate) {
+	if c.fault != nil || draft.fault != nil || len(draft.Unparsed) == 0 {
+		return
+	}
+	if _, stricter := firstRejection(ctx, c, probes(ctx, draft)); stricter {
+		return
+	}
+	for _, sentence := range draft.Unparsed {
+		if !slices.Contains(c.Unparsed, sentence) {
+			c.Unparsed = append(c.Unparsed, sentence)
+		}
+		if !strings.Contains(c.Source, sentence) {
+			c.Source += "// unparsed: " + llm.OneLine(sentence) + "\n"
+		}
+	}
 }
 
 // converse asks for a grammar, and sends back its fault until it passes.

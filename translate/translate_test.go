@@ -112,6 +112,12 @@ func TestAModelMayExpressWhatTheRulesCouldNot(t *testing.T) {
 	if _, draft, _ := strings.Cut(model.Requests()[0].String(), "# A draft"); !strings.Contains(draft, "1 <= n <= 100") || !strings.Contains(draft, "moon") {
 		t.Errorf("the draft is shown as %q", draft)
 	}
+
+	// Copying the draft without its comment expresses nothing.
+	result, err = Translate(t.Context(), text, Options{Engine: LLM, Model: llmtest.Replies(upTo("100"))})
+	if err != nil || !mentions(result.Unparsed, "moon") || !strings.Contains(result.Source, "moon") {
+		t.Errorf("got %+v, %v", result, err)
+	}
 }
 
 func TestAModelsDoubtsAreReported(t *testing.T) {
