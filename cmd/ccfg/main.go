@@ -54,7 +54,7 @@ func commands() []command {
 
 		{"audit", "Ask a language model whether recorded answers are plausible.", &auditCmd{}},
 
-		// export
+		{"export", "Write a C++ validator, a problem package, or a statement's input section.", &exportCmd{}},
 
 		{"completion", "Print a completion script for bash, zsh or fish.", &completionCmd{}},
 	}

@@ -1,0 +1,115 @@
+//go:build unix
+
+package e2e
+
+import (
+	"strings"
+	"testing"
+)
+
+// verify runs the judge's own tool for the format. It allows the warnings about
+// what only the setter can supply: a licence, and a validator of answers.
+func verify(s *shell, format string) {
+	s.t.Helper()
+	command, finished := "verifyproblem problem", " 0 errors"
+	if format != "legacy" {
+		// Any other warning makes its status 1.
+		s.write("problem/.bapctools.yaml", "ignore_warning: [No dedicated answer validators found.]\n")
+		command, finished = "cd problem && bt validate --no-bar", "Answer validation: Done"
+	}
+	output := s.run(command, finished)
+	for line := range strings.Lines(output) {
+		if strings.Contains(line, "WARNING") && !strings.Contains(line, "License is 'unknown'") && !strings.Contains(line, "No dedicated answer validators") {
+			s.t.Fatalf("%s\n%s", line, output)
+		}
+	}
+}
+
+func eachFormat(t *testing.T, test func(s *shell, format string)) {
+	for format, tools := range map[string][]string{"legacy": {"verifyproblem", "lualatex", "tidy"}, "2025-09": {"bt"}} {
+		t.Run(format, func(t *testing.T) {
+			s := newShell(t)
+			s.needs(append(tools, "g++", "python3", "pypy3")...)
+			test(s, format)
+		})
+	}
+}
+
+func TestWorkedProblemsPassTheJudgesTools(t *testing.T) {
+	for name, flags := range map[string]string{
+		"stalls":  "--solution right.cpp --time-limit 1.5",
+		"parcels": "--solution right.cpp --memory-limit 512",
+		"signal":  "--solution right.py --tolerance 1e-6 --time-limit 5",
+	} {
+		t.Run(name, func(t *testing.T) {
+			eachFormat(t, func(s *shell, format string) {
+				s.run("ccfg init " + name)
+				s.run("ccfg export problem.ccfg --to kattis --out problem --statement statement.md --seed 1 --count 3 --format " + format + " " + flags)
+				verify(s, format)
+			})
+		})
+	}
+}
+
+func TestJudgesEnforceASubtasksBounds(t *testing.T) {
+	eachFormat(t, func(s *shell, format string) {
+		s.run("ccfg init stalls")
+		s.run("ccfg export problem.ccfg --to kattis --out problem --solution right.cpp --seed 1 --count 2 --format " + format)
+		s.run("ccfg gen problem.ccfg --where 'n = 16' > problem/data/secret/1-small/over.in; echo 1 > problem/data/secret/1-small/over.ans")
+		check := map[string]string{"legacy": "verifyproblem problem -p data", "2025-09": "cd problem && bt validate --no-bar --input"}[format]
+		if output, status := s.try(check); status == 0 || !strings.Contains(output, "1-small/over") {
+			s.t.Errorf("status %d:\n%s", status, output)
+		}
+	})
+}
+
+func TestPointsAndAwkwardText(t *testing.T) {
+	s := newShell(t)
+	s.needs("verifyproblem", "lualatex", "tidy", "g++")
+	s.run("ccfg init stalls")
+	s.write("statement.md", "Pay 5$ & 10% of #1 {a_b} ~ ^ \\ <b> ≤ \"x\".\n\n- [one] `a_%`\n- *two*\n\n|a|b|\n|-|-|\n|$1$|**2**|\n\n```\n\\end{verbatim} %\n```\n")
+	s.run(`ccfg export problem.ccfg --to kattis --out problem --statement statement.md --solution right.cpp --seed 1 --count 4 \
+		--points small=30 --points full=70 --name 'no: 100% & {more} #1 \x'`)
+	s.run("verifyproblem problem", "0 errors", "AC (100)")
+}
+
+// The problem is to split n into two parts. The checkers take any split.
+var checkers = map[string]struct{ protocol, source string }{
+	"check.cpp": {"testlib", `#include <fstream>
+#include "sum.h"
+int main(int, char **argv) {
+    long long n, a, b;
+    std::ifstream input(argv[1]), output(argv[2]);
+    input >> n;
+    if (!(output >> a >> b)) return 2;
+    char rest;
+    return sum(a, b) != n || output >> rest;
+}
+`},
+	"check.py": {"kattis", `import sys
+n = int(open(sys.argv[1]).read())
+words = sys.stdin.buffer.read().split()
+sys.exit(42 if len(words) == 2 and all(w.isdigit() for w in words) and sum(map(int, words)) == n else 43)
+`},
+}
+
+func TestCheckersWorkOnTheJudge(t *testing.T) {
+	for name, checker := range checkers {
+		t.Run(checker.protocol, func(t *testing.T) {
+			eachFormat(t, func(s *shell, format string) {
+				s.write("problem.ccfg", "input:\n    n\n\n2 <= n <= 1000\n")
+				s.write(name, checker.source)
+				s.write("sum.h", "long long sum(long long a, long long b) { return a + b; }\n")
+				s.write("first.py", "print(int(input()) - 1, 1)\n")
+				s.write("other way.py", "print(1, int(input()) - 1)\n")
+				s.write("problem/submissions/wrong_answer/ones.py", "print(1, 1)\n")
+				s.run("ccfg export problem.ccfg --to kattis --out problem --seed 1 --count 3 --solution first.py --solution 'other way.py' --checker " +
+					name + " --checker-protocol " + checker.protocol + " --format " + format)
+				verify(s, format)
+				if format != "legacy" {
+					s.run("cd problem && bt run --no-bar --no-generate", "other_way.py")
+				}
+			})
+		})
+	}
+}
