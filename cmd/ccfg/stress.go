@@ -184,7 +184,7 @@ func noteGaps(report stress.Report) {
 }
 
 func (s *session) shrink(ctx context.Context, f *stress.Finding) error {
-	var shrinker stress.Shrinker
+	shrinker := stress.ShrinkWith(s.grammar)
 	if s.NoShrink {
 		shrinker = nil
 	}

@@ -138,3 +138,11 @@ func (p Plan) draw(ctx context.Context, o sampler.Options, steps []step, k int) 
 		}
 	}
 }
+
+// ShrinkWith returns the shrinker of a grammar's inputs.
+func ShrinkWith(g *ccfg.Grammar) Shrinker {
+	return func(ctx context.Context, input []byte, fails func([]byte) bool) error {
+		_, err := sampler.Shrink(ctx, g, input, fails, sampler.ShrinkOptions{})
+		return err
+	}
+}

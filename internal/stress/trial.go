@@ -3,6 +3,7 @@
 package stress
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -91,6 +92,7 @@ func (t *Tester) try(ctx context.Context, input []byte, peers []*runner.Program)
 	f := &Finding{Input: input, Got: got, Original: len(input)}
 	b := ballot{comparer: t.Comparer, input: input}
 	outcome := trial{judged: t.Oracle == NoOracle || got.Verdict == runner.Crash}
+	agreeing := 0
 	for _, peer := range peers {
 		result, err := peer.Run(ctx, input, t.Limits)
 		if err != nil {
@@ -109,6 +111,12 @@ func (t *Tester) try(ctx context.Context, input []byte, peers []*runner.Program)
 		}
 		if err := b.cast(ctx, peer.Name, result); err != nil {
 			return trial{}, err
+		}
+		if t.Oracle == Majority && got.Verdict == runner.OK && bytes.Equal(result.Output, got.Output) && result.Verdict == runner.OK {
+			// With half on the program's side, the others cannot outvote it.
+			if agreeing++; 2*agreeing >= len(peers) {
+				return outcome, nil
+			}
 		}
 	}
 	if !outcome.judged {
