@@ -27,7 +27,7 @@ type ShrinkOptions struct {
 // lowers numbers and characters. It calls fails on one goroutine and only with
 // valid inputs, each at most once. If fails is deterministic, so is the result.
 //
-// It takes some 600 bytes of memory for each value of the input. Candidates that
+// It takes about 1 KB of memory for each value of the input. Candidates that
 // are not valid have a budget too, in proportion to MaxCalls and the input's size.
 // When a budget is spent, Shrink returns the best input so far. When ctx ends,
 // it returns that with ctx's error. An input that is not valid gives the error

@@ -169,7 +169,7 @@ size_i >= 0`, "1000 <= q <= 1500",
 		}), "4\n1 2 3\n",
 	},
 	{
-		"a query over two equal values", "input:\n n q\n a_1 ... a_n\n repeat q:\n  l r\n1 <= n, q <= 10^5\n1 <= a_i <= 1000\n1 <= l <= r <= n", "1000 <= n, q <= 1200",
+		"a query over two equal values", "input:\n n q\n a_1 ... a_n\n repeat q:\n  l r\n1 <= n, q <= 10^5\n1 <= a_i <= 1000\n1 <= l <= r <= n", "1000 <= n <= 1200 and 50 <= q <= 100",
 		onLines(func(l [][]int64) bool {
 			return slices.ContainsFunc(l[2:], func(q []int64) bool { return q[0] > 1 && q[0] < q[1] && hasRepeat(l[1][q[0]-1:q[1]]) })
 		}), "3 1\n1 1 1\n2 3\n",
@@ -296,7 +296,7 @@ func TestShrinkAFailureThatNeedsALargeInput(t *testing.T) {
 		"input:\n n m\n for i in 1..m:\n  u_i v_i\nn <= 10^6\n1 <= m <= 100\ndag(1..n, u_i, v_i)": "300 1\n1 2\n",
 	} {
 		g := ccfg.MustCompile(grammar)
-		if got, _ := checkedShrink(t, g, failingSample(t, g, sampler.Options{MaxBytes: 10_000}, fails), fails, sampler.ShrinkOptions{}); got != want {
+		if got, _ := checkedShrink(t, g, failingSample(t, g, sampler.Options{MaxBytes: 10_000}, fails), fails, sampler.ShrinkOptions{MaxCalls: 200}); got != want {
 			t.Errorf("%s\ngot %.200q", grammar, got)
 		}
 	}
