@@ -57,6 +57,12 @@ func (r *run) planDistinct(p *passes, t *bounds.Tally) {
 				dst[i] = lo + int64(v)
 			}
 		}, sites...)
+		from, _ := r.box.Known(t.From)
+		to, _ := r.box.Known(t.To)
+		whole := t.From == nil || t.Feeds[0].Args[0].Offset == 0 && from == d.lo && to == d.at(d.last) && s.Scale == one
+		if whole && alone && rows == p.count && p.pinned == nil {
+			r.vouch(p, t, c)
+		}
 	default:
 		ranks = r.deck(&d, rows, r.mode(s))
 	}
@@ -131,7 +137,7 @@ func (r *run) planTuples(p *passes, t *bounds.Tally, sites []*bounds.Site, rows 
 		all = one
 		for k, s := range sites {
 			d := r.domainOf(s)
-			if (mode == Small || mode == Min || mode == Max) && side.Less(d.last) && d.members == nil {
+			if mode != Random && side.Less(d.last) && d.members == nil {
 				start := num.Min(r.window(&d, mode, false).Lo, d.last.Sub(side))
 				d.lo, d.last, clipped = d.at(start), side, true
 			}

@@ -106,6 +106,7 @@ func TestBulkPathChangesNothing(t *testing.T) {
 		{name: "long array", source: arrayOf + "n = 40000\n|a_i| <= 10^12\na_20000 = 5\n"},
 		{name: "long array with collisions", source: arrayOf + "n = 40000\n1 <= a_i <= 10^8\ndistinct(a_i)\n"},
 		{name: "long permutation", source: arrayOf + "n = 40000\npermutation(1..n, a_i)\na_i != i\n"},
+		{name: "long plain permutation", source: arrayOf + "n = 40000\npermutation(0..n-1, a_i)\n"},
 		{name: "long tree", source: treeOf + "n = 40000\nu_i != 7\n"},
 		{name: "long segments", source: graphOf + "n = 9\nm = 40000\n1 <= u_i <= v_i <= n\n"},
 		{name: "long strings", source: "input:\n    1 s t\ns, t in [a-z]{300001}\n"},

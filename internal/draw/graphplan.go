@@ -69,24 +69,18 @@ func (r *run) planGraph(p *passes, t *bounds.Tally) {
 	if !ok {
 		return
 	}
-	// Checking a large tree would cost as much as all the rest, and it is one by
-	// construction: each vertex but the first is joined to an earlier one.
-	vouched := g.acyclic && !g.bipartite && p.count >= vouchedEdges && len(edges) == p.count && int64(p.count) == vertices-1 &&
-		p.try == 0 && f.Cond == nil && f.Args[0].Site.Region == p.Body && f.Args[1].Site.Region == p.Body
 	var columns []*column
 	for k, arg := range f.Args {
 		c := r.supplyPacked(len(edges), ends(edges, k == 1, names, first, arg.Offset), arg.Site)
-		c.cond, c.flips, c.vouched = f.Cond, !g.dag && f.Args[0].Offset == f.Args[1].Offset, vouched
+		c.cond, c.flips = f.Cond, !g.dag && f.Args[0].Offset == f.Args[1].Offset
 		columns = append(columns, c)
 	}
 	join(columns...)
-	for i := 0; vouched && i < len(t.Predicates); i++ {
-		r.code.Waive(r.state, t.Predicates[i])
+	// Each vertex but the first is joined to an earlier one, so this is a tree.
+	if g.acyclic && !g.bipartite && len(edges) == p.count && int64(p.count) == vertices-1 {
+		r.vouch(p, t, columns...)
 	}
 }
-
-// vouchedEdges is the size from which the machine does not check a tree that was built.
-const vouchedEdges = 1 << 15
 
 // ends returns the unpacking of the first or the second ends of the edges.
 func ends(edges []edge, second bool, names []int64, first, offset int64) func([]int64, int) {

@@ -188,6 +188,9 @@ func (r *run) search(s *bounds.Site, accept func(num.Num) bool) bool {
 	mode, allowance := r.mode(s), int64(valueAllowance)
 	if r.sites[s.ID].crowded {
 		allowance += 32 * r.placed
+		if r.try > 0 && !s.IsSize {
+			mode = Random // the values that a narrow mode gives may be used up
+		}
 	}
 	if s.IsSize && (mode == Min || mode == Max) {
 		allowance = loopAllowance

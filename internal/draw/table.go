@@ -72,6 +72,23 @@ func (c *column) widen() {
 	}
 }
 
+// vouchedRows is the size from which the machine does not check a tree or a permutation that was built.
+const vouchedRows = 1 << 15
+
+// vouch spares the machine the predicates of t, which the columns satisfy by
+// construction, one row to a pass. The check would cost as much as all the rest.
+func (r *run) vouch(p *passes, t *bounds.Tally, columns ...*column) {
+	if p.count < vouchedRows || p.try > 0 || t.Feeds[0].Cond != nil || slices.ContainsFunc(fedSites(t), func(s *bounds.Site) bool { return s.Region != p.Body }) {
+		return
+	}
+	for _, c := range columns {
+		c.vouched = true
+	}
+	for _, a := range t.Predicates {
+		r.code.Waive(r.state, a)
+	}
+}
+
 // join makes columns the parts of one table.
 func join(columns ...*column) {
 	for _, c := range columns {
@@ -237,7 +254,7 @@ func (r *run) deal(s *bounds.Site, c *column, accept func(num.Num) bool) bool {
 		r.undo(&u)
 	}
 	r.end(&u, false)
-	if !r.sound() || !r.search(s, accept) {
+	if c.vouched || !r.sound() || !r.search(s, accept) {
 		return false
 	}
 	if c.movable && c.through == nil {
