@@ -93,7 +93,7 @@ func (c *compiler) scheduleLayout() {
 				if f.isTotal {
 					c.errorf(at, hintEarlier, "%s steers the layout here, but is not known yet", f.Text)
 				}
-				return false
+				return f.isTotal
 			}
 			p.needs = append(p.needs, f)
 			return true

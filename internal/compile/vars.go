@@ -112,6 +112,11 @@ func (c *compiler) checkBindings() {
 		if !s.irregular && !c.determines(s.subs, s.passes) {
 			c.errorf(s.pos, "give each loop a subscript of its own, as in a_{i,j}", "%s may be bound twice: its subscripts need not differ from pass to pass", s.v.Name)
 		}
+		for _, pass := range s.passes {
+			if rule := pass.scope.Rule; rule != nil && callsTwice(rule) {
+				c.errorf(s.pos, "drop the subscript, so that each call has its own "+s.v.Name, "%s is bound twice: <%s> calls itself twice with the same counters", s.v.Name, rule.Name)
+			}
+		}
 		for _, first := range earlier[name] {
 			if hint, fault := conflict(first, s); fault != "" {
 				if first.pos == s.pos {
@@ -123,6 +128,27 @@ func (c *compiler) checkBindings() {
 		}
 		earlier[name] = append(earlier[name], s)
 	}
+}
+
+// callsTwice reports whether one sequence of r holds the same recursive call twice.
+func callsTwice(r *program.Rule) bool {
+	var inBlock func(b block) bool
+	inBlock = func(b block) bool {
+		var calls [][]*expr
+		for _, n := range b {
+			if call, ok := n.(*program.Call); ok && call.Rule == r {
+				if slices.ContainsFunc(calls, func(args []*expr) bool { return sameAll(args, call.Args) }) {
+					return true
+				}
+				calls = append(calls, call.Args)
+			}
+			if slices.ContainsFunc(innerBlocks(n), func(inner *block) bool { return inBlock(*inner) }) {
+				return true
+			}
+		}
+		return false
+	}
+	return inBlock(r.Body)
 }
 
 // determines reports whether the subscripts differ in any two passes of the loops.
