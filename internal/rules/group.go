@@ -55,9 +55,6 @@ func nounKind(word string) (valueKind, bool) {
 
 // nounPhrase reads "[count] adjectives noun" at i, and returns where it ends.
 func (d *draft) nounPhrase(s *sentence, i int, within span, fresh []*group) (*group, int) {
-	if s.word(i-1) == "th" && isCharacterNoun(s.word(i)) {
-		return nil, i
-	}
 	g := &group{}
 	k := i
 	switch a := s.atoms[i]; {
@@ -77,6 +74,8 @@ func (d *draft) nounPhrase(s *sentence, i int, within span, fresh []*group) (*gr
 		_, nextIsNoun := nounKind(s.word(k + 1))
 		joins := (word == "or" || word == "and" || word == ",") && isAdjective(s.word(k-1)) && isAdjective(s.word(k+1))
 		switch {
+		case isCharacterNoun(word) && (s.word(k-1) == "space" || s.word(k-1) == "th"):
+			return nil, i // a separator, or "the j-th character"
 		case isNoun && (word != "integer" || !nextIsNoun):
 			g.noun, g.atoms = word, []*atom{s.atoms[k]}
 			if word == "number" && s.word(k+1) == "of" || g.count != nil && !d.isCount(g.count, s, fresh) {

@@ -87,7 +87,7 @@ var (
 	lengthNamed  = newPhrase(`(?:of|has|have|with|having) (?:the |a )?(?:same |equal )?(?:length|size)s? (?:of |is |exactly |(?:that )?equal (?:to )?)?(N|V|E|one)`)
 	lengthIs     = newPhrase(`lengths? (?:of (?:[a-z]+ |V |, )+)?(?:is|are|equal|will be) (?:both |all |each |exactly |equal to |to )*(N|V|E|one)`)
 	letterCount  = newPhrase(`(?:of|contain|with|has|have|is|are|be) (?:exactly )?(N|V|E|one) (?:(?:lowercase|uppercase|english|latin|and|or|decimal|binary) )*(characters?|letters?|digits?)`)
-	singleLetter = newPhrase(`^V (?:is|will be) an? (?:(?:lowercase|uppercase|english|latin|single) )*(?:letter|character)`)
+	singleLetter = newPhrase(`(?:V (?:is|will be) an?|V (?:,|and) V are) (?:(?:lowercase|uppercase|english|latin|single) )*(?:letter|character)s?`)
 	sameLength   = newPhrase(`(?:same|equal) lengths?|lengths? (?:is|are) (?:the )?(?:same|equal)`)
 	saysEmpty    = newPhrase(`(?:may|can|might) be empty|possibly empty`)
 )
@@ -146,9 +146,10 @@ func (d *draft) readLengths(s *sentence) {
 			set(m, m[0].from, s.word(m[2].from))
 		}
 	}
-	if singleLetter.in(s) {
-		for _, v := range d.variablesAt(s, 0) {
-			if v.length == nil && (s.atoms[0].expr.subs == nil || v.dims() > 0) {
+	if m := singleLetter(s, s.all()); m != nil && s.word(m[0].from-1) != "of" && s.word(m[0].from-1) != "in" {
+		named, _ := d.listAround(s, m[0].from)
+		for _, v := range named {
+			if v.length == nil && !d.isCompared(v) && (s.atoms[m[0].from].expr.subs == nil || v.dims() > 0 || v.tag != "") {
 				v.setKind(text)
 				v.length = &bound{number(1), s.index}
 			}
