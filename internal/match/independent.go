@@ -27,6 +27,15 @@ func findUses(p *program.Program) uses {
 	return u
 }
 
+// Independent says, by ID, of which loops independent holds.
+func Independent(p *program.Program) []bool {
+	u, list := findUses(p), make([]bool, len(p.Loops))
+	for _, l := range p.Loops {
+		list[l.ID] = u.independent(l)
+	}
+	return list
+}
+
 // independent reports whether a pass of l leaves nothing behind that is read
 // later. Two readings of it that end at one place are then as good as each
 // other, which saves an exponential search on a long ambiguous input.

@@ -6,7 +6,6 @@ import (
 	"math/rand/v2"
 	"os"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -19,6 +18,7 @@ import (
 	"github.com/ccfg-lang/ccfg-go/internal/match"
 	"github.com/ccfg-lang/ccfg-go/internal/nearmiss"
 	"github.com/ccfg-lang/ccfg-go/internal/program"
+	"github.com/ccfg-lang/ccfg-go/internal/testenv"
 )
 
 var (
@@ -71,13 +71,14 @@ func subjects(t *testing.T) []subject {
 }
 
 func TestVerdictsAndLogsAgreeWithMatch(t *testing.T) {
+	testenv.Program(t, "g++")
 	list := subjects(t)
 	sources := make([]string, len(list))
 	for k, s := range list {
 		sources[k] = export(t, s.g, cpp.Options{})
 	}
-	binary := buildAll(t, sources)
-	tried := map[bool]int{}
+	var trials []trial
+	var wants []result
 	for k, s := range list {
 		for _, group := range append([]string{""}, s.g.Subtasks()...) {
 			g, err := s.g.Subtask(group)
@@ -85,17 +86,16 @@ func TestVerdictsAndLogsAgreeWithMatch(t *testing.T) {
 				t.Fatal(err)
 			}
 			for _, input := range inputsFor(t, g, s.inputs) {
-				want, decided := verdict(t, g, input)
-				if !decided {
-					continue
-				}
-				tried[want.status == 0]++
-				got := run(t, binary, input, strconv.Itoa(k), "--group", group, "--testOverviewLogFileName", "stdout", "--constraints_file", "stdout")
-				if got.status != want.status || got.stdout != want.stdout {
-					t.Errorf("%s, group %q, on %.200q:\nC++:   %+v\nmatch: %+v", s.name, group, input, got, want)
-					break
+				if want, decided := verdict(t, g, input); decided {
+					trials, wants = append(trials, trial{k, group, input}), append(wants, want)
 				}
 			}
+		}
+	}
+	tried := map[bool]int{}
+	for k, got := range runAll(t, sources, trials) {
+		if tried[got.status == 0]++; got.status != wants[k].status || got.stdout != wants[k].stdout {
+			t.Errorf("%s, group %q, on %.200q:\nC++:   %+v\nmatch: %+v", list[trials[k].validator].name, trials[k].group, trials[k].input, got, wants[k])
 		}
 	}
 	t.Logf("%d grammars, %d valid and %d invalid inputs", len(list), tried[true], tried[false])

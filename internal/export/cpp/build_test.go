@@ -7,6 +7,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -48,27 +50,77 @@ func build(t *testing.T, source string) string {
 	return binary
 }
 
-// buildAll makes one program of many validators, whose first argument picks
-// one. Those with the same runtime share a copy of it, which is most of what
-// there is to compile.
-func buildAll(t *testing.T, sources []string) string {
+// A trial is one input for one of several validators.
+type trial struct {
+	validator    int
+	group, input string
+}
+
+// driver runs each trial on its standard input in a child of its own, and
+// prints the logs that the child wrote and its exit status.
+const driver = `
+int main() {
+    int validator;
+    size_t size;
+    char group[100];
+    std::FILE* trials = fdopen(dup(0), "r");
+    while (std::fscanf(trials, "%d %99s %zu", &validator, group, &size) == 3) {
+        std::vector<char> input(size + 1);
+        std::FILE* file = std::tmpfile();
+        if (!file || std::fread(input.data(), 1, size + 1, trials) != size + 1) return 1;
+        std::fwrite(input.data() + 1, 1, size, file);
+        std::rewind(file);
+        if (fork() == 0) {
+            dup2(fileno(file), 0);
+            const char* args[] = {"", group, "--testOverviewLogFileName=stdout", "--constraints_file=stdout"};
+            _exit(validate(validator, 4, const_cast<char**>(args)));
+        }
+        int status = 0;
+        wait(&status);
+        std::printf("%d%c", WIFEXITED(status) ? WEXITSTATUS(status) : -1, 0);
+        std::fflush(stdout);
+        std::fclose(file);
+    }
+}
+`
+
+// runAll builds many validators as one program. Those with the same runtime share
+// a copy of it, which is most of what there is to compile.
+func runAll(t *testing.T, sources []string, trials []trial) []result {
 	t.Helper()
-	var all, cases strings.Builder
-	all.WriteString("#include <climits>\n#include <cstdio>\n#include <cstdlib>\n#include <cstring>\n#include <vector>\n")
-	runtimes := map[string]int{}
+	if runtime.GOOS == "windows" {
+		t.Skip("needs fork")
+	}
+	var all, cases, inputs strings.Builder
+	for _, header := range []string{"climits", "cstdio", "cstdlib", "cstring", "vector", "sys/wait.h", "unistd.h"} {
+		fmt.Fprintf(&all, "#include <%s>\n", header)
+	}
+	shared := map[string]int{}
 	for k, source := range sources {
 		start, end := strings.Index(source, "\n#include"), strings.Index(source, "\n// ==== The grammar")
-		runtime := source[start:end]
-		if _, known := runtimes[runtime]; !known {
-			runtimes[runtime] = k
-			fmt.Fprintf(&all, "namespace runtime%d {%s}\n", k, runtime)
+		if _, known := shared[source[start:end]]; !known {
+			shared[source[start:end]] = k
+			fmt.Fprintf(&all, "namespace runtime%d {%s}\n", k, source[start:end])
 		}
-		space := fmt.Sprintf("runtime%d::case%d", runtimes[runtime], k)
+		space := fmt.Sprintf("runtime%d::case%d", shared[source[start:end]], k)
 		fmt.Fprintf(&all, "namespace %s {\n%s%s}\n", space, source[:start], source[end:])
-		fmt.Fprintf(&cases, "case %d: return %s::main(argc - 1, argv + 1);\n", k, space)
+		fmt.Fprintf(&cases, "case %d: return %s::main(argc, argv);\n", k, space)
 	}
-	fmt.Fprintf(&all, "int main(int argc, char** argv) {\nswitch (std::atoi(argv[1])) {\n%s}\nreturn 1;\n}\n", &cases)
-	return build(t, all.String())
+	fmt.Fprintf(&all, "int validate(int k, int argc, char** argv) {\nswitch (k) {\n%s}\nreturn 1;\n}\n%s", &cases, driver)
+	for _, trial := range trials {
+		fmt.Fprintf(&inputs, "%d --group=%s %d\n%s", trial.validator, trial.group, len(trial.input), trial.input)
+	}
+	var results []result
+	for _, output := range strings.Split(run(t, build(t, all.String()), inputs.String()).stdout, "\x00") {
+		logs := output[:strings.LastIndex(output, "\n")+1]
+		if status, err := strconv.Atoi(output[len(logs):]); err == nil {
+			results = append(results, result{status: status, stdout: logs})
+		}
+	}
+	if len(results) != len(trials) {
+		t.Fatalf("%d results for %d trials", len(results), len(trials))
+	}
+	return results
 }
 
 type result struct {

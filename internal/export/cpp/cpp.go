@@ -35,6 +35,7 @@ const (
 	aggregatePiece piece = "aggregate"
 	distinctPiece  piece = "distinct"
 	graphPiece     piece = "graph"
+	memoPiece      piece = "memo"
 	framesPiece    piece = "frames"
 )
 
@@ -50,7 +51,7 @@ func (p pieces) need(name piece) {
 	case distinctPiece:
 		p.need(textPiece)
 		p.need(aggregatePiece)
-	case graphPiece:
+	case graphPiece, memoPiece:
 		p.need(distinctPiece)
 	}
 }

@@ -131,7 +131,12 @@ func (u *unit) loop(l *program.Loop) {
 			u.line("}")
 		}
 		u.clear(u.state[l.Scope])
+		labels, calls := u.labels, u.calls
 		u.block(l.Body)
+		if u.independent[l.ID] && (u.labels > labels || u.calls > calls) {
+			u.needed.need(memoPiece)
+			u.line("MUST(endsAnew(%s));", index)
+		}
 		u.retain(l.Scope)
 	})
 	u.line("}")

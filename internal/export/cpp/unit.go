@@ -8,6 +8,7 @@ import (
 
 	"github.com/ccfg-lang/ccfg-go/internal/diag"
 	"github.com/ccfg-lang/ccfg-go/internal/follow"
+	"github.com/ccfg-lang/ccfg-go/internal/match"
 	"github.com/ccfg-lang/ccfg-go/internal/program"
 )
 
@@ -16,6 +17,7 @@ type unit struct {
 	p                   *program.Program
 	needed              pieces
 	afterText, anywhere *follow.Sets
+	independent         []bool // by the ID of the loop
 
 	declarations, code strings.Builder
 	depth              int
@@ -36,7 +38,7 @@ type unit struct {
 
 func newUnit(p *program.Program, needed pieces) *unit {
 	return &unit{
-		p: p, needed: needed, afterText: follow.AfterText(p), anywhere: follow.Anywhere(p),
+		p: p, needed: needed, afterText: follow.AfterText(p), anywhere: follow.Anywhere(p), independent: match.Independent(p),
 		taken: map[string]int{}, vars: map[*program.Var]string{}, indices: map[*program.Index]string{},
 		aggregates: map[*program.Aggregate]string{}, retained: map[*program.Scope]string{}, constants: map[string]string{},
 		state: map[*program.Scope][]string{}, returns: map[*program.Rule][]int{},

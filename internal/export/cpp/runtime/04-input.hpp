@@ -144,6 +144,8 @@ inline bool counts(Num value, const char* what) { return (!isViolation(value.sta
 // The index of a loop, and how many passes are still to come.
 struct Loop : Num {
     i64 left = 0, step = 1, done = 0;
+    i64 serial = 0;  // differs each time that a loop starts
+    static inline i64 started = 0;
 
     bool start(Num from, Num to, const char* what, i64 direction = 1) {
         if (!counts(from, what) || !counts(to, what)) return false;
@@ -151,6 +153,7 @@ struct Loop : Num {
         static_cast<Num&>(loop) = direction > 0 ? from : to;
         loop.left = clamped(to - from + 1);
         loop.step = direction;
+        loop.serial = ++started;
         assign(*this, loop);
         return true;
     }

@@ -24,7 +24,7 @@ inline void readInput() {
     if (std::ferror(stdin)) giveUp("the input cannot be read");
     data[inputSize] = data[inputSize + 1] = 0;
     input = data;
-    budget = 200000000 + 64 * inputSize;
+    budget = 30000000 + 64 * inputSize;
 }
 
 inline void reportFailure() {
