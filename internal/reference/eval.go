@@ -301,19 +301,15 @@ func (e evaluator) define(let *syntax.Let, subs []int64) (evaluator, bool) {
 
 // onLine reports whether the indices name a line of the loop that a let follows:
 // whether a printed variable that its definitions mention exists there.
-func (e evaluator) onLine(name string) bool {
+func (e evaluator) onLine(name string) (found bool) {
 	for _, let := range e.lets[name] {
-		for _, x := range []syntax.Expr{let.Value, let.Cond} {
-			for _, ref := range e.shapeOf(x).elements {
-				shape := e.shapeOf(ref)
-				if ref.Name == name || shape.shifted || len(shape.free) < len(e.free) {
-					continue
-				}
-				if _, reached := e.lookUp(ref); reached == len(ref.Subs) {
-					return true
-				}
+		syntax.Inspect(let, func(n syntax.Node) bool {
+			if ref, ok := n.(*syntax.Ref); ok && e.variables[ref.Name] != nil && !e.shapeOf(ref).shifted {
+				_, indices := e.placed(ref)
+				found = found || !slices.ContainsFunc(slices.Collect(maps.Keys(e.free)), func(i string) bool { return !slices.Contains(indices, i) })
 			}
-		}
+			return !found
+		})
 	}
-	return false
+	return found
 }

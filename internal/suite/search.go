@@ -8,6 +8,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/ccfg-lang/ccfg-go/internal/core"
 	"github.com/ccfg-lang/ccfg-go/internal/coverage"
@@ -88,15 +89,18 @@ func (s *searcher) witness(ctx context.Context, target int, avoid func(*drawn) b
 	var fallback *drawn
 	status, refusals := Unreachable, map[Recipe]int{}
 	for i, approach := range approaches(t) {
-		r := approach.aim
+		r, effort := approach.aim, approach.aim
+		if approach.size == draw.Max { // what a small input cannot do, a large one may
+			effort.Size = draw.Max
+		}
 		r.Size, r.Values, r.Patience = approach.size, approach.values, searchPatience
-		for try := 0; try < approach.tries && refusals[approach.aim] < maxRefusals; try++ {
+		for try := 0; try < approach.tries && refusals[effort] < maxRefusals; try++ {
 			d, err := s.draw(ctx, r, labelOf(t), i*maxTries+try, true)
 			switch tooLarge := errors.Is(err, draw.ErrTooLarge); {
 			case errors.Is(err, draw.ErrUnbounded), tooLarge && r.Where != "" && r.Size != draw.Max:
 				return fallback, Missed, nil
 			case refused(err):
-				refusals[approach.aim]++
+				refusals[effort]++
 			case err != nil:
 				return nil, status, err
 			case d.hits[target] && !avoid(d):
@@ -133,8 +137,12 @@ func approaches(t coverage.Target) []approach {
 	var aims []Recipe
 	switch t.Kind {
 	case coverage.Least, coverage.Greatest:
-		// A constraint holds every element at the bound, which a sorted array cannot do; a push holds those that can be.
-		aims = []Recipe{{Where: t.Text}, {Push: Push{nameOf(t.Var), []draw.Mode{draw.Min, draw.Max}[t.Kind]}}}
+		// A constraint must hold in every pass, which a total may forbid; a push holds where it can.
+		mode := []draw.Mode{draw.Min, draw.Max}[t.Kind]
+		aims = []Recipe{{Where: t.Text}, {Push: Push{nameOf(t.Var), mode}}}
+		if name, value, _ := strings.Cut(t.Text, " = "); t.Var.Dims > 0 {
+			aims[0].Where = fmt.Sprintf("%v(%s) = %s", mode, name, value)
+		}
 	case coverage.Alternative:
 		aims = []Recipe{{Prefer: t.Alt.Text}}
 	case coverage.Member, coverage.Tight:

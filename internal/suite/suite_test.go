@@ -2,6 +2,8 @@ package suite
 
 import (
 	"bytes"
+	"os"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -10,6 +12,7 @@ import (
 	"github.com/ccfg-lang/ccfg-go/grammars"
 	"github.com/ccfg-lang/ccfg-go/internal/core"
 	"github.com/ccfg-lang/ccfg-go/internal/coverage"
+	"github.com/ccfg-lang/ccfg-go/internal/draw"
 	"github.com/ccfg-lang/ccfg-go/internal/match"
 )
 
@@ -167,6 +170,28 @@ func TestUnreachableBoundsAreNotMissed(t *testing.T) {
 		missed, unreachable := withStatus(targets, statuses, Missed), withStatus(targets, statuses, Unreachable)
 		if !slices.Equal(missed, c.missed) || c.unreachable != nil && !slices.Equal(unreachable, c.unreachable) {
 			t.Errorf("%smissed %q, unreachable %q", c.grammar, missed, unreachable)
+		}
+	}
+}
+
+// The measured figures of these are in docs/suite.md; here they only have to stay usable.
+func TestLibraryCheckerGrammars(t *testing.T) {
+	paths, _ := filepath.Glob("../../bench/testdata/library-checker/*.ccfg")
+	if len(paths) < 20 {
+		t.Fatalf("found only %q", paths)
+	}
+	for _, path := range paths {
+		text, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		g := compile(t, string(text))
+		input, err := Recipe{Size: draw.Small}.Draw(t.Context(), g)
+		if err == nil {
+			err = match.Run(t.Context(), g.Program(), bytes.NewReader(input), match.Options{})
+		}
+		if err != nil {
+			t.Errorf("%s: %v", path, err)
 		}
 	}
 }
