@@ -152,7 +152,7 @@ func (s *shrinker) try(move func(*edit)) outcome {
 		return known
 	}
 	// An ambiguous input may be read as larger than it was built, so none is accepted twice.
-	if s.seen[key] = passed; match.Run(s.ctx, s.program, bytes.NewReader(candidate), match.Options{}) != nil {
+	if s.seen[key] = passed; match.Run(s.ctx, s.program, bytes.NewReader(candidate), match.Options{Hasty: true}) != nil {
 		s.seen[key] = invalid
 		return invalid
 	}
