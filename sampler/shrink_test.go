@@ -255,6 +255,7 @@ func TestShrinkReachesTheExactMinimum(t *testing.T) {
 }
 
 // If everything fails, no input that the sampler can draw may be shorter than the result.
+// White space does not count, since no move turns a grid of 2 by 1 into one of 1 by 2.
 func TestShrinkEveryShippedGrammar(t *testing.T) {
 	always := func([]byte) bool { return true }
 	for _, name := range grammars.Names() {
@@ -263,7 +264,7 @@ func TestShrinkEveryShippedGrammar(t *testing.T) {
 		for seed := range uint64(3) {
 			got, calls := checkedShrink(t, g, failingSample(t, g, sampler.Options{Seed: seed, MaxBytes: 4000}, always), always, sampler.ShrinkOptions{})
 			least := failingSample(t, g, sampler.Options{Seed: seed, Size: sampler.Min, Values: sampler.Small}, always)
-			if len(strings.Fields(got)) > len(bytes.Fields(least)) || len(got) > len(least) {
+			if len(strings.Join(strings.Fields(got), "")) > len(bytes.Join(bytes.Fields(least), nil)) {
 				t.Errorf("%s, seed %d: got %q, but %q is valid", name, seed, got, least)
 			}
 			t.Logf("%s: %q in %d calls", name, got, calls)
