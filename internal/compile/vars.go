@@ -199,7 +199,7 @@ func conflict(a, b *site) (hint, fault string) {
 	case apart && tied == shared:
 		return "", ""
 	case aLoops && bLoops && !apart:
-		return rename + ", or add a subscript and print both from one loop", "is bound twice: in this loop, and in the one"
+		return rename + ", or print both from one outer loop, as rows a_{i,j}", "is bound twice: in this loop, and in the one"
 	case disjoint(a.subs, a.passes[tied:], b.subs, b.passes[tied:]):
 		return "", ""
 	case sameAll(a.subs, b.subs):

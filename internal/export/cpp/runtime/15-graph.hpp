@@ -14,6 +14,7 @@ struct Structure {
     // For each member, 0 or minus its size if it is a root, and else 2*(its parent + 1) + whether their colours differ.
     List<i64> links;
     List<i64> arcs;  // both ends of each
+    List<u64> seen;  // a bit for each member of a permutation
 
     void start(Shape kind, Num cond, Num low, Num high) {
         Structure s;
@@ -31,7 +32,7 @@ struct Structure {
         Num offset = value - from;
         if (!isWhole(offset) || (offset < 0).isTrue() || (members <= offset).isTrue()) return -1;
         i64 k = byOffset ? offset.n : numbers.number(offset);
-        if (k >= links.size && shape != Simple && shape != SimpleDirected) links.resize(byOffset ? members.n : k + 1, 0);
+        if (k >= links.size && shape != Permutation && shape != Simple && shape != SimpleDirected) links.resize(byOffset ? members.n : k + 1, 0);
         return k;
     }
 
@@ -42,8 +43,10 @@ struct Structure {
 
     bool addMember(Num value) {
         i64 k = number(value);
-        if (k < 0 || links[k]) return false;
-        assign(links[k], -1LL);
+        if (k < 0) return false;
+        if (k / 64 >= seen.size) seen.resize(k / 64 + 1, 0);
+        if (seen[k / 64] >> k % 64 & 1) return false;
+        assign(seen[k / 64], seen[k / 64] | 1ULL << k % 64);
         assign(rows, rows + 1);
         return true;
     }
