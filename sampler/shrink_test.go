@@ -175,6 +175,23 @@ size_i >= 0`, "1000 <= q <= 1500",
 		}), "3 1\n1 1 1\n2 3\n",
 	},
 	{
+		"a tag that steers later lines", `input:
+ q
+ repeat q:
+  c="list" | c="pair"
+  if c = "list":
+   k
+   x_1 ... x_k
+   z
+  else:
+   a b
+1 <= q <= 10^5
+2 <= k <= 5
+1 <= x_i, z <= 9
+1 <= a < b <= 9`, "1000 <= q <= 1500",
+		onLines(func(l [][]int64) bool { return l[0][0] >= 2 }), "2\npair\n1 2\npair\n1 2\n",
+	},
+	{
 		"a pattern in a grid", "input:\n h w\n for i in 1..h:\n  s_i\n1 <= h, w <= 100\ns_i in [a-c]{w}", "h >= 40 and w >= 40",
 		func(input []byte) bool {
 			rows := strings.Fields(string(input))[2:]

@@ -1,6 +1,8 @@
 package shrink
 
 import (
+	"strings"
+
 	"github.com/ccfg-lang/ccfg-go/internal/match"
 	"github.com/ccfg-lang/ccfg-go/internal/num"
 	"github.com/ccfg-lang/ccfg-go/internal/program"
@@ -93,6 +95,44 @@ func (v *env) number(e *program.Expr) (value num.Num, known bool) {
 		value = value.Ceil()
 	}
 	return value, known
+}
+
+// truth evaluates a condition that is one comparison, or is built of them.
+func (v *env) truth(e *program.Expr) (holds, known bool) {
+	switch e.Op {
+	case program.OpNot:
+		holds, known = v.truth(e.Args[0])
+		return !holds, known
+	case program.OpAnd, program.OpOr:
+		for _, arg := range e.Args {
+			if holds, known = v.truth(arg); !known || holds == (e.Op == program.OpOr) {
+				break
+			}
+		}
+		return holds, known
+	case program.OpLt, program.OpLe, program.OpEq, program.OpNe:
+		order, known := v.compare(e.Args[0], e.Args[1])
+		return order < 0 && e.Op != program.OpEq || order == 0 && (e.Op == program.OpLe || e.Op == program.OpEq) || order > 0 && e.Op == program.OpNe, known
+	}
+	return false, false
+}
+
+func (v *env) compare(a, b *program.Expr) (order int, known bool) {
+	if a.Kind == program.Textual {
+		x, xKnown := v.text(a)
+		y, yKnown := v.text(b)
+		return strings.Compare(x, y), xKnown && yKnown
+	}
+	x, xKnown := v.number(a)
+	y, yKnown := v.number(b)
+	return x.Cmp(y), xKnown && yKnown
+}
+
+func (v *env) text(e *program.Expr) (string, bool) {
+	if variable(e) != nil && v.step(e) != nil {
+		return v.step(e).Text, true
+	}
+	return e.Text, e.Op == program.OpString
 }
 
 func combine(op program.Op, x, y num.Num) (num.Num, bool) {

@@ -15,6 +15,7 @@ const repairRounds = 4
 // repair walks the tree and restores what an edit has plainly broken. A sequence
 // is shortened to its count, or the count lowered if the sequence is pinned. A
 // comparison is restored by moving one of its variables, or by dropping its row.
+// A branch that is no longer taken gives way to a new one.
 func (e *edit) repair() {
 	for range repairRounds {
 		r := &repairer{edit: e, env: newEnv(e.program)}
@@ -53,6 +54,9 @@ func (r *repairer) steps(steps []*match.Step, at row) {
 			r.read(step, n, at)
 		case *program.Loop:
 			r.loop(step, n)
+		case *program.If:
+			r.branch(step, n)
+			r.steps(step.Body, at)
 		case *program.Call:
 			for i, param := range n.Rule.Params {
 				r.setIndex(param, step.Subs[i])
@@ -64,10 +68,31 @@ func (r *repairer) steps(steps []*match.Step, at row) {
 	}
 }
 
+// branch builds the other side of an If whose condition has changed.
+func (r *repairer) branch(step *match.Step, node *program.If) {
+	holds, known := r.truth(node.Cond)
+	alt, body := 1, node.Else
+	if holds {
+		alt, body = 0, node.Then
+	}
+	if known && alt != step.Alt {
+		r.save(step)
+		step.Alt, step.Body = alt, r.build(body)
+	}
+}
+
+// mostBuilt is the most passes that a loop which build made may get.
+const mostBuilt = 8
+
 func (r *repairer) loop(step *match.Step, loop *program.Loop) {
 	first, direction := int64(1), int64(1)
 	known := loop.Open
 	if !loop.Open {
+		if count, ok := r.whole(r.passes[loop.ID]); ok && step.Alt == undecided && count <= mostBuilt {
+			for int64(len(step.Passes)) < count {
+				step.Passes = append(step.Passes, &match.Pass{Body: r.build(loop.Body)})
+			}
+		}
 		if from, to := r.resize(step, r.passes[loop.ID], len(step.Passes)); from < to {
 			r.setPasses(step, slices.Delete(slices.Clone(step.Passes), from, to))
 		}

@@ -36,7 +36,8 @@ func (s *shrinker) simplifyStructure() {
 	}
 }
 
-// switchAlternative tries the others with the numbers that are there, and then with the simplest.
+// switchAlternative tries the others with the numbers that are there, with the
+// simplest, and with ascending ones. Repair rebuilds the lines that a tag steers.
 func (s *shrinker) switchAlternative(step *match.Step, choice *program.Choice) bool {
 	var numbers []num.Num
 	walk(step.Body, row{}, func(part *match.Step, _ row) {
@@ -44,11 +45,14 @@ func (s *shrinker) switchAlternative(step *match.Step, choice *program.Choice) b
 			numbers = append(numbers, part.Num)
 		}
 	})
+	ascending := []num.Num{one, two, num.Int(3), num.Int(4)}
 	for n, alt := range choice.Alts {
-		for _, reused := range [][]num.Num{numbers, nil} {
-			if n != step.Alt && s.running() && s.try(func(e *edit) {
+		for _, spare := range [][]num.Num{numbers, nil, ascending} {
+			if n != step.Alt && s.try(func(e *edit) {
 				e.save(step)
-				step.Body = s.build(alt.Body, reused)
+				e.spare = spare
+				step.Body = e.build(alt.Body)
+				e.repair()
 			}) == accepted {
 				return true
 			}
@@ -57,24 +61,30 @@ func (s *shrinker) switchAlternative(step *match.Step, choice *program.Choice) b
 	return false
 }
 
-// build returns steps for the text and values of a block, as if its loops were empty.
-func (m *model) build(block program.Block, numbers []num.Num) (steps []*match.Step) {
+// undecided is the Alt of an If or a Loop that build leaves for repair to fill.
+const undecided = -1
+
+// build returns new steps for a block, with the spare numbers and then the simplest values.
+func (e *edit) build(block program.Block) (steps []*match.Step) {
 	for _, node := range block {
 		step := &match.Step{Node: node}
 		switch node := node.(type) {
 		case *program.Text, *program.Gap:
+		case *program.If, *program.Loop:
+			step.Alt = undecided
 		case *program.Choice:
-			step.Body = m.build(node.Alts[0].Body, numbers)
+			step.Body = e.build(node.Alts[0].Body)
 		case *program.Read:
 			switch v := node.Var; {
 			case node.Literal != nil:
-				step.Text = node.Literal.Text
+				step.Text, step.Num = node.Literal.Text, node.Literal.Num
 			case v.Type == program.String:
-				step.Text = simplestText(v)
-			case len(numbers) > 0:
-				step.Text, numbers = spell(numbers[0], v.MinPlaces, v.Width), numbers[1:]
+				e.setText(step, simplestText(v))
+			case len(e.spare) > 0:
+				e.setDecimal(step, e.spare[0], v.MinPlaces)
+				e.spare = e.spare[1:]
 			default:
-				step.Text = spell(m.simplest(v), v.MinPlaces, v.Width)
+				e.setDecimal(step, e.simplest(v), v.MinPlaces)
 			}
 		default:
 			continue

@@ -105,6 +105,7 @@ type edit struct {
 	pinned map[*match.Step]bool
 	// count and tail say where repair shortens a sequence, as in eachChunk.
 	count, tail int64
+	spare       []num.Num // for build to use
 }
 
 type saved struct {
