@@ -21,9 +21,14 @@ const (
 	undefinedRow  = "the result is undefined"
 )
 
-// A graph's vertices index arrays directly up to this many, and are renumbered
-// beyond it. The arrays grow with the vertices that edges name.
-const mostDirectVertices = 1 << 22
+// A graph's vertices index arrays directly if there are at most freeVertices. A
+// larger range may be only a claim, so its vertices are renumbered until edges
+// have named one in every vertexDensity.
+const (
+	freeVertices  = 1 << 21
+	vertexDensity = 128
+	mostVertices  = 1 << 29 // twice as many still fit an int32
+)
 
 // byteKey stands in a journal for a key that is not a machine word.
 const byteKey = math.MaxUint64
@@ -38,9 +43,10 @@ type predicate struct {
 	from, to num.Num
 	// If direct, the range is the span integers from low, and few enough that a
 	// member's offset serves as its key.
-	direct bool
-	low    int64
-	span   uint64
+	direct        bool
+	low           int64
+	span          uint64
+	mayTurnDirect bool
 
 	words    intSet
 	keys     keyTable // values and edges that are not words, or renumbered vertices
@@ -56,7 +62,7 @@ func (p *predicate) start(from, to num.Num) {
 	low, lowFits := from.Int64()
 	_, highFits := to.Int64()
 	span := p.members().Clamp64()
-	most := int64(mostDirectVertices)
+	most := int64(freeVertices)
 	switch p.kind {
 	case program.Permutation:
 		most = math.MaxInt64 - 1
@@ -64,6 +70,7 @@ func (p *predicate) start(from, to num.Num) {
 		most = math.MaxInt32
 	}
 	p.direct, p.low, p.span = lowFits && highFits && span <= most, low, uint64(span)
+	p.mayTurnDirect = lowFits && highFits && span <= mostVertices
 }
 
 func (p *predicate) members() num.Num { return num.Max(p.to.Sub(p.from).Add(num.Int(1)), num.Int(0)) }
@@ -202,7 +209,11 @@ func (p *predicate) addNumbers(a, b num.Num, pair bool) string {
 	case p.kind != program.Distinct && (!p.contains(a) || !p.contains(b)):
 		return outOfRange
 	case !p.isSet():
-		return p.addEdge(p.renumber(a), p.renumber(b))
+		reason := p.addEdge(p.renumber(a), p.renumber(b))
+		if p.mayTurnDirect && uint64(len(p.vertices)) >= p.span/vertexDensity {
+			p.turnDirect()
+		}
+		return reason
 	case p.kind.IsGraph() && a.Equal(b):
 		return selfLoop
 	case p.kind == program.Simple && b.Less(a):
@@ -224,6 +235,20 @@ func (p *predicate) renumber(v num.Num) int32 {
 		p.vertices = append(p.vertices, v)
 	}
 	return int32(id)
+}
+
+// turnDirect gives each renumbered vertex its offset in the range instead.
+func (p *predicate) turnDirect() {
+	offset := func(id int32) int32 { return int32(p.vertices[id].Clamp64() - p.low) }
+	for i, arc := range p.arcs {
+		p.arcs[i] = [2]int32{offset(arc[0]), offset(arc[1])}
+	}
+	if p.kind == program.Bipartite {
+		p.parts.rename(func(member int32) int32 { return 2*offset(member/2) + member%2 })
+	} else {
+		p.parts.rename(offset)
+	}
+	p.direct, p.keys, p.vertices = true, keyTable{}, nil
 }
 
 func (p *predicate) addEdge(u, v int32) string {

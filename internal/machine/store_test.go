@@ -134,6 +134,32 @@ func TestPredicatesAgreeAcrossRangesAndUndo(t *testing.T) {
 	}
 }
 
+func TestLargeGraphsTurnDirectUnnoticed(t *testing.T) {
+	const last, named = freeVertices + 5, 2 * freeVertices / vertexDensity
+	for _, kind := range []program.AggregateKind{program.Forest, program.Bipartite, program.DAG} {
+		random := rand.New(rand.NewPCG(4, 4))
+		turning, renumbered := &predicate{kind: kind}, &predicate{kind: kind}
+		turning.start(num.Int(5), num.Int(last))
+		renumbered.start(num.Int(5), num.Pow10(12))
+		for round := range 2 {
+			for range named {
+				u, v := last-7*random.Int64N(named), last-7*random.Int64N(named)
+				if round == 0 {
+					u, v = min(u, v), max(u, v)
+				}
+				if got, want := turning.addInts(u, v, true), renumbered.addInts(u, v, true); got != want {
+					t.Fatalf("%v: the edge %d %d gives %q, want %q", kind, u, v, got, want)
+				}
+			}
+			if !turning.direct || turning.holds() != renumbered.holds() {
+				t.Errorf("%v: direct is %v and holds is %v", kind, turning.direct, turning.holds())
+			}
+			turning.truncate(1000)
+			renumbered.truncate(1000)
+		}
+	}
+}
+
 func TestVertexOnCycle(t *testing.T) {
 	for _, spread := range []int32{1, 100_000} {
 		arcs := [][2]int32{{0, 1}, {1, 2}, {2, 3}, {3, 4}, {4, 5}, {0, 5}}

@@ -71,6 +71,24 @@ func (u *unionFind) join(a, b int32) bool {
 	return true
 }
 
+// rename gives each member that has been joined another number.
+func (u *unionFind) rename(name func(int32) int32) {
+	old := u.links
+	u.links = nil
+	for v, link := range old {
+		if link > 0 {
+			link = name(link-1) + 1
+		}
+		if link != 0 {
+			u.cover(name(int32(v)))
+			u.links[name(int32(v))] = link
+		}
+	}
+	for i := range u.journal {
+		u.journal[i].child = name(u.journal[i].child)
+	}
+}
+
 func (u *unionFind) truncate(joins int) {
 	if joins == 0 && (len(u.journal) < u.joins || u.joins > len(u.links)/16) {
 		clear(u.links)

@@ -84,7 +84,7 @@ func run(ctx context.Context, p *program.Program, r io.Reader, o Options) (fixed
 	err = m.match()
 	fixed = m.fixed
 	if len(m.in.buffer) <= fullBuffer {
-		m.reset(context.Background(), nil, Options{})
+		m.Options, m.ctx, m.in.source, m.fixed, m.state.Interrupt = Options{}, nil, nil, nil, nil
 		l.idle.Put(m)
 	}
 	return fixed, err
