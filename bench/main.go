@@ -32,7 +32,7 @@ func benchmarks() []benchmark {
 
 		{"shrink", "calls of the predicate to find two equal values among 10^5", benchShrink},
 
-		// others
+		{"draws", "small arrays a second, from the Go API", benchDraws},
 	}
 }
 

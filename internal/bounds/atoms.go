@@ -165,7 +165,7 @@ func (in instance) state() {
 	}
 	switch in.test.Op {
 	case program.OpLt, program.OpLe:
-		if guard == nil {
+		if in.noteTrend(s, guard); guard == nil {
 			in.noteOrder()
 		}
 	case program.OpEq:

@@ -111,7 +111,7 @@ func (b *builder) survey() {
 	b.maxBits = 4*largest + powerBits
 }
 
-// eachExpr visits the expressions of the constraints, the lets and the conditions of the layout.
+// eachExpr visits the expressions of the constraints, the lets and the layout.
 func eachExpr(p *program.Program, visit func(*program.Expr)) {
 	for _, atom := range p.Atoms {
 		visit(atom.Cond)
@@ -134,8 +134,13 @@ func eachExpr(p *program.Program, visit func(*program.Expr)) {
 		}
 	}
 	p.Walk(func(n program.Node) {
-		if branch, ok := n.(*program.If); ok {
-			visit(branch.Cond)
+		switch n := n.(type) {
+		case *program.If:
+			visit(n.Cond)
+		case *program.Loop:
+			visit(n.To)
+		case *program.Read:
+			visit(&program.Expr{Op: program.OpMatches, Pattern: n.Var.Pattern})
 		}
 	})
 }

@@ -83,6 +83,41 @@ func (in instance) noteOrder() {
 	in.orders = append(in.orders, o)
 }
 
+// noteTrend recognises a comparison of s with its own element of a neighbouring pass.
+func (in instance) noteTrend(s *Site, guard *node) {
+	l := s.Region.Pass().Loop
+	if l == nil || s.Kind == Length {
+		return
+	}
+	var own, other, passes int
+	for _, part := range program.Difference(in.test.Args[0], in.test.Args[1]).Parts {
+		a, ok := in.anchorOf(part.X)
+		if !ok || a.v != s.Var || len(a.subs) != len(s.subs) {
+			continue
+		}
+		if in.local(part.X) == s {
+			own = part.Factor.Sign()
+		} else if at, rest := unify(s.subs, a.subs, []*program.Index{l.index}); len(rest) == 0 && len(at) == 1 {
+			if d := program.Difference(at[l.index], program.IndexRef(l.index)); len(d.Parts) == 0 {
+				other, passes = part.Factor.Sign(), d.Constant.Sign()
+			}
+		}
+	}
+	if l.Source != nil && l.Source.Down {
+		passes = -passes
+	}
+	// A limit on the step, as in a_{i+1} <= a_i + 5, is no trend.
+	if own*other*passes == 0 || own == other || program.Difference(in.test.Args[0], in.test.Args[1]).Constant.Sign() < 0 {
+		return
+	}
+	trend := Trend{in.term(guard), own == passes}
+	if passes < 0 {
+		s.Trends = slices.Insert(s.Trends, 0, trend)
+	} else {
+		s.Trends = append(s.Trends, trend)
+	}
+}
+
 // samePlace finds the site of l that yields e, and how many passes from the running one.
 func (in instance) samePlace(e *program.Expr, l *Loop) (*Site, int, bool) {
 	a, _ := in.anchorOf(e)

@@ -242,6 +242,8 @@ type Site struct {
 	Congruences []Congruence
 	// Splits are the disjunctions that mention it.
 	Splits []*Split
+	// Trends say where it rises or falls from pass to pass, whether or not a Chain does.
+	Trends []Trend
 	// Below and Above mean that a bound on it grows with its loop's index.
 	Below, Above bool
 
@@ -259,6 +261,12 @@ type Site struct {
 
 // Congruence says that a site leaves Residue when divided by Modulus, where Guard holds.
 type Congruence struct{ Guard, Modulus, Residue *Term }
+
+// Trend says that a site's values rise, or fall, in the passes where Guard holds.
+type Trend struct {
+	Guard *Term
+	Rises bool
+}
 
 // Trait is something that a string must be where Guard holds. Test is the atom:
 // OpMatches, OpPalindrome, OpBalanced, or OpIn for one of its other operands.

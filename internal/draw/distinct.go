@@ -39,7 +39,7 @@ func (r *run) planDistinct(p *passes, t *bounds.Tally) {
 			d = span(r.box.Range(other.Q).Hull(bounds.Interval{Lo: d.at(num.Num{}), Hi: d.at(d.last)}))
 		}
 	}
-	if d = d.coarse(); d.isEmpty() {
+	if d = d.coarse(); d.isEmpty() || alone && s.Kind == bounds.Number && t.Feeds[0].Cond == nil && !r.hasRoomForDifferent(p.count) {
 		return
 	}
 	var ranks []int64

@@ -129,6 +129,13 @@ func TestSortedValuesCoverTheirRange(t *testing.T) {
 	}
 }
 
+func TestRisingValuesInAlternativesCoverTheirRange(t *testing.T) {
+	events := rows(t, "input:\n    for i in 1..1000:\n        1 t_i | 2 t_i\n1 <= t_i < t_{i+1} <= 10^9\n", Options{}, 0)
+	if middle := events[500][1]; middle < 4e8 || middle > 6e8 {
+		t.Errorf("the middle one is %d", middle)
+	}
+}
+
 // caseSizes returns each n of an input of casesOf, ascending, and their sum.
 func caseSizes(input [][]int64) (sizes []int64, total int64) {
 	for i := 1; i < len(input); i += 2 {
@@ -174,6 +181,13 @@ func TestArrayShapes(t *testing.T) {
 	}
 }
 
+func TestAShapeLeavesDistinctTuplesAlone(t *testing.T) {
+	got := rows(t, "input:\n    for i in 1..3000:\n        x_i y_i w_i\n1 <= x_i, y_i, w_i <= 3000\ndistinct(x_i, y_i)\n", Options{Shape: Equal, Patience: 1}, 0)
+	if slices.ContainsFunc(got, func(row []int64) bool { return row[2] != got[0][2] }) {
+		t.Errorf("the weights differ: %v", got[:5])
+	}
+}
+
 func TestSmallSizesAreNotSpoiledByEarlierValues(t *testing.T) {
 	for k := range 20 {
 		got := rows(t, "input:\n    k n\n    a_1 ... a_n\n1 <= k <= n <= 10^5\n1 <= a_i <= 9\n", Options{Size: Small}, k)
@@ -197,6 +211,8 @@ func TestRefusals(t *testing.T) {
 		{arrayOf + "1 <= n <= 11\na_i = 1\ncheck sum(a) % 2 == 0\n", Options{Size: Max, Patience: 1}, ErrGaveUp, "at the largest size"},
 		{casesOf + "1 <= t, n <= 1000\n", Options{Size: Max, MaxBytes: 10_000}, ErrTooLarge, "total(n)"},
 		{arrayOf + "n = 10^18\na_i = 1\n", Options{}, ErrTooLarge, "no valid input fits"},
+		{arrayOf + "n = 10^8\npermutation(1..n, a_i)\n", Options{Size: Max}, ErrTooLarge, "over the limit"},
+		{"input:\n    repeat 10^6:\n        repeat 10^6:\n            repeat 0:\n                1\n", Options{Size: Max}, ErrTooLarge, "print nothing"},
 		{"<S> -> \"(\" <S> \")\" | \"x\"\n", Options{Size: Max}, ErrTooLarge, "no largest input"},
 		{arrayOf + "1 <= n <= 5\n1 <= a_i <= 9\n", Options{Shape: Star}, nil, "those that apply are sorted, reversed, equal, few, periodic"},
 	} {

@@ -48,6 +48,9 @@ func (r *run) planGraph(p *passes, t *bounds.Tally) {
 		r.planParents(p, f, &g)
 		return
 	}
+	if g.spanning && !r.hasRoomForDifferent(int(min(vertices-1, maxPasses))) {
+		return
+	}
 	var sides [2]bounds.Interval
 	for k, arg := range f.Args {
 		sides[k] = r.box.Range(arg.Site.Q).Add(bounds.Point(num.Int(arg.Offset)))

@@ -138,11 +138,14 @@ func (r *run) extent(l *loop) (passes, bool) {
 			return p, false
 		}
 	}
-	// Passes that print nothing count too, or there could be 10^18 of them.
+	// Passes that may print nothing count too, since a plan takes memory for each.
 	least := count.Mul(num.Max(l.Body.Bytes.Lo, num.Frac(1, 16))).Sub(num.Int(smallMost))
 	p.count = int(min(count.Clamp64(), maxPasses))
 	return p, r.hasRoom(least.Clamp64()) && (p.count < maxPasses || r.hasRoom(r.out.limit+1))
 }
+
+// maxSilent bounds the work that the limit on bytes does not.
+const maxSilent = 1 << 20
 
 // maxPasses is the same on 32-bit systems.
 const maxPasses = 1<<31 - 1
@@ -159,7 +162,9 @@ func (r *run) passes(p *passes, s *step) bool {
 			return false
 		}
 		r.openBudgets(p)
-		r.planTables(p)
+		if r.planTables(p); r.stop != nil {
+			return false
+		}
 		r.shareBudgets(p)
 		if !r.drawPasses(p, s) {
 			return false
@@ -220,8 +225,8 @@ func (r *run) drawPasses(p *passes, s *step) bool {
 
 // pass draws the k-th pass, from 0.
 func (r *run) pass(p *passes, k int, s *step) bool {
-	outer := r.try
-	defer func() { r.try = outer }()
+	defer func(try, left int) { r.try, r.passesLeft = try, left }(r.try, r.passesLeft)
+	r.passesLeft = p.count - k - 1
 	if k > 0 && p.between != nil {
 		for i := range p.between.lines {
 			r.line(&p.between.lines[i])
@@ -247,6 +252,11 @@ func (r *run) pass(p *passes, k int, s *step) bool {
 		b.spent = b.spent.Add(r.box.Range(b.Each))
 		if b.missed += u.tries / aimingTries; b.missed > 8+k/4 {
 			b.shares = nil
+		}
+	}
+	if p.Text == nil && r.out.len() == u.out.length {
+		if r.silent++; r.silent > maxSilent {
+			r.tooLarge(p.Source.Pos, "more than a million passes of loops print nothing")
 		}
 	}
 	r.box.Undo(u.box)

@@ -165,6 +165,9 @@ func (o *output) finish() {
 }
 
 func (o *output) bytes() []byte {
+	if len(o.full) == 0 {
+		return append([]byte{}, o.current...)
+	}
 	all := bytes.NewBuffer(make([]byte, 0, o.len()))
 	_ = o.flush(context.Background(), all) // a Buffer takes everything
 	return all.Bytes()

@@ -109,8 +109,7 @@ func (r *run) call(s *step, n *program.Call) bool {
 		args = append(args, counter)
 	}
 	if r.depth >= maxDepth {
-		source.Text += ", which nests more than 100,000 deep"
-		return r.reject(source)
+		return r.tooLarge(n.Pos, source.Text+" nests more than 100,000 deep")
 	}
 	if isFree(n) {
 		r.fuel--

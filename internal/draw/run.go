@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/ccfg-lang/ccfg-go/internal/bounds"
+	"github.com/ccfg-lang/ccfg-go/internal/diag"
 	"github.com/ccfg-lang/ccfg-go/internal/machine"
 	"github.com/ccfg-lang/ccfg-go/internal/num"
 )
@@ -23,7 +24,7 @@ type run struct {
 
 	size, values, cases Mode // of this attempt
 	attempt             int
-	try                 int // of the innermost pass
+	try, passesLeft     int // of the innermost pass
 	fuel, depth         int // of recursion
 	spelling            []byte
 	spelled             int // how much of spelling is drawn
@@ -44,9 +45,12 @@ type run struct {
 
 	// Work is counted in steps: a value placed, or a relation revised.
 	steps, placed, peak int64
+	deadline            int64 // for this attempt, beyond its steps for each value
+	silent              int   // passes that printed nothing
 	rejections          []rejection
+	limitMet            *Error // if the output was not what overflowed
 	overflowed          bool
-	stop                error // ends the attempt at once; errOverflow only that attempt
+	stop                error // ends the attempt at once
 }
 
 type rejection struct {
@@ -54,7 +58,11 @@ type rejection struct {
 	count  int
 }
 
-var errOverflow = errors.New("the output is over the limit")
+// These end one attempt, not the run.
+var (
+	errOverflow = errors.New("the output is over the limit")
+	errSpent    = errors.New("the attempt is over its budget")
+)
 
 func (pl *plan) borrow() *run {
 	if r, ok := pl.runs.Get().(*run); ok {
@@ -74,6 +82,7 @@ func (pl *plan) giveBack(r *run) {
 
 func (r *run) reset() {
 	r.state.Reset()
+	r.state.Work, r.silent, r.limitMet = 0, 0, nil
 	r.box.Undo(0)
 	r.box.Move(r.system.Root, 0)
 	r.out.reset()
@@ -85,8 +94,9 @@ func (r *run) reset() {
 
 // The budget of steps for attempts that fail: about a second or two of work.
 const (
-	giveUpSteps    = 8_000_000
-	giveUpAttempts = 4 // even if each alone is over the budget
+	giveUpSteps    = 5_000_000
+	giveUpAttempts = 4   // even if each alone is over the budget
+	stepsPerValue  = 500 // what an attempt may take beside the budget
 )
 
 // sample leaves a valid input in r.out.
@@ -99,26 +109,31 @@ func (r *run) sample() error {
 		if err := r.ctx.Err(); err != nil {
 			return err
 		}
+		r.deadline = r.work() + budget
 		r.chooseModes(size, values, r.work() > budget/4)
 		if r.whole() {
 			return nil
 		}
 		switch {
-		case r.stop == errOverflow && o.Size == Max:
+		case r.limitMet != nil && (o.Size == Max || r.attempt >= giveUpAttempts):
+			return r.limitMet
+		case errors.Is(r.stop, errOverflow) && o.Size == Max:
 			return &Error{
 				Reason: ErrTooLarge, Message: fmt.Sprintf("the largest input is over the limit of %d bytes", o.MaxBytes),
 				Hint: "bound the sum over all test cases, as in total(n) <= 2*10^5, or raise --max-bytes",
 			}
-		case r.stop == errOverflow:
+		case errors.Is(r.stop, errOverflow):
 			r.overflowed = true
-		case r.stop != nil:
+		case errors.Is(r.stop, num.ErrTooLarge) && r.attempt < 16:
+			// Smaller values may give a power that can be computed.
+		case r.stop != nil && !errors.Is(r.stop, errSpent):
 			return r.stop
 		}
 		if r.source != nil && r.attempt >= 2 {
 			// A source may keep making the same choices.
 			r.random = seeded(r.below(1<<32), uint64(r.attempt))
 		}
-		r.steps += 20
+		r.steps += 20 + r.state.Work/8
 		r.reset()
 	}
 	return r.gaveUp()
@@ -186,6 +201,14 @@ func (r *run) hasRoom(more int64) bool {
 	return r.stop == nil
 }
 
+// tooLarge ends the attempt at a limit that a smaller input may stay under.
+func (r *run) tooLarge(at diag.Pos, message string) bool {
+	if r.stop == nil {
+		r.stop, r.limitMet = errOverflow, &Error{Reason: ErrTooLarge, Pos: at, Message: message, Hint: "ask for a smaller size"}
+	}
+	return false
+}
+
 // sound reports whether drawing may go on.
 func (r *run) sound() bool {
 	if r.stop == nil {
@@ -220,7 +243,7 @@ func (r *run) gaveUp() error {
 	return err
 }
 
-func (r *run) work() int64 { return r.steps + r.box.Steps }
+func (r *run) work() int64 { return r.steps + r.box.Steps + r.state.Work/8 }
 
 // reject counts a rejection by source. It returns false, for its caller to pass on.
 func (r *run) reject(source bounds.Source) bool {

@@ -1,6 +1,8 @@
 package draw
 
 import (
+	"slices"
+
 	"github.com/ccfg-lang/ccfg-go/internal/bounds"
 	"github.com/ccfg-lang/ccfg-go/internal/num"
 	"github.com/ccfg-lang/ccfg-go/internal/program"
@@ -182,7 +184,9 @@ func (r *run) bounded(s *bounds.Site) bool {
 // search draws s by its mode. If that value is rejected, it shaves the range,
 // and then alternates fresh draws with a bisection that leaves out no value.
 func (r *run) search(s *bounds.Site, accept func(num.Num) bool) bool {
-	if !r.box.Range(s.Q).IsFinite() && !r.bounded(s) {
+	if x := r.box.Range(s.Q); x.IsPoint() && s.Kind != bounds.Length {
+		return r.offer(s, x.Lo, accept)
+	} else if !x.IsFinite() && !r.bounded(s) {
 		return false
 	}
 	mode, allowance := r.mode(s), int64(valueAllowance)
@@ -218,6 +222,9 @@ func (r *run) search(s *bounds.Site, accept func(num.Num) bool) bool {
 			}
 		}
 		x, d := r.box.Range(s.Q), r.spellable(s)
+		if len(s.Trends) > 0 && u.tries < 4 {
+			d = r.paced(s, d)
+		}
 		var v num.Num
 		if !d.isEmpty() {
 			if v = d.value(r.rankBy(&d, mode, s.IsSize)); r.offer(s, v, accept) {
@@ -242,6 +249,23 @@ func (r *run) search(s *bounds.Site, accept func(num.Num) bool) bool {
 			r.intervals = append(r.intervals[:base], r.box.Range(s.Q))
 		}
 	}
+}
+
+// paced cuts the domain of a rising or falling value down to about twice its
+// share, so that the passes to come have room. It sometimes does not, which
+// keeps every input within reach.
+func (r *run) paced(s *bounds.Site, d domain) domain {
+	i := slices.IndexFunc(s.Trends, func(t bounds.Trend) bool { return r.box.Holds(t.Guard) })
+	if i < 0 || r.passesLeft == 0 || d.members != nil || d.isEmpty() || r.passesLeft < 8 && r.oneIn(2) || r.oneIn(1<<20) {
+		return d
+	}
+	left := num.Int(int64(r.passesLeft))
+	share := num.Max(d.last.Sub(left), num.Num{}).Mul(two).Quo(left.Add(one)).Floor()
+	if share = num.Min(share, d.last); !s.Trends[i].Rises {
+		d.lo = d.at(d.last.Sub(share))
+	}
+	d.last = share
+	return d
 }
 
 // spellable returns the domain of s, thinned to the decimals that have the chosen places, if any do.

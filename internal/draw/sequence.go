@@ -155,7 +155,7 @@ func (r *run) planColumn(p *passes, s *bounds.Site) {
 	if d.isEmpty() || r.planCounts(p, s, &d) {
 		return
 	}
-	if p.sumOn(s) == nil && (!r.options.Shape.ofArray() || !p.takesShape(s) || p.aimsAt(s)) {
+	if p.sumOn(s) == nil && (!r.options.Shape.ofArray() || !p.takesShape(s) || p.aimsAt(s) || r.sites[s.ID].crowded && r.options.Shape > Reversed) {
 		return
 	}
 	if ranks := r.loose(p, s, d, p.count, num.Num{}, num.Num{}); ranks != nil {

@@ -2,6 +2,7 @@ package draw
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/ccfg-lang/ccfg-go/internal/bounds"
 	"github.com/ccfg-lang/ccfg-go/internal/hugepage"
@@ -70,6 +71,12 @@ func (c *column) widen() {
 			sibling.widen()
 		}
 	}
+}
+
+// hasRoomForDifferent reports whether so many different integers can still be
+// printed, before memory is taken for them. Few integers are short.
+func (r *run) hasRoomForDifferent(count int) bool {
+	return r.hasRoom(int64(count) * int64(len(strconv.Itoa(count))-1))
 }
 
 // vouchedRows is the size from which the machine does not check a tree or a permutation that was built.

@@ -92,27 +92,20 @@ func TestAPanicIsAFailure(t *testing.T) {
 }
 
 func TestAFailFileReplays(t *testing.T) {
-	t.Chdir(t.TempDir())
-	setFlag(t, "rapid.seed", "1")
-	failures(t, crossing)
-	setFlag(t, "rapid.seed", "2")
-	var verdicts []error
-	failures(t, func(in *ccfg.Input) error {
-		verdicts = append(verdicts, crossing(in))
-		return verdicts[len(verdicts)-1]
-	})
-	// Without the file, seed 2 passes some inputs before it finds one that fails.
-	if verdicts[0] == nil {
-		t.Error("the first input was not the one that had failed")
+	tried := func(seed string) (inputs []string) {
+		setFlag(t, "rapid.seed", seed)
+		failures(t, func(in *ccfg.Input) error {
+			inputs = append(inputs, in.String())
+			return crossing(in)
+		})
+		return inputs
 	}
 	t.Chdir(t.TempDir())
-	verdicts = nil
-	failures(t, func(in *ccfg.Input) error {
-		verdicts = append(verdicts, crossing(in))
-		return verdicts[len(verdicts)-1]
-	})
-	if verdicts[0] != nil {
-		t.Error("seed 2 fails at once, so this test shows nothing")
+	fresh := tried("2")[0]
+	t.Chdir(t.TempDir())
+	before := tried("1")
+	if replayed := tried("2")[0]; replayed == fresh || !slices.Contains(before, replayed) {
+		t.Errorf("with a fail file the first input is %q, and without one %q", replayed, fresh)
 	}
 }
 
