@@ -108,7 +108,9 @@ func (c *compiler) placeLets() {
 			if behind[name] && name.let == nil {
 				printed = append(printed, name)
 			}
-			sound = sound && !(behind[name] && name.let != nil && name.let.cases == nil)
+			if behind[name] && name.let != nil && name.let.cases == nil {
+				sound = false
+			}
 		}
 		if sound {
 			for _, scope := range c.homes(s.proto.Pos, printed) {
@@ -172,7 +174,10 @@ func (c *compiler) scheduleLets() {
 	for len(waiting) > 0 {
 		ready := func(loosely bool) int {
 			return slices.IndexFunc(waiting, func(v *program.Var) bool {
-				return !slices.ContainsFunc(uses[v], func(u letUse) bool { return slices.Contains(waiting, u.v) && !(u.earlier && (loosely || u.v == v)) })
+				return !slices.ContainsFunc(uses[v], func(u letUse) bool {
+					promised := u.earlier && (loosely || u.v == v)
+					return slices.Contains(waiting, u.v) && !promised
+				})
 			})
 		}
 		next := ready(false)

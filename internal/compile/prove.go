@@ -120,6 +120,9 @@ func extreme(e *expr, passes []*region, greatest bool) *expr {
 // differ reports whether two subscripts are sure to differ, whichever passes of
 // their loops each is evaluated in.
 func differ(a *expr, aPasses []*region, b *expr, bPasses []*region) bool {
+	if a.Equal(b) {
+		return false
+	}
 	above := func(x *expr, xPasses []*region, y *expr, yPasses []*region) bool {
 		low, high := extreme(x, xPasses, false), extreme(y, yPasses, true)
 		return low != nil && high != nil && atLeast(low, high, 1)

@@ -71,6 +71,8 @@ int main() {
         std::fwrite(input.data() + 1, 1, size, file);
         std::rewind(file);
         if (fork() == 0) {
+            rlimit seconds = {20, 20};
+            setrlimit(RLIMIT_CPU, &seconds);
             dup2(fileno(file), 0);
             const char* args[] = {"", group, "--testOverviewLogFileName=stdout", "--constraints_file=stdout"};
             _exit(validate(validator, 4, const_cast<char**>(args)));
@@ -92,7 +94,7 @@ func runAll(t *testing.T, sources []string, trials []trial) []result {
 		t.Skip("needs fork")
 	}
 	var all, cases, inputs strings.Builder
-	for _, header := range []string{"climits", "cstdio", "cstdlib", "cstring", "vector", "sys/wait.h", "unistd.h"} {
+	for _, header := range []string{"climits", "cstdio", "cstdlib", "cstring", "vector", "sys/resource.h", "sys/wait.h", "unistd.h"} {
 		fmt.Fprintf(&all, "#include <%s>\n", header)
 	}
 	shared := map[string]int{}

@@ -125,8 +125,19 @@ inline Num floorOf(Num a) {
 
 inline Num ceilOf(Num a) { return -floorOf(-a); }
 
+// The remainder has the sign of b.
+inline Num remainderSlowly(Num a, Num b) {
+    if (State s = stateOf(a, b)) return Num::none(s);
+    Ratio x = widen(a), y = widen(b);
+    if (y.top.sign == 0) return Num::none(Undefined);
+    Big rest = multiply(x.top, y.bottom), modulus = multiply(y.top, x.bottom);
+    divide(rest, modulus);
+    rest.sign *= x.top.sign;
+    return narrow(rest.sign == -modulus.sign ? add(rest, modulus) : rest, multiply(x.bottom, y.bottom));
+}
+
 inline Num operator%(Num a, Num b) {
-    if (!a.small() || !b.small() || b.n <= 0) return a - b * floorOf(a / b);
+    if (!a.small() || !b.small() || b.n <= 0) return remainderSlowly(a, b);
     i64 rest = a.n % b.n;
     return rest < 0 ? rest + b.n : rest;
 }
