@@ -30,6 +30,8 @@ func eachFormat(t *testing.T, test func(s *shell, format string)) {
 		t.Run(format, func(t *testing.T) {
 			s := newShell(t)
 			s.needs(append(tools, "g++", "python3", "pypy3")...)
+			// bt remembers where it has seen each uuid.
+			s.env = append(s.env, "XDG_CONFIG_HOME="+t.TempDir())
 			test(s, format)
 		})
 	}
