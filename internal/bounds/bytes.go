@@ -136,6 +136,6 @@ func (b *builder) tallyBytes(size *sizing) {
 			t.Feeds = append(t.Feeds, &Feed{Region: r, addend: constant(bytes)})
 		}
 	}
-	b.Bytes, b.Tallies = t.Total, append(b.Tallies, t)
+	b.Bytes, b.Widest, b.Tallies = t.Total, size.widest, append(b.Tallies, t)
 	b.account(t, b.Root, t.Total)
 }

@@ -153,6 +153,13 @@ func (b *Box) pass(l *Loop) bool {
 		if !b.revise(end) || !b.visit(l.Body) || !b.visit(l.Body) || !b.revise(end) {
 			return false
 		}
+		for _, part := range l.Parts {
+			// Where rows grow with the index, room is kept for all to be as long as the longest.
+			if least := b.ranges[part.Each].Lo; b.system.Widest && part.Tally.Kind == Printed && least.Sign() > 0 &&
+				!b.Narrow(l.Count, AtMost(b.ranges[part.Whole].Hi.Quo(least))) {
+				return false
+			}
+		}
 		b.keep(mark, l.Body, false)
 	}
 	return true

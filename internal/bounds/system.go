@@ -39,6 +39,8 @@ type System struct {
 	Position *program.Index
 	// Bytes is the size of the whole output, in a system made by Sized.
 	Bytes Quantity
+	// Widest means that Bytes counts each part at its longest, and so rules out some inputs that would fit.
+	Widest bool
 	// Conflict is set if no input is valid.
 	Conflict *Conflict
 	// Unbounded are the printed sites that can never get a finite range.

@@ -17,11 +17,13 @@ import (
 // blockRows keeps a block in the first-level cache.
 const blockRows = 512
 
-// flat describes a loop whose passes are a fixed list of integers.
+// flat describes a loop whose passes are a fixed list of numbers and symbols.
 type flat struct {
-	rows   *machine.Rows
-	sites  []*bounds.Site
-	format rowFormat
+	// rows is nil unless they are all plain integers; each row then goes through actions.
+	rows    *machine.Rows
+	actions []func(*machine.State) bool // by position in the body
+	sites   []*bounds.Site
+	format  rowFormat
 	// ascending lists the columns that each row holds in order.
 	ascending [][]int
 }
@@ -32,12 +34,25 @@ func (pl *plan) flatten(l *loop) *flat {
 		if s.Kind == bounds.Computed {
 			continue
 		}
-		if s.Kind != bounds.Number || s.Var.Width > 0 || len(s.Splits) > 0 || s.First != nil || s.Rivals != nil || s.Below || s.Above {
+		if s.Kind > bounds.Symbol || s.Var.MinPlaces != s.Var.MaxPlaces || len(s.Splits) > 0 || s.First != nil || s.Rivals != nil || s.Below || s.Above {
 			return nil
 		}
-		f.sites = append(f.sites, s)
+		if f.sites = append(f.sites, s); s.Var.Width > 1 {
+			f.rows = nil
+		}
 	}
-	if f.rows == nil || len(f.sites) == 0 {
+	for _, n := range l.Source.Body {
+		var run func(*machine.State) bool
+		switch n := n.(type) {
+		case program.Action:
+			run = pl.code.Action(n)
+		case *program.Text, *program.Gap, *program.Read:
+		default:
+			return nil
+		}
+		f.actions = append(f.actions, run)
+	}
+	if len(f.sites) == 0 {
 		return nil
 	}
 	// The text around the numbers is the same from the second row on; print two to find it.
@@ -47,7 +62,7 @@ func (pl *plan) flatten(l *loop) *flat {
 		printRow(&sample, l.Source, row, func(int) { sample.text("\x00") })
 		var ok bool
 		if f.format, ok = newRowFormat(strings.Split(string(sample.current[min(start, len(sample.current)):]), "\x00")); !ok || len(sample.full) > 0 {
-			return nil
+			f.rows = nil
 		}
 	}
 	for _, o := range l.Orders {
@@ -108,7 +123,7 @@ func (r *run) bulk(p *passes, s *step) (int, bool) {
 	}
 	// A promise counts at its longest, which only the plans with room for that can afford.
 	rowBytes := p.Body.Bytes.Hi.Clamp64()
-	promising := p.count >= promisedRows && r.source == nil && !r.options.valueByValue && r.hasRoomForWidest() &&
+	promising := p.count >= promisedRows && r.source == nil && !r.goesByValue(p) && r.hasRoomForWidest() &&
 		!slices.ContainsFunc(f.fields, func(own field) bool { return own.table == nil && !own.plain })
 	var promised *replay
 	rejected, pinned := 0, p.pinned
@@ -158,18 +173,21 @@ func (r *run) bulk(p *passes, s *step) (int, bool) {
 
 // hasRoomForWidest reports whether the input fits even if each number is at its widest.
 func (r *run) hasRoomForWidest() bool {
-	return len(r.rules) == 0 && (r.widest || !num.Int(r.out.limit).Less(r.system.Root.Bytes.Hi))
+	return len(r.rules) == 0 && (r.system.Widest || !num.Int(r.out.limit).Less(r.system.Root.Bytes.Hi))
 }
 
-// printRows prints the rows that acceptRows has just taken.
+func (r *run) goesByValue(p *passes) bool { return p.flat.rows == nil || r.options.valueByValue }
+
+// printRows prints the rows that acceptRows has just taken, unless it has printed them itself.
 func (r *run) printRows(p *passes, k, count int) {
+	if r.goesByValue(p) {
+		return
+	}
 	columns := r.filler.rest
-	for i := 0; i < count && (k+i == 0 || r.options.valueByValue); i++ {
-		printRow(&r.out, p.Source, k+i, func(column int) { r.out.integer(num.Int(columns[column][i]), 0) })
+	if k == 0 && count > 0 {
+		printRow(&r.out, p.Source, 0, func(column int) { r.out.integer(num.Int(columns[column][0]), 0) })
 	}
-	if !r.options.valueByValue {
-		p.flat.format.print(&r.out, columns, max(0, 1-k), count, r.filler.scratch)
-	}
+	p.flat.format.print(&r.out, columns, max(0, 1-k), count, r.filler.scratch)
 }
 
 // acceptRows checks up to count rows of the block from row on, as
@@ -179,8 +197,8 @@ func (r *run) acceptRows(p *passes, k, row, count int) int {
 	for i, column := range r.filler.columns {
 		columns[i] = column[row:]
 	}
-	if count > 0 && r.options.valueByValue {
-		count = r.acceptSlowly(p, columns, k, count)
+	if r.goesByValue(p) {
+		count = r.acceptByValue(p, columns, k, count)
 	} else if count > 0 {
 		count = p.flat.rows.Accept(r.state, p.index(k), columns, count)
 	}
@@ -214,29 +232,44 @@ func sum(values []int64) num.Num {
 	return total.Add(num.Int(partial))
 }
 
-// acceptSlowly is what the machine's Accept stands for.
-func (r *run) acceptSlowly(p *passes, columns [][]int64, k, count int) int {
+// acceptByValue binds, checks and prints rows one value at a time, but without look-ahead.
+func (r *run) acceptByValue(p *passes, columns [][]int64, k, count int) int {
 	for row := range count {
-		mark, column := r.state.Mark(), 0
-		r.state.Enter(p.Source.Scope)
-		r.state.SetIndex(p.Source.Index, p.index(k+row))
-		for _, n := range p.Source.Body {
-			ok := true
-			switch n := n.(type) {
-			case *program.Read:
-				ok = r.state.BindNumber(n, num.Int(columns[column][row]))
-				column++
-			case program.Action:
-				ok = r.code.Action(n)(r.state)
-			}
-			if !ok {
-				r.state.Undo(mark)
-				r.state.Release(mark)
-				return row
-			}
+		state, out := r.state.Mark(), r.out.mark()
+		ok := r.flatRow(p, columns, k+row, row)
+		if !ok {
+			r.state.Undo(state)
+			r.out.undo(out)
 		}
-		r.state.Leave(p.Source.Scope)
-		r.state.Release(mark)
+		if r.state.Release(state); !ok {
+			return row
+		}
 	}
 	return count
+}
+
+func (r *run) flatRow(p *passes, columns [][]int64, k, row int) bool {
+	r.between(p, k)
+	r.state.Enter(p.Source.Scope)
+	r.state.SetIndex(p.Source.Index, p.index(k))
+	column := 0
+	for i, n := range p.Source.Body {
+		switch n := n.(type) {
+		case *program.Text:
+			r.out.text(n.Value)
+		case *program.Gap:
+			r.out.gap()
+		case *program.Read:
+			if !r.print(p.flat.sites[column], num.Int(columns[column][row]), n.Var.MaxPlaces) {
+				return false
+			}
+			column++
+		default:
+			if !p.flat.actions[i](r.state) {
+				return false
+			}
+		}
+	}
+	r.state.Leave(p.Source.Scope)
+	return true
 }

@@ -146,7 +146,13 @@ func (d *domain) fitsWords() bool {
 
 // toValues replaces ranks by their values, which must fit.
 func (d *domain) toValues(ranks []int64) {
-	if d.members != nil || d.prime {
+	if d.members != nil && !d.prime {
+		for i, rank := range ranks {
+			ranks[i], _ = d.members[rank].Int64()
+		}
+		return
+	}
+	if d.prime {
 		for i, rank := range ranks {
 			ranks[i] = d.value(num.Int(rank)).Clamp64()
 		}

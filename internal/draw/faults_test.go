@@ -235,6 +235,17 @@ func TestDrawsWithinTheByteLimit(t *testing.T) {
 	}
 }
 
+func TestATriangleDrawsWithinTheByteLimit(t *testing.T) {
+	p := compile(t, "input:\n    n\n    for i in 1..n:\n        a_{i,1} ... a_{i,i}\n1 <= n <= 10^5\n0 <= a_{i,j} <= 9\n")
+	longest := 0
+	for k := range 10 {
+		longest = max(longest, len(valid(t, p, Options{MaxBytes: 100_000, Patience: 1}, k)))
+	}
+	if longest < 20_000 || longest > 100_000 {
+		t.Errorf("the longest input has %d bytes", longest)
+	}
+}
+
 func TestCancel(t *testing.T) {
 	s, err := New(compile(t, arrayOf+"n = 10^6\na_i = 1\n"), Options{})
 	if err != nil {

@@ -12,10 +12,10 @@ import (
 // loop is the plan of a loop, or of the characters of a string.
 type loop struct {
 	*bounds.Loop
-	from, to number
-	body     *block
-	between  *block
-	flat     *flat // nil unless the passes can be drawn many at a time
+	from, to  number
+	body      *block
+	separator *block
+	flat      *flat // nil unless the passes can be drawn many at a time
 	// structures are the predicates whose first rows are drawn in this loop.
 	structures     []*bounds.Tally
 	leaf           bool // it holds no loop and no fork
@@ -56,7 +56,7 @@ func (pl *plan) loop(l *bounds.Loop) *loop {
 	if !n.Open {
 		lp.from, lp.to = pl.code.Number(n.From), pl.code.Number(n.To)
 	}
-	lp.body, lp.between, lp.flat = pl.block(n.Body, body), pl.block(n.Between, body), pl.flatten(lp)
+	lp.body, lp.separator, lp.flat = pl.block(n.Body, body), pl.block(n.Between, body), pl.flatten(lp)
 	if len(lp.body.lines) > 0 {
 		first := slices.IndexFunc(lp.body.lines[0].steps, func(s step) bool { return s.node != nil })
 		lp.startsWithFork = first >= 0 && lp.body.lines[0].steps[first].fork != nil
@@ -227,11 +227,7 @@ func (r *run) drawPasses(p *passes, s *step) bool {
 func (r *run) pass(p *passes, k int, s *step) bool {
 	defer func(try, left int) { r.try, r.passesLeft = try, left }(r.try, r.passesLeft)
 	r.passesLeft = p.count - k - 1
-	if k > 0 && p.between != nil {
-		for i := range p.between.lines {
-			r.line(&p.between.lines[i])
-		}
-	}
+	r.between(p, k)
 	allowance := int64(passAllowance)
 	if len(r.columns) > 0 && r.columns[len(r.columns)-1].strict || p.structures != nil {
 		allowance += 32 * r.placed
@@ -262,6 +258,15 @@ func (r *run) pass(p *passes, k int, s *step) bool {
 	r.box.Undo(u.box)
 	r.dropColumns(u.columns)
 	return r.end(&u, r.hasRoom(0))
+}
+
+// between prints what stands before the k-th pass.
+func (r *run) between(p *passes, k int) {
+	if k > 0 && p.separator != nil {
+		for i := range p.separator.lines {
+			r.line(&p.separator.lines[i])
+		}
+	}
 }
 
 func (r *run) tryPass(p *passes, k int, s *step) bool {

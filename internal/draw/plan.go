@@ -15,7 +15,6 @@ type plan struct {
 	program *program.Program
 	system  *bounds.System
 	code    *machine.Code
-	widest  bool // its tally of bytes counts each number at its widest
 
 	root     *block
 	rules    []*block
@@ -37,12 +36,8 @@ type plans struct{ plain, widest, narrowest func() *plan }
 func plansOf(p *program.Program) *plans {
 	return program.Derived(p, func(p *program.Program) *plans {
 		return &plans{
-			plain: sync.OnceValue(func() *plan { return newPlan(p, bounds.Of(p)) }),
-			widest: sync.OnceValue(func() *plan {
-				pl := newPlan(p, bounds.Sized(p, true))
-				pl.widest = true
-				return pl
-			}),
+			plain:     sync.OnceValue(func() *plan { return newPlan(p, bounds.Of(p)) }),
+			widest:    sync.OnceValue(func() *plan { return newPlan(p, bounds.Sized(p, true)) }),
 			narrowest: sync.OnceValue(func() *plan { return newPlan(p, bounds.Sized(p, false)) }),
 		}
 	})

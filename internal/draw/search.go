@@ -88,7 +88,7 @@ func (r *run) favour(from *bounds.Region, s *bounds.Site) bool {
 
 // push makes way for the variables that have a mode of their own, on entering a pass of region.
 func (r *run) push(region *bounds.Region) {
-	if len(r.options.Modes) == 0 || r.attempt >= 8 && r.attempt%2 == 0 {
+	if len(r.options.Modes) == 0 || r.try > 0 || r.attempt >= 8 && r.attempt%2 == 0 {
 		return
 	}
 	for _, s := range r.system.Sites {
