@@ -249,7 +249,7 @@ func (r *run) acceptByValue(p *passes, columns [][]int64, k, count int) int {
 }
 
 func (r *run) flatRow(p *passes, columns [][]int64, k, row int) bool {
-	r.between(p, k)
+	r.separate(p, k)
 	r.state.Enter(p.Source.Scope)
 	r.state.SetIndex(p.Source.Index, p.index(k))
 	column := 0

@@ -227,7 +227,7 @@ func (r *run) drawPasses(p *passes, s *step) bool {
 func (r *run) pass(p *passes, k int, s *step) bool {
 	defer func(try, left int) { r.try, r.passesLeft = try, left }(r.try, r.passesLeft)
 	r.passesLeft = p.count - k - 1
-	r.between(p, k)
+	r.separate(p, k)
 	allowance := int64(passAllowance)
 	if len(r.columns) > 0 && r.columns[len(r.columns)-1].strict || p.structures != nil {
 		allowance += 32 * r.placed
@@ -260,8 +260,8 @@ func (r *run) pass(p *passes, k int, s *step) bool {
 	return r.end(&u, r.hasRoom(0))
 }
 
-// between prints what stands before the k-th pass.
-func (r *run) between(p *passes, k int) {
+// separate prints what stands before the k-th pass.
+func (r *run) separate(p *passes, k int) {
 	if k > 0 && p.separator != nil {
 		for i := range p.separator.lines {
 			r.line(&p.separator.lines[i])
