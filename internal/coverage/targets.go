@@ -77,8 +77,9 @@ func New(g *core.Grammar) *Map {
 		byAlt: map[*program.Alt]int{}, byBranch: map[branch]int{},
 	}
 	ranges := bounds.Ranges(p)
-	for _, r := range ranges {
-		m.addEnds(r)
+	for i := range ranges {
+		snapToPrimes(&ranges[i])
+		m.addEnds(ranges[i])
 	}
 	for _, v := range p.Vars {
 		m.addWords(v)
@@ -116,6 +117,19 @@ func (m *Map) add(t Target) int {
 func (m *Map) addValue(t Target) {
 	t.Pos = t.Var.Pos
 	m.byVar[t.Var.ID] = append(m.byVar[t.Var.ID], m.add(t))
+}
+
+// snapToPrimes moves the ends of a prime's range to primes, which look-ahead does only for short ranges.
+func snapToPrimes(r *bounds.Range) {
+	if !r.Site.Prime || !r.IsFinite() || r.Hi.BitLen() > 256 || r.Lo.Sign() < 0 {
+		return
+	}
+	for one := num.Int(1); r.Lo.Less(r.Hi) && !r.Lo.IsPrime(); {
+		r.Lo = r.Lo.Floor().Add(one)
+	}
+	for one := num.Int(1); r.Lo.Less(r.Hi) && !r.Hi.IsPrime(); {
+		r.Hi = r.Hi.Ceil().Sub(one)
+	}
 }
 
 func (m *Map) addEnds(r bounds.Range) {

@@ -229,9 +229,11 @@ func (p *planner) addMaximum(ctx context.Context) error {
 		wishes = append(wishes, wish{draw.OneBig.String(), Recipe{Size: draw.Max, Where: fewest}})
 	}
 	p.large = Recipe{MaxBytes: fillBytes}
+	largest := int64(0)
 	return p.grant(ctx, slices.All(wishes), func(w wish, o outcome) error {
-		if o.refusal == nil {
-			p.large = Recipe{Size: draw.Max, Where: w.Where}
+		// If one case is far smaller than the maximum, the cases there are long already.
+		if o.refusal == nil && 8*o.bytes >= largest {
+			p.large, largest = Recipe{Size: draw.Max, Where: w.Where}, o.bytes
 		}
 		return p.addOrWarn(w, o)
 	})
@@ -285,12 +287,13 @@ func (p *planner) addShapes(ctx context.Context) error {
 	}
 	for _, shape := range draw.Shapes(p.grammar.Program()) {
 		r := p.large
-		if r.Shape = shape; shape == draw.ManySmall {
+		if shape == draw.OneBig && r.Where != "" {
+			continue // addMaximum has made it
+		}
+		if r.Shape = shape; r.Where != "" && (shape == draw.ManySmall || !p.hasPlace(r.Where, shape)) {
 			r.Where = ""
 		}
-		if shape != draw.OneBig || r.Where == "" {
-			wishes = append(wishes, wish{shape.String(), r})
-		}
+		wishes = append(wishes, wish{shape.String(), r})
 	}
 	// Where there are several sizes, one large beside small ones is a case of its own.
 	if sizes := p.largestSizes(); len(sizes) > 1 && p.large.Size == draw.Max {
@@ -304,6 +307,12 @@ func (p *planner) addShapes(ctx context.Context) error {
 		}
 		return p.addOrWarn(w, o)
 	})
+}
+
+// hasPlace reports whether a shape still applies under a constraint.
+func (p *planner) hasPlace(constraint string, shape draw.Shape) bool {
+	g, err := p.grammar.Where(constraint)
+	return err == nil && slices.Contains(draw.Shapes(g.Program()), shape)
 }
 
 // largestSizes returns the upper bounds that were hit, of the variables that decide how long an input is.

@@ -150,6 +150,20 @@ func TestMaximumPastTheLimitIsNotSilent(t *testing.T) {
 	}
 }
 
+func TestShapesAreLong(t *testing.T) {
+	for text, start := range map[string]string{
+		"input:\n    t\n    repeat t:\n        n\n        a_1 ... a_n\n1 <= t <= 50\n1 <= n\n0 <= a_i <= 9\ntotal(n) <= 50\n": "1\n50\n",
+		// These rows are not test cases: one of them alone would be one character.
+		"input:\n    n\n    repeat n:\n        [01]{n}\n1 <= n <= 30\n": "30\n",
+	} {
+		f := plan(t, text, Options{}).Folders[0]
+		sorted := slices.IndexFunc(f.Tests, func(test Test) bool { return test.Shape == draw.Sorted })
+		if sorted < 0 || !strings.HasPrefix(inputs(t, f)[sorted], start) {
+			t.Errorf("%sno sorted test starts with %q", text, start)
+		}
+	}
+}
+
 // A bound that no valid input can reach is not missed, whether or not look-ahead can tell.
 func TestUnreachableBoundsAreNotMissed(t *testing.T) {
 	for _, c := range []struct {
@@ -157,6 +171,7 @@ func TestUnreachableBoundsAreNotMissed(t *testing.T) {
 		missed, unreachable []string
 	}{
 		{"input:\n    a b\n1 <= a, b <= 9\na < b\n", []string{"a = 1", "a = 8", "b = 2", "b = 9", "a = b - 1"}, []string{"b = 1", "a = 9"}},
+		{"input:\n    p\n8 <= p <= 10^9\nprime(p)\n", []string{"p = 11", "p = 999999937"}, []string{"p = 8", "p = 1000000000"}},
 		{"input:\n    x\n0 <= x <= 9\ncheck x != 9\n", []string{"x = 0"}, []string{"x = 9"}},
 		{"input:\n    n\n    1 x | 2\n1 <= n <= 1\nn < x <= n\n", []string{"alternative 2"}, nil},
 		{"input:\n    a b\n0 <= a, b <= 2\na + b <= 5\n", []string{"a = 0", "a = 2", "b = 0", "b = 2"}, []string{"a + b = 5"}},
