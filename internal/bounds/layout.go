@@ -292,7 +292,7 @@ func (b *builder) loopNode(n *program.Loop, r *Region) {
 		outside, inside := b.in(r), b.in(l.Body)
 		if !n.Open {
 			span := program.Difference(program.Apply(program.OpAdd, n.To, program.Int(1)), n.From).Expr()
-			b.relate(r, apply(opEqual, leaf(count), apply(opMax, outside.node(span), integer(0))), nil).structural = true
+			b.define(r, count, apply(opEqual, leaf(count), apply(opMax, outside.node(span), integer(0))))
 			b.indexRange(l, inside.node(n.From), inside.node(n.To))
 			return
 		}
@@ -310,8 +310,8 @@ func (b *builder) loopNode(n *program.Loop, r *Region) {
 }
 
 func (b *builder) indexRange(l *Loop, from, to *node) {
-	b.relate(l.Body, apply(opAtMost, from, leaf(l.Index)), nil).structural = true
-	b.relate(l.Body, apply(opAtMost, leaf(l.Index), to), nil).structural = true
+	b.define(l.Body, l.Index, apply(opAtMost, from, leaf(l.Index)))
+	b.define(l.Body, l.Index, apply(opAtMost, leaf(l.Index), to))
 	l.first = &relation{Term: *b.term(apply(opEqual, leaf(l.Index), from))}
 	l.last = &relation{Term: *b.term(apply(opEqual, leaf(l.Index), to))}
 }
@@ -328,7 +328,7 @@ func (b *builder) term(n *node) *Term {
 
 // relate makes cond a relation of r, unless it is one already.
 func (b *builder) relate(r *Region, cond *node, source *Source) *relation {
-	rel := &relation{Term: *b.term(cond), source: source}
+	rel := &relation{Term: *b.term(cond), source: source, defines: -1}
 	if key := (relationKey{r, rel.key()}); !b.seen[key] {
 		b.seen[key] = source != nil
 		rel.id, rel.reads = b.relations, rel.mask()
@@ -338,6 +338,11 @@ func (b *builder) relate(r *Region, cond *node, source *Source) *relation {
 		}
 	}
 	return rel
+}
+
+func (b *builder) define(r *Region, q Quantity, cond *node) {
+	rel := b.relate(r, cond, nil)
+	rel.structural, rel.defines = true, q
 }
 
 func leaf(q Quantity) *node { return &node{op: opQuantity, q: q, grain: 1} }

@@ -219,17 +219,14 @@ func (b *builder) activate(r *Region, used []bool) bool {
 	}
 	for _, rel := range r.relations {
 		for _, q := range rel.Quantities() {
-			used[q] = used[q] || r.Active && b.quantities[q].region != r
+			used[q] = used[q] || r.Active && q != rel.defines
 		}
 	}
 	return r.Active
 }
 
 func (b *builder) dropDefinition(r *Region, q Quantity) {
-	r.relations = slices.DeleteFunc(r.relations, func(rel *relation) bool {
-		return rel.structural && slices.Contains(rel.Quantities(), q) && (r.Loop == nil || q == r.Loop.Index || b.quantities[q].region == r) &&
-			!slices.ContainsFunc(r.Loops, func(l *Loop) bool { return l.Count != q && slices.Contains(rel.Quantities(), l.Count) })
-	})
+	r.relations = slices.DeleteFunc(r.relations, func(rel *relation) bool { return rel.structural && rel.defines == q })
 }
 
 // link marks the sites that t reads from r, and makes the loops in between draw them first.

@@ -70,8 +70,9 @@ type relation struct {
 	reads  mask
 	// limit words the refusal of a necessary condition, given its two sides.
 	limit func(left, right Interval) string
-	// structural marks the definition of a count or an index.
+	// structural marks the condition of a branch, or what defines a loop's count or index.
 	structural bool
+	defines    Quantity // or -1
 	// accounting marks the definition of a partial sum.
 	accounting bool
 }
