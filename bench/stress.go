@@ -40,7 +40,7 @@ done`
 
 // benchStress times whole runs in which nothing fails. Builds are left out on both sides.
 func benchStress(b *bench) error {
-	const cases = 2000
+	const cases = 1000
 	if err := b.needs("bash", "diff", "g++"); err != nil {
 		return err
 	}

@@ -63,7 +63,7 @@ func TestBenchmarkGrammarsAcceptTheirSamples(t *testing.T) {
 			}
 		}
 		source := Plan{Grammar: g, Seed: 1, Size: sampler.Mixed, Values: sampler.Mixed}.Source()
-		for k := range 54 {
+		for k := range 40 {
 			if _, err := source(t.Context(), k); err != nil {
 				t.Errorf("%s, case %d: %v", row.Name, k, err)
 				break

@@ -43,7 +43,7 @@ func (t *Tester) Shrink(ctx context.Context, f *Finding, shrink Shrinker, limit 
 		return smaller != nil
 	})
 	if timed.Err() != nil {
-		err = errors.Join(ctx.Err(), failure)
+		best.Partial, err = true, errors.Join(ctx.Err(), failure)
 	}
 	best.Test, best.Number, best.Original = f.Test, f.Number, f.Original
 	if best != f && err == nil {
@@ -51,7 +51,6 @@ func (t *Tester) Shrink(ctx context.Context, f *Finding, shrink Shrinker, limit 
 			err = t.confirm(ctx, best)
 		}
 	}
-	best.Partial = timed.Err() != nil
 	return best, err
 }
 
