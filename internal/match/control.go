@@ -183,19 +183,22 @@ func (m *matcher) call(in *instruction) bool {
 		args = append(args, v)
 	}
 	if in.last && m.Observe == nil {
-		m.state.Leave(call.Rule.Scope)
+		m.state.Leave(call.Rule.Scope) // the new activation takes its place
 	} else if !m.push(m.instructions[m.pc].least) {
 		return false
 	}
-	// Left recursion ends where the input is too short for what the calls owe.
-	// A counter ends it too, and with a better message, unless it is large.
+	// A counter ends left recursion, but it may be a mere claim. So deep down, the
+	// input must be long enough for what the calls owe.
 	const shallow = 1000
-	if owed := m.frames[m.top-1].owed; len(args) == 0 || owed > shallow {
+	if owed := m.frames[m.top-1].owed; owed > shallow {
 		if owed > mostHeld || int64(len(m.window(m.pos, int(owed)))) < owed {
 			return m.failWeakly("the file is too short for <%s> (%s)", call.Rule.Name, machine.Cite(call.Pos))
 		}
 	}
-	m.chargeCall()
+	if m.pos == m.lastCall {
+		m.waste(callSteps)
+	}
+	m.lastCall = m.pos
 	m.state.Enter(call.Rule.Scope)
 	for i, param := range call.Rule.Params {
 		m.state.SetIndex(param, args[i])
@@ -205,14 +208,6 @@ func (m *matcher) call(in *instruction) bool {
 	}
 	m.pc = in.successors[0]
 	return true
-}
-
-// chargeCall charges for an activation that starts where the one before it did.
-func (m *matcher) chargeCall() {
-	if m.pos == m.lastCall {
-		m.waste(callSteps)
-	}
-	m.lastCall = m.pos
 }
 
 // callSteps is about what a call costs, in instructions.

@@ -46,11 +46,6 @@ func Derive(ctx context.Context, p *program.Program, input []byte) ([]*Step, err
 			}
 			step := &Step{Node: e.Node, Start: int(e.Start), End: int(e.End), Text: e.Text, Num: e.Num, Subs: e.Subs, Alt: int(e.Index)}
 			*top.body = append(*top.body, step)
-			if e.wraps {
-				choice, caller := top.step, open[len(open)-2].step
-				step.Body, caller.Body = caller.Body[:len(caller.Body)-1], []*Step{choice}
-				step.Start, choice.Start = caller.Start, caller.Start
-			}
 			if _, isLoop := e.Node.(*program.Loop); isLoop {
 				open = append(open, level{step, nil})
 			} else if e.Kind == Opened {

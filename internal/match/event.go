@@ -36,8 +36,6 @@ type Event struct {
 	Compared    bool
 
 	failure *machine.Failure
-	// wraps marks a left-recursive call. Its events came before those of its caller's Choice.
-	wraps bool
 }
 
 // event adds an event at the present position, for the caller to fill in. It is

@@ -28,8 +28,6 @@ const (
 	opExit
 	opCall
 	opReturn
-	opRenew // starts the next activation of a left-recursive rule
-	opWrap  // stands for the call that the activation before it has answered
 	opDead
 	opEnd
 )
@@ -47,7 +45,7 @@ type instruction struct {
 	branch int64 // which one an opOpen starts
 	reader *reader
 	loop   *loop
-	rule   *program.Rule // whose activation an opReturn or an opRenew ends
+	rule   *program.Rule // which an opReturn ends
 	last   bool          // an opCall is the last thing that its own rule does
 
 	lookahead
@@ -79,7 +77,9 @@ func newListing(p *program.Program) *listing {
 	entries, returns := make([]int, len(p.Rules)), make([]int, len(p.Rules))
 	for _, rule := range p.Rules {
 		entries[rule.ID] = len(l.instructions)
-		returns[rule.ID] = l.addRule(rule)
+		l.addBlock(rule.Body)
+		returns[rule.ID] = len(l.instructions)
+		l.add(instruction{op: opReturn, rule: rule}).successors = nil
 	}
 	for pc := range l.instructions {
 		if call, ok := l.instructions[pc].node.(*program.Call); ok && l.instructions[pc].op == opCall {
@@ -105,6 +105,14 @@ func newListing(p *program.Program) *listing {
 		}
 	}
 	return l
+}
+
+// endsRule reports whether nothing is done from pc until rule returns.
+func (l *listing) endsRule(pc int, rule *program.Rule) bool {
+	for l.instructions[pc].op == opClose {
+		pc = l.instructions[pc].successors[0]
+	}
+	return l.instructions[pc].op == opReturn && l.instructions[pc].rule == rule
 }
 
 // add returns the instruction in its place, which is valid until the next add.

@@ -173,15 +173,6 @@ func (m *matcher) execute(in *instruction) bool {
 		m.state.Leave(in.rule.Scope)
 		m.pc = m.pop().resume
 		m.mark(Closed, m.instructions[m.pc-1].node, 0)
-	case opRenew:
-		m.state.Leave(in.rule.Scope)
-		m.state.Enter(in.rule.Scope)
-		m.chargeCall()
-	case opWrap:
-		if m.Observe != nil {
-			m.event(Opened, in.node).wraps = true
-			m.mark(Closed, in.node, 0)
-		}
 	case opDead:
 		dead := in.node.(*program.Dead)
 		return m.failLayout("%s (%s)", dead.Reason, machine.Cite(dead.Pos))
