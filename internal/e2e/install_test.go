@@ -13,7 +13,7 @@ import (
 // then removes the clone, and uses the binary with an empty environment.
 func TestInstall(t *testing.T) {
 	for _, way := range []struct{ name, tool, script string }{
-		{"git", "go", `CGO_ENABLED=0 GOBIN="$PWD/.." go install -trimpath ./cmd/ccfg`},
+		{"git", "go", `CGO_ENABLED=0 GOBIN="$PWD/.." GOFLAGS=-buildvcs=true go install -trimpath ./cmd/ccfg`},
 		{"archive", "goreleaser", `
 			# One target is enough here, and each takes as long as all the other tests.
 			sed -e 's/goos: \[.*/goos: [` + runtime.GOOS + `]/' -e 's/goarch: \[.*/goarch: [` + runtime.GOARCH + `]/' .goreleaser.yaml > ../one.yaml

@@ -91,7 +91,7 @@ int main(int, char **argv) {
 	"check.py": {"kattis", `import sys
 n = int(open(sys.argv[1]).read())
 words = sys.stdin.buffer.read().split()
-sys.exit(42 if len(words) == 2 and all(w.isdigit() for w in words) and sum(map(int, words)) == n else 43)
+sys.exit(42 if len(words) == 2 and all(w.isdigit() and len(w) < 9 for w in words) and sum(map(int, words)) == n else 43)
 `},
 }
 
