@@ -19,6 +19,11 @@ linters:
         - fmt.Fprint
         - fmt.Fprintf
         - fmt.Fprintln
+  exclusions:
+    rules:
+      # Ollama reads only max_tokens, which go-openai calls deprecated.
+      - path: internal/llm/
+        text: "SA1019: .*MaxTokens"
 
 formatters:
   enable:

@@ -113,7 +113,9 @@ func TestDecode(t *testing.T) {
 		"pass a pointer to a struct":              got,
 		"field M: the grammar prints no variable": &struct{ M int }{},
 		"no loop here prints any of X":            &struct{ Rows []struct{ X int } }{},
-		"different loops":                         &struct{ Cases []struct{ Rows []struct{ A, U int } } }{},
+		"different loops": &struct {
+			Cases []struct{ Rows []struct{ A, U int } }
+		}{},
 	} {
 		if err := in.Decode(target); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want an error with %q", err, want)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -45,7 +46,7 @@ func (c *fmtCmd) Run(ctx context.Context) error {
 }
 
 func (c *fmtCmd) format(path string) error {
-	name, input := "<stdin>", os.Stdin
+	name, input := "<stdin>", io.NopCloser(stdin)
 	if path != "-" {
 		f, err := os.Open(path)
 		if err != nil {
@@ -56,9 +57,7 @@ func (c *fmtCmd) format(path string) error {
 		return errors.New("-w cannot rewrite standard input")
 	}
 	data, err := source.Read(name, input)
-	if path != "-" {
-		_ = input.Close() // it was only read, and Windows cannot replace an open file
-	}
+	_ = input.Close() // it was only read, and Windows cannot replace an open file
 	if err != nil {
 		return err
 	}

@@ -1,8 +1,11 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
+
+	"github.com/alecthomas/kong"
 
 	"github.com/ccfg-lang/ccfg-go/ccfg"
 )
@@ -53,7 +56,7 @@ func (f *constraintFlags) constrain(g *ccfg.Grammar) (*ccfg.Grammar, error) {
 
 func readGrammar(path string) (*ccfg.Grammar, error) {
 	if path == "-" {
-		return ccfg.Read(grammarName(path), os.Stdin)
+		return ccfg.Read(grammarName(path), stdin)
 	}
 	return ccfg.Load(path)
 }
@@ -64,4 +67,18 @@ func grammarName(path string) string {
 		return "<stdin>"
 	}
 	return path
+}
+
+// refuseSecondSubtask keeps kong from taking the last of several, which would drop constraints in silence.
+func refuseSecondSubtask(parsed *kong.Context) error {
+	given := 0
+	for _, step := range parsed.Path {
+		if step.Flag != nil && step.Flag.Name == "subtask" {
+			given++
+		}
+	}
+	if given > 1 {
+		return errors.New("--subtask takes one name; add further constraints with --where")
+	}
+	return nil
 }

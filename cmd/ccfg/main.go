@@ -3,7 +3,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"os/signal"
@@ -76,17 +75,21 @@ func run(args []string) int {
 		args = dropJudgeFlags(args, parser.Model.Children[0])
 	}
 	parsed, err := parser.Parse(args)
+	if err == nil {
+		err = refuseSecondSubtask(parsed)
+	}
 	if err != nil {
 		fmt.Fprintf(os.Stderr, "ccfg: %v\nRun \"ccfg --help\" for usage.\n", err)
 		return exitCannotRun
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	// A second Ctrl-C ends a command that is blocked in a read.
+	interruptStdin(ctx)
+	// A second Ctrl-C ends a command that is blocked in anything else.
 	context.AfterFunc(ctx, stop)
 	parsed.BindTo(ctx, (*context.Context)(nil))
 	err = parsed.Run()
-	if ctx.Err() != nil && errors.Is(err, context.Canceled) {
+	if ctx.Err() != nil && err != nil {
 		return exitInterrupted
 	}
 	return report(err)

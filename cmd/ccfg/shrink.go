@@ -66,7 +66,7 @@ func (c *shrinkCmd) Run(ctx context.Context) error {
 
 func readBytes(path string) ([]byte, error) {
 	if path == "-" {
-		return io.ReadAll(os.Stdin)
+		return io.ReadAll(stdin)
 	}
 	return os.ReadFile(path)
 }

@@ -13,7 +13,7 @@ import (
 func readText(path string) (string, error) {
 	read := os.ReadFile
 	if path == "-" {
-		read = func(string) ([]byte, error) { return io.ReadAll(os.Stdin) }
+		read = func(string) ([]byte, error) { return io.ReadAll(stdin) }
 	}
 	data, err := read(path)
 	if err != nil {

@@ -141,7 +141,7 @@ func (s *session) search(ctx context.Context, flags *searchFlags, known []stress
 		return s.finish(nil, err)
 	}
 	if f.Test == "" {
-		s.outcome.Replay = shellLine(slices.Concat([]string{"ccfg", "stress"}, s.replay(), flags.replayArgs(f.Number), s.findingFlags.args()))
+		s.outcome.Replay = shellLine(slices.Concat([]string{"ccfg", "stress"}, s.replay(), flags.replayArgs(f.Number), s.args()))
 	}
 	return s.shrink(ctx, f)
 }

@@ -177,7 +177,7 @@ func (c *validateCmd) judge(ctx context.Context, p *program.Program, file string
 	var in io.ReadCloser
 	var err error
 	if file == "-" {
-		in = openStdin(ctx)
+		in = io.NopCloser(stdin)
 	} else if in, err = os.Open(file); err != nil {
 		return newFileVerdict(file, err)
 	}
@@ -200,21 +200,6 @@ func (c *validateCmd) judge(ctx context.Context, p *program.Program, file string
 	v := newFileVerdict(file, err)
 	v.Fixed = changed && err == nil
 	return v
-}
-
-// openStdin returns standard input. A read from a terminal, which someone who
-// forgot to name a file is waiting on, ends with ctx.
-func openStdin(ctx context.Context) io.ReadCloser {
-	if info, err := os.Stdin.Stat(); err != nil || info.Mode()&os.ModeCharDevice == 0 {
-		return os.Stdin
-	}
-	r, w := io.Pipe()
-	context.AfterFunc(ctx, func() { w.CloseWithError(ctx.Err()) })
-	go func() {
-		_, err := io.Copy(w, os.Stdin)
-		w.CloseWithError(err)
-	}()
-	return r
 }
 
 // print reports the verdicts, and returns the exit status that they call for.

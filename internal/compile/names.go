@@ -2,6 +2,7 @@ package compile
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/ccfg-lang/ccfg-go/internal/diag"
@@ -114,6 +115,8 @@ func (c *compiler) unknownName(ref *syntax.Ref) {
 		hint = fmt.Sprintf("did you mean %s? It is unrelated to %s", flat, syntax.FormatExpr(ref))
 	case head != nil && head.proto.Dims == 1 && ref.Subs == nil:
 		hint = fmt.Sprintf("did you mean %s_%s?", head.proto.Name, ref.Name[len(ref.Name)-1:])
+	case ref.Subs == nil && slices.Contains([]string{"i", "j"}, ref.Name):
+		hint = fmt.Sprintf("only a loop such as `for %s in 1..n:` or a run such as `a_1 ... a_n` counts; `repeat` has no index", ref.Name)
 	case near != "":
 		hint = fmt.Sprintf("did you mean %s?", near)
 	case head != nil && c.symbols[ref.Name[len(ref.Name)-1:]] != nil:

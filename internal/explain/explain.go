@@ -19,7 +19,7 @@ import (
 // sampled, and an error if no input is valid. Unless g has chosen a subtask, a
 // subtask with no valid input is an error too.
 func Diagnose(g *core.Grammar) diag.List {
-	list := g.Warnings()
+	list := slices.Concat(g.Warnings(), slips(g.Program()))
 	for _, problem := range draw.Problems(g.Program()) {
 		if errors.Is(problem, draw.ErrUnsatisfiable) {
 			list.Errorf(where(g, problem), problem.Hint, "%s", problem.Message)

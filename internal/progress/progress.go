@@ -57,7 +57,7 @@ func (b *Bar) draw(w io.Writer, label string, total int, stop <-chan struct{}) {
 		return
 	case <-time.After(patience):
 	}
-	filler, counter := mpb.BarFillerBuilder(mpb.NopStyle()), decor.CurrentNoUnit("%d")
+	filler, counter := mpb.NopStyle(), decor.CurrentNoUnit("%d")
 	if total > 0 {
 		filler, counter = mpb.BarStyle(), decor.CountersNoUnit("%d/%d")
 	}

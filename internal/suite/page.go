@@ -74,7 +74,7 @@ func (p *Page) Add(ctx context.Context, t Test, input, answer []byte) error {
 	f := p.suite.Folders[slices.IndexFunc(p.suite.Folders, func(f *Folder) bool { return f.Subtask == t.Subtask })]
 	code := f.Grammar.Program()
 	excerpt := func(data []byte) string { return string(data[:min(len(data), report.ExcerptBytes+1)]) }
-	shown := report.Test{Name: t.Name, Plan: t.Recipe.String(), Bytes: t.Bytes, Input: excerpt(input), Answer: excerpt(answer)}
+	shown := report.Test{Name: t.Name, Plan: t.String(), Bytes: t.Bytes, Input: excerpt(input), Answer: excerpt(answer)}
 	ranges := bounds.Ranges(code)
 	spreads, largest := make([]*report.Spread, len(code.Vars)), make([]num.Num, len(code.Vars))
 	for _, r := range ranges {

@@ -51,11 +51,14 @@ func (p *parser) alts(nodes []*altNode) []*Alt {
 
 // checkLoneLetters refuses `[n]` in a block rule, where it would be the letter n.
 func (p *parser) checkLoneLetters(alt *Alt) {
-	for _, item := range alt.Items {
+	for i, item := range alt.Items {
 		if item.Kind != PatternItem || len(item.Pattern.Parts) > 1 {
 			continue
 		}
 		if class := item.Pattern.Parts[0]; class.Quantifier == 0 && len(class.Text) == 3 && isLetter(rune(class.Text[1])) {
+			if i > 0 && item.Glued && alt.Items[i-1].Kind == VarItem {
+				p.failAt(item.Pos, "write "+alt.Items[i-1].Ref.Name+"_"+class.Chars, "a subscript follows an underscore, not brackets")
+			}
 			p.failAt(item.Pos, "write "+class.Chars+" for the variable, or "+quoteString(class.Chars)+" for the letter", "only arrow rules mark a counter with brackets")
 		}
 	}

@@ -94,7 +94,9 @@ func (in *Input) decodeRows(dst reflect.Value, variables []string) error {
 	}
 	for _, loop := range loops {
 		for _, other := range loops {
-			if slices.ContainsFunc(names(other.Body), func(name string) bool { return slices.Contains(wanted, name) && !slices.Contains(names(loop.Body), name) }) {
+			if slices.ContainsFunc(names(other.Body), func(name string) bool {
+				return slices.Contains(wanted, name) && !slices.Contains(names(loop.Body), name)
+			}) {
 				return errors.New("its fields are printed by different loops; give each loop a slice of its own")
 			}
 		}
