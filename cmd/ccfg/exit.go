@@ -15,7 +15,8 @@ const (
 	exitNo          = 1
 	exitCannotRun   = 2
 	exitUndecided   = 3
-	exitInterrupted = 130
+	exitInterrupted = 130 // what a shell reports for SIGINT
+	exitClosedPipe  = 141 // and for SIGPIPE
 )
 
 // exitError ends a command with a status. Its cause is nil if the command has
@@ -38,6 +39,9 @@ func (e *exitError) Unwrap() error { return e.cause }
 func report(err error) int {
 	if err == nil {
 		return exitYes
+	}
+	if readerLeft(err) {
+		return exitClosedPipe
 	}
 	status := exitCannotRun
 	if errors.Is(err, draw.ErrGaveUp) || errors.Is(err, draw.ErrTooLarge) {

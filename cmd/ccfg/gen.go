@@ -22,7 +22,7 @@ import (
 	"github.com/ccfg-lang/ccfg-go/sampler"
 )
 
-type genCommand struct {
+type genCmd struct {
 	grammarArg
 	seedFlag
 	drawFlags
@@ -36,7 +36,7 @@ type genCommand struct {
 	shardFlag
 }
 
-func (*genCommand) Help() string {
+func (*genCmd) Help() string {
 	return `Examples:
 
     ccfg gen problem.ccfg --size small
@@ -64,7 +64,7 @@ func (g generated) broken() string {
 // generator writes the k-th input, and returns its seed and what it breaks.
 type generator func(ctx context.Context, w io.Writer, k int) (generated, error)
 
-func (c *genCommand) Run(ctx context.Context) error {
+func (c *genCmd) Run(ctx context.Context) error {
 	switch {
 	case c.Count < 1:
 		return errors.New("--count must be at least 1")
@@ -94,7 +94,7 @@ func (c *genCommand) Run(ctx context.Context) error {
 	return err
 }
 
-func (c *genCommand) generator(g *ccfg.Grammar) (generator, error) {
+func (c *genCmd) generator(g *ccfg.Grammar) (generator, error) {
 	if c.Invalid {
 		return c.nearMisses(g)
 	}
@@ -116,7 +116,7 @@ func (c *genCommand) generator(g *ccfg.Grammar) (generator, error) {
 	}, err
 }
 
-func (c *genCommand) nearMisses(g *ccfg.Grammar) (generator, error) {
+func (c *genCmd) nearMisses(g *ccfg.Grammar) (generator, error) {
 	o := c.options(c.seed())
 	misses, err := nearmiss.New((*core.Grammar)(g), draw.Options{
 		Seed: o.Seed, Size: draw.Mode(o.Size), Values: draw.Mode(o.Values), Shape: draw.Shape(o.Shape), MaxBytes: o.MaxBytes,
@@ -132,11 +132,11 @@ func (c *genCommand) nearMisses(g *ccfg.Grammar) (generator, error) {
 }
 
 // path names the k-th file, padded so that the names sort in order.
-func (c *genCommand) path(k int) string {
+func (c *genCmd) path(k int) string {
 	return filepath.Join(c.Out, fmt.Sprintf("%0*d.in", len(strconv.Itoa(c.Count)), k+1))
 }
 
-func (c *genCommand) batch(ctx context.Context, generate generator) error {
+func (c *genCmd) batch(ctx context.Context, generate generator) error {
 	if err := c.prepareFolder(); err != nil {
 		return err
 	}
@@ -170,14 +170,15 @@ func (c *genCommand) batch(ctx context.Context, generate generator) error {
 			return printJSON(result)
 		}
 		if result.Breaks != "" {
-			fmt.Println(result.File, result.broken())
+			_, err := fmt.Println(result.File, result.broken())
+			return err
 		}
 		return nil
 	})
 }
 
 // prepareFolder refuses the whole batch before any of it is written.
-func (c *genCommand) prepareFolder() error {
+func (c *genCmd) prepareFolder() error {
 	if c.Out == "" {
 		return nil
 	}

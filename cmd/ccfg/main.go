@@ -5,9 +5,7 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"os/signal"
 	"slices"
-	"syscall"
 
 	"github.com/alecthomas/kong"
 )
@@ -27,34 +25,21 @@ type runnable interface {
 func commands() []command {
 	return []command{
 		{"init", "Start a problem from a shipped grammar.", &initCmd{}},
-
 		{"check", "Find the errors in a grammar, and explain how it is understood.", &checkCmd{}},
-
 		{"fmt", "Print grammars in their canonical form.", &fmtCmd{}},
-
-		{"gen", "Generate valid inputs.", &genCommand{}},
-
+		{"gen", "Generate valid inputs.", &genCmd{}},
 		{"validate", "Check that inputs are valid.", &validateCmd{}},
-
 		{"suite", "Plan a set of tests that reaches every bound.", &suiteCmd{}},
-
 		{"stress", "Find a small input on which a program fails.", &stressCmd{}},
 		{"shrink", "Make a failing input small.", &shrinkCmd{}},
 		{"score", "Tell which wrong solutions a set of tests catches.", &scoreCmd{}},
-
 		{"mutate", "Score a set of tests by the small faults that it exposes.", &mutateCommand{}},
 		{"strengthen", "Add tests that kill the mutants which survive.", &strengthenCommand{}},
-
 		{"translate", "Turn a statement into a verified grammar.", &translateCmd{}},
-
 		{"eval", "Measure grammars, tests or translations against labelled grammars.", &evalCmd{}},
-
 		{"hunt", "Look for a bug in a solution, with variants that a language model writes.", &huntCmd{}},
-
 		{"audit", "Ask a language model whether recorded answers are plausible.", &auditCmd{}},
-
 		{"export", "Write a C++ validator, a problem package, or a statement's input section.", &exportCmd{}},
-
 		{"completion", "Print a completion script for bash, zsh or fish.", &completionCmd{}},
 	}
 }
@@ -82,11 +67,9 @@ func run(args []string) int {
 		fmt.Fprintf(os.Stderr, "ccfg: %v\nRun \"ccfg --help\" for usage.\n", err)
 		return exitCannotRun
 	}
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := catchSignals()
 	defer stop()
 	interruptStdin(ctx)
-	// A second Ctrl-C ends a command that is blocked in anything else.
-	context.AfterFunc(ctx, stop)
 	parsed.BindTo(ctx, (*context.Context)(nil))
 	err = parsed.Run()
 	if ctx.Err() != nil && err != nil {

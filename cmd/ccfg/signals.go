@@ -1,0 +1,35 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"os/signal"
+	"syscall"
+)
+
+// catchSignals returns a context that ends at Ctrl-C, a request to terminate or a
+// hang-up, so that a command can remove its temporary files and end its children.
+func catchSignals() (context.Context, context.CancelFunc) {
+	// A closed pipe then fails the write instead of killing the process. It must not
+	// end the context, since a child's pipe raises it too, and children would inherit
+	// signal.Ignore.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+
+	endings := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		endings = append(endings, syscall.SIGHUP)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), endings...)
+	// A second Ctrl-C ends a command that is blocked all the same.
+	context.AfterFunc(ctx, stop)
+	return ctx, stop
+}
+
+// readerLeft reports whether err only says that standard output is no longer
+// read, as after `| head`.
+func readerLeft(err error) bool {
+	failed, ok := errors.AsType[*fs.PathError](err)
+	return ok && failed.Path == os.Stdout.Name() && errors.Is(failed, syscall.EPIPE)
+}
