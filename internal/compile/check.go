@@ -23,7 +23,7 @@ func (c *compiler) splitCheck(d *syntax.Check) *piece {
 	}
 	before := c.errors
 	s := &program.Script{Source: d.Source}
-	p := &piece{check: &check{}, Atom: program.Atom{Pos: d.Pos, Text: "check " + oneLine(d.Source)}}
+	p := &piece{check: &check{}, Atom: program.Atom{Pos: d.Pos, Text: "check " + d.OneLine()}}
 	types := make([]script.Type, len(source.Names))
 	constants := make([]any, len(source.Names))
 	for k, name := range source.Names {
@@ -83,12 +83,4 @@ func (c *compiler) addErrors(list diag.List) {
 			c.errors++
 		}
 	}
-}
-
-func oneLine(text string) string {
-	lines := strings.Split(text, "\n")
-	for k := range lines {
-		lines[k] = strings.TrimSpace(lines[k])
-	}
-	return strings.Join(lines, " ")
 }

@@ -111,8 +111,8 @@ func (c *compiler) single(x syntax.Expr, in env) *expr {
 
 func (c *compiler) comparison(x *syntax.Chain, in env) *expr {
 	left, right, op := x.Operands[0], x.Operands[1], x.Ops[0]
-	leftTuple, isLeft := unparen(left).(*syntax.Tuple)
-	rightTuple, isRight := unparen(right).(*syntax.Tuple)
+	leftTuple, isLeft := syntax.Unparen(left).(*syntax.Tuple)
+	rightTuple, isRight := syntax.Unparen(right).(*syntax.Tuple)
 	if isLeft && isRight {
 		return c.tuples(leftTuple, op, rightTuple, in)
 	}
@@ -228,7 +228,7 @@ func stringOf(e *expr) *expr {
 
 func (c *compiler) membership(x *syntax.In, in env) *expr {
 	if set, ok := x.Set.(*syntax.Braces); ok {
-		if tuple, ok := unparen(x.X).(*syntax.Tuple); ok {
+		if tuple, ok := syntax.Unparen(x.X).(*syntax.Tuple); ok {
 			var choices []*expr
 			for _, elem := range set.Elems {
 				choices = append(choices, c.comparison(&syntax.Chain{At: x.At, Operands: []syntax.Expr{tuple, elem}, Ops: []syntax.Op{syntax.Eq}}, in))

@@ -149,7 +149,7 @@ func (c *compiler) recogniseDistinct(p *piece, x syntax.Expr) {
 		}
 	}
 	outer := without(freeIndices(left...), own)
-	call := &syntax.Call{Name: "distinct", Args: []syntax.Expr{unparen(chain.Operands[0])}}
+	call := &syntax.Call{Name: "distinct", Args: []syntax.Expr{syntax.Unparen(chain.Operands[0])}}
 	if tuple, ok := call.Args[0].(*syntax.Tuple); ok {
 		call.Args = tuple.Elems
 	}

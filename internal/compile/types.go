@@ -50,21 +50,11 @@ func (c *compiler) inferTypes() {
 
 // conjuncts returns the parts of x that `and` joins.
 func conjuncts(x syntax.Expr) []syntax.Expr {
-	x = unparen(x)
+	x = syntax.Unparen(x)
 	if b, ok := x.(*syntax.Binary); ok && b.Op == syntax.And {
 		return append(conjuncts(b.X), conjuncts(b.Y)...)
 	}
 	return []syntax.Expr{x}
-}
-
-func unparen(x syntax.Expr) syntax.Expr {
-	for {
-		p, ok := x.(*syntax.Paren)
-		if !ok {
-			return x
-		}
-		x = p.X
-	}
 }
 
 // members returns the elements of a comma list, or x alone.
@@ -147,7 +137,7 @@ func (c *compiler) readerRank(set syntax.Expr) int {
 }
 
 func (c *compiler) constantString(x syntax.Expr) (string, bool) {
-	switch x := unparen(x).(type) {
+	switch x := syntax.Unparen(x).(type) {
 	case *syntax.String:
 		return x.Value, true
 	case *syntax.Ref:

@@ -241,3 +241,12 @@ func formatItem(item *Item, arrow bool) string {
 	}
 	return `""`
 }
+
+// OneLine returns the check's source with its lines joined.
+func (c *Check) OneLine() string {
+	lines := strings.Split(c.Source, "\n")
+	for k, line := range lines {
+		lines[k] = strings.TrimSpace(line)
+	}
+	return strings.Join(lines, " ")
+}

@@ -97,3 +97,14 @@ func inspectAll[N Node](nodes []N, visit func(Node) bool) {
 
 // MoveTo changes where a node starts.
 func (a *At) MoveTo(pos diag.Pos) { a.Pos = pos }
+
+// Unparen returns x without the parentheses around it.
+func Unparen(x Expr) Expr {
+	for {
+		paren, ok := x.(*Paren)
+		if !ok {
+			return x
+		}
+		x = paren.X
+	}
+}

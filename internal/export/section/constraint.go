@@ -2,7 +2,6 @@ package section
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/ccfg-lang/ccfg-go/internal/syntax"
 )
@@ -19,7 +18,7 @@ func (d *describer) constraints(decls []syntax.Decl) (items []block) {
 				t = say("%s if %s", t, d.claim(decl.Cond))
 			}
 		case *syntax.Check:
-			t = say("the condition %s holds, where arrays count from 0", code(oneLine(decl.Source)))
+			t = say("the condition %s holds, where arrays count from 0", code(decl.OneLine()))
 		default:
 			continue
 		}
@@ -31,14 +30,6 @@ func (d *describer) constraints(decls []syntax.Decl) (items []block) {
 	return items
 }
 
-func oneLine(source string) string {
-	lines := strings.Split(source, "\n")
-	for n, line := range lines {
-		lines[n] = strings.TrimSpace(line)
-	}
-	return strings.Join(lines, " ")
-}
-
 // claim returns a condition as a clause.
 func (d *describer) claim(x syntax.Expr) text {
 	switch x := x.(type) {
@@ -48,7 +39,7 @@ func (d *describer) claim(x syntax.Expr) text {
 		return say("(%s)", d.claim(x.X))
 	case *syntax.Unary:
 		if x.Op == syntax.Not {
-			return say("it is false that (%s)", d.claim(unparen(x.X)))
+			return say("it is false that (%s)", d.claim(syntax.Unparen(x.X)))
 		}
 	case *syntax.Binary:
 		if x.Op == syntax.And || x.Op == syntax.Or {

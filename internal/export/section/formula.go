@@ -88,13 +88,6 @@ func script(mark, content string) string {
 	return mark + "{" + content + "}"
 }
 
-func unparen(x syntax.Expr) syntax.Expr {
-	if paren, ok := x.(*syntax.Paren); ok {
-		return unparen(paren.X)
-	}
-	return x
-}
-
 func tex(x syntax.Expr) string {
 	switch x := x.(type) {
 	case *syntax.Number:
@@ -108,7 +101,7 @@ func tex(x syntax.Expr) string {
 		return x.Name + subscript(x.Subs)
 	case *syntax.Unary:
 		if x.Op == syntax.Not {
-			return `\lnot (` + tex(unparen(x.X)) + ")"
+			return `\lnot (` + tex(syntax.Unparen(x.X)) + ")"
 		}
 		return "-" + tex(x.X)
 	case *syntax.Binary:
@@ -167,7 +160,7 @@ func texBinary(x *syntax.Binary) string {
 	op := string(x.Op)
 	switch x.Op {
 	case syntax.Pow:
-		return operand(x.X, true) + script("^", tex(unparen(x.Y)))
+		return operand(x.X, true) + script("^", tex(syntax.Unparen(x.Y)))
 	case syntax.Mul:
 		op = `\cdot`
 	case syntax.Mod:
