@@ -34,6 +34,17 @@ func TestBinarySearch(t *testing.T) {
 	})
 }
 
+func ExampleCheck() {
+	var t *testing.T // the argument of your test
+	rapidgen.Check(t, sorted, rapidgen.Options{}, func(in *ccfg.Input) error {
+		a, err := ccfg.Get[[]int](in, "a")
+		if err == nil && slices.Max(a) != a[len(a)-1] {
+			return errors.New("the last element is not the largest")
+		}
+		return err
+	})
+}
+
 func ExampleNew() {
 	in := rapidgen.New(sorted, rapidgen.Options{}).Example(1)
 	a, err := ccfg.Get[[]int](in, "a")
