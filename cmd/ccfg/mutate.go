@@ -20,7 +20,7 @@ import (
 	"github.com/ccfg-lang/ccfg-go/internal/testset"
 )
 
-type mutateCommand struct {
+type mutateCmd struct {
 	mutationFlags
 	Shard    parallel.Shard `placeholder:"I/N" help:"Run only the I-th of N disjoint parts of the mutants, from 0."`
 	Coverage bool           `help:"Also measure which lines and branches the tests run."`
@@ -41,7 +41,7 @@ type mutationFlags struct {
 	programFlags
 }
 
-func (c *mutateCommand) Help() string {
+func (c *mutateCmd) Help() string {
 	return `Puts small faults into a right solution, one at a time, and runs each such mutant until a test kills it. A survivor is a gap in the tests, or a change that makes no difference.
 
 Example:
@@ -49,7 +49,7 @@ Example:
     ccfg mutate solution.cpp --tests data --html mutants.html`
 }
 
-func (c *mutateCommand) Run(ctx context.Context) error {
+func (c *mutateCmd) Run(ctx context.Context) error {
 	if c.Show != nil {
 		return c.show(*c.Show)
 	}
@@ -84,7 +84,7 @@ func (c *mutateCommand) Run(ctx context.Context) error {
 	return c.finish(summary)
 }
 
-func (c *mutateCommand) show(id int) error {
+func (c *mutateCmd) show(id int) error {
 	program, err := mutate.Read(c.Program)
 	if err != nil {
 		return err

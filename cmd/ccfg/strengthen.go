@@ -18,7 +18,7 @@ import (
 	"github.com/ccfg-lang/ccfg-go/internal/testset"
 )
 
-type strengthenCommand struct {
+type strengthenCmd struct {
 	grammarArg
 	mutationFlags
 	Out      string   `placeholder:"DIR" help:"Where the new tests go; by default beside the old ones."`
@@ -29,7 +29,7 @@ type strengthenCommand struct {
 	llmFlags
 }
 
-func (c *strengthenCommand) Help() string {
+func (c *strengthenCmd) Help() string {
 	return `Finds the mutants that the tests miss, searches for valid inputs that kill them, and adds a few shrunk ones as strengthen-NN.in with the program's answers. No existing file is changed. With a language model, it then asks for inputs that kill the rest.
 
 Example:
@@ -37,7 +37,7 @@ Example:
     ccfg strengthen problem.ccfg solution.cpp --tests data`
 }
 
-func (c *strengthenCommand) Run(ctx context.Context) error {
+func (c *strengthenCmd) Run(ctx context.Context) error {
 	if err := c.check(); err != nil {
 		return err
 	}
@@ -92,7 +92,7 @@ func (c *strengthenCommand) Run(ctx context.Context) error {
 }
 
 // existingTests lets a set start from an empty folder.
-func (c *strengthenCommand) existingTests() ([]testset.Test, error) {
+func (c *strengthenCmd) existingTests() ([]testset.Test, error) {
 	if entries, err := os.ReadDir(c.Tests); err == nil && len(entries) == 0 {
 		return nil, nil
 	}
@@ -100,7 +100,7 @@ func (c *strengthenCommand) existingTests() ([]testset.Test, error) {
 }
 
 // save writes a test under the first free name.
-func (c *strengthenCommand) save(input, answer []byte) (string, error) {
+func (c *strengthenCmd) save(input, answer []byte) (string, error) {
 	dir := cmp.Or(c.Out, c.Tests)
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return "", err
@@ -118,7 +118,7 @@ func (c *strengthenCommand) save(input, answer []byte) (string, error) {
 	}
 }
 
-func (c *strengthenCommand) print(job *strengthen.Job, before mutate.Tally, summary *mutate.Summary) error {
+func (c *strengthenCmd) print(job *strengthen.Job, before mutate.Tally, summary *mutate.Summary) error {
 	if f := job.FirstFailure; f != nil {
 		const shown = 200
 		fmt.Fprintf(os.Stderr, "warning: %s itself fails on %s, which the search skipped; ccfg stress shrinks such an input.\n"+
