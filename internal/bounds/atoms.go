@@ -253,17 +253,32 @@ func (in instance) noteCongruence(s *Site, guard *node, side, residue *program.E
 	if !ok || residue.Has(own.Equal) || side.Args[1].Has(own.Equal) {
 		return
 	}
-	value, ok := program.Difference(side.Args[0], residue).Solve(own)
+	difference := program.Difference(side.Args[0], residue)
+	value, ok := difference.Solve(own)
 	if !ok || value.Kind != program.Whole {
 		return
 	}
-	modulus, lattice := side.Args[1], &in.quantities[s.Q].lattice
+	modulus, lattice := period(difference, own, side.Args[1]), &in.quantities[s.Q].lattice
 	if guard == nil && value.Op == program.OpNumber && modulus.Op == program.OpNumber && modulus.Num.IsInt() && modulus.Num.Sign() > 0 && lattice.Step.Sign() == 0 {
 		lattice.Step, lattice.Offset = modulus.Num, value.Num
 		return
 	}
 	s.Congruences = append(s.Congruences, Congruence{in.term(guard), in.term(in.node(modulus)), in.term(in.node(value))})
 	in.drawFirst(s, modulus)
+}
+
+// period returns how far apart the values of x, a part of d, can be at which
+// modulus divides d: 2*x is a multiple of 4 at every second x.
+func period(d program.Linear, x, modulus *program.Expr) *program.Expr {
+	i := slices.IndexFunc(d.Parts, func(m program.Multiple) bool { return m.X.Equal(x) })
+	factor := num.FromBig(d.Parts[i].Factor.Abs().Rat().Num())
+	switch {
+	case factor.Equal(one):
+		return modulus
+	case modulus.Op == program.OpNumber && modulus.Num.IsInt():
+		return program.Number(modulus.Num.Quo(num.GCD(modulus.Num, factor)))
+	}
+	return program.Apply(program.OpDiv, modulus, program.Apply(program.OpGCD, modulus, program.Number(factor)))
 }
 
 // noteSumCongruence recognises (sum + rest) % modulus = residue.
@@ -276,7 +291,8 @@ func (in instance) noteSumCongruence(guard *node) {
 		for _, part := range difference.Parts {
 			v := in.values[part.X.Aggregate]
 			if residue, ok := difference.Solve(part.X); ok && v != nil && v.sum != nil && v.Scale == one {
-				v.sum.Congruences = append(v.sum.Congruences, Congruence{in.term(guard), in.term(in.node(side.Args[1])), in.term(in.node(residue))})
+				modulus := period(difference, part.X, side.Args[1])
+				v.sum.Congruences = append(v.sum.Congruences, Congruence{in.term(guard), in.term(in.node(modulus)), in.term(in.node(residue))})
 			}
 		}
 	}
@@ -351,8 +367,8 @@ func (in instance) noteTrait(s *Site, guard *node) {
 		all := letters(s.Var.Pattern)
 		if len(all) > 0 && !slices.ContainsFunc(all, func(c string) bool { return !slices.Contains([]string{"(", ")", "[", "]", "{", "}"}, c) }) {
 			in.relateIf(guard, apply(opEqual, apply(opMod, leaf(s.Q), integer(2)), integer(0)))
-			if guard == nil {
-				in.quantities[s.Q].lattice.Step = num.Int(2)
+			if lattice := &in.quantities[s.Q].lattice; guard == nil && lattice.Step.Sign() == 0 {
+				lattice.Step = num.Int(2)
 			}
 		}
 	}

@@ -9,9 +9,13 @@ import (
 )
 
 // Order says that Low + Gap <= High, in the units of their quantities.
+// Gap may be negative, as in u_i <= v_i + 5, which lets Low be the larger.
 type Order struct {
 	Low, High *Site
 	Gap       *Term
+
+	// least is Gap if that is a constant, and else minus infinity.
+	least num.Num
 }
 
 // Chain is an order through every pass of a loop: Sites ascend within a pass,
@@ -147,7 +151,12 @@ func (b *builder) chains() {
 	for _, o := range b.orders {
 		l := o.low.Region.Loop
 		if o.passes == 0 && o.low != o.high && !slices.ContainsFunc(l.Orders, func(known Order) bool { return known.Low == o.low && known.High == o.high }) {
-			l.Orders = append(l.Orders, Order{o.low, o.high, b.term(o.gap)})
+			gap := b.term(o.gap)
+			least, fixed := b.fixed(gap)
+			if !fixed {
+				least = num.NegInf
+			}
+			l.Orders = append(l.Orders, Order{o.low, o.high, gap, least})
 		}
 	}
 	for _, o := range b.orders {

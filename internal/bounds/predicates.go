@@ -30,7 +30,7 @@ func (b *builder) predicate(atom *program.Atom, feeds []*Feed, home *Region) {
 	from, to := t.node(a.From.Substitute(feeds[0].outer)), t.node(a.To.Substitute(feeds[0].outer))
 	for _, known := range b.Tallies {
 		if known.Predicates != nil && a.Kind.IsGraph() && known.Aggregate.Kind.IsGraph() && known.Home == home &&
-			b.alike(guard, known.guard) && b.alike(from, known.from) && b.alike(to, known.to) && slices.EqualFunc(feeds, known.Feeds, b.sameEdges(a.Kind, known)) {
+			b.alike(guard, known.guard) && b.alike(from, known.from) && b.alike(to, known.to) && slices.EqualFunc(feeds, known.Feeds, b.sameEdges) {
 			known.Predicates, known.sources = append(known.Predicates, a), append(known.sources, source)
 			if isDirected(a.Kind) {
 				for i, f := range feeds {
@@ -54,17 +54,15 @@ func (b *builder) alike(x, y *node) bool {
 	return x == nil && y == nil || x != nil && y != nil && b.term(x).key() == b.term(y).key()
 }
 
-// sameEdges compares feeds, which may name the ends in either order unless both care for direction.
-func (b *builder) sameEdges(kind program.AggregateKind, known *Tally) func(f, g *Feed) bool {
-	return func(f, g *Feed) bool {
-		straight := b.alike(f.args[0], g.args[0]) && b.alike(f.args[1], g.args[1])
-		crossed := b.alike(f.args[0], g.args[1]) && b.alike(f.args[1], g.args[0])
-		return f.Region == g.Region && b.alike(f.cond, g.cond) && (straight || crossed)
-	}
+// sameEdges compares feeds, which may name the ends in either order: turning every edge round changes no predicate.
+func (b *builder) sameEdges(f, g *Feed) bool {
+	straight := b.alike(f.args[0], g.args[0]) && b.alike(f.args[1], g.args[1])
+	crossed := b.alike(f.args[0], g.args[1]) && b.alike(f.args[1], g.args[0])
+	return f.Region == g.Region && b.alike(f.cond, g.cond) && (straight || crossed)
 }
 
 // Ordered returns 1 if an atom keeps the first column of a feed below the
-// second, -1 if above, and 0 if neither.
+// second, -1 if above, and 0 if neither. If one is an index, it is only a guess.
 func (f *Feed) Ordered() int {
 	if len(f.Args) != 2 || f.Region.Loop == nil {
 		return 0
@@ -72,7 +70,9 @@ func (f *Feed) Ordered() int {
 	for i, sign := range [...]int{1, -1} {
 		low, high := f.Args[i], f.Args[1-i]
 		if low.Site != nil && high.Index && low.Site.Below || high.Site != nil && low.Index && high.Site.Above ||
-			slices.ContainsFunc(f.Region.Loop.Orders, func(o Order) bool { return o.Low == low.Site && o.High == high.Site }) {
+			slices.ContainsFunc(f.Region.Loop.Orders, func(o Order) bool {
+				return o.Low == low.Site && o.High == high.Site && !o.least.Less(num.Int(low.Offset).Sub(num.Int(high.Offset)))
+			}) {
 			return sign
 		}
 	}
@@ -162,7 +162,9 @@ func (l limiter) graph(kind program.AggregateKind) {
 		if t.Has(program.Bipartite) {
 			most = apply(opFloor, apply(opDiv, apply(opPow, n, integer(2)), integer(4)))
 		}
-		if kind == program.SimpleDirected && !t.Has(program.DAG) && (len(t.Feeds) > 1 || t.Feeds[0].Ordered() == 0) {
+		f := t.Feeds[0]
+		oneWay := t.Has(program.DAG) || len(t.Feeds) == 1 && !f.Args[0].Index && !f.Args[1].Index && f.Ordered() != 0
+		if kind == program.SimpleDirected && !oneWay {
 			most = apply(opMul, most, integer(2))
 		}
 		l.atMost(most, "edges")
