@@ -39,6 +39,12 @@ func (s *System) NewBox() *Box {
 	return &Box{system: s, ranges: slices.Clone(s.static), values: make([]value, s.maxNodes), level: -1, retired: make([]bool, s.relations)}
 }
 
+// Reset makes b as it was when new, so that what is drawn next depends on nothing before it.
+func (b *Box) Reset() {
+	b.Undo(0)
+	b.At, b.Blame, b.dirty, b.level = 0, nil, 0, -1
+}
+
 // Move says that drawing has reached position at, in region r.
 func (b *Box) Move(r *Region, at int) { b.At, b.level = at, r.level }
 

@@ -29,7 +29,13 @@ func (r *run) balance(spelling []byte, p *pattern, mirrored bool) {
 			plain = append(plain, c)
 		}
 	}
-	for len(plain) > 0 && len(places) > 0 && (len(places)%2 == 1 || kinds == nil || mirrored) {
+	if len(plain) > 0 && (kinds == nil || mirrored) {
+		for _, place := range places {
+			spelling[place] = plain[r.intn(len(plain))]
+		}
+		return
+	}
+	if len(plain) > 0 && len(places)%2 == 1 {
 		i := r.intn(len(places))
 		spelling[places[i]] = plain[r.intn(len(plain))]
 		places = slices.Delete(places, i, i+1)

@@ -37,7 +37,7 @@ func (pl *plan) flatten(l *loop) *flat {
 		if s.Kind > bounds.Symbol || s.Var.MinPlaces != s.Var.MaxPlaces || len(s.Splits) > 0 || s.First != nil || s.Rivals != nil || s.Below || s.Above {
 			return nil
 		}
-		if f.sites = append(f.sites, s); s.Var.Width > 1 {
+		if f.sites = append(f.sites, s); s.Var.Width > 0 {
 			f.rows = nil
 		}
 	}
@@ -66,7 +66,10 @@ func (pl *plan) flatten(l *loop) *flat {
 		}
 	}
 	for _, o := range l.Orders {
-		f.addOrder(slices.Index(f.sites, o.Low), slices.Index(f.sites, o.High))
+		// With slack, as in a_i <= b_i + 5, sorting would rule out valid rows.
+		if gap, exists := pl.system.NewBox().Eval(o.Gap); exists && gap.Lo.Sign() >= 0 {
+			f.addOrder(slices.Index(f.sites, o.Low), slices.Index(f.sites, o.High))
+		}
 	}
 	return f
 }
@@ -248,6 +251,15 @@ func (r *run) acceptByValue(p *passes, columns [][]int64, k, count int) int {
 	return count
 }
 
+// isOfType reports whether s can print v. The machine takes that for granted and
+// only the box sees to it, but columns that share a table or a sort trade values.
+func (r *run) isOfType(s *bounds.Site, v num.Num) bool {
+	if s.Kind == bounds.Number && s.Var.Width == 0 && s.Read.Literal == nil {
+		return true
+	}
+	return r.system.Static(s.Q).Has(v) && !r.system.Lattice(s.Q).Snap(bounds.Point(v)).IsEmpty()
+}
+
 func (r *run) flatRow(p *passes, columns [][]int64, k, row int) bool {
 	r.separate(p, k)
 	r.state.Enter(p.Source.Scope)
@@ -260,7 +272,7 @@ func (r *run) flatRow(p *passes, columns [][]int64, k, row int) bool {
 		case *program.Gap:
 			r.out.gap()
 		case *program.Read:
-			if !r.print(p.flat.sites[column], num.Int(columns[column][row]), n.Var.MaxPlaces) {
+			if s, v := p.flat.sites[column], num.Int(columns[column][row]); !r.isOfType(s, v) || !r.print(s, v, n.Var.MaxPlaces) {
 				return false
 			}
 			column++

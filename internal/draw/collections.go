@@ -52,16 +52,22 @@ func newKeySet(keys int) keySet {
 	return keySet{hugepage.Make[uint64](1 << size), 64 - size}
 }
 
-// add reports whether key is new.
-func (s keySet) add(key uint64) bool {
+// slot returns where key is, or would go.
+func (s keySet) slot(key uint64) *uint64 {
 	key++
 	for i := key * 0x9e3779b97f4a7c15 >> s.shift; ; i = (i + 1) & uint64(len(s.slots)-1) {
-		switch s.slots[i] {
-		case 0:
-			s.slots[i] = key
-			return true
-		case key:
-			return false
+		if slot := &s.slots[i]; *slot == 0 || *slot == key {
+			return slot
 		}
 	}
+}
+
+func (s keySet) has(key uint64) bool { return *s.slot(key) != 0 }
+
+// add reports whether key is new.
+func (s keySet) add(key uint64) bool {
+	slot := s.slot(key)
+	isNew := *slot == 0
+	*slot = key + 1
+	return isNew
 }

@@ -25,7 +25,7 @@ func (r *run) planDistinct(p *passes, t *bounds.Tally) {
 	if alone && p.Chain != nil && slices.Contains(p.Chain.Sites, s) {
 		return
 	}
-	rows := int(min(r.box.Range(t.Total).Hi.Clamp64(), max(int64(p.count), r.out.limit/2), maxPasses))
+	rows := r.likelyRows(p, t)
 	if width > 1 {
 		r.planTuples(p, t, sites, rows)
 		return
@@ -75,6 +75,19 @@ func (r *run) planDistinct(p *passes, t *bounds.Tally) {
 	if c.movable = true; len(t.Feeds) == 1 {
 		c.cond = t.Feeds[0].Cond
 	}
+}
+
+// likelyRows returns how many rows to plan for t. Sizes still to be drawn by a
+// narrow mode stay far below their bounds; search finds any rows past the table.
+func (r *run) likelyRows(p *passes, t *bounds.Tally) int {
+	total, likely := r.box.Range(t.Total), r.out.limit/2
+	switch r.size {
+	case Min, Small:
+		likely = min(likely, smallMost*min(max(total.Lo.Clamp64(), 0), maxPasses)+1<<12)
+	case Log, Edge:
+		likely = min(likely, max(total.Lo.Clamp64(), 1<<20))
+	}
+	return int(min(total.Hi.Clamp64(), max(int64(p.count), likely), maxPasses))
 }
 
 // deck returns at least count different ranks of d, or all that it has, in random order.
@@ -151,7 +164,7 @@ func (r *run) planTuples(p *passes, t *bounds.Tally, sites []*bounds.Site, rows 
 		return
 	}
 	columns := make([]*column, len(sites))
-	codes := r.distinct(all.Clamp64(), int(min(all.Clamp64(), int64(rows)<<len(p.Orders))))
+	codes := r.distinct(all.Clamp64(), int(min(all.Clamp64(), int64(rows)<<min(len(p.Orders), 16))))
 	for k := range sites {
 		ranks, radix := hugepage.Make[int64](len(codes)), domains[k].last.Clamp64()+1
 		for i := range codes {

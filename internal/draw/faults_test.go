@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -243,6 +244,103 @@ func TestATriangleDrawsWithinTheByteLimit(t *testing.T) {
 	}
 	if longest < 20_000 || longest > 100_000 {
 		t.Errorf("the longest input has %d bytes", longest)
+	}
+}
+
+func TestColumnsThatTradeValuesKeepTheirTypes(t *testing.T) {
+	const pairs = "input:\n    for i in 1..3:\n        c_i d_i\n"
+	for _, source := range []string{
+		pairs + "c_i in [ac]\nd_i in [bd]\nc_i <= d_i\n",
+		pairs + "c_i in [acegikm]\nd_i in [bdfhjln]\nc_i <= d_i <= c_{i+1}\n",
+		pairs + "padded(c_i, 1)\n|d_i| <= 500\nc_i <= d_i <= c_{i+1}\n",
+		pairs + "padded(c_i, 2)\n|d_i| <= 500\nc_i <= d_i <= c_{i+1}\n",
+		pairs + "padded(c_i, 1)\npermutation(7..12, {c_i, d_j})\n",
+		pairs + "c_i in [acdefg]\nd_i in [ahijkl]\ndistinct({c_i, d_j})\n",
+		"input:\n    s t\ns in [acdefg]{2}\nt in [ahijkl]{2}\ndistinct({s_i, t_j})\n",
+		"input:\n    s\ns in " + strings.Repeat("[ab]", 256) + "[cd]\ncount(s_i = \"a\") <= 200\n",
+	} {
+		p := compile(t, source)
+		for k := range 12 {
+			valid(t, p, Options{}, k)
+		}
+	}
+}
+
+func TestLookAheadLeavesEveryValidInput(t *testing.T) {
+	const pairs = "input:\n    for i in 1..m:\n        u_i v_i\n"
+	for source, want := range map[string]string{
+		"input:\n    a\n1 <= a <= 3\n2*a % 4 = 0\n":                              "2\n",
+		"input:\n    a\n1 <= a <= 4\n(3*a + 3) % 6 = 0\n":                        "3\n",
+		"input:\n    m a\n4 <= m <= 5\n1 <= a <= 5\n2*a % m = 0\n":               "4 2\n",
+		"input:\n    a_1 ... a_2\n1 <= a_i <= 3\n2*sum(a_i) % 4 = 0\n":           "3 3\n",
+		"input:\n    s\ns in [()]{1,9}\n|s| % 3 = 1\nbalanced(s)\n":              "(())\n",
+		pairs + "let m = 1\n1 <= u_i, v_i <= 3\nu_i <= v_i + 1\n":                "2 1\n",
+		pairs + "let m = 2\nsimple_directed(1..2, u_i, v_i)\nu_i <= v_i + 5\n":   "2 1\n1 2\n",
+		pairs + "let m = 2\nsimple_directed(1..2, u_i + 1, v_i)\nu_i <= v_i\n":   "1 1\n0 2\n",
+		"input:\n    p_1 ... p_2\nsimple_directed(1..2, p_i, i)\np_i <= i + 5\n": "2 1\n",
+	} {
+		p, found := compile(t, source), false
+		for k := 0; k < 200 && !found; k++ {
+			found = string(valid(t, p, Options{Patience: 1}, k)) == want
+		}
+		if !found {
+			t.Errorf("never %q from\n%s", want, source)
+		}
+	}
+}
+
+// allocated returns how many bytes f allocates.
+func allocated(f func()) uint64 {
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	f()
+	runtime.ReadMemStats(&after)
+	return after.TotalAlloc - before.TotalAlloc
+}
+
+func TestMemoryFollowsTheInputAndNotItsBounds(t *testing.T) {
+	for source, o := range map[string]Options{
+		graphOf + "n = 20000\nm = n\n1 <= u_i <= 2\n3 <= v_i <= n\nsimple(1..n, u_i, v_i)\n":                                         {},
+		"input:\n    for i in 1..9:\n        k_i a_{i,1} ... a_{i,k_i}\n1 <= k_i <= 10^6\n1 <= a_{i,j} <= 10^9\ndistinct(a_{i,j})\n": {Size: Small, Values: Log},
+	} {
+		if used := allocated(func() { rows(t, source, o, 0) }); used > 50<<20 {
+			t.Errorf("%d MB for\n%s", used>>20, source)
+		}
+	}
+}
+
+func TestBracketsThatCannotCloseAreLeftOut(t *testing.T) {
+	if s := valid(t, compile(t, "input:\n    s\ns in [(ab]{1000000}\nbalanced(s)\n"), Options{}, 0); bytes.ContainsRune(s, '(') {
+		t.Errorf("got %.80s", s)
+	}
+}
+
+func TestAnIndexDoesNotWrap(t *testing.T) {
+	const source = "input:\n    n\n    for i in n..n+1:\n        if i > n:\n            1\n2^63 <= n <= 2^63+5\n"
+	if err := refusal(t, source, Options{Patience: 1}); !strings.Contains(err.Error(), "within 2^62") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestARunLeavesNothingToTheNext(t *testing.T) {
+	for _, e := range slices.Concat(builtExamples(t), shippedExamples()) {
+		s, err := New(compile(t, e.source), Options{Size: Small, Values: Mixed})
+		if err != nil {
+			t.Fatal(err)
+		}
+		// Steps decide when a unit gives up, so they must agree as well as the bytes.
+		outcome := func(r *run, k int) string {
+			defer r.reset()
+			r.ctx, r.options, r.random = t.Context(), &s.options, seeded(uint64(k), 0)
+			err := r.sample()
+			return fmt.Sprintf("%d steps, %v, %q", r.work(), err, r.out.bytes())
+		}
+		used := s.plan.newRun()
+		for k := range 4 {
+			if want, got := outcome(s.plan.newRun(), k), outcome(used, k); got != want {
+				t.Errorf("%s: a fresh run gives %.80s and a used one %.80s", e.name, want, got)
+			}
+		}
 	}
 }
 

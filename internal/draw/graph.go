@@ -242,13 +242,13 @@ func (g *graph) addEdges(edges []edge, n, m int, directed bool) ([]edge, bool) {
 		return edges, true
 	}
 	if room <= 3*int64(m) || g.source != nil && room < 1<<12 {
-		used := make([]bool, n*n)
+		used := newKeySet(len(edges))
 		for _, e := range edges {
-			used[int(key(e)>>32)*n+int(uint32(key(e)))] = true
+			used.add(key(e))
 		}
 		free := make([]edge, 0, room)
 		g.eachPair(n, directed, func(e edge) {
-			if !used[int(key(e)>>32)*n+int(uint32(key(e)))] {
+			if !used.has(key(e)) {
 				free = append(free, e)
 			}
 		})

@@ -134,6 +134,9 @@ func (r *run) extent(l *loop) (passes, bool) {
 		if p.first = from.Clamp64(); l.Source.Down {
 			p.first, p.step = to.Clamp64(), -1
 		}
+		if count.Sign() > 0 && (p.first > maxIndex || p.first < -maxIndex) {
+			return p, r.reject(bounds.Source{Pos: l.Source.Pos, Text: "the index of this loop, which must start within 2^62"})
+		}
 		if !r.learn(region, l.Count, bounds.Point(count)) {
 			return p, false
 		}
@@ -143,6 +146,9 @@ func (r *run) extent(l *loop) (passes, bool) {
 	p.count = int(min(count.Clamp64(), maxPasses))
 	return p, r.hasRoom(least.Clamp64()) && (p.count < maxPasses || r.hasRoom(r.out.limit+1))
 }
+
+// maxIndex keeps the index of a loop inside int64, as the validator does.
+const maxIndex = 2 * machine.Unlimited
 
 // maxSilent bounds the work that the limit on bytes does not.
 const maxSilent = 1 << 20

@@ -26,7 +26,7 @@ type output struct {
 type chunk struct {
 	text   []byte
 	length int64 // for a promise, the most that it can be
-	// next, if set, writes the next piece of a promise, and reports whether there was one.
+	// next, if set, writes the next piece of a promise, and reports whether more are to come.
 	next func(*output) bool
 }
 

@@ -97,7 +97,7 @@ func (r *random) fill(values []int64, lo int64, last uint64) {
 		}
 		return
 	}
-	r.bits += int64(len(values) * bits.Len64(last))
+	r.bits += int64(len(values)) * int64(bits.Len64(last))
 	// Under 2^40 values, the bias of skipping Lemire's rejection is below 2^-24.
 	state := r.state
 	for i := range values {

@@ -27,7 +27,8 @@ type run struct {
 	try, passesLeft     int // of the innermost pass
 	fuel, depth         int // of recursion
 	spelling            []byte
-	spelled             int // how much of spelling is drawn
+	spelled             int     // how much of spelling is drawn
+	classEnds           []int64 // where in spelling each class of its pattern ends
 
 	columns     []*column
 	columnFloor int // those below belong to an outer activation of a rule
@@ -68,6 +69,10 @@ func (pl *plan) borrow() *run {
 	if r, ok := pl.runs.Get().(*run); ok {
 		return r
 	}
+	return pl.newRun()
+}
+
+func (pl *plan) newRun() *run {
 	r := &run{plan: pl, state: pl.code.NewState(), box: pl.system.NewBox()}
 	r.state.Interrupt = func() error { return r.ctx.Err() }
 	r.box.Element = func(e *bounds.Element) (num.Num, bool) { return pl.elements[e.ID](r) }
@@ -82,9 +87,8 @@ func (pl *plan) giveBack(r *run) {
 
 func (r *run) reset() {
 	r.state.Reset()
-	r.state.Work, r.silent, r.limitMet = 0, 0, nil
-	r.box.Undo(0)
-	r.box.Move(r.system.Root, 0)
+	r.state.Work, r.silent, r.limitMet, r.spelling, r.spelled = 0, 0, nil, nil, 0
+	r.box.Reset()
 	r.out.reset()
 	clear(r.filler.fields)
 	clear(r.columns)
@@ -176,6 +180,7 @@ func (r *run) chooseModes(size, values Mode, costly bool) {
 // whole makes one attempt at the whole input.
 func (r *run) whole() bool {
 	root := r.system.Root
+	r.box.Move(root, 0)
 	r.out.limit = r.options.MaxBytes
 	r.fuel = r.recursionFuel()
 	if r.system.Bytes != 0 && !r.limitBytes(r.options.MaxBytes) {

@@ -2,12 +2,13 @@
 // up, but what it returns is valid.
 //
 // It walks the layout and hands each value to the machine that the validator
-// uses, so a poor guess costs time and never validity. Three things make the
-// guesses good. Look-ahead (package bounds) keeps each value inside what can
-// still work. Before a loop, plans split the budgets among its passes and fill
-// tables with sorted values, distinct values and edges. And what is rejected
-// all the same is redrawn in the smallest unit that helps: the value, the line,
-// the pass, the loop, and at last the whole input.
+// uses, so a poor guess costs time and never validity; only a value's type is
+// the sampler's own to keep. Three things make the guesses good. Look-ahead
+// (package bounds) keeps each value inside what can still work. Before a loop,
+// plans split the budgets among its passes and fill tables with sorted values,
+// distinct values and edges. And what is rejected all the same is redrawn in
+// the smallest unit that helps: the value, the line, the pass, the loop, and at
+// last the whole input.
 package draw
 
 import (

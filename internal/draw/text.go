@@ -178,10 +178,11 @@ func (r *run) compose(st *step, t *text, spelling []byte) (foreign, ok bool) {
 			from = tr.pattern
 		}
 	}
-	if !r.fillPattern(s, from, spelling, t.chars != nil && from == t.own) {
+	byCharacter := t.chars != nil && from == t.own
+	if byCharacter && !r.placeClasses(from, len(spelling)) || !byCharacter && !r.fillPattern(s, from, spelling) {
 		return false, r.reject(bounds.Source{Pos: from.Pos, Text: from.Text})
 	}
-	if t.chars != nil && from == t.own {
+	if byCharacter {
 		r.spelling, r.spelled = spelling, 0
 		p := passes{loop: t.chars, count: len(spelling), first: 1, step: 1, try: r.try}
 		ok = r.passes(&p, st)
@@ -198,21 +199,25 @@ func (r *run) compose(st *step, t *text, spelling []byte) (foreign, ok bool) {
 	return from != t.own || mirrored || balanced, true
 }
 
-// fillPattern fills spelling with a match. With classesOnly, it writes the number of each byte's class.
-func (r *run) fillPattern(s *bounds.Site, p *pattern, spelling []byte, classesOnly bool) bool {
+// fillPattern fills spelling with a match.
+func (r *run) fillPattern(s *bounds.Site, p *pattern, spelling []byte) bool {
 	if p.Classes == nil {
 		return p.regex != nil && p.regex.Fill(spelling, r.intn)
 	}
 	lengths, ok := r.classLengths(p, len(spelling))
 	for k, length := range lengths {
-		part := spelling[:length]
-		if spelling = spelling[length:]; !classesOnly {
-			r.fillClass(s, part, p.Classes[k].Chars)
-			continue
-		}
-		for i := range part {
-			part[i] = byte(k)
-		}
+		r.fillClass(s, spelling[:length], p.Classes[k].Chars)
+		spelling = spelling[length:]
+	}
+	return ok
+}
+
+// placeClasses draws r.classEnds for a string of this length.
+func (r *run) placeClasses(p *pattern, length int) bool {
+	lengths, ok := r.classLengths(p, length)
+	r.classEnds = append(r.classEnds[:0], lengths...)
+	for k := 1; k < len(lengths); k++ {
+		r.classEnds[k] += r.classEnds[k-1]
 	}
 	return ok
 }
@@ -269,10 +274,10 @@ func (r *run) fillClass(s *bounds.Site, part []byte, chars string) {
 	r.letters(part, chars[window.Lo.Clamp64():window.Hi.Clamp64()+1])
 }
 
-// spell draws the k-th character of a string, where r.spelling holds the number of its class.
+// spell draws the k-th character of a string, from 0.
 func (r *run) spell(p *passes, k int, st *step) bool {
-	char, classes := p.Body.Sites[0], st.site.Var.Pattern.Classes
-	class := classes[min(int(r.spelling[k]), len(classes)-1)]
+	place, _ := slices.BinarySearch(r.classEnds, int64(k+1))
+	char, class := p.Body.Sites[0], st.site.Var.Pattern.Classes[place]
 	var letter byte
 	ok := r.draw(char, func(v num.Num) bool {
 		symbol := r.system.Symbols[v.Clamp64()]
@@ -291,6 +296,11 @@ func (r *run) spellAtOnce(p *passes) int {
 	c, d := r.columnOf(char), r.domainOf(char)
 	if p.Body.Constrained || len(p.Text.Var.Pattern.Classes) > 1 || p.try > 1 || d.isEmpty() ||
 		c == nil && r.sites[char.ID].crowded || c != nil && (c.cond != nil || c.next+p.count > len(c.values)) {
+		return 0
+	}
+	// A table that other strings share, or that was pinned, can hold letters from outside the class.
+	if c != nil && (len(c.sites) > 1 || p.pinned != nil) &&
+		slices.ContainsFunc(c.values[c.next:c.next+p.count], func(symbol int64) bool { return !r.isOfType(char, num.Int(symbol)) }) {
 		return 0
 	}
 	counted := make([][]bool, len(p.budgets))

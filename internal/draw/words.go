@@ -28,7 +28,7 @@ func (r *run) planWords(p *passes, s *bounds.Site) {
 	for i, length := range lengths {
 		// By the last of these tries, the one string that is left has all but surely come up.
 		for r.try = 0; r.try <= 16*min(len(seen), p.count)+64; r.try++ {
-			if texts[i] = slices.Grow(texts[i][:0], int(length))[:length]; !r.fillPattern(s, t.own, texts[i], false) {
+			if texts[i] = slices.Grow(texts[i][:0], int(length))[:length]; !r.fillPattern(s, t.own, texts[i]) {
 				return
 			}
 			if s.Census == nil || !seen[string(texts[i])] {
