@@ -9,6 +9,7 @@ type draft struct {
 	names     map[string]bool
 	samples   []string
 	sentences []*sentence
+	claims    []*sentence // the sentences as the readers of facts see them
 
 	// The n-th call of choose returns choices[n], or 0 past the end.
 	choices []int
@@ -31,6 +32,7 @@ type draft struct {
 	constraints []constraint
 	orderings   []ordering
 	notes       []string
+	hidden      []hiddenClaim
 	doubts      []*sentence // those whose constraints had to be dropped
 }
 
@@ -159,7 +161,7 @@ func (d *draft) turnArrays(l *loop) {
 
 // each runs readers over the input section and the constraints, asides included.
 func (d *draft) each(readers ...func(*sentence)) {
-	for _, s := range d.sentences {
+	for _, s := range d.claims {
 		if s.section == inLegend || s.block {
 			continue
 		}
@@ -173,9 +175,11 @@ func (d *draft) each(readers ...func(*sentence)) {
 
 func (d *draft) readFacts() {
 	d.compared, d.hasRange = map[*variable]bool{}, map[*variable]bool{}
+	d.claims = slices.Clone(d.sentences)
 	d.each(d.readTextKinds)
 	d.adoptNames()
 	d.each(d.readComparedKinds)
+	d.hide(d.narrowings)
 	d.each(d.readNumberKinds, d.readAlphabet, d.readLengths)
 	d.assignNames()
 
@@ -185,8 +189,13 @@ func (d *draft) readFacts() {
 		require()
 	}
 	_, d.hasRange = d.bounded()
-	d.each(d.readChoices, d.readRanges)
-	d.each(d.readAdjectives, d.readDistinct, d.readPermutation, d.readOrder, d.readBrackets, d.readGraph)
+	d.each(d.readChoices)
+	d.hide(supposes)
+	d.each(d.readRanges)
+	d.each(d.readAdjectives, d.readDistinct, d.readPermutation, d.readOrder, d.readBrackets)
+	// These account for their own quantifiers: "at most one road", "any two adjacent".
+	d.claims = d.sentences
+	d.each(d.readNeighbours, d.readGraph)
 	d.gatherValues()
 	d.readLegend()
 	d.requireGraph()

@@ -27,7 +27,7 @@ var (
 	saysDirected   = newPhrase(`directed|oriented|one (?:way|directional)|unidirectional`)
 	saysUndirected = newPhrase(`undirected|bidirectional|N way|both directions|(?:non|not) (?:directed|oriented)`)
 	saysEdge       = newPhrase(link + `|connect|connects|connected|connecting|vertices|tree`)
-	saysPerhaps    = newPhrase(`may|might|necessarily|if|whether|can (?:have|contain|be (?:multiple|loops|several))|not connected|disconnected|strongly|subgraph`)
+	saysPerhaps    = newPhrase(`may|might|necessarily|if|whether|can (?:have|contain|be (?:multiple|loops|several))|not connected|disconnected|except|unless|almost|strongly|subgraph`)
 )
 
 // readGraph notes what a sentence promises about the graph. The story may only

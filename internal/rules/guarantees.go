@@ -10,7 +10,7 @@ import (
 var (
 	saysDistinct    = newPhrase(`distinct`)
 	areDistinct     = newPhrase(`(?:are|is|be)(?: all| pairwise| mutually| both| in| at| also| given| located| situated)* distinct`)
-	noTwoAlike      = newPhrase(`no N (` + anyWord + `)(?: .*)? (?:same|equal|coincide|identical)`)
+	noTwoAlike      = newPhrase(`no (N) (` + anyWord + `)(?: .*)? (?:same|equal|coincide|identical)`)
 	saysPermutation = newPhrase(`permutation`)
 	saysOrder       = newPhrase(`(strictly |strict )?(non |not )?(ascending|descending|nondecreasing|nonincreasing)`)
 	isPairNoun      = wordSet(`points point pairs pair cells positions coordinates locations squares segments lines`)
@@ -58,8 +58,8 @@ func (d *draft) readDistinct(s *sentence) {
 		}
 		s.use(span{0, m[0].to}.after(s, "and"))
 	}
-	if m := noTwoAlike(s, s.all()); m != nil {
-		if subjects, asTuples := d.calledBy(s, s.word(m[1].from)); subjects != nil && isArray(subjects[0]) {
+	if m := noTwoAlike(s, s.all()); m != nil && s.atoms[m[1].from].expr.text == "2" {
+		if subjects, asTuples := d.calledBy(s, s.word(m[2].from)); subjects != nil && isArray(subjects[0]) {
 			d.requireDifferent(s, subjects, asTuples)
 			s.use(m[0])
 		}

@@ -98,11 +98,56 @@ func rangeOf(subject *expr, s *sentence, values []span, ops []string) *relation 
 
 // rangeSubjects returns what the bound in a span is a bound on.
 func (d *draft) rangeSubjects(s *sentence, at span) []*expr {
+	var subjects []*expr
+	for _, head := range sharedSubject(s, at.from) {
+		found := d.subjectsIn(s, head, at)
+		if found == nil {
+			d.doubts = append(d.doubts, s)
+		}
+		s.use(head)
+		subjects = append(subjects, found...)
+	}
 	head := span{0, at.from}
 	if m := clauseBreak(s, head); m != nil && m[0].to < at.from-1 {
 		head.from = m[0].to
 	}
-	governor := at.from - 1
+	last := d.subjectsIn(s, head, at)
+	if last == nil {
+		return nil
+	}
+	return append(subjects, last...)
+}
+
+var (
+	lastOpening = newPhrase(`.*(?:;|—|that)`)
+	nextSubject = newPhrase(`(?:, and|and|,|as well as) (?:also )?(?:the|its|their)`)
+	isPredicate = wordSet(`is are be will has have contain consist exceed equal follow not R`)
+)
+
+// sharedSubject returns the noun phrases, but for the last, that share the
+// predicate at atom i: "the sum of n and the sum of q are at most 9".
+func sharedSubject(s *sentence, i int) []span {
+	rest := span{0, i}
+	if m := lastOpening(s, rest); m != nil {
+		rest.from = m[0].to
+	}
+	if word := s.word(rest.from); word != "the" && word != "both" || s.word(rest.from-1) == "—" {
+		return nil
+	}
+	var heads []span
+	for m := nextSubject(s, rest); m != nil; m = nextSubject(s, rest) {
+		head := span{rest.from, m[0].from}
+		if heads = append(heads, head); slices.ContainsFunc(s.atoms[head.from:head.to], func(a *atom) bool { return isPredicate(a.word) || a.declares != nil }) {
+			heads = nil // a clause of its own
+		}
+		rest.from = m[0].to
+	}
+	return heads
+}
+
+// subjectsIn returns what a noun phrase stands for, as the subject of a bound.
+func (d *draft) subjectsIn(s *sentence, head, at span) []*expr {
+	governor := head.to - 1
 	for governor > 0 && (isLink(s.word(governor)) || s.word(governor) == "absolute" || s.word(governor-1) == "absolute") && s.atoms[governor].declares == nil {
 		governor--
 	}
@@ -114,15 +159,15 @@ func (d *draft) rangeSubjects(s *sentence, at span) []*expr {
 	case saysSum(s, head) != nil && (unit != nil || at.to == len(s.atoms) || endsRange(s.word(at.to))):
 		return d.summands(s, head)
 	case unit != nil && !slices.Contains([]string{"one", "is"}, s.word(at.to-1)):
-		texts := d.textSubjects(s, at.from)
+		texts := d.textSubjects(s, head.to)
 		for _, v := range texts {
 			d.makeText(v, s.word(unit[1].from))
 		}
 		return lengthsOf(texts)
 	case at.to < len(s.atoms) && !endsRange(s.word(at.to)):
 		return nil
-	case saysLength(s, span{max(0, governor), at.from}) != nil, saysLength(s, head) != nil && !slices.ContainsFunc(named, func(v *variable) bool { return v.typed && v.kind != text }):
-		texts := d.textSubjects(s, at.from)
+	case saysLength(s, span{max(0, governor), head.to}) != nil, saysLength(s, head) != nil && !slices.ContainsFunc(named, func(v *variable) bool { return v.typed && v.kind != text }):
+		texts := d.textSubjects(s, head.to)
 		if named == nil && !slices.ContainsFunc(texts, isText) {
 			break // the lengths of sticks, say
 		}

@@ -33,7 +33,7 @@ func (d *draft) add(c constraint) {
 
 var (
 	hypothesis = newPhrase(`if|when|whenever|otherwise|unless|iff|case|mean|denote|represent|example|for which|such that|there (?:is|are|exists?)|at least one|either|let|points are`)
-	qualifies  = newPhrase(`^(?:if|for (?:at least|some))`)
+	qualifies  = newPhrase(`^(?:only )?(?:if|when|whenever|provided)`)
 	explains   = newPhrase(`^(?:, )?(?:denote|mean|indicate|represent|when|for (?:a|an|the))`)
 	assertion  = newPhrase(`guaranteed|satisfy|holds?|constraints?|conditions?|always|additionally`)
 	ifThen     = newPhrase(`^(?:if|for) R(?: , then| ,| then) (R)(?: (?:and|or) R)*$`)
@@ -64,6 +64,9 @@ func (d *draft) readRelations(s *sentence) {
 		case sumOf(s, span{0, i}) != nil && len(a.relation.ops) == 1:
 			r := a.relation
 			a.used = d.requireRelation(s, compare(&expr{kind: sumExpr, args: r.places[0][:1]}, r.ops[0], r.places[1][0]))
+			if sharedSubject(s, i) != nil {
+				d.doubts = append(d.doubts, s) // the relation holds only the last of the sums
+			}
 		default:
 			a.used = d.requireRelation(s, a.relation)
 		}
@@ -99,7 +102,7 @@ func (d *draft) asserts(s *sentence, i int) bool {
 		conditional := s.parent.word(0) == "if" && i == 0 && !isRange || r.ops[0] == "=" && hypothesis.in(s.parent) && r.places[1][0].kind != setExpr && s.word(i+1) != "or"
 		return !supposed && !conditional
 	case isRange:
-		return s.word(0) != "if" && s.word(i-1) != "if" && s.word(i-1) != "which"
+		return s.word(0) != "if" && s.word(i-1) != "if" && s.word(i-1) != "which" && qualifies(s, after) == nil
 	case supposed:
 		return false
 	}

@@ -9,7 +9,8 @@
 //  3. Read the layout, from format blocks or from prose (block, clause,
 //     group, items, prose, cases, template).
 //  4. Attach types, bounds and guarantees to its variables (text, alphabet,
-//     choices, relations, ranges, adjectives, guarantees, graph).
+//     choices, relations, ranges, adjectives, guarantees, graph), but for the
+//     claims that a quantifier or a condition narrows (qualifiers).
 //  5. Wherever stages 3 and 4 had a choice, let the samples make it (search).
 //
 // Every stage marks the words that it made sense of, so that what is left over

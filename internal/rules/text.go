@@ -24,6 +24,7 @@ func (d *draft) makeText(v *variable, unit string) {
 var (
 	allowsLeadingZero  = newPhrase(`(?:may|can|possibly|might) (?:` + anyWord + ` ){0,3}(?:leading zeros?|begin with (?:the digit )?N)`)
 	forbidsLeadingZero = newPhrase(`(?:no|not|without) (?:` + anyWord + ` ){0,3}leading (?:N|zeros)`)
+	saysDigits         = newPhrase(`digits?|binary|leading (?:N|zeros)`)
 	saysBinary         = newPhrase(`binary`)
 	saysSeveral        = newPhrase(`strings|words|lines|both|all|their|they|names|lengths|(?:each|every) (?:string|word|line|number|of)`)
 	isStringNoun       = wordSet(`string strings word words`)
@@ -31,9 +32,10 @@ var (
 
 // textSubjects returns the strings that the sentence is speaking of at atom i.
 func (d *draft) textSubjects(s *sentence, i int) []*variable {
-	// A number that formulas bound stays one, whatever is said of its digits.
+	// A number that formulas bound stays one, whatever is said of its digits. So
+	// does one that is called an integer, unless its digits are what is described.
 	eligible := func(v *variable) bool {
-		return v.kind == text || v.kind == integer && !d.isCompared(v) && !d.steers(v) && (!v.typed || v.run == nil)
+		return v.kind == text || v.kind == integer && !d.isCompared(v) && !d.steers(v) && (!v.typed || v.run == nil && saysDigits.in(s))
 	}
 	var loose []*variable
 	for k := i - 1; k >= 0; k-- {
@@ -126,6 +128,9 @@ func (d *draft) readLengths(s *sentence) {
 			return
 		}
 		for _, v := range d.textSubjects(s, subjectAt) {
+			if !isText(v) && d.comesAfter(length, v) {
+				continue // "a road to v of length w"
+			}
 			d.makeText(v, unit)
 			if d.setLength(v, length, s) {
 				s.use(m[0])
@@ -173,6 +178,14 @@ func (d *draft) readLengths(s *sentence) {
 		}
 		s.use(m[0])
 	}
+}
+
+// comesAfter reports whether a length is read later than v, and so cannot be that of v.
+func (d *draft) comesAfter(length bound, v *variable) bool {
+	later := d.variables[slices.Index(d.variables, v)+1:]
+	return slices.ContainsFunc(length.names(), func(name *expr) bool {
+		return slices.ContainsFunc(d.lookup(name, length.at), func(w *variable) bool { return slices.Contains(later, w) })
+	})
 }
 
 // requireLater adds a relation once the variables have their names, which

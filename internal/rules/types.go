@@ -23,7 +23,7 @@ func (d *draft) completeTypes() {
 			continue
 		}
 		// The samples say whether a variable of which nothing is said is a number.
-		if v.kind == integer && !below[v] && !above[v] && !d.steers(v) && d.choose(2) == 1 {
+		if v.kind == integer && !v.typed && !below[v] && !above[v] && !d.steers(v) && d.choose(2) == 1 {
 			v.kind = text
 		}
 		if v.kind == integer && !v.typed && !d.steers(v) && d.samplesHaveDecimals() && d.choose(2) == 1 {

@@ -13,14 +13,20 @@ var (
 		`cases? (?:description |descriptions )?follow|separated by (?:a |one |single )*(?:spaces?|blanks)|space separated|not necessarily|(?:may|can) (?:be (?:equal|the same)|coincide|intersect|repeat)|` +
 		`(?:may|can) (?:contain|have|be) (?:multiple|loops|duplicates?)|numbered|indexed|consist of :|next formats|arbitrary order|leading zeros`)
 	definition = newPhrase(`^(?:here , |, )?(?:where )?(?:the )?(?:number |integer |numbers |integers |value )?V(?: , V| and V)* (?:— the|is the|are the|denote|represent|mean|indicate|describe)`)
-	promises   = newPhrase(`guaranteed`)
+	// numbersThings matches a remark that is idle only while every number has its bounds.
+	numbersThings = newPhrase(`(?:numbered|indexed|labell?ed|enumerated) (?:[^ ]+ ){0,4}(?:N|one|L|E)`)
+	promises      = newPhrase(`guaranteed`)
 )
 
 // unparsed lists the sentences that hold something which the grammar does not say.
 func (d *draft) unparsed() []string {
 	var texts []string
+	below, above := d.bounded()
+	lacksBound := slices.ContainsFunc(d.variables, func(v *variable) bool { return v.kind == integer && (!below[v] || !above[v]) })
 	for _, s := range d.sentences {
-		doubted := slices.ContainsFunc(d.doubts, func(doubt *sentence) bool { return doubt.index == s.index })
+		doubted := slices.ContainsFunc(d.doubts, func(doubt *sentence) bool { return doubt.index == s.index }) ||
+			slices.ContainsFunc(d.hidden, func(c hiddenClaim) bool { return c.at == s.index && !c.used }) ||
+			lacksBound && s.section != inLegend && numbersThings.in(s)
 		if text := oneLineOf(s.text); (doubted || s.section != inLegend && !s.isUnderstood()) && !slices.Contains(texts, text) {
 			texts = append(texts, text)
 		}
