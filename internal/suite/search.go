@@ -100,7 +100,10 @@ func (s *searcher) witness(ctx context.Context, target int, avoid func(*drawn) b
 			case errors.Is(err, draw.ErrUnbounded), tooLarge && r.Where != "" && r.Size != draw.Max:
 				return fallback, Missed, nil
 			case refused(err):
-				refusals[effort]++
+				// Under a limit that the user set, the target may lie among the inputs past it.
+				if refusals[effort]++; tooLarge && s.maxBytes > 0 {
+					status = Missed
+				}
 			case err != nil:
 				return nil, status, err
 			case d.hits[target] && !avoid(d):

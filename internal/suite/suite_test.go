@@ -150,6 +150,14 @@ func TestMaximumPastTheLimitIsNotSilent(t *testing.T) {
 	}
 }
 
+func TestBoundPastTheLimitIsMissed(t *testing.T) {
+	text, _ := grammars.Source("tree")
+	f := plan(t, text, Options{MaxBytes: 2000}).Folders[0]
+	if missed := withStatus(f.Targets, f.Statuses, Missed); !slices.Contains(missed, "u_i = 200000") {
+		t.Errorf("missed only %q", missed)
+	}
+}
+
 func TestShapesAreLong(t *testing.T) {
 	for text, start := range map[string]string{
 		"input:\n    t\n    repeat t:\n        n\n        a_1 ... a_n\n1 <= t <= 50\n1 <= n\n0 <= a_i <= 9\ntotal(n) <= 50\n": "1\n50\n",
