@@ -63,6 +63,14 @@ func (b *Box) settle(r *Region, rounds int, fresh mask) bool {
 // visit revises once each relation in r and in what lies ahead inside it.
 func (b *Box) visit(r *Region) bool { return b.visitChanged(r, all) }
 
+// visitTwice lets what the later relations of r learn reach the earlier ones.
+func (b *Box) visitTwice(r *Region) bool {
+	if !b.visit(r) {
+		return false
+	}
+	return b.visit(r)
+}
+
 func (b *Box) visitChanged(r *Region, changed mask) bool {
 	for _, rel := range r.relations {
 		if (changed == all || rel.reads&changed != 0) && !b.retired[rel.id] && !b.revise(rel) {
@@ -150,7 +158,7 @@ func (b *Box) pass(l *Loop) bool {
 	// What holds in every pass holds in the first and the last: i <= a_i <= k gives n <= k.
 	for _, end := range [...]*relation{l.first, l.last} {
 		mark := b.Mark()
-		if !b.revise(end) || !b.visit(l.Body) || !b.visit(l.Body) || !b.revise(end) {
+		if !b.revise(end) || !b.visitTwice(l.Body) || !b.revise(end) {
 			return false
 		}
 		for _, part := range l.Parts {
@@ -184,7 +192,7 @@ func (b *Box) Reach(r *Region, s *Site, v num.Num) {
 	before := slices.Clone(b.ranges)
 	ok, outermost := b.Narrow(s.Q, Point(v)), s.Region
 	for inner := s.Region; ok && inner != r; inner = inner.Parent {
-		outermost, ok = inner, b.visit(inner) && b.visit(inner)
+		outermost, ok = inner, b.visitTwice(inner)
 		l := inner.Loop
 		if !ok || l == nil {
 			continue

@@ -336,16 +336,16 @@ func (t *translator) element(a anchor) *Element {
 	e := &Element{ID: len(t.Elements)}
 	reachable := true
 	e.Expr = a.expr.Rewrite(func(part *program.Expr) *program.Expr {
-		switch {
-		case part.Op == program.OpIndex:
+		switch part.Op {
+		case program.OpIndex:
 			if q := t.index(part.Index); q.void {
 				reachable = false
 			} else {
 				e.level = max(e.level, t.quantities[q.q].region.level)
 			}
-		case part.Op == program.OpAggregate:
+		case program.OpAggregate:
 			reachable = false
-		case part.Op == program.OpRef:
+		case program.OpRef:
 			reachable = reachable && t.region.Scope.Within(part.Var.Scope)
 			e.level = max(e.level, t.bases[part.Var.Scope].level)
 			for _, s := range t.sitesOf[part.Var] {

@@ -21,6 +21,11 @@ func (r *run) planDistinct(p *passes, t *bounds.Tally) {
 		return
 	}
 	s := sites[0]
+	// A value that its own condition exempts, as in distinct(a_i if a_i != -1), may repeat; a deck holds it once.
+	if cond := t.Feeds[0].Cond; t.Aggregate.Kind == program.Distinct && cond != nil &&
+		slices.ContainsFunc(sites, func(s *bounds.Site) bool { return slices.Contains(cond.Quantities(), s.Q) }) {
+		return
+	}
 	alone := len(sites) == 1 && s.Region == p.Body
 	if alone && p.Chain != nil && slices.Contains(p.Chain.Sites, s) {
 		return
@@ -143,7 +148,8 @@ func (r *random) distinct(n int64, count int) []int64 {
 
 // planTuples numbers the combinations of the columns' values, and deals those.
 func (r *run) planTuples(p *passes, t *bounds.Tally, sites []*bounds.Site, rows int) {
-	domains, all, mode := make([]domain, len(sites)), one, r.mode(sites[0])
+	domains, mode := make([]domain, len(sites)), r.mode(sites[0])
+	var all num.Num
 	// Under a narrow mode, each column widens until there are enough combinations.
 	for side := num.Int(smallMost); ; side = side.Mul(two) {
 		clipped := false

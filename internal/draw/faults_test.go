@@ -215,7 +215,7 @@ func TestRefusals(t *testing.T) {
 		{arrayOf + "n = 10^8\npermutation(1..n, a_i)\n", Options{Size: Max}, ErrTooLarge, "over the limit"},
 		{"input:\n    repeat 10^6:\n        repeat 10^6:\n            repeat 0:\n                1\n", Options{Size: Max}, ErrTooLarge, "print nothing"},
 		{"<S> -> \"(\" <S> \")\" | \"x\"\n", Options{Size: Max}, ErrTooLarge, "no largest input"},
-		{arrayOf + "1 <= n <= 5\n1 <= a_i <= 9\n", Options{Shape: Star}, nil, "those that apply are sorted, reversed, equal, few, periodic"},
+		{arrayOf + "1 <= n <= 5\n1 <= a_i <= 9\n", Options{Shape: Star}, nil, "those that apply are sorted, reversed, equal, few, periodic\n    hint: it needs a graph predicate"},
 	} {
 		if err := refusal(t, c.source, c.options); c.reason != nil && !errors.Is(err, c.reason) || !strings.Contains(err.Error(), c.text) {
 			t.Errorf("got %v, want %v with %q", err, c.reason, c.text)
@@ -285,6 +285,16 @@ func TestLookAheadLeavesEveryValidInput(t *testing.T) {
 		}
 		if !found {
 			t.Errorf("never %q from\n%s", want, source)
+		}
+	}
+}
+
+func TestAValueThatDistinctExemptsRepeats(t *testing.T) {
+	const source = arrayOf + "n = 2000\na_i = -1 or 1 <= a_i <= n\ndistinct(a_i if a_i != -1)\n"
+	for mode, share := range map[Mode][2]int{Random: {500, 1500}, Min: {2000, 2000}, Max: {0, 2000}} {
+		a := rows(t, source, Options{Values: mode}, 0)[1]
+		if exempt := len(slices.DeleteFunc(a, func(v int64) bool { return v != -1 })); exempt < share[0] || exempt > share[1] {
+			t.Errorf("%v: %d of 2000 values are -1, want %v", mode, exempt, share)
 		}
 	}
 }

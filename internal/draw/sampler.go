@@ -143,10 +143,14 @@ func (pl *plan) checkShape(shape Shape) error {
 	for _, s := range shapes {
 		names = append(names, s.String())
 	}
+	err := fmt.Errorf("the grammar has no place for the shape %v; those that apply are %s", shape, strings.Join(names, ", "))
 	if names == nil {
-		return fmt.Errorf("the grammar has no place for the shape %v, or for any other", shape)
+		err = fmt.Errorf("the grammar has no place for the shape %v, or for any other", shape)
 	}
-	return fmt.Errorf("the grammar has no place for the shape %v; those that apply are %s", shape, strings.Join(names, ", "))
+	if shape.ofGraph() {
+		return fmt.Errorf("%w\n    hint: it needs a graph predicate, such as tree(1..n, u_i, v_i), or tree(1..n, p_i, i) for a parent list", err)
+	}
+	return err
 }
 
 // Sample returns test k.
