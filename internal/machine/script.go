@@ -7,6 +7,9 @@ import (
 	"github.com/ccfg-lang/ccfg-go/internal/program"
 )
 
+// scriptWork is what one run of a check costs beside its arrays, in steps of a sweep.
+const scriptWork = 64
+
 func (c *Code) script(script *program.Script) func(*State) (bool, Status) {
 	return func(s *State) (bool, Status) {
 		values := make([]any, len(script.Vars))
@@ -22,6 +25,7 @@ func (c *Code) script(script *program.Script) func(*State) (bool, Status) {
 		if s.err != nil {
 			return false, Undefined
 		}
+		s.Work += scriptWork
 		holds, err := script.Holds(values)
 		if err != nil {
 			s.fault(err)
