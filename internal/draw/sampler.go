@@ -71,6 +71,7 @@ func New(p *program.Program, o Options) (*Sampler, error) {
 	if o.MaxBytes == 0 {
 		o.MaxBytes = DefaultMaxBytes
 	}
+	o.MaxBytes = min(o.MaxBytes, maxRank) // so that sums of lengths cannot overflow
 	if o.Patience == 0 {
 		o.Patience = 100
 	}
