@@ -79,8 +79,9 @@ func (r *run) planGraph(p *passes, t *bounds.Tally) {
 		columns = append(columns, c)
 	}
 	join(columns...)
-	// Each vertex but the first is joined to an earlier one, so this is a tree.
-	if g.acyclic && !g.bipartite && len(edges) == p.count && int64(p.count) == vertices-1 {
+	// Each vertex but the first is joined to an earlier one, and a set has kept
+	// further edges apart. Neither depends on the order or the direction of the rows.
+	if !g.bipartite && !g.dag && !g.simpleDirected && len(edges) == p.count && (!g.spanning || int64(p.count) >= vertices-1) {
 		r.vouch(p, t, columns...)
 	}
 }

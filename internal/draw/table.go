@@ -79,7 +79,7 @@ func (r *run) hasRoomForDifferent(count int) bool {
 	return r.hasRoom(int64(count) * int64(len(strconv.Itoa(count))-1))
 }
 
-// vouchedRows is the size from which the machine does not check a tree or a permutation that was built.
+// vouchedRows is the size from which the machine does not check an undirected graph or a permutation that was built.
 const vouchedRows = 1 << 15
 
 // vouch spares the machine the predicates of t, which the columns satisfy by
