@@ -25,6 +25,7 @@ import (
 //	<!-- needs: PROGRAM... -->
 //	<!-- setup: COMMAND -->  runs a command that the reader need not see
 func TestDocs(t *testing.T) {
+	t.Parallel()
 	root := testenv.Root(t)
 	pages, _ := filepath.Glob(filepath.Join(root, "docs", "*.md"))
 	readme, _ := filepath.Glob(filepath.Join(root, "README.md"))

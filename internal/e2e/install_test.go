@@ -12,6 +12,7 @@ import (
 // TestInstall installs the last commit in each way that docs/install.md gives. It
 // then removes the clone, and uses the binary with an empty environment.
 func TestInstall(t *testing.T) {
+	t.Parallel()
 	for _, way := range []struct{ name, tool, script string }{
 		{"git", "go", `CGO_ENABLED=0 GOBIN="$PWD/.." GOFLAGS=-buildvcs=true go install -trimpath ./cmd/ccfg`},
 		{"archive", "goreleaser", `

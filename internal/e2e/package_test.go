@@ -7,19 +7,17 @@ import (
 	"testing"
 )
 
-// verify runs the judge's own tool for the format. It allows the warnings about
-// what only the setter can supply: a licence, and a validator of answers.
+// verify runs the judge's own tool for the format. It allows the warning about
+// what only the setter can supply: a licence.
 func verify(s *shell, format string) {
 	s.t.Helper()
 	command, finished := "verifyproblem problem", " 0 errors"
 	if format != "legacy" {
-		// Any other warning makes its status 1.
-		s.write("problem/.bapctools.yaml", "ignore_warning: [No dedicated answer validators found.]\n")
 		command, finished = "cd problem && bt validate --no-bar", "Answer validation: Done"
 	}
 	output := s.run(command, finished)
 	for line := range strings.Lines(output) {
-		if strings.Contains(line, "WARNING") && !strings.Contains(line, "License is 'unknown'") && !strings.Contains(line, "No dedicated answer validators") {
+		if strings.Contains(line, "WARNING") && !strings.Contains(line, "License is 'unknown'") {
 			s.t.Fatalf("%s\n%s", line, output)
 		}
 	}
@@ -38,6 +36,7 @@ func eachFormat(t *testing.T, test func(s *shell, format string)) {
 }
 
 func TestWorkedProblemsPassTheJudgesTools(t *testing.T) {
+	t.Parallel()
 	for name, flags := range map[string]string{
 		"stalls":  "--solution right.cpp --time-limit 1.5",
 		"parcels": "--solution right.cpp --memory-limit 512",
@@ -54,6 +53,7 @@ func TestWorkedProblemsPassTheJudgesTools(t *testing.T) {
 }
 
 func TestJudgesEnforceASubtasksBounds(t *testing.T) {
+	t.Parallel()
 	eachFormat(t, func(s *shell, format string) {
 		s.run("ccfg init stalls")
 		s.run("ccfg export problem.ccfg --to kattis --out problem --solution right.cpp --seed 1 --count 2 --format " + format)
@@ -66,6 +66,7 @@ func TestJudgesEnforceASubtasksBounds(t *testing.T) {
 }
 
 func TestPointsAndAwkwardText(t *testing.T) {
+	t.Parallel()
 	s := newShell(t)
 	s.needs("verifyproblem", "lualatex", "tidy", "g++")
 	s.run("ccfg init stalls")
@@ -96,6 +97,7 @@ sys.exit(42 if len(words) == 2 and all(w.isdigit() and len(w) < 9 for w in words
 }
 
 func TestCheckersWorkOnTheJudge(t *testing.T) {
+	t.Parallel()
 	for name, checker := range checkers {
 		t.Run(checker.protocol, func(t *testing.T) {
 			eachFormat(t, func(s *shell, format string) {
