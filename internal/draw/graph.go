@@ -79,11 +79,12 @@ func (g *graph) build(m int) (edges []edge, names []int64, ok bool) {
 	case !g.layout.rooted && !directed:
 		g.flip(edges)
 	}
-	if !g.layout.inOrder {
-		shuffle(g.random, edges, m)
-	}
+	// While children still come in order, half of these look-ups are sequential.
 	for i, e := range edges {
 		edges[i] = edge{label[e.u], label[e.v]}
+	}
+	if !g.layout.inOrder {
+		shuffle(g.random, edges, m)
 	}
 	return edges, names, true
 }
@@ -120,49 +121,30 @@ func (g *graph) orientByRank(edges []edge, n int) {
 
 // tree appends the edges of a tree on n vertices, each from parent to child.
 func (g *graph) tree(edges []edge, n int) []edge {
-	var parent func(child int) int
-	switch style := g.intn(6); {
-	case g.shape == Path:
-		parent = func(child int) int { return child - 1 }
-	case g.shape == Star:
-		parent = func(int) int { return 0 }
-	case g.shape == Binary:
-		parent = func(child int) int { return (child - 1) / 2 }
-	case g.shape == Caterpillar:
-		spine := (n + 1) / 2
-		parent = func(child int) int {
-			if child < spine {
-				return child - 1
-			}
-			return g.intn(spine)
-		}
-	case style == 3: // shallow
-		parent = g.intn
-	case style == 4: // deep
-		reach := 2 << g.intn(5)
-		parent = func(child int) int { return child - 1 - g.intn(min(child, reach)) }
-	case style == 5: // a few hubs: an end of an earlier edge
-		parent = func(child int) int {
-			end := g.intn(2*child - 1)
-			if end%2 == 0 {
-				return end / 2
-			}
-			return int(edges[end/2].u)
-		}
-	default: // Aldous's construction: once relabelled, every tree is as likely
-		var draws [256]int64
-		for child := 1; child < n; {
-			batch := draws[:min(len(draws), n-child)]
-			g.fill(batch, 0, uint64(n-1))
-			for _, parent := range batch {
-				edges = append(edges, edge{int32(min(int64(child-1), parent)), int32(child)})
-				child++
-			}
-		}
-		return edges
-	}
+	style, reach, spine := g.intn(6), 2<<g.intn(5), (n+1)/2
 	for child := 1; child < n; child++ {
-		edges = append(edges, edge{int32(parent(child)), int32(child)})
+		var parent int
+		switch {
+		case g.shape == Path, g.shape == Caterpillar && child < spine:
+			parent = child - 1
+		case g.shape == Star:
+		case g.shape == Binary:
+			parent = (child - 1) / 2
+		case g.shape == Caterpillar:
+			parent = g.index(spine)
+		case style == 3: // shallow
+			parent = g.index(child)
+		case style == 4: // deep
+			parent = child - 1 - g.index(min(child, reach))
+		case style == 5: // a few hubs: an end of an earlier edge
+			end := g.index(2*child - 1)
+			if parent = end / 2; end%2 == 1 {
+				parent = int(edges[end/2].u)
+			}
+		default: // Aldous's construction: once relabelled, every tree is as likely
+			parent = min(child-1, g.index(n))
+		}
+		edges = append(edges, edge{int32(parent), int32(child)})
 	}
 	return edges
 }
@@ -282,11 +264,11 @@ func (g *graph) pair(n int, loops, directed bool) edge {
 		}
 		return e
 	}
-	u := g.intn(n)
+	u := g.index(n)
 	if loops {
 		return edge{int32(u), int32(g.intn(n))}
 	}
-	v := g.intn(n - 1)
+	v := g.index(n - 1)
 	if v >= u {
 		v++
 	}

@@ -94,9 +94,10 @@ func ends(edges []edge, second bool, names []int64, first, offset int64) func([]
 			if second {
 				end = e.v
 			}
-			if dst[i] = first + int64(end) - offset; names != nil {
-				dst[i] = names[end] - offset
-			}
+			dst[i] = first - offset + int64(end)
+		}
+		for i := 0; names != nil && i < len(dst); i++ {
+			dst[i] = names[dst[i]-first+offset] - offset
 		}
 	}
 }

@@ -69,6 +69,16 @@ func (r *random) below(n uint64) uint64 {
 
 func (r *random) intn(n int) int { return int(r.below(uint64(n))) }
 
+// index is intn for a hot loop: for an n that fits in memory, rejection would change next to nothing.
+func (r *random) index(n int) int {
+	if r.source != nil {
+		return r.intn(n)
+	}
+	r.bits++
+	hi, _ := bits.Mul64(r.word(), uint64(n))
+	return int(hi)
+}
+
 // oneIn is true once in n times, and false for the simplest choice.
 func (r *random) oneIn(n int) bool { return r.intn(n) == n-1 }
 
@@ -175,6 +185,17 @@ func shuffle[T any](r *random, items []T, count int) {
 	}
 	r.bits += int64(max(count, 0)) * int64(bits.Len(uint(len(items))))
 	state := r.state
+	if count == len(items)-1 {
+		// Inside out: the part that is shuffled grows, so the early swaps stay in the cache.
+		for i, item := range items {
+			state += wyStep
+			hi, lo := bits.Mul64(state, state^wyMix)
+			j, _ := bits.Mul64(hi^lo, uint64(i+1))
+			items[i] = items[j]
+			items[j] = item
+		}
+		count = 0
+	}
 	for i := range count {
 		state += wyStep
 		hi, lo := bits.Mul64(state, state^wyMix)
@@ -195,7 +216,7 @@ func (r *random) permutation(n int) []int32 {
 		shuffle(r, order, n)
 		return order
 	}
-	// Inside out: the part that is shuffled grows, so the early swaps stay in the cache.
+	// This is shuffle, without the pass that would fill the table first.
 	r.bits += int64(n) * int64(bits.Len(uint(n)))
 	state := r.state
 	for i := range order {
