@@ -7,17 +7,19 @@ import (
 	"testing"
 )
 
-// verify runs the judge's own tool for the format. It allows the warning about
-// what only the setter can supply: a licence.
+// verify runs the judge's own tool for the format. It allows the warnings about
+// what only the setter can supply: a licence, and a validator of answers.
 func verify(s *shell, format string) {
 	s.t.Helper()
 	command, finished := "verifyproblem problem", " 0 errors"
 	if format != "legacy" {
+		// Any other warning makes its status 1.
+		s.write("problem/.bapctools.yaml", "ignore_warning: [No dedicated answer validators found.]\n")
 		command, finished = "cd problem && bt validate --no-bar", "Answer validation: Done"
 	}
 	output := s.run(command, finished)
 	for line := range strings.Lines(output) {
-		if strings.Contains(line, "WARNING") && !strings.Contains(line, "License is 'unknown'") {
+		if strings.Contains(line, "WARNING") && !strings.Contains(line, "License is 'unknown'") && !strings.Contains(line, "No dedicated answer validators") {
 			s.t.Fatalf("%s\n%s", line, output)
 		}
 	}

@@ -15,31 +15,10 @@ import (
 	"github.com/ccfg-lang/ccfg-go/internal/runner"
 )
 
-// answerValidator checks what can be said of any answer. BAPCtools fails a package that has none.
-const answerValidator = `#!/usr/bin/env python3
-"""Accepts an answer that is UTF-8 text with no control characters. Add this problem's own format."""
-import sys
-
-
-def is_text(answer: bytes) -> bool:
-    try:
-        return all(word.isprintable() for word in answer.decode("utf-8").split())
-    except UnicodeDecodeError:
-        return False
-
-
-sys.exit(42 if is_text(sys.stdin.buffer.read()) else 43)
-`
-
 func (e *exporter) writeValidator() error {
 	source, err := cpp.Export((*core.Grammar)(e.Grammar), cpp.Options{Kattis: true})
 	if err != nil {
 		return err
-	}
-	if e.Format != Legacy {
-		if err := e.stage.write("answer_validators/text.py", []byte(answerValidator)); err != nil {
-			return err
-		}
 	}
 	return e.stage.write("input_validators/validator.cpp", source)
 }
