@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync"
 	"testing"
@@ -69,8 +70,11 @@ func (s *shell) try(script string) (string, int) {
 	if _, exited := errors.AsType[*exec.ExitError](err); err != nil && !exited {
 		s.t.Fatal(err)
 	}
-	return string(output), cmd.ProcessState.ExitCode()
+	return colour.ReplaceAllString(string(output), ""), cmd.ProcessState.ExitCode()
 }
+
+// colour matches the escape codes that bt prints wherever CI is set.
+var colour = regexp.MustCompile("\x1b\\[[0-9;]*m")
 
 // run requires a script to succeed, and to print each of the texts.
 func (s *shell) run(script string, prints ...string) string {
