@@ -22,7 +22,7 @@ linters:
   exclusions:
     rules:
       # Ollama reads only max_tokens, which go-openai calls deprecated.
-      - path: internal/llm/
+      - path: internal/translate/llm/
         text: "SA1019: .*MaxTokens"
 
 formatters:

@@ -13,7 +13,7 @@ import (
 	"text/tabwriter"
 	"time"
 
-	"github.com/ccfg-lang/ccfg-go/internal/runner"
+	"github.com/ccfg-lang/ccfg-go/internal/judge/runner"
 )
 
 // bench is one benchmark's workplace.

@@ -12,11 +12,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/ccfg-lang/ccfg-go/internal/compare"
-	"github.com/ccfg-lang/ccfg-go/internal/mutate"
-	"github.com/ccfg-lang/ccfg-go/internal/mutate/mutant"
-	"github.com/ccfg-lang/ccfg-go/internal/runner"
-	"github.com/ccfg-lang/ccfg-go/internal/testset"
+	"github.com/ccfg-lang/ccfg-go/internal/judge/compare"
+	"github.com/ccfg-lang/ccfg-go/internal/judge/runner"
+	"github.com/ccfg-lang/ccfg-go/internal/judge/testset"
+	"github.com/ccfg-lang/ccfg-go/internal/tool/mutate"
+	"github.com/ccfg-lang/ccfg-go/internal/tool/mutate/mutant"
 )
 
 //go:embed testdata/routes.cpp

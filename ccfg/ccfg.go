@@ -20,8 +20,8 @@ import (
 	"io/fs"
 	"os"
 
-	"github.com/ccfg-lang/ccfg-go/internal/core"
-	"github.com/ccfg-lang/ccfg-go/internal/diag"
+	"github.com/ccfg-lang/ccfg-go/internal/base/diag"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
 )
 
 // A Grammar is a compiled grammar. It is immutable, and safe for concurrent use.

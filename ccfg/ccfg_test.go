@@ -11,7 +11,7 @@ import (
 	"testing/fstest"
 
 	"github.com/ccfg-lang/ccfg-go/ccfg"
-	"github.com/ccfg-lang/ccfg-go/internal/diag"
+	"github.com/ccfg-lang/ccfg-go/internal/base/diag"
 )
 
 const array = `input:

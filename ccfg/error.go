@@ -1,6 +1,6 @@
 package ccfg
 
-import "github.com/ccfg-lang/ccfg-go/internal/diag"
+import "github.com/ccfg-lang/ccfg-go/internal/base/diag"
 
 // A Diagnostic is one error or warning about a grammar.
 type Diagnostic struct {

@@ -4,7 +4,7 @@ import (
 	"reflect"
 	"strconv"
 
-	"github.com/ccfg-lang/ccfg-go/internal/values"
+	"github.com/ccfg-lang/ccfg-go/internal/input/values"
 )
 
 // An Input is a valid input whose variables can be read as Go values. It comes

@@ -8,7 +8,7 @@ import (
 
 	"github.com/ccfg-lang/ccfg-go/ccfg"
 	"github.com/ccfg-lang/ccfg-go/grammars"
-	"github.com/ccfg-lang/ccfg-go/internal/reference"
+	"github.com/ccfg-lang/ccfg-go/internal/testing/reference"
 	"github.com/ccfg-lang/ccfg-go/sampler"
 	"github.com/ccfg-lang/ccfg-go/validator"
 )

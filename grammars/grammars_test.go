@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/ccfg-lang/ccfg-go/grammars"
-	"github.com/ccfg-lang/ccfg-go/internal/syntax"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/syntax"
 )
 
 func TestSourcesAreCommentedAndCanonical(t *testing.T) {

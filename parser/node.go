@@ -3,7 +3,7 @@ package parser
 import (
 	"strings"
 
-	"github.com/ccfg-lang/ccfg-go/internal/syntax"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/syntax"
 )
 
 // A Node is a part of a [File].

@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/ccfg-lang/ccfg-go/internal/diag"
-	"github.com/ccfg-lang/ccfg-go/internal/source"
-	"github.com/ccfg-lang/ccfg-go/internal/syntax"
+	"github.com/ccfg-lang/ccfg-go/internal/base/diag"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/source"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/syntax"
 )
 
 // A File is a parsed grammar. It is immutable, and safe for concurrent use.

@@ -3,8 +3,8 @@ package sampler
 import (
 	"errors"
 
-	"github.com/ccfg-lang/ccfg-go/internal/diag"
-	"github.com/ccfg-lang/ccfg-go/internal/draw"
+	"github.com/ccfg-lang/ccfg-go/internal/base/diag"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
 )
 
 // The reasons for which there is no input. An *Error matches one of them with errors.Is.

@@ -2,8 +2,8 @@ package sampler
 
 import (
 	"github.com/ccfg-lang/ccfg-go/ccfg"
-	"github.com/ccfg-lang/ccfg-go/internal/core"
-	"github.com/ccfg-lang/ccfg-go/internal/draw"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
 )
 
 // Mode is how numbers are picked from what the constraints allow.

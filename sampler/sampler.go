@@ -11,8 +11,8 @@ import (
 	"io"
 
 	"github.com/ccfg-lang/ccfg-go/ccfg"
-	"github.com/ccfg-lang/ccfg-go/internal/core"
-	"github.com/ccfg-lang/ccfg-go/internal/draw"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
 )
 
 // Options say what to draw. The zero value draws uniformly, from seed 0.

@@ -6,8 +6,8 @@ import (
 	"errors"
 
 	"github.com/ccfg-lang/ccfg-go/ccfg"
-	"github.com/ccfg-lang/ccfg-go/internal/core"
-	"github.com/ccfg-lang/ccfg-go/internal/shrink"
+	"github.com/ccfg-lang/ccfg-go/internal/input/shrink"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
 	"github.com/ccfg-lang/ccfg-go/validator"
 )
 

@@ -14,7 +14,7 @@ import (
 
 	"github.com/ccfg-lang/ccfg-go/ccfg"
 	"github.com/ccfg-lang/ccfg-go/grammars"
-	"github.com/ccfg-lang/ccfg-go/internal/conformance"
+	"github.com/ccfg-lang/ccfg-go/internal/testing/conformance"
 	"github.com/ccfg-lang/ccfg-go/sampler"
 	"github.com/ccfg-lang/ccfg-go/validator"
 )

@@ -8,7 +8,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/ccfg-lang/ccfg-go/internal/llm"
+	"github.com/ccfg-lang/ccfg-go/internal/translate/llm"
 	"github.com/ccfg-lang/ccfg-go/sampler"
 	"github.com/ccfg-lang/ccfg-go/validator"
 )

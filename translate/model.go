@@ -3,7 +3,7 @@ package translate
 import (
 	"context"
 
-	"github.com/ccfg-lang/ccfg-go/internal/llm"
+	"github.com/ccfg-lang/ccfg-go/internal/translate/llm"
 )
 
 // A Model is a language model, from [Server] or [ModelFunc].

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/ccfg-lang/ccfg-go/grammars"
-	"github.com/ccfg-lang/ccfg-go/internal/llm"
-	"github.com/ccfg-lang/ccfg-go/internal/llm/llmtest"
+	"github.com/ccfg-lang/ccfg-go/internal/translate/llm"
+	"github.com/ccfg-lang/ccfg-go/internal/translate/llm/llmtest"
 )
 
 // TestRealModel requires the conversation to work, whatever the model makes of it.

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ccfg-lang/ccfg-go/internal/llm"
+	"github.com/ccfg-lang/ccfg-go/internal/translate/llm"
 )
 
 //go:embed prompt.md

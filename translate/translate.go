@@ -14,9 +14,9 @@ import (
 	"slices"
 
 	"github.com/ccfg-lang/ccfg-go/ccfg"
-	"github.com/ccfg-lang/ccfg-go/internal/rules"
-	"github.com/ccfg-lang/ccfg-go/internal/statement"
-	"github.com/ccfg-lang/ccfg-go/internal/textfile"
+	"github.com/ccfg-lang/ccfg-go/internal/base/textfile"
+	"github.com/ccfg-lang/ccfg-go/internal/translate/rules"
+	"github.com/ccfg-lang/ccfg-go/internal/translate/statement"
 )
 
 // ErrNoTranslation reports that no grammar passed verification.

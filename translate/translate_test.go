@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/ccfg-lang/ccfg-go/internal/llm"
-	"github.com/ccfg-lang/ccfg-go/internal/llm/llmtest"
+	"github.com/ccfg-lang/ccfg-go/internal/translate/llm"
+	"github.com/ccfg-lang/ccfg-go/internal/translate/llm/llmtest"
 )
 
 const (

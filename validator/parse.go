@@ -5,8 +5,8 @@ import (
 	"io"
 
 	"github.com/ccfg-lang/ccfg-go/ccfg"
-	"github.com/ccfg-lang/ccfg-go/internal/core"
-	"github.com/ccfg-lang/ccfg-go/internal/values"
+	"github.com/ccfg-lang/ccfg-go/internal/input/values"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
 )
 
 // Parse is [Validate] for a caller that wants the values too. It holds all of

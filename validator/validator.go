@@ -11,8 +11,8 @@ import (
 	"io"
 
 	"github.com/ccfg-lang/ccfg-go/ccfg"
-	"github.com/ccfg-lang/ccfg-go/internal/core"
-	"github.com/ccfg-lang/ccfg-go/internal/match"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/match"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
 )
 
 // Every *Error wraps one of these.

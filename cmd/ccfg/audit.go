@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/ccfg-lang/ccfg-go/internal/audit"
-	"github.com/ccfg-lang/ccfg-go/internal/progress"
-	"github.com/ccfg-lang/ccfg-go/internal/statement"
-	"github.com/ccfg-lang/ccfg-go/internal/testset"
+	"github.com/ccfg-lang/ccfg-go/internal/base/progress"
+	"github.com/ccfg-lang/ccfg-go/internal/judge/testset"
+	"github.com/ccfg-lang/ccfg-go/internal/tool/audit"
+	"github.com/ccfg-lang/ccfg-go/internal/translate/statement"
 )
 
 type auditCmd struct {

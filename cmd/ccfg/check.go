@@ -7,9 +7,9 @@ import (
 	"os"
 
 	"github.com/ccfg-lang/ccfg-go/ccfg"
-	"github.com/ccfg-lang/ccfg-go/internal/core"
-	"github.com/ccfg-lang/ccfg-go/internal/diag"
-	"github.com/ccfg-lang/ccfg-go/internal/explain"
+	"github.com/ccfg-lang/ccfg-go/internal/base/diag"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
+	"github.com/ccfg-lang/ccfg-go/internal/tool/explain"
 )
 
 type checkCmd struct {

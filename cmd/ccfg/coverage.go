@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/ccfg-lang/ccfg-go/internal/core"
-	"github.com/ccfg-lang/ccfg-go/internal/coverage"
-	"github.com/ccfg-lang/ccfg-go/internal/suite"
+	"github.com/ccfg-lang/ccfg-go/internal/input/coverage"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
+	"github.com/ccfg-lang/ccfg-go/internal/tool/suite"
 )
 
 // reached is what some tests reach of a grammar's bounds and alternatives.

@@ -10,8 +10,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/ccfg-lang/ccfg-go/internal/atomicfile"
-	"github.com/ccfg-lang/ccfg-go/internal/stress"
+	"github.com/ccfg-lang/ccfg-go/internal/base/atomicfile"
+	"github.com/ccfg-lang/ccfg-go/internal/tool/stress"
 )
 
 // A destination is where a failing input goes: the path that the user gave, or

@@ -9,9 +9,9 @@ import (
 	"os"
 	"slices"
 
-	"github.com/ccfg-lang/ccfg-go/internal/atomicfile"
-	"github.com/ccfg-lang/ccfg-go/internal/eval"
-	"github.com/ccfg-lang/ccfg-go/internal/progress"
+	"github.com/ccfg-lang/ccfg-go/internal/base/atomicfile"
+	"github.com/ccfg-lang/ccfg-go/internal/base/progress"
+	"github.com/ccfg-lang/ccfg-go/internal/tool/eval"
 	"github.com/ccfg-lang/ccfg-go/translate"
 )
 

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/ccfg-lang/ccfg-go/internal/diag"
-	"github.com/ccfg-lang/ccfg-go/internal/draw"
+	"github.com/ccfg-lang/ccfg-go/internal/base/diag"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
 	"github.com/ccfg-lang/ccfg-go/sampler"
 )
 

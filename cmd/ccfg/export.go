@@ -9,13 +9,13 @@ import (
 	"slices"
 
 	"github.com/ccfg-lang/ccfg-go/ccfg"
-	"github.com/ccfg-lang/ccfg-go/internal/atomicfile"
-	"github.com/ccfg-lang/ccfg-go/internal/core"
-	"github.com/ccfg-lang/ccfg-go/internal/export/cpp"
-	"github.com/ccfg-lang/ccfg-go/internal/export/section"
-	"github.com/ccfg-lang/ccfg-go/internal/kattis"
-	"github.com/ccfg-lang/ccfg-go/internal/progress"
-	"github.com/ccfg-lang/ccfg-go/internal/syntax"
+	"github.com/ccfg-lang/ccfg-go/internal/base/atomicfile"
+	"github.com/ccfg-lang/ccfg-go/internal/base/progress"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/syntax"
+	"github.com/ccfg-lang/ccfg-go/internal/tool/export/cpp"
+	"github.com/ccfg-lang/ccfg-go/internal/tool/export/section"
+	"github.com/ccfg-lang/ccfg-go/internal/tool/kattis"
 )
 
 type exportCmd struct {

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/ccfg-lang/ccfg-go/internal/runner"
-	"github.com/ccfg-lang/ccfg-go/internal/stress"
+	"github.com/ccfg-lang/ccfg-go/internal/judge/runner"
+	"github.com/ccfg-lang/ccfg-go/internal/tool/stress"
 )
 
 // findingFlags belong to the commands that end with a failing input.

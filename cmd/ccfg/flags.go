@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/ccfg-lang/ccfg-go/internal/parallel"
+	"github.com/ccfg-lang/ccfg-go/internal/base/parallel"
 )
 
 type seedFlag struct {

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/ccfg-lang/ccfg-go/internal/confine"
-	"github.com/ccfg-lang/ccfg-go/internal/runner"
+	"github.com/ccfg-lang/ccfg-go/internal/judge/confine"
+	"github.com/ccfg-lang/ccfg-go/internal/judge/runner"
 )
 
 // confineFlag belongs to every command that runs code that a model wrote.

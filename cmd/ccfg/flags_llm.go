@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/ccfg-lang/ccfg-go/internal/llm"
+	"github.com/ccfg-lang/ccfg-go/internal/translate/llm"
 )
 
 // llmFlags name a language model. The key has no flag, since other users of the

@@ -6,7 +6,7 @@ import (
 	"net/http/httptest"
 	"testing"
 
-	"github.com/ccfg-lang/ccfg-go/internal/llm"
+	"github.com/ccfg-lang/ccfg-go/internal/translate/llm"
 )
 
 func TestKeyGoesOnlyToItsServer(t *testing.T) {

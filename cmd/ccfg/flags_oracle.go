@@ -6,11 +6,11 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/ccfg-lang/ccfg-go/internal/confine"
-	"github.com/ccfg-lang/ccfg-go/internal/parallel"
-	"github.com/ccfg-lang/ccfg-go/internal/progress"
-	"github.com/ccfg-lang/ccfg-go/internal/runner"
-	"github.com/ccfg-lang/ccfg-go/internal/stress"
+	"github.com/ccfg-lang/ccfg-go/internal/base/parallel"
+	"github.com/ccfg-lang/ccfg-go/internal/base/progress"
+	"github.com/ccfg-lang/ccfg-go/internal/judge/confine"
+	"github.com/ccfg-lang/ccfg-go/internal/judge/runner"
+	"github.com/ccfg-lang/ccfg-go/internal/tool/stress"
 )
 
 // oracleFlags say where the expected output comes from.

@@ -9,8 +9,8 @@ import (
 
 	"github.com/mattn/go-shellwords"
 
-	"github.com/ccfg-lang/ccfg-go/internal/compare"
-	"github.com/ccfg-lang/ccfg-go/internal/runner"
+	"github.com/ccfg-lang/ccfg-go/internal/judge/compare"
+	"github.com/ccfg-lang/ccfg-go/internal/judge/runner"
 )
 
 // programFlags belong to every command that runs programs.

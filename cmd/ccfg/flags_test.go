@@ -7,7 +7,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/ccfg-lang/ccfg-go/internal/parallel"
+	"github.com/ccfg-lang/ccfg-go/internal/base/parallel"
 )
 
 func TestSharedFlags(t *testing.T) {

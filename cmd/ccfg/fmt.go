@@ -9,10 +9,10 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/ccfg-lang/ccfg-go/internal/atomicfile"
-	"github.com/ccfg-lang/ccfg-go/internal/paperjson"
-	"github.com/ccfg-lang/ccfg-go/internal/source"
-	"github.com/ccfg-lang/ccfg-go/internal/syntax"
+	"github.com/ccfg-lang/ccfg-go/internal/base/atomicfile"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/paperjson"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/source"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/syntax"
 )
 
 type fmtCmd struct {

@@ -12,13 +12,13 @@ import (
 	"strings"
 
 	"github.com/ccfg-lang/ccfg-go/ccfg"
-	"github.com/ccfg-lang/ccfg-go/internal/atomicfile"
-	"github.com/ccfg-lang/ccfg-go/internal/core"
-	"github.com/ccfg-lang/ccfg-go/internal/draw"
-	"github.com/ccfg-lang/ccfg-go/internal/nearmiss"
-	"github.com/ccfg-lang/ccfg-go/internal/parallel"
-	"github.com/ccfg-lang/ccfg-go/internal/progress"
-	"github.com/ccfg-lang/ccfg-go/internal/stress"
+	"github.com/ccfg-lang/ccfg-go/internal/base/atomicfile"
+	"github.com/ccfg-lang/ccfg-go/internal/base/parallel"
+	"github.com/ccfg-lang/ccfg-go/internal/base/progress"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
+	"github.com/ccfg-lang/ccfg-go/internal/input/nearmiss"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
+	"github.com/ccfg-lang/ccfg-go/internal/tool/stress"
 	"github.com/ccfg-lang/ccfg-go/sampler"
 )
 

@@ -11,13 +11,13 @@ import (
 	"strings"
 
 	"github.com/ccfg-lang/ccfg-go/ccfg"
-	"github.com/ccfg-lang/ccfg-go/internal/atomicfile"
-	"github.com/ccfg-lang/ccfg-go/internal/hunt"
-	"github.com/ccfg-lang/ccfg-go/internal/llm"
-	"github.com/ccfg-lang/ccfg-go/internal/runner"
-	"github.com/ccfg-lang/ccfg-go/internal/statement"
-	"github.com/ccfg-lang/ccfg-go/internal/stress"
-	"github.com/ccfg-lang/ccfg-go/internal/testset"
+	"github.com/ccfg-lang/ccfg-go/internal/base/atomicfile"
+	"github.com/ccfg-lang/ccfg-go/internal/judge/runner"
+	"github.com/ccfg-lang/ccfg-go/internal/judge/testset"
+	"github.com/ccfg-lang/ccfg-go/internal/tool/hunt"
+	"github.com/ccfg-lang/ccfg-go/internal/tool/stress"
+	"github.com/ccfg-lang/ccfg-go/internal/translate/llm"
+	"github.com/ccfg-lang/ccfg-go/internal/translate/statement"
 	"github.com/ccfg-lang/ccfg-go/translate"
 )
 

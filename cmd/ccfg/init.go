@@ -13,7 +13,7 @@ import (
 	"text/tabwriter"
 
 	"github.com/ccfg-lang/ccfg-go/grammars"
-	"github.com/ccfg-lang/ccfg-go/internal/atomicfile"
+	"github.com/ccfg-lang/ccfg-go/internal/base/atomicfile"
 )
 
 type initCmd struct {

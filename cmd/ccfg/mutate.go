@@ -11,13 +11,13 @@ import (
 	"path/filepath"
 	"text/tabwriter"
 
-	"github.com/ccfg-lang/ccfg-go/internal/atomicfile"
-	"github.com/ccfg-lang/ccfg-go/internal/mutate"
-	"github.com/ccfg-lang/ccfg-go/internal/mutate/mutant"
-	"github.com/ccfg-lang/ccfg-go/internal/parallel"
-	"github.com/ccfg-lang/ccfg-go/internal/progress"
-	page "github.com/ccfg-lang/ccfg-go/internal/report"
-	"github.com/ccfg-lang/ccfg-go/internal/testset"
+	"github.com/ccfg-lang/ccfg-go/internal/base/atomicfile"
+	"github.com/ccfg-lang/ccfg-go/internal/base/parallel"
+	"github.com/ccfg-lang/ccfg-go/internal/base/progress"
+	"github.com/ccfg-lang/ccfg-go/internal/judge/testset"
+	"github.com/ccfg-lang/ccfg-go/internal/tool/mutate"
+	"github.com/ccfg-lang/ccfg-go/internal/tool/mutate/mutant"
+	page "github.com/ccfg-lang/ccfg-go/internal/tool/report"
 )
 
 type mutateCmd struct {

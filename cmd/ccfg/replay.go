@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/ccfg-lang/ccfg-go/internal/compare"
-	"github.com/ccfg-lang/ccfg-go/internal/runner"
+	"github.com/ccfg-lang/ccfg-go/internal/judge/compare"
+	"github.com/ccfg-lang/ccfg-go/internal/judge/runner"
 	"github.com/ccfg-lang/ccfg-go/sampler"
 )
 

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/ccfg-lang/ccfg-go/internal/runner"
-	"github.com/ccfg-lang/ccfg-go/internal/stress"
-	"github.com/ccfg-lang/ccfg-go/internal/testset"
+	"github.com/ccfg-lang/ccfg-go/internal/judge/runner"
+	"github.com/ccfg-lang/ccfg-go/internal/judge/testset"
+	"github.com/ccfg-lang/ccfg-go/internal/tool/stress"
 	"github.com/ccfg-lang/ccfg-go/validator"
 )
 

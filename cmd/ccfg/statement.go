@@ -6,7 +6,7 @@ import (
 	"os"
 	"strings"
 
-	"github.com/ccfg-lang/ccfg-go/internal/textfile"
+	"github.com/ccfg-lang/ccfg-go/internal/base/textfile"
 )
 
 // readText decodes a text file that a user wrote, or standard input for "-".

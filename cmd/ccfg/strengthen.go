@@ -9,13 +9,13 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/ccfg-lang/ccfg-go/internal/atomicfile"
-	"github.com/ccfg-lang/ccfg-go/internal/llm"
-	"github.com/ccfg-lang/ccfg-go/internal/mutate"
-	"github.com/ccfg-lang/ccfg-go/internal/parallel"
-	"github.com/ccfg-lang/ccfg-go/internal/strengthen"
-	"github.com/ccfg-lang/ccfg-go/internal/stress"
-	"github.com/ccfg-lang/ccfg-go/internal/testset"
+	"github.com/ccfg-lang/ccfg-go/internal/base/atomicfile"
+	"github.com/ccfg-lang/ccfg-go/internal/base/parallel"
+	"github.com/ccfg-lang/ccfg-go/internal/judge/testset"
+	"github.com/ccfg-lang/ccfg-go/internal/tool/mutate"
+	"github.com/ccfg-lang/ccfg-go/internal/tool/strengthen"
+	"github.com/ccfg-lang/ccfg-go/internal/tool/stress"
+	"github.com/ccfg-lang/ccfg-go/internal/translate/llm"
 )
 
 type strengthenCmd struct {

@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/ccfg-lang/ccfg-go/ccfg"
-	"github.com/ccfg-lang/ccfg-go/internal/stress"
-	"github.com/ccfg-lang/ccfg-go/internal/testset"
+	"github.com/ccfg-lang/ccfg-go/internal/judge/testset"
+	"github.com/ccfg-lang/ccfg-go/internal/tool/stress"
 	"github.com/ccfg-lang/ccfg-go/sampler"
 	"github.com/ccfg-lang/ccfg-go/validator"
 )

@@ -10,12 +10,12 @@ import (
 	"path/filepath"
 
 	"github.com/ccfg-lang/ccfg-go/ccfg"
-	"github.com/ccfg-lang/ccfg-go/internal/atomicfile"
-	"github.com/ccfg-lang/ccfg-go/internal/core"
-	"github.com/ccfg-lang/ccfg-go/internal/draw"
-	"github.com/ccfg-lang/ccfg-go/internal/progress"
-	page "github.com/ccfg-lang/ccfg-go/internal/report"
-	"github.com/ccfg-lang/ccfg-go/internal/suite"
+	"github.com/ccfg-lang/ccfg-go/internal/base/atomicfile"
+	"github.com/ccfg-lang/ccfg-go/internal/base/progress"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
+	page "github.com/ccfg-lang/ccfg-go/internal/tool/report"
+	"github.com/ccfg-lang/ccfg-go/internal/tool/suite"
 )
 
 type suiteCmd struct {

@@ -11,14 +11,14 @@ import (
 	"os"
 	"slices"
 
-	"github.com/ccfg-lang/ccfg-go/internal/atomicfile"
-	"github.com/ccfg-lang/ccfg-go/internal/core"
-	"github.com/ccfg-lang/ccfg-go/internal/coverage"
-	"github.com/ccfg-lang/ccfg-go/internal/match"
-	"github.com/ccfg-lang/ccfg-go/internal/parallel"
-	"github.com/ccfg-lang/ccfg-go/internal/program"
-	"github.com/ccfg-lang/ccfg-go/internal/progress"
-	"github.com/ccfg-lang/ccfg-go/internal/testset"
+	"github.com/ccfg-lang/ccfg-go/internal/base/atomicfile"
+	"github.com/ccfg-lang/ccfg-go/internal/base/parallel"
+	"github.com/ccfg-lang/ccfg-go/internal/base/progress"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/match"
+	"github.com/ccfg-lang/ccfg-go/internal/input/coverage"
+	"github.com/ccfg-lang/ccfg-go/internal/judge/testset"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 )
 
 type validateCmd struct {

@@ -11,10 +11,10 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/ccfg-lang/ccfg-go/ccfg"
-	"github.com/ccfg-lang/ccfg-go/internal/atomicfile"
-	"github.com/ccfg-lang/ccfg-go/internal/boundslog"
-	"github.com/ccfg-lang/ccfg-go/internal/core"
-	"github.com/ccfg-lang/ccfg-go/internal/match"
+	"github.com/ccfg-lang/ccfg-go/internal/base/atomicfile"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/match"
+	"github.com/ccfg-lang/ccfg-go/internal/input/boundslog"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
 )
 
 // protocolFlags make validate answer as a judge's input validator does.

@@ -1,0 +1,266 @@
+package draw
+
+import (
+	"slices"
+
+	"github.com/ccfg-lang/ccfg-go/internal/base/num"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/bounds"
+)
+
+var (
+	one = num.Int(1)
+	two = num.Int(2)
+)
+
+// domain is the values that a site can take, numbered in ascending order by their rank.
+type domain struct {
+	lo, step num.Num
+	members  []num.Num // if set, in place of lo and step
+	last     num.Num   // the highest rank; negative if there is no value
+	unit     num.Num   // the value that stands for 1
+	symbols  bool      // the values have an order but no magnitude
+	prime    bool
+}
+
+func span(x bounds.Interval) domain {
+	return domain{lo: x.Lo, step: one, last: x.Hi.Sub(x.Lo), unit: one}
+}
+
+// domainOf returns what s can be now. Its range must be finite.
+func (r *run) domainOf(s *bounds.Site) domain {
+	x, lattice := r.box.Range(s.Q), r.system.Lattice(s.Q)
+	d := span(x)
+	d.unit, d.prime, d.symbols = s.Scale, s.Prime, s.Kind == bounds.Symbol || s.Kind == bounds.Character
+	if lattice.Members != nil {
+		d.members = lattice.Slice(x)
+		d.last = num.Int(int64(len(d.members) - 1))
+		return d
+	}
+	if lattice.Step.Sign() > 0 {
+		d = d.congruent(lattice.Step, lattice.Offset)
+	}
+	return r.restrict(d, s.Congruences)
+}
+
+// restrict keeps of d what the congruences that apply now allow.
+func (r *run) restrict(d domain, congruences []bounds.Congruence) domain {
+	for _, c := range congruences {
+		modulus, known := r.box.Known(c.Modulus)
+		residue, alsoKnown := r.box.Known(c.Residue)
+		if known && alsoKnown && modulus.IsInt() && residue.IsInt() && modulus.Sign() != 0 && r.box.Holds(c.Guard) {
+			d = d.congruent(modulus.Abs(), residue)
+		}
+	}
+	return d
+}
+
+// congruentSearch bounds the search for a value that meets two congruences.
+const congruentSearch = 1 << 12
+
+// congruent keeps the values that leave residue when divided by modulus.
+func (d domain) congruent(modulus, residue num.Num) domain {
+	skip, period := residue.Sub(d.lo).Mod(modulus), modulus
+	if d.step != one {
+		period = modulus.Quo(num.GCD(modulus, d.step))
+		if num.Int(congruentSearch).Less(period) {
+			return d
+		}
+		for skip = (num.Num{}); skip.Less(period) && d.at(skip).Sub(residue).Mod(modulus).Sign() != 0; {
+			skip = skip.Add(one)
+		}
+		if skip.Equal(period) {
+			d.last = one.Neg()
+			return d
+		}
+	}
+	d.lo, d.step, d.last = d.at(skip), d.step.Mul(period), d.last.Sub(skip).Quo(period).Floor()
+	return d
+}
+
+func (d *domain) isEmpty() bool { return d.last.Sign() < 0 }
+
+func (d *domain) at(rank num.Num) num.Num {
+	if d.members != nil {
+		return d.members[rank.Clamp64()]
+	}
+	return d.lo.Add(d.step.Mul(rank))
+}
+
+// value is at, moved to the next prime if d holds only primes, or else to the one before.
+func (d *domain) value(rank num.Num) num.Num {
+	if !d.prime {
+		return d.at(rank)
+	}
+	for _, step := range [...]num.Num{one, one.Neg()} {
+		for k, tries := rank, 0; k.Sign() >= 0 && !d.last.Less(k) && tries < congruentSearch; k, tries = k.Add(step), tries+1 {
+			if d.at(k).IsPrime() {
+				return d.at(k)
+			}
+		}
+	}
+	return d.at(rank)
+}
+
+// rank returns the rank of the least value that is at least v, or the last rank.
+func (d *domain) rank(v num.Num) num.Num {
+	var rank num.Num
+	switch {
+	case d.members != nil:
+		i, _ := slices.BinarySearchFunc(d.members, v, num.Num.Cmp)
+		rank = num.Int(int64(i))
+	case d.step == one:
+		rank = v.Sub(d.lo)
+	default:
+		rank = v.Sub(d.lo).Quo(d.step).Ceil()
+	}
+	return num.Max(num.Num{}, num.Min(rank, d.last))
+}
+
+// ranksIn returns the ranks of the values in x, or that of a value near it if there is none.
+func (d *domain) ranksIn(x bounds.Interval) bounds.Interval {
+	ranks := bounds.Interval{Lo: d.rank(x.Lo), Hi: d.rank(x.Hi)}
+	if ranks.Lo.Less(ranks.Hi) && x.Hi.Less(d.at(ranks.Hi)) {
+		ranks.Hi = ranks.Hi.Sub(one)
+	}
+	return ranks
+}
+
+// maxRank keeps the ranks of a table, and their differences, inside int64.
+const maxRank = 1 << 61
+
+// coarse thins out a domain whose ranks are too many for a table, keeping its ends nearly in place.
+func (d domain) coarse() domain {
+	if every := d.last.Quo(num.Int(maxRank)).Ceil(); one.Less(every) {
+		d.step, d.last = d.step.Mul(every), d.last.Quo(every).Floor()
+	}
+	return d
+}
+
+// fitsWords reports whether all the values are int64s.
+func (d *domain) fitsWords() bool {
+	_, low := d.at(num.Num{}).Int64()
+	_, high := d.at(d.last).Int64()
+	_, step := d.step.Int64()
+	return low && high && step
+}
+
+// toValues replaces ranks by their values, which must fit.
+func (d *domain) toValues(ranks []int64) {
+	if d.members != nil && !d.prime {
+		for i, rank := range ranks {
+			ranks[i], _ = d.members[rank].Int64()
+		}
+		return
+	}
+	if d.prime {
+		for i, rank := range ranks {
+			ranks[i] = d.value(num.Int(rank)).Clamp64()
+		}
+		return
+	}
+	lo, step := d.lo.Clamp64(), d.step.Clamp64()
+	for i, rank := range ranks {
+		ranks[i] = lo + step*rank
+	}
+}
+
+// smallMost is how large a small number is.
+const smallMost = 10
+
+// window returns the ranks that a mode draws from uniformly. For Log and Edge
+// it draws the window too. A size stays closer to its least value than other numbers do.
+func (r *random) window(d *domain, mode Mode, isSize bool) bounds.Interval {
+	all := bounds.Interval{Hi: d.last}
+	switch mode {
+	case Min:
+		return bounds.Point(num.Num{})
+	case Max:
+		return bounds.Point(d.last)
+	case Edge:
+		inward := num.Min(num.Int(int64(r.intn(3)/2)), d.last)
+		if r.oneIn(2) {
+			return bounds.Point(d.last.Sub(inward))
+		}
+		return bounds.Point(inward)
+	case Small:
+		return d.small(isSize)
+	case Log:
+		if !d.symbols {
+			return d.ranksIn(r.magnitude(d.at(num.Num{}), d.at(d.last)))
+		}
+	}
+	return all
+}
+
+func (d *domain) small(isSize bool) bounds.Interval {
+	all := bounds.Interval{Hi: d.last}
+	if d.symbols {
+		if num.Int(smallMost).Less(d.last) {
+			all.Hi = two
+		}
+		return all
+	}
+	most, beside := d.unit.Mul(num.Int(smallMost)), num.Int(smallMost-1)
+	if isSize {
+		beside = two
+	}
+	ranks := d.ranksIn(bounds.Interval{Lo: most.Neg(), Hi: most})
+	switch {
+	case isSize && !d.at(num.Num{}).Less(most):
+		return bounds.Point(num.Num{})
+	case d.members != nil:
+		beside = num.Min(beside, two)
+	case one.Less(d.step):
+		beside = num.Max(beside.Quo(d.step).Floor(), one)
+	}
+	if d.at(ranks.Lo).Sign() > 0 {
+		ranks.Hi = num.Max(ranks.Hi, beside)
+	} else if d.at(d.last).Sign() < 0 {
+		ranks.Lo = num.Min(ranks.Lo, d.last.Sub(beside))
+	}
+	return ranks.Meet(all)
+}
+
+// magnitude picks the numbers in lo..hi of one sign and one length in bits.
+func (r *random) magnitude(lo, hi num.Num) bounds.Interval {
+	if lo.Sign() < 0 && (hi.Sign() <= 0 || r.oneIn(2)) {
+		x := r.magnitude(num.Max(hi.Neg(), num.Num{}), lo.Neg())
+		return bounds.Interval{Lo: x.Hi.Neg(), Hi: x.Lo.Neg()}
+	}
+	length := func(v num.Num) int64 { return int64(v.BitLen() * max(v.Sign(), 0)) }
+	above, _ := two.Pow(num.Int(r.between(length(lo), length(hi))))
+	return bounds.Interval{Lo: above.Quo(two).Floor(), Hi: above.Sub(one)}
+}
+
+// rankBy draws a rank of d.
+func (r *random) rankBy(d *domain, mode Mode, isSize bool) num.Num {
+	ranks := r.window(d, mode, isSize)
+	offset := r.upTo(ranks.Hi.Sub(ranks.Lo))
+	if r.source == nil || d.at(ranks.Lo).Sign() >= 0 {
+		return ranks.Lo.Add(offset)
+	}
+	// A Source's simplest choice should be the value nearest 0, and the next ones its neighbours.
+	origin := num.Min(d.rank(num.Num{}), ranks.Hi)
+	below, above := origin.Sub(ranks.Lo), ranks.Hi.Sub(origin)
+	switch away := offset.Quo(two).Ceil(); {
+	case !num.Min(below, above).Less(away) && offset.Mod(two).Sign() != 0:
+		return origin.Add(away)
+	case !num.Min(below, above).Less(away):
+		return origin.Sub(away)
+	case below.Less(above):
+		return ranks.Lo.Add(offset)
+	}
+	return ranks.Hi.Sub(offset)
+}
+
+// fillRanks draws each of ranks from a coarse domain.
+func (r *random) fillRanks(ranks []int64, d *domain, mode Mode, isSize bool) {
+	if mode == Log || mode == Edge || r.source != nil {
+		for i := range ranks {
+			ranks[i] = r.rankBy(d, mode, isSize).Clamp64()
+		}
+		return
+	}
+	window := r.window(d, mode, isSize)
+	r.fill(ranks, window.Lo.Clamp64(), uint64(window.Hi.Sub(window.Lo).Clamp64()))
+}

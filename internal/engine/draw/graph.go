@@ -1,0 +1,322 @@
+package draw
+
+import (
+	"slices"
+
+	"github.com/ccfg-lang/ccfg-go/internal/base/hugepage"
+)
+
+// graph builds any mix of the graph predicates the same way: a spanning tree if
+// one is needed, then further edges from the pairs that are allowed, and then
+// labels, orientation and order at random. Until then vertices are numbered so
+// that a parent comes before its children.
+type graph struct {
+	*random
+	// labels[1] is set if the two ends of an edge have ranges of their own.
+	labels [2]labelRange
+	// ordered is 1 if the first end must be the smaller, and -1 if the larger.
+	ordered int
+	shape   Shape
+	layout  layout
+
+	spanning, acyclic, bipartite, dag, simple, simpleDirected bool
+
+	side  []bool     // of each vertex, in a bipartite graph
+	sides [2][]int32 // the vertices of each
+}
+
+type labelRange struct{ first, count int64 }
+
+// layout is how the edges of a tree are written.
+type layout struct {
+	rooted      bool // from parent to child, with the first label for the root
+	upward      bool // from child to parent instead
+	inOrder     bool // by child
+	plainLabels bool
+}
+
+type edge struct{ u, v int32 }
+
+// build returns m edges. An end is a position in names, or above the first label if that is nil.
+func (g *graph) build(m int) (edges []edge, names []int64, ok bool) {
+	// Of a huge range, the edges can touch only so many vertices.
+	sizes := [2]int{int(min(g.labels[0].count, 2*int64(m)+1)), int(min(g.labels[1].count, int64(m)))}
+	n := sizes[0] + sizes[1]
+	edges = hugepage.Make[edge](max(m, n-1))[:0]
+	needsTree := g.spanning || g.acyclic || g.shape.ofGraph()
+	if needsTree && sizes[1] == 0 {
+		edges = g.tree(edges, n)
+	}
+	if g.bipartite && m > 0 {
+		if n < 2 {
+			return nil, nil, false
+		}
+		edges = g.colour(edges, sizes, m, needsTree)
+	}
+	if len(edges) > m {
+		if !g.shape.ofGraph() {
+			shuffle(g.random, edges, m)
+		}
+		edges = edges[:m]
+	}
+	directed := g.simpleDirected && !g.simple && !g.dag && g.ordered == 0 && sizes[1] == 0
+	if directed && !g.layout.rooted {
+		g.flip(edges)
+	}
+	if edges, ok = g.addEdges(edges, n, m, directed); !ok {
+		return nil, nil, false
+	}
+	label, names := g.label(n, sizes)
+	switch {
+	case sizes[1] > 0:
+		orient(edges, func(e edge) bool { return g.side[e.u] })
+	case g.ordered != 0:
+		orient(edges, func(e edge) bool { return label[e.u] > label[e.v] == (g.ordered > 0) })
+	case g.dag:
+		g.orientByRank(edges, n)
+	case g.layout.upward:
+		orient(edges, func(edge) bool { return true })
+	case !g.layout.rooted && !directed:
+		g.flip(edges)
+	}
+	// While children still come in order, half of these look-ups are sequential.
+	for i, e := range edges {
+		edges[i] = edge{label[e.u], label[e.v]}
+	}
+	if !g.layout.inOrder {
+		shuffle(g.random, edges, m)
+	}
+	return edges, names, true
+}
+
+func orient(edges []edge, backwards func(edge) bool) {
+	for i, e := range edges {
+		if backwards(e) {
+			edges[i] = edge{e.v, e.u}
+		}
+	}
+}
+
+// flip turns each edge round on the toss of a coin.
+func (g *graph) flip(edges []edge) {
+	var coins uint64
+	for i := range edges {
+		if i%32 == 0 {
+			coins = g.below(1 << min(32, len(edges)-i))
+		}
+		e := &edges[i]
+		both := (e.u ^ e.v) & -int32(coins&1)
+		e.u, e.v, coins = e.u^both, e.v^both, coins>>1
+	}
+}
+
+func (g *graph) orientByRank(edges []edge, n int) {
+	if g.layout.rooted || g.shape.ofGraph() || !g.oneIn(2) {
+		orient(edges, func(e edge) bool { return e.u > e.v != g.layout.upward })
+		return
+	}
+	rank := g.permutation(n)
+	orient(edges, func(e edge) bool { return rank[e.u] > rank[e.v] })
+}
+
+// tree appends the edges of a tree on n vertices, each from parent to child.
+func (g *graph) tree(edges []edge, n int) []edge {
+	style, reach, spine := g.intn(6), 2<<g.intn(5), (n+1)/2
+	for child := 1; child < n; child++ {
+		var parent int
+		switch {
+		case g.shape == Path, g.shape == Caterpillar && child < spine:
+			parent = child - 1
+		case g.shape == Star:
+		case g.shape == Binary:
+			parent = (child - 1) / 2
+		case g.shape == Caterpillar:
+			parent = g.index(spine)
+		case style == 3: // shallow
+			parent = g.index(child)
+		case style == 4: // deep
+			parent = child - 1 - g.index(min(child, reach))
+		case style == 5: // a few hubs: an end of an earlier edge
+			end := g.index(2*child - 1)
+			if parent = end / 2; end%2 == 1 {
+				parent = int(edges[end/2].u)
+			}
+		default: // Aldous's construction: once relabelled, every tree is as likely
+			parent = min(child-1, g.index(n))
+		}
+		edges = append(edges, edge{int32(parent), int32(child)})
+	}
+	return edges
+}
+
+// colour splits the vertices into two sides that have room for m edges. It
+// keeps the tree if its own sides will do, and else builds one across new sides.
+func (g *graph) colour(tree []edge, sizes [2]int, m int, needsTree bool) []edge {
+	n := sizes[0] + sizes[1]
+	g.side = make([]bool, n)
+	roomy := func(second int) bool {
+		room := int64(second) * int64(n-second)
+		if g.simpleDirected && !g.simple && !g.dag && g.ordered == 0 {
+			room *= 2
+		}
+		return room >= int64(m) || room > 0 && !g.simple && !g.simpleDirected
+	}
+	second := 0
+	for _, e := range tree {
+		if g.side[e.v] = !g.side[e.u]; g.side[e.v] {
+			second++
+		}
+	}
+	rebuild := len(tree) == 0 || !roomy(second)
+	if rebuild {
+		if second = sizes[1]; second == 0 {
+			least := 1
+			for least < n/2 && !roomy(least) {
+				least++
+			}
+			second = least + g.intn(n-2*least+1)
+		}
+		for i := range g.side {
+			g.side[i] = i >= 1 && i <= second
+		}
+		shuffle(g.random, g.side[2:], n)
+		tree = tree[:0]
+	}
+	for v, side := range g.side {
+		own, other := &g.sides[0], g.sides[1]
+		if side {
+			own, other = &g.sides[1], g.sides[0]
+		}
+		if *own = append(*own, int32(v)); rebuild && needsTree && v > 0 {
+			tree = append(tree, edge{other[g.intn(len(other))], int32(v)})
+		}
+	}
+	return tree
+}
+
+// addEdges brings the edges up to m. If directed, u v and v u are different pairs.
+func (g *graph) addEdges(edges []edge, n, m int, directed bool) ([]edge, bool) {
+	if len(edges) == m {
+		return edges, true
+	}
+	unique := g.simple || g.simpleDirected
+	loops := !unique && !g.dag && !g.bipartite && g.ordered == 0
+	room := int64(n) * int64(n-1) / 2
+	if g.bipartite {
+		room = int64(len(g.sides[0])) * int64(len(g.sides[1]))
+	}
+	if directed {
+		room *= 2
+	}
+	if g.acyclic || unique && room < int64(m) || room == 0 && !loops {
+		return nil, false
+	}
+	key := func(e edge) uint64 {
+		if !directed {
+			e = edge{min(e.u, e.v), max(e.u, e.v)}
+		}
+		return uint64(e.u)<<32 | uint64(e.v)
+	}
+	if !unique {
+		for len(edges) < m {
+			edges = append(edges, g.pair(n, loops, directed))
+		}
+		return edges, true
+	}
+	if room <= 3*int64(m) || g.source != nil && room < 1<<12 {
+		used := newKeySet(len(edges))
+		for _, e := range edges {
+			used.add(key(e))
+		}
+		free := make([]edge, 0, room)
+		g.eachPair(n, directed, func(e edge) {
+			if !used.has(key(e)) {
+				free = append(free, e)
+			}
+		})
+		shuffle(g.random, free, m-len(edges))
+		return append(edges, free[:m-len(edges)]...), true
+	}
+	seen := newKeySet(m)
+	for _, e := range edges {
+		seen.add(key(e))
+	}
+	if g.source != nil {
+		// A source that repeats itself would never find a new pair.
+		g.random = new(seeded(g.below(1<<32), 0))
+	}
+	for len(edges) < m {
+		// Drawing a batch first lets the set's cache misses overlap.
+		start := len(edges)
+		for len(edges) < min(m, start+256) {
+			edges = append(edges, g.pair(n, false, directed))
+		}
+		edges = edges[:start+len(slices.DeleteFunc(edges[start:], func(e edge) bool { return !seen.add(key(e)) }))]
+	}
+	return edges, true
+}
+
+func (g *graph) pair(n int, loops, directed bool) edge {
+	if g.bipartite {
+		e := edge{g.sides[0][g.intn(len(g.sides[0]))], g.sides[1][g.intn(len(g.sides[1]))]}
+		if directed && g.oneIn(2) {
+			return edge{e.v, e.u}
+		}
+		return e
+	}
+	u := g.index(n)
+	if loops {
+		return edge{int32(u), int32(g.intn(n))}
+	}
+	v := g.index(n - 1)
+	if v >= u {
+		v++
+	}
+	return edge{int32(u), int32(v)}
+}
+
+func (g *graph) eachPair(n int, directed bool, visit func(edge)) {
+	both := func(u, v int32) {
+		if visit(edge{u, v}); directed {
+			visit(edge{v, u})
+		}
+	}
+	for _, u := range g.sides[0] {
+		for _, v := range g.sides[1] {
+			both(u, v)
+		}
+	}
+	for v := int32(0); !g.bipartite && v < int32(n); v++ {
+		for u := range v {
+			both(u, v)
+		}
+	}
+}
+
+// label numbers the vertices at random, in the order of their labels. If the
+// labels are not simply those numbers above the first, it lists them too.
+func (g *graph) label(n int, sizes [2]int) (place []int32, names []int64) {
+	if sizes[1] > 0 {
+		place = make([]int32, n)
+		for k, vertices := range g.sides {
+			for i, offset := range g.distinct(g.labels[k].count, len(vertices))[:len(vertices)] {
+				place[vertices[i]], names = int32(len(names)), append(names, g.labels[k].first+offset)
+			}
+		}
+		return place, names
+	}
+	place = g.permutation(n)
+	if g.layout.plainLabels {
+		slices.Sort(place)
+	} else if g.layout.rooted && g.oneIn(2) {
+		place[slices.Index(place, 0)], place[0] = place[0], 0
+	}
+	if g.labels[0].count > int64(n) {
+		names = g.distinct(g.labels[0].count, n)[:n]
+		sortRanks(names)
+		for i := range names {
+			names[i] += g.labels[0].first
+		}
+	}
+	return place, names
+}

@@ -1,0 +1,145 @@
+package draw
+
+import (
+	"slices"
+
+	"github.com/ccfg-lang/ccfg-go/internal/base/hugepage"
+	"github.com/ccfg-lang/ccfg-go/internal/base/num"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/bounds"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
+)
+
+// canBuild reports whether the edges of t are two plain columns, or a parent list.
+func canBuild(t *bounds.Tally) bool {
+	if len(t.Feeds) != 1 {
+		return false
+	}
+	f := t.Feeds[0]
+	plain := func(arg bounds.Arg) bool {
+		return arg.Site != nil && arg.Site.Kind == bounds.Number && canTable(arg.Site) && arg.Site.Scale == one
+	}
+	u, v := f.Args[0], f.Args[1]
+	if plain(u) && plain(v) {
+		return u.Site != v.Site
+	}
+	return t.Has(program.Tree, program.Forest, program.Connected) && f.Cond == nil && (plain(u) && v.Index || plain(v) && u.Index)
+}
+
+// planGraph builds the edges that the predicates of t ask for.
+func (r *run) planGraph(p *passes, t *bounds.Tally) {
+	if t.Direction != 0 {
+		r.box.Try(p.Body.Parent, t.Direction, bounds.Point(num.Int(int64(1-2*r.intn(2)))))
+	}
+	from, knownFrom := r.box.Known(t.From)
+	to, knownTo := r.box.Known(t.To)
+	vertices, fits := to.Sub(from).Add(one).Int64()
+	first, alsoFits := from.Int64()
+	if !canBuild(t) || !knownFrom || !knownTo || !fits || !alsoFits || vertices < 1 || vertices > maxRank {
+		return
+	}
+	f := t.Feeds[0]
+	g := graph{
+		random: &r.random, labels: [2]labelRange{{first, vertices}}, ordered: f.Ordered(), shape: r.options.Shape,
+		spanning: t.Has(program.Tree, program.Connected), acyclic: t.Has(program.Tree, program.Forest),
+		bipartite: t.Has(program.Bipartite), dag: t.Has(program.DAG),
+		simple: t.Has(program.Simple), simpleDirected: t.Has(program.SimpleDirected),
+	}
+	if f.Args[0].Index || f.Args[1].Index {
+		r.planParents(p, f, &g)
+		return
+	}
+	if g.spanning && !r.hasRoomForDifferent(int(min(vertices-1, maxPasses))) {
+		return
+	}
+	var sides [2]bounds.Interval
+	for k, arg := range f.Args {
+		sides[k] = r.box.Range(arg.Site.Q).Add(bounds.Point(num.Int(arg.Offset)))
+		if p.distinctOn(arg.Site) && g.acyclic {
+			g.layout = rootedLayouts[1-k]
+		}
+	}
+	if sides[0].Meet(sides[1]).IsEmpty() && sides[0].IsFinite() && sides[1].IsFinite() {
+		for k, side := range sides {
+			g.labels[k] = labelRange{side.Lo.Clamp64(), side.Hi.Sub(side.Lo).Clamp64() + 1}
+		}
+		g.bipartite = true
+	}
+	// Constraints that no predicate states, such as v_i = i+1, often ask for one of these.
+	if retries := p.try + r.attempt; retries > 0 && g.layout == (layout{}) {
+		g.layout = [...]layout{{}, rootedLayouts[0], rootedLayouts[1], {rooted: true, inOrder: true, plainLabels: true}, {rooted: true, upward: true, inOrder: true, plainLabels: true}}[retries%5]
+	}
+	edges, names, ok := g.build(r.plannedRows(p, t))
+	if !ok {
+		return
+	}
+	var columns []*column
+	for k, arg := range f.Args {
+		c := r.supplyPacked(len(edges), ends(edges, k == 1, names, first, arg.Offset), arg.Site)
+		c.cond, c.flips = f.Cond, !g.dag && f.Args[0].Offset == f.Args[1].Offset
+		columns = append(columns, c)
+	}
+	join(columns...)
+	// Each vertex but the first is joined to an earlier one, and a set has kept
+	// further edges apart. Neither depends on the order or the direction of the rows.
+	if !g.bipartite && !g.dag && !g.simpleDirected && len(edges) == p.count && (!g.spanning || int64(p.count) >= vertices-1) {
+		r.vouch(p, t, columns...)
+	}
+}
+
+// ends returns the unpacking of the first or the second ends of the edges.
+func ends(edges []edge, second bool, names []int64, first, offset int64) func([]int64, int) {
+	return func(dst []int64, from int) {
+		for i, e := range edges[from : from+len(dst)] {
+			end := e.u
+			if second {
+				end = e.v
+			}
+			dst[i] = first - offset + int64(end)
+		}
+		for i := 0; names != nil && i < len(dst); i++ {
+			dst[i] = names[dst[i]-first+offset] - offset
+		}
+	}
+}
+
+var rootedLayouts = [2]layout{{rooted: true}, {rooted: true, upward: true}}
+
+// plannedRows returns how many rows the loop is to give t, or the most that it can.
+func (r *run) plannedRows(p *passes, t *bounds.Tally) int {
+	rows := r.box.Range(t.Total).Hi
+	if i := slices.IndexFunc(p.budgets, func(b budget) bool { return b.Tally == t && b.aim == exactly }); i >= 0 {
+		rows = p.budgets[i].target
+	}
+	return int(min(rows.Clamp64(), max(int64(p.count), r.out.limit/4), maxPasses/4))
+}
+
+// planParents builds a tree in which every vertex but the root has a row, which names its parent.
+func (r *run) planParents(p *passes, f *bounds.Feed, g *graph) {
+	parent, child, towardsRoot := f.Args[0], f.Args[1], g.ordered
+	if parent.Index {
+		parent, child, towardsRoot = child, parent, -towardsRoot
+	}
+	labels := g.labels[0]
+	lowest := min(p.index(0), p.index(p.count-1)) + child.Offset - labels.first
+	if f.Region != p.Body || int64(p.count) != labels.count-1 || lowest != 0 && lowest != 1 {
+		return
+	}
+	n := p.count + 1
+	label := make([]int32, n)
+	for i := range label {
+		if label[i] = int32(i); lowest == 0 {
+			label[i] = int32(n - 1 - i)
+		}
+	}
+	if towardsRoot == 0 && (p.try+r.attempt)%2 == 0 {
+		shuffle(&r.random, label[1:], n)
+	}
+	parents := hugepage.Make[int64](p.count)
+	for _, e := range g.tree(make([]edge, 0, p.count), n) {
+		parents[int64(label[e.v])-lowest] = int64(label[e.u]) + labels.first - parent.Offset
+	}
+	if p.step < 0 {
+		slices.Reverse(parents)
+	}
+	r.supply(nil, parents, parent.Site)
+}

@@ -1,0 +1,135 @@
+package draw
+
+import (
+	"slices"
+
+	"github.com/ccfg-lang/ccfg-go/internal/base/num"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/machine"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/bounds"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
+)
+
+// A call that changes no counter is free: only chance ends such recursion, and
+// `<S> -> <S> <S> | "x"` may never end. Each free call burns fuel, and once
+// that is gone, choices take the alternative that needs the fewest more.
+
+const (
+	unreachableHeight = 1 << 20
+	// maxDepth keeps the Go stack, at about 2 KB a level, inside its limit on 32-bit systems too.
+	maxDepth = 100_000
+)
+
+func isFree(call *program.Call) bool {
+	return !slices.ContainsFunc(call.Args, func(arg *program.Expr) bool { return arg.Op != program.OpIndex })
+}
+
+func (pl *plan) measureRules() {
+	pl.heights = slices.Repeat([]int{unreachableHeight}, len(pl.program.Rules))
+	for changed := true; changed; {
+		changed = false
+		for _, rule := range pl.program.Rules {
+			if height := pl.height(rule.Body); height < pl.heights[rule.ID] {
+				pl.heights[rule.ID], changed = height, true
+			}
+		}
+	}
+	for _, rule := range pl.program.Rules {
+		rule.Body.Walk(func(n program.Node) {
+			if call, ok := n.(*program.Call); ok && len(call.Args) == 0 && len(rule.Params) == 0 {
+				pl.endless = call
+			}
+		})
+	}
+}
+
+// height returns the fewest free calls with which b can be finished.
+func (pl *plan) height(b program.Block) int {
+	total := 0
+	for _, n := range b {
+		switch n := n.(type) {
+		case *program.Call:
+			if total += pl.heights[n.Rule.ID]; isFree(n) {
+				total++
+			}
+		case *program.Loop:
+			if !n.Open || !n.From.Equal(program.Int(0)) {
+				total += pl.height(n.Body)
+			}
+		case *program.If:
+			total += min(pl.height(n.Then), pl.height(n.Else))
+		case *program.Choice:
+			least := unreachableHeight
+			for _, alt := range n.Alts {
+				least = min(least, pl.height(alt.Body))
+			}
+			total += least
+		}
+	}
+	return min(total, unreachableHeight)
+}
+
+func (r *run) recursionFuel() int {
+	switch {
+	case len(r.rules) == 0 && !r.hasEndlessLoop:
+		return 1
+	case r.size == Min:
+		return 0
+	case r.size == Small:
+		return smallMost
+	}
+	fuel := 16 << r.intn(7)
+	for int64(fuel) < min(r.options.MaxBytes, 1<<28) && r.oneIn(4) {
+		fuel *= 2
+	}
+	return fuel
+}
+
+// noLargest ends a run that was asked for the largest of endlessly many sizes.
+func (r *run) noLargest(source bounds.Source) bool {
+	r.stop = &Error{
+		Reason: ErrTooLarge, Pos: source.Pos, Message: "there is no largest input, since " + source.Text + " can repeat without end",
+		Hint: "give the rule a counter, or choose another size",
+	}
+	return false
+}
+
+func (r *run) call(s *step, n *program.Call) bool {
+	source := bounds.Source{Pos: n.Pos, Text: "<" + n.Rule.Name + ">"}
+	if r.options.Size == Max && r.endless != nil {
+		return r.noLargest(source)
+	}
+	var counters [4]int64
+	args := counters[:0]
+	for _, arg := range s.args {
+		v, status := arg(r.state)
+		counter, ok := v.Int64()
+		if !ok || status != machine.OK {
+			return r.reject(source)
+		}
+		args = append(args, counter)
+	}
+	if r.depth >= maxDepth {
+		return r.tooLarge(n.Pos, source.Text+" nests more than 100,000 deep")
+	}
+	if isFree(n) {
+		r.fuel--
+	}
+	r.steps++
+	body, mark, at, floor := r.rules[n.Rule.ID], r.box.Mark(), r.box.At, r.columnFloor
+	r.state.Enter(n.Rule.Scope)
+	r.box.Forget(body.region)
+	for k, counter := range args {
+		r.state.SetIndex(n.Rule.Params[k], counter)
+		r.box.Set(body.region.Param(k), bounds.Point(num.Int(counter)))
+	}
+	r.depth, r.columnFloor = r.depth+1, len(r.columns)
+	ok := r.hasRoom(0) && r.enter(body.region, 0) && r.block(body)
+	r.dropColumns(r.columnFloor)
+	r.depth, r.columnFloor = r.depth-1, floor
+	if ok {
+		r.state.Leave(n.Rule.Scope)
+		r.box.Undo(mark)
+		r.box.At = at
+	}
+	return ok
+}

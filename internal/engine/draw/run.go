@@ -1,0 +1,280 @@
+package draw
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/ccfg-lang/ccfg-go/internal/base/diag"
+	"github.com/ccfg-lang/ccfg-go/internal/base/num"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/machine"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/bounds"
+)
+
+// run is the state of drawing one input.
+type run struct {
+	*plan
+	random
+	ctx     context.Context
+	options *Options
+
+	state *machine.State
+	box   *bounds.Box
+	out   output
+
+	size, values, cases Mode // of this attempt
+	attempt             int
+	try, passesLeft     int // of the innermost pass
+	fuel, depth         int // of recursion
+	spelling            []byte
+	spelled             int     // how much of spelling is drawn
+	classEnds           []int64 // where in spelling each class of its pattern ends
+
+	columns     []*column
+	columnFloor int // those below belong to an outer activation of a rule
+	palettes    []palette
+	// Stacks of scratch space, so that a small input allocates nothing.
+	cursors   []int
+	intervals []bounds.Interval
+	budgets   []budget
+	words     []int64
+	lengths   []int64
+	symbol    []byte
+	places    int // of the decimal being drawn
+
+	filler blockFiller
+
+	// Work is counted in steps: a value placed, or a relation revised.
+	steps, placed, peak int64
+	deadline            int64 // for this attempt, beyond its steps for each value
+	silent              int   // passes that printed nothing
+	rejections          []rejection
+	limitMet            *Error // if the output was not what overflowed
+	overflowed          bool
+	stop                error // ends the attempt at once
+}
+
+type rejection struct {
+	source bounds.Source
+	count  int
+}
+
+// These end one attempt, not the run.
+var (
+	errOverflow = errors.New("the output is over the limit")
+	errSpent    = errors.New("the attempt is over its budget")
+)
+
+func (pl *plan) borrow() *run {
+	if r, ok := pl.runs.Get().(*run); ok {
+		return r
+	}
+	return pl.newRun()
+}
+
+func (pl *plan) newRun() *run {
+	r := &run{plan: pl, state: pl.code.NewState(), box: pl.system.NewBox()}
+	r.state.Interrupt = func() error { return r.ctx.Err() }
+	r.box.Element = func(e *bounds.Element) (num.Num, bool) { return pl.elements[e.ID](r) }
+	return r
+}
+
+func (pl *plan) giveBack(r *run) {
+	r.reset()
+	r.ctx, r.options, r.source = nil, nil, nil
+	pl.runs.Put(r)
+}
+
+func (r *run) reset() {
+	r.state.Reset()
+	r.state.Work, r.silent, r.limitMet, r.spelling, r.spelled = 0, 0, nil, nil, 0
+	r.box.Reset()
+	r.out.reset()
+	clear(r.filler.fields)
+	clear(r.columns)
+	r.columns, r.palettes, r.cursors, r.intervals, r.budgets, r.words = r.columns[:0], r.palettes[:0], r.cursors[:0], r.intervals[:0], r.budgets[:0], r.words[:0]
+	r.placed, r.peak, r.depth, r.try, r.columnFloor, r.stop = 0, 0, 0, 0, 0, nil
+}
+
+// The budget of steps for attempts that fail: about a second or two of work.
+const (
+	giveUpSteps    = 5_000_000
+	giveUpAttempts = 4   // even if each alone is over the budget
+	stepsPerValue  = 500 // what an attempt may take beside the budget
+)
+
+// sample leaves a valid input in r.out.
+func (r *run) sample() error {
+	o := r.options
+	size, values := r.resolve(o.Size), r.resolve(o.Values)
+	r.steps, r.box.Steps, r.rejections, r.overflowed = 0, 0, r.rejections[:0], false
+	budget := int64(giveUpSteps / 100 * o.Patience)
+	for r.attempt = 0; r.attempt < giveUpAttempts || r.work() < budget; r.attempt++ {
+		if err := r.ctx.Err(); err != nil {
+			return err
+		}
+		r.deadline = r.work() + budget
+		r.chooseModes(size, values, r.work() > budget/4)
+		if r.whole() {
+			return nil
+		}
+		switch {
+		case r.limitMet != nil && (o.Size == Max || r.attempt >= giveUpAttempts):
+			return r.limitMet
+		case errors.Is(r.stop, errOverflow) && o.Size == Max:
+			return &Error{
+				Reason: ErrTooLarge, Message: fmt.Sprintf("the largest input is over the limit of %d bytes", o.MaxBytes),
+				Hint: "bound the sum over all test cases, as in total(n) <= 2*10^5, or raise --max-bytes",
+			}
+		case errors.Is(r.stop, errOverflow):
+			r.overflowed = true
+		case errors.Is(r.stop, num.ErrTooLarge) && r.attempt < 16:
+			// Smaller values may give a power that can be computed.
+		case r.stop != nil && !errors.Is(r.stop, errSpent):
+			return r.stop
+		}
+		if r.source != nil && r.attempt >= 2 {
+			// A source may keep making the same choices.
+			r.random = seeded(r.below(1<<32), uint64(r.attempt))
+		}
+		r.steps += 20 + r.state.Work/8
+		r.reset()
+	}
+	return r.gaveUp()
+}
+
+func (r *run) resolve(mode Mode) Mode {
+	if mode == Mixed {
+		return Mode(r.intn(int(Mixed)))
+	}
+	return mode
+}
+
+// chooseModes sets the modes of an attempt. After failures it tries others,
+// except that the largest size, if that was asked for, never gives way.
+func (r *run) chooseModes(size, values Mode, costly bool) {
+	r.size, r.values, r.cases = size, values, size
+	switch shape := r.options.Shape; {
+	case shape == OneBig && size == Random:
+		r.cases, r.size = Min, Max
+	case shape == OneBig:
+		r.cases = Min
+	case shape == ManySmall && size == Random:
+		r.cases, r.size = Max, Small
+	case shape == ManySmall:
+		r.size = Small
+	}
+	if r.attempt >= 2 && r.attempt%2 == 0 || r.overflowed {
+		r.values = [...]Mode{Random, Log, Small, Edge, Min}[(r.attempt/2+4)%5]
+	}
+	if r.options.Size != Max && (r.attempt >= 6 || costly || r.overflowed && r.attempt >= 2) {
+		if size == Min || size == Small {
+			r.size = [...]Mode{size, Small, size, Small, size, Small, Log}[r.attempt%7]
+		} else {
+			r.size = [...]Mode{Log, size, Small}[r.attempt%3]
+		}
+		r.cases = r.size
+	}
+}
+
+// whole makes one attempt at the whole input.
+func (r *run) whole() bool {
+	root := r.system.Root
+	r.box.Move(root, 0)
+	r.out.limit = r.options.MaxBytes
+	r.fuel = r.recursionFuel()
+	if r.system.Bytes != 0 && !r.limitBytes(r.options.MaxBytes) {
+		return r.refuted()
+	}
+	r.push(root)
+	if r.stop != nil || !r.block(r.root) {
+		return false
+	}
+	r.out.finish()
+	return r.hasRoom(0) && r.sound()
+}
+
+func (r *run) limitBytes(limit int64) bool {
+	return r.box.Try(r.system.Root, r.system.Bytes, bounds.AtMost(num.Int(limit)))
+}
+
+// hasRoom reports whether more bytes still fit, and ends the attempt if not.
+func (r *run) hasRoom(more int64) bool {
+	if more > r.out.limit-r.out.len() && r.stop == nil {
+		r.stop = errOverflow
+	}
+	return r.stop == nil
+}
+
+// tooLarge ends the attempt at a limit that a smaller input may stay under.
+func (r *run) tooLarge(at diag.Pos, message string) bool {
+	if r.stop == nil {
+		r.stop, r.limitMet = errOverflow, &Error{Reason: ErrTooLarge, Pos: at, Message: message, Hint: "ask for a smaller size"}
+	}
+	return false
+}
+
+// sound reports whether drawing may go on.
+func (r *run) sound() bool {
+	if r.stop == nil {
+		r.stop = r.state.Err()
+	}
+	if r.stop == nil {
+		r.stop = r.ctx.Err()
+	}
+	return r.stop == nil
+}
+
+func (r *run) gaveUp() error {
+	var worst rejection
+	for _, entry := range r.rejections {
+		if entry.count > worst.count && entry.source.Pos.Line > 0 {
+			worst = entry
+		}
+	}
+	if r.overflowed && worst.count < r.attempt {
+		return &Error{Reason: ErrTooLarge, Message: fmt.Sprintf("found no valid input of at most %d bytes", r.options.MaxBytes), Hint: "raise --max-bytes"}
+	}
+	err := &Error{Reason: ErrGaveUp, Pos: worst.source.Pos, Constraint: worst.source.Text}
+	err.Message = fmt.Sprintf("gave up after %d attempts", r.attempt)
+	err.Hint = "there may be no valid input; if there is, bounds that rule out the hopeless values will help"
+	if r.options.Size == Max {
+		err.Message += " at the largest size that the bounds allow"
+		err.Hint = "that size may be out of reach; ask for a smaller one with --where"
+	}
+	if worst.count > 0 {
+		err.Message += fmt.Sprintf("; the constraint that rejected most (%d times) is %s", worst.count, worst.source.Text)
+	}
+	return err
+}
+
+func (r *run) work() int64 { return r.steps + r.box.Steps + r.state.Work/8 }
+
+// reject counts a rejection by source. It returns false, for its caller to pass on.
+func (r *run) reject(source bounds.Source) bool {
+	for i := range r.rejections {
+		if r.rejections[i].source == source {
+			r.rejections[i].count++
+			return false
+		}
+	}
+	r.rejections = append(r.rejections, rejection{source, 1})
+	return false
+}
+
+// refused counts a rejection by the machine.
+func (r *run) refused() bool {
+	pos, text := r.state.Blame()
+	return r.reject(bounds.Source{Pos: pos, Text: text})
+}
+
+// refuted counts a rejection by the look-ahead.
+func (r *run) refuted() bool {
+	return r.box.Blame != nil && r.reject(*r.box.Blame)
+}
+
+// learn tells the look-ahead that q is in x, and reports whether that can be.
+func (r *run) learn(region *bounds.Region, q bounds.Quantity, x bounds.Interval) bool {
+	before := r.box.Mark()
+	return r.box.Narrow(q, x) && (r.box.Mark() == before || r.box.Propagate(region)) || r.refuted()
+}

@@ -1,0 +1,196 @@
+// Package draw samples valid inputs. It is a Las Vegas algorithm: it may give
+// up, but what it returns is valid.
+//
+// It walks the layout and hands each value to the machine that the validator
+// uses, so a poor guess costs time and never validity; only a value's type is
+// the sampler's own to keep. Three things make the guesses good. Look-ahead
+// (package bounds) keeps each value inside what can still work. Before a loop,
+// plans split the budgets among its passes and fill tables with sorted values,
+// distinct values and edges. And what is rejected all the same is redrawn in
+// the smallest unit that helps: the value, the line, the pass, the loop, and at
+// last the whole input.
+package draw
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/ccfg-lang/ccfg-go/internal/base/diag"
+	"github.com/ccfg-lang/ccfg-go/internal/base/num"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/bounds"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
+)
+
+// The reasons for which there is no sample.
+var (
+	ErrUnsatisfiable = errors.New("no input satisfies the grammar")
+	ErrUnbounded     = errors.New("a variable has no finite range")
+	ErrGaveUp        = errors.New("the sampler gave up")
+	ErrTooLarge      = errors.New("the input is over the size limit")
+)
+
+// Error says why there is no sample, and which part of the grammar is the cause, if one is.
+type Error struct {
+	Reason     error
+	Pos        diag.Pos
+	Constraint string
+	Message    string
+	Hint       string
+}
+
+func (e *Error) Error() string {
+	text := e.Message
+	if e.Pos.Line > 0 {
+		text = e.Pos.String() + ": " + text
+	}
+	if e.Hint != "" {
+		text += "\n    hint: " + e.Hint
+	}
+	return text
+}
+
+func (e *Error) Unwrap() error { return e.Reason }
+
+// Sampler draws the inputs of one program. It is safe for concurrent use.
+type Sampler struct {
+	options Options
+	// plan leaves room for the widest values; roomy, if set, counts on narrow ones.
+	plan  *plan
+	roomy func() *plan
+}
+
+// New returns a sampler, or the reason why it could never draw anything.
+func New(p *program.Program, o Options) (*Sampler, error) {
+	if o.Size > Mixed || o.Values > Mixed || o.Shape > ManySmall || o.MaxBytes < 0 {
+		return nil, fmt.Errorf("bad options: size %v, values %v, shape %v, at most %d bytes", o.Size, o.Values, o.Shape, o.MaxBytes)
+	}
+	if o.MaxBytes == 0 {
+		o.MaxBytes = DefaultMaxBytes
+	}
+	o.MaxBytes = min(o.MaxBytes, maxRank) // so that sums of lengths cannot overflow
+	if o.Patience == 0 {
+		o.Patience = 100
+	}
+	if problems := Problems(p); len(problems) > 0 {
+		return nil, problems[0]
+	}
+	all := plansOf(p)
+	s := &Sampler{options: o, plan: all.plain()}
+	if err := s.plan.checkShape(o.Shape); err != nil {
+		return nil, err
+	}
+	if o.Size == Max || !num.Int(o.MaxBytes).Less(s.plan.system.Root.Bytes.Hi) {
+		return s, nil
+	}
+	if widest := all.widest(); widest.fits(o.MaxBytes) {
+		s.plan, s.roomy = widest, all.narrowest
+	} else if s.plan = all.narrowest(); !s.plan.fits(o.MaxBytes) {
+		return nil, &Error{Reason: ErrTooLarge, Message: fmt.Sprintf("no valid input fits in %d bytes", o.MaxBytes), Hint: "raise --max-bytes"}
+	}
+	return s, nil
+}
+
+// Problems returns what look-ahead alone proves to stand in the way of sampling p.
+func Problems(p *program.Program) []*Error {
+	system := bounds.Of(p)
+	if c := system.Conflict; c != nil {
+		return []*Error{{Reason: ErrUnsatisfiable, Pos: c.Pos, Constraint: c.Text, Message: fmt.Sprintf("no input is valid: %s %s", c.Text, c.Reason)}}
+	}
+	var problems []*Error
+	for _, s := range system.Unbounded {
+		if !slices.ContainsFunc(problems, func(e *Error) bool { return e.Pos == s.Var.Pos && e.Constraint == s.Var.Name }) {
+			problems = append(problems, unbounded(s, system.Static(s.Q)))
+		}
+	}
+	return problems
+}
+
+func unbounded(s *bounds.Site, x bounds.Interval) *Error {
+	name, missing := bounds.Range{Site: s}.Name(), "lower or upper"
+	if !x.Lo.IsInf() {
+		missing = "upper"
+	} else if !x.Hi.IsInf() {
+		missing = "lower"
+	}
+	return &Error{
+		Reason: ErrUnbounded, Pos: s.Var.Pos, Constraint: s.Var.Name,
+		Message: fmt.Sprintf("%s has no %s bound, so it cannot be sampled", name, missing),
+		Hint:    fmt.Sprintf("give it a range, such as 1 <= %s <= 100", name),
+	}
+}
+
+func (pl *plan) fits(limit int64) bool {
+	if pl.system.Conflict != nil {
+		return false
+	}
+	r := pl.borrow()
+	defer pl.giveBack(r)
+	return r.limitBytes(limit)
+}
+
+func (pl *plan) checkShape(shape Shape) error {
+	if shape == NoShape {
+		return nil
+	}
+	shapes := pl.shapes()
+	if slices.Contains(shapes, shape) {
+		return nil
+	}
+	var names []string
+	for _, s := range shapes {
+		names = append(names, s.String())
+	}
+	err := fmt.Errorf("the grammar has no place for the shape %v; those that apply are %s", shape, strings.Join(names, ", "))
+	if names == nil {
+		err = fmt.Errorf("the grammar has no place for the shape %v, or for any other", shape)
+	}
+	if shape.ofGraph() {
+		return fmt.Errorf("%w\n    hint: it needs a graph predicate, such as tree(1..n, u_i, v_i), or tree(1..n, p_i, i) for a parent list", err)
+	}
+	return err
+}
+
+// Sample returns test k.
+func (s *Sampler) Sample(ctx context.Context, k int) ([]byte, error) {
+	return s.sample(ctx, seeded(SeedOf(s.options.Seed, k), 0))
+}
+
+// SampleFrom returns the input that the choices of source lead to.
+func (s *Sampler) SampleFrom(ctx context.Context, source Source) ([]byte, error) {
+	return s.sample(ctx, random{source: source})
+}
+
+func (s *Sampler) sample(ctx context.Context, rand random) ([]byte, error) {
+	r := s.start(ctx, rand)
+	defer r.giveBack(r)
+	if err := r.sample(); err != nil {
+		return nil, err
+	}
+	return r.out.bytes(), nil
+}
+
+// Write writes test k, or nothing if there is none.
+func (s *Sampler) Write(ctx context.Context, w io.Writer, k int) error {
+	r := s.start(ctx, seeded(SeedOf(s.options.Seed, k), 0))
+	defer r.giveBack(r)
+	if err := r.sample(); err != nil {
+		return err
+	}
+	return r.out.flush(ctx, w)
+}
+
+func (s *Sampler) start(ctx context.Context, rand random) *run {
+	pl := s.plan
+	// Some inputs fit only because their values are short. Looking for one can
+	// waste a whole limit's worth of bytes, so it is rarer under a large limit.
+	if s.roomy != nil && rand.oneIn(int(min(4+s.options.MaxBytes>>14, 256))) {
+		pl = s.roomy()
+	}
+	r := pl.borrow()
+	r.ctx, r.options, r.random = ctx, &s.options, rand
+	return r
+}

@@ -1,0 +1,169 @@
+package draw
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/ccfg-lang/ccfg-go/internal/base/hugepage"
+	"github.com/ccfg-lang/ccfg-go/internal/base/num"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/bounds"
+)
+
+// Sorted, distinct and summed arrays are one construction. Values that are at
+// least a gap apart are, less the gaps, any values in a shorter range: draw
+// those, or split a total into them, then sort and put the gaps back.
+
+// sumOn returns the binding budget that adds up s over a loop with nothing nested in it.
+func (p *passes) sumOn(s *bounds.Site) *budget {
+	for i := range p.budgets {
+		if b := &p.budgets[i]; p.leaf && b.Site == s && b.aim == exactly {
+			return b
+		}
+	}
+	return nil
+}
+
+// loose returns count ranks of d in no order, with room left for gaps between
+// them that add up to rise, and in all to lift. It returns nil if there is no room.
+func (r *run) loose(p *passes, s *bounds.Site, d domain, count int, rise, lift num.Num) []int64 {
+	if d.last = d.last.Sub(rise); d.isEmpty() {
+		return nil
+	}
+	if b := p.sumOn(s); b != nil && d.members == nil && !d.prime && count == p.count {
+		total := b.target.Sub(d.lo.Mul(num.Int(int64(count)))).Quo(d.step).Floor().Sub(lift)
+		if small, ok := total.Int64(); ok && small <= maxRank {
+			b.tabled = true
+			return r.split(small, count, d.last.Clamp64(), r.splitStyle(&r.random, p, b))
+		}
+	}
+	ranks := hugepage.Make[int64](count)
+	r.fillShaped(ranks, &d, s)
+	return ranks
+}
+
+// rankGap returns how many ranks of d make up at least gap.
+func rankGap(d *domain, gap num.Num) int64 {
+	if d.members != nil {
+		return int64(max(gap.Sign(), 0))
+	}
+	return max(gap.Quo(d.step).Ceil().Clamp64(), 0)
+}
+
+// ascending returns rows times len(gaps) ranks, each above the one before by the gap in turn.
+func (r *run) ascending(p *passes, s *bounds.Site, d domain, rows int, gaps []int64) []int64 {
+	var step num.Num
+	for _, gap := range gaps {
+		step = step.Add(num.Int(gap))
+	}
+	count := num.Int(int64(rows))
+	rise := step.Mul(count).Sub(num.Int(gaps[len(gaps)-1]))
+	ranks := r.loose(p, s, d, rows*len(gaps), rise, rise.Mul(count).Quo(two))
+	sortRanks(ranks)
+	var offset int64
+	for i := 0; i < len(ranks); i += len(gaps) {
+		for k, gap := range gaps {
+			ranks[i+k] += offset
+			offset += gap
+		}
+	}
+	return ranks
+}
+
+// planChain plans the sites that an order runs through.
+func (r *run) planChain(p *passes) {
+	chain := p.Chain
+	first, last := chain.Sites[0], chain.Sites[len(chain.Sites)-1]
+	if c := r.columnOf(first); c != nil {
+		r.sortRows(p, c, chain.Down)
+		return
+	}
+	x := r.box.Range(first.Q).Hull(r.box.Range(last.Q))
+	if !x.IsFinite() || slices.ContainsFunc(chain.Sites, func(s *bounds.Site) bool { return !canTable(s) || r.isSupplied(s) }) {
+		return
+	}
+	d := r.domainOf(first)
+	if first != last {
+		d = span(x)
+	}
+	d = d.coarse()
+	gaps := make([]int64, len(chain.Gaps))
+	for i, term := range chain.Gaps {
+		gap, _ := r.box.Eval(term)
+		if gaps[i] = rankGap(&d, gap.Lo); first == last && p.distinctOn(first) {
+			gaps[i] = max(gaps[i], 1)
+		}
+	}
+	ranks := r.ascending(p, first, d, p.count, gaps)
+	if ranks == nil {
+		return
+	}
+	for k, s := range chain.Sites {
+		own := ranks
+		if len(gaps) > 1 {
+			own = make([]int64, p.count)
+			for row := range own {
+				own[row] = ranks[row*len(gaps)+k]
+			}
+		}
+		if chain.Down {
+			slices.Reverse(own)
+		}
+		r.supply(&d, own, s)
+	}
+}
+
+// distinctOn reports whether s alone is the subject of a distinct or a permutation.
+func (l *loop) distinctOn(s *bounds.Site) bool {
+	return slices.ContainsFunc(l.structures, func(t *bounds.Tally) bool {
+		return !t.Aggregate.Kind.IsGraph() && t.Feeds[0].Cond == nil && slices.Equal(fedSites(t), []*bounds.Site{s}) && len(t.Feeds[0].Args) == 1
+	})
+}
+
+// sortRows orders the rows that a table is about to deal by the column c, and then by its others.
+func (r *run) sortRows(p *passes, c *column, down bool) {
+	if !c.movable || c.cond != nil || c.next+p.count > len(c.values) {
+		return
+	}
+	columns := append([]*column{c}, slices.DeleteFunc(slices.Clone(c.siblings), func(other *column) bool { return other == c })...)
+	rows := make([]int, p.count)
+	for i := range rows {
+		rows[i] = c.next + i
+	}
+	if len(columns) == 1 {
+		sortRanks(c.values[c.next : c.next+p.count])
+	} else {
+		slices.SortFunc(rows, func(i, j int) int {
+			return cmp.Or(cmp.Compare(c.values[i], c.values[j]), cmp.Compare(columns[1].values[i], columns[1].values[j]), i-j)
+		})
+	}
+	if down {
+		slices.Reverse(rows)
+	}
+	sorted := make([]int64, p.count)
+	for _, column := range columns {
+		for i, row := range rows {
+			sorted[i] = column.values[row]
+		}
+		copy(column.values[c.next:], sorted)
+		column.movable, column.flips = false, false
+	}
+}
+
+// planColumn plans a site that no order or predicate has claimed, if a sum, a count or a shape concerns it.
+func (r *run) planColumn(p *passes, s *bounds.Site) {
+	d := r.domainOf(s).coarse()
+	if d.isEmpty() || r.planCounts(p, s, &d) {
+		return
+	}
+	if p.sumOn(s) == nil && (!r.options.Shape.ofArray() || !p.takesShape(s) || p.aimsAt(s) || r.sites[s.ID].crowded && r.options.Shape > Reversed) {
+		return
+	}
+	if ranks := r.loose(p, s, d, p.count, num.Num{}, num.Num{}); ranks != nil {
+		r.arrange(ranks)
+		r.supply(&d, ranks, s)
+	}
+}
+
+func (p *passes) aimsAt(s *bounds.Site) bool {
+	return slices.ContainsFunc(p.budgets, func(b budget) bool { return b.aim == exactly && (b.Site == s || b.Match == s) })
+}

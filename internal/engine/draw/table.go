@@ -1,0 +1,321 @@
+package draw
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/ccfg-lang/ccfg-go/internal/base/hugepage"
+	"github.com/ccfg-lang/ccfg-go/internal/base/num"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/bounds"
+)
+
+// column holds values that were planned together, to be dealt in order. They
+// are proposals: each still has to pass the look-ahead and the machine.
+type column struct {
+	sites  []*bounds.Site
+	values []int64
+	// A large table stays in a narrower form until something but the bulk path
+	// needs it: unpack then stands in for values, and gives the rows from one on.
+	unpack func(dst []int64, from int)
+	rows   int
+	// through, if set, makes the values ranks in a domain too wide for int64.
+	through *domain
+	next    int
+	// cond, if set, says which visits take a value.
+	cond *bounds.Term
+
+	// movable means that the order of the rows is of no account.
+	movable bool
+	// strict columns make up rows that mean nothing in part, such as edges.
+	strict   bool
+	siblings []*column // of a strict column, itself included
+	vouched  bool      // the machine does not check these rows, so no others may take their place
+	flips    bool      // the two columns may trade values
+	places   map[int64]int
+	// texts, if set, are whole strings, dealt in place of the values.
+	texts [][]byte
+}
+
+func (c *column) at(row int) num.Num {
+	if c.through != nil {
+		return c.through.value(num.Int(c.values[row]))
+	}
+	return num.Int(c.values[row])
+}
+
+// supply makes ranks of d the next values of the sites.
+func (r *run) supply(d *domain, ranks []int64, sites ...*bounds.Site) *column {
+	c := &column{sites: sites, values: ranks, rows: len(ranks)}
+	if d != nil && d.fitsWords() {
+		d.toValues(ranks)
+	} else if d != nil {
+		c.through = new(*d)
+	}
+	r.columns = append(r.columns, c)
+	return c
+}
+
+// supplyPacked is supply for values that unpack gives.
+func (r *run) supplyPacked(rows int, unpack func(dst []int64, from int), sites ...*bounds.Site) *column {
+	c := r.supply(nil, nil, sites...)
+	c.rows, c.unpack = rows, unpack
+	return c
+}
+
+func (c *column) widen() {
+	if c.unpack != nil {
+		c.values = hugepage.Make[int64](c.rows)
+		c.unpack(c.values, 0)
+		c.unpack = nil
+		for _, sibling := range c.siblings {
+			sibling.widen()
+		}
+	}
+}
+
+// hasRoomForDifferent reports whether so many different integers can still be
+// printed, before memory is taken for them. Few integers are short.
+func (r *run) hasRoomForDifferent(count int) bool {
+	return r.hasRoom(int64(count) * int64(len(strconv.Itoa(count))-1))
+}
+
+// vouchedRows is the size from which the machine does not check an undirected graph or a permutation that was built.
+const vouchedRows = 1 << 15
+
+// vouch spares the machine the predicates of t, which the columns satisfy by
+// construction, one row to a pass. The check would cost as much as all the rest.
+func (r *run) vouch(p *passes, t *bounds.Tally, columns ...*column) {
+	if p.count < vouchedRows || p.try > 0 || t.Feeds[0].Cond != nil || slices.ContainsFunc(fedSites(t), func(s *bounds.Site) bool { return s.Region != p.Body }) {
+		return
+	}
+	for _, c := range columns {
+		c.vouched = true
+	}
+	for _, a := range t.Predicates {
+		r.code.Waive(r.state, a)
+	}
+}
+
+// join makes columns the parts of one table.
+func join(columns ...*column) {
+	for _, c := range columns {
+		c.siblings, c.strict, c.movable = columns, true, true
+	}
+}
+
+// columnOf returns the column that has the next value of s, or nil.
+func (r *run) columnOf(s *bounds.Site) *column {
+	c := r.packedColumnOf(s)
+	if c != nil {
+		c.widen()
+	}
+	return c
+}
+
+// packedColumnOf is columnOf for a caller that can unpack.
+func (r *run) packedColumnOf(s *bounds.Site) *column {
+	for i := len(r.columns) - 1; i >= r.columnFloor; i-- {
+		if c := r.columns[i]; slices.Contains(c.sites, s) {
+			if c.next >= c.rows || c.cond != nil && r.box.Fails(c.cond) {
+				return nil
+			}
+			return c
+		}
+	}
+	return nil
+}
+
+func (r *run) isSupplied(s *bounds.Site) bool {
+	return slices.ContainsFunc(r.columns[r.columnFloor:], func(c *column) bool { return slices.Contains(c.sites, s) })
+}
+
+// planTables fills the tables of a loop.
+func (r *run) planTables(p *passes) {
+	p.pinned = r.pinnedPasses(p)
+	shaped := r.options.Shape.ofArray()
+	if p.structures == nil && p.Chain == nil && len(p.budgets) == 0 && !shaped && !slices.ContainsFunc(p.Body.Sites, isWordList) {
+		return
+	}
+	// A plan may leave out some valid inputs, or not suit the other constraints. Search has neither fault.
+	if p.count <= 32 && (p.try%4 == 3 || r.options.Shape == NoShape && r.values == Random && r.source == nil && r.oneIn(8)) {
+		return
+	}
+	for _, t := range p.structures {
+		switch {
+		case r.box.Fails(t.Guard) || slices.ContainsFunc(fedSites(t), r.isSupplied):
+		case t.Aggregate.Kind.IsGraph():
+			r.planGraph(p, t)
+		default:
+			r.planDistinct(p, t)
+		}
+	}
+	if p.Chain != nil {
+		r.planChain(p)
+	}
+	for _, s := range p.Body.Sites {
+		if isWordList(s) {
+			r.planWords(p, s)
+		}
+		if canTable(s) && !r.isSupplied(s) && r.box.Range(s.Q).IsFinite() {
+			r.planColumn(p, s)
+		}
+	}
+	r.applyPins(p)
+}
+
+func canTable(s *bounds.Site) bool {
+	return s.Kind == bounds.Character || s.Kind <= bounds.Symbol && s.Read.Literal == nil
+}
+
+func (r *run) pinnedPasses(p *passes) []int {
+	var pinned []int
+	for _, pin := range p.Pins {
+		if index, known := r.box.Known(pin); known && index.IsInt() {
+			if k := index.Sub(num.Int(p.first)).Mul(num.Int(p.step)).Clamp64(); k >= 0 && k < int64(p.count) {
+				pinned = append(pinned, int(k))
+			}
+		}
+	}
+	slices.Sort(pinned)
+	return slices.Compact(pinned)
+}
+
+// applyPins gives the rows that a constraint singles out, as in p_n = 1, a
+// value that suits them, before the rows above use it up or climb past it.
+func (r *run) applyPins(p *passes) {
+	for _, k := range p.pinned {
+		mark, at := r.box.Mark(), r.box.At
+		r.box.Set(p.Index, bounds.Point(num.Int(p.index(k))))
+		if r.box.Preview(p.Body) {
+			for _, s := range p.Body.Sites {
+				if c := r.columnOf(s); c != nil && c.through == nil && !c.strict && c.cond == nil && c.next+p.count <= len(c.values) {
+					r.pin(p, c, k, r.box.Range(s.Q))
+				}
+			}
+		}
+		r.box.Undo(mark)
+		r.box.Move(p.Body.Parent, at)
+	}
+}
+
+func (r *run) pin(p *passes, c *column, k int, x bounds.Interval) {
+	values := c.values[c.next:]
+	if x.Has(num.Int(values[k])) {
+		return
+	}
+	for j, v := range values {
+		if c.movable && x.Has(num.Int(v)) && !slices.Contains(p.pinned, j) {
+			values[k], values[j] = v, values[k]
+			return
+		}
+	}
+	values[k] = min(max(values[k], x.Lo.Clamp64()), x.Hi.Clamp64())
+	chain := p.Chain
+	if chain == nil || !slices.Equal(chain.Sites, c.sites) {
+		return
+	}
+	known, _ := r.box.Known(chain.Gaps[0])
+	gap, lower, higher := known.Clamp64(), -1, 1
+	if chain.Down {
+		lower, higher = 1, -1
+	}
+	for j := k + lower; j >= 0 && j < p.count; j += lower {
+		values[j] = min(values[j], values[j-lower]-gap)
+	}
+	for j := k + higher; j >= 0 && j < p.count; j += higher {
+		values[j] = max(values[j], values[j-higher]+gap)
+	}
+}
+
+// How often a rejected row is replaced from its table before search takes over.
+const (
+	rowRepairs   = 12
+	valueRepairs = 6
+)
+
+// deal offers s the next value of its column.
+func (r *run) deal(s *bounds.Site, c *column, accept func(num.Num) bool) bool {
+	row := c.next
+	c.next++
+	if c.strict {
+		if r.try >= rowRepairs {
+			return !c.vouched && r.search(s, accept)
+		}
+		if r.try > 0 {
+			r.repairRow(c, row)
+		}
+		return r.offer(s, c.at(row), accept)
+	}
+	u := r.begin()
+	for u.tries <= valueRepairs {
+		v := c.at(row)
+		if !c.movable {
+			v = r.near(s, v, u.tries+r.try*r.intn(valueRepairs))
+		} else if u.tries > 0 || r.try > 0 {
+			c.swap(row, row+r.intn(len(c.values)-row))
+			v = c.at(row)
+		}
+		if r.offer(s, v, accept) {
+			return r.end(&u, true)
+		}
+		r.undo(&u)
+	}
+	r.end(&u, false)
+	if c.vouched || !r.sound() || !r.search(s, accept) {
+		return false
+	}
+	if c.movable && c.through == nil {
+		c.withdraw(row, r.box.Range(s.Q).Lo.Clamp64())
+	}
+	return true
+}
+
+// near returns the value of s that is the k-th nearest to v.
+func (r *run) near(s *bounds.Site, v num.Num, k int) num.Num {
+	x := r.box.Range(s.Q)
+	if k == 0 && x.Has(v) || !x.IsFinite() {
+		return v
+	}
+	d := r.domainOf(s)
+	if d.isEmpty() {
+		return v
+	}
+	away := num.Int(int64((k + 1) / 2 * (k%2*2 - 1)))
+	return d.value(num.Max(num.Num{}, num.Min(d.rank(v).Add(away), d.last)))
+}
+
+func (c *column) swap(i, j int) {
+	c.values[i], c.values[j] = c.values[j], c.values[i]
+	if c.places != nil {
+		c.places[c.values[i]], c.places[c.values[j]] = i, j
+	}
+}
+
+// withdraw moves v, which search has found, into row, so that it is not dealt again.
+func (c *column) withdraw(row int, v int64) {
+	if c.places == nil {
+		c.places = make(map[int64]int, len(c.values)-row)
+		for i := row; i < len(c.values); i++ {
+			c.places[c.values[i]] = i
+		}
+	}
+	if j, ok := c.places[v]; ok && j > row {
+		c.swap(row, j)
+	}
+}
+
+// repairRow turns a rejected row round, or trades it for a later one, unless part of it is printed already.
+func (r *run) repairRow(c *column, row int) {
+	if slices.ContainsFunc(c.siblings, func(other *column) bool { return other != c && other.next > row }) {
+		return
+	}
+	if c.flips && r.try%2 == 1 {
+		u, v := c.siblings[0].values, c.siblings[1].values
+		u[row], v[row] = v[row], u[row]
+	} else if c.movable {
+		other := row + r.intn(len(c.values)-row)
+		for _, sibling := range c.siblings {
+			sibling.swap(row, other)
+		}
+	}
+}

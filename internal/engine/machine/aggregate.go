@@ -1,0 +1,186 @@
+package machine
+
+import (
+	"slices"
+
+	"github.com/ccfg-lang/ccfg-go/internal/base/num"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
+)
+
+func (c *Code) start(a *program.Start) func(*State) bool {
+	id, kind, cond := c.aggregateBase+a.Aggregate.ID, a.Aggregate.Kind, c.condition(a.Cond)
+	from, to := c.Number(program.Int(0)), c.Number(program.Int(0))
+	if a.From != nil {
+		from, to = c.Number(a.From), c.Number(a.To)
+	}
+	return func(s *State) bool {
+		applies, status := cond(s)
+		sl := s.edit(id)
+		sl.empty()
+		if !applies || status != OK {
+			return s.err == nil
+		}
+		sl.open, sl.at, sl.n = true, s.At, num.Num{}
+		if kind == program.Sum || kind == program.Count {
+			sl.status = OK
+		}
+		if !kind.IsPredicate() {
+			return true
+		}
+		low, lowStatus := from(s)
+		high, highStatus := to(s)
+		switch status = lowStatus.and(highStatus); {
+		case status == Missing || status == Absent:
+			sl.open = false
+		case status == Undefined || !low.IsInt() || !high.IsInt():
+			sl.status = Undefined
+		default:
+			if sl.store == nil {
+				sl.store = &predicate{kind: kind}
+			}
+			sl.store.(*predicate).start(low, high)
+			sl.status = OK
+		}
+		return s.err == nil
+	}
+}
+
+// A feeder evaluates one row and, if that goes well, adds it. It returns why
+// the row breaks a predicate, if it does.
+type feeder func(*State) (reason string, status Status)
+
+func (c *Code) feed(a *program.Feed) func(*State) bool {
+	id, isPredicate := c.aggregateBase+a.Aggregate.ID, a.Aggregate.Kind.IsPredicate()
+	cond, add, args := c.condition(a.Cond), c.feeder(a, id), compileAll(a.Args, c.status)
+	return func(s *State) bool {
+		if !s.slots[id].open {
+			return true
+		}
+		applies, status := true, OK
+		if a.Cond != nil {
+			applies, status = cond(s)
+		}
+		reason := ""
+		if status == Undefined || status == OK && applies && s.slots[id].status == Undefined {
+			status = Undefined
+			for _, arg := range args {
+				status = status.and(arg(s))
+			}
+		} else if status == OK && applies {
+			reason, status = add(s)
+		}
+		if status == Undefined && isPredicate {
+			reason = undefinedRow
+		} else if status == Undefined {
+			sl := s.edit(id)
+			sl.status, sl.at = Undefined, s.At
+		}
+		if reason != "" {
+			return s.fail(a, reason)
+		}
+		return s.err == nil
+	}
+}
+
+func (c *Code) feeder(a *program.Feed, id int) feeder {
+	kind := a.Aggregate.Kind
+	switch {
+	case kind == program.Count:
+		test := c.Bool(a.Args[0])
+		return func(s *State) (string, Status) {
+			holds, status := test(s)
+			if holds && status == OK {
+				s.fold(id, program.Sum, num.Int(1))
+			}
+			return "", status
+		}
+	case !kind.IsPredicate():
+		value := c.Number(a.Args[0])
+		return func(s *State) (string, Status) {
+			v, status := value(s)
+			if status == OK && kind == program.GCD && !v.IsInt() {
+				status = Undefined
+			}
+			if status == OK {
+				s.fold(id, kind, v)
+			}
+			return "", status
+		}
+	case len(a.Args) > 2 || slices.ContainsFunc(a.Args, func(e *program.Expr) bool { return !e.Kind.IsNumber() }):
+		return c.tupleFeeder(a.Args, id)
+	}
+	first, last, pair := c.Number(a.Args[0]), c.Number(a.Args[len(a.Args)-1]), len(a.Args) == 2
+	return func(s *State) (string, Status) {
+		x, status := first(s)
+		y, other := x, OK
+		if pair {
+			y, other = last(s)
+		}
+		if status|other != OK {
+			return "", status.and(other)
+		}
+		u, uFits := x.Int64()
+		v, vFits := y.Int64()
+		if uFits && vFits {
+			return s.predicate(id).addInts(u, v, pair), OK
+		}
+		return s.predicate(id).addNumbers(x, y, pair), OK
+	}
+}
+
+// tupleFeeder serves distinct over strings or long tuples.
+func (c *Code) tupleFeeder(args []*program.Expr, id int) feeder {
+	parts := compileAll(args, func(e *program.Expr) func(*State) Status {
+		if e.Kind.IsNumber() {
+			number := c.Number(e)
+			return func(s *State) Status {
+				v, status := number(s)
+				s.key = appendNumber(s.key, v)
+				return status
+			}
+		}
+		text := c.Text(e)
+		return func(s *State) Status {
+			v, status := text(s)
+			s.key = appendText(s.key, v)
+			return status
+		}
+	})
+	return func(s *State) (string, Status) {
+		status := OK
+		s.key = s.key[:0]
+		for _, part := range parts {
+			status = status.and(part(s))
+		}
+		if status != OK {
+			return "", status
+		}
+		return unless(s.predicate(id).addKey(s.key), repeatedValue), OK
+	}
+}
+
+// predicate returns one that is about to take a row.
+func (s *State) predicate(id int) *predicate {
+	sl := s.editStore(id)
+	sl.at = s.At
+	return sl.store.(*predicate)
+}
+
+// fold adds v to a numeric aggregate that is not undefined.
+func (s *State) fold(id int, kind program.AggregateKind, v num.Num) {
+	sl := s.edit(id)
+	switch {
+	case kind == program.Sum:
+		v = sl.n.Add(v)
+	case kind == program.GCD:
+		v = num.GCD(sl.n, v)
+	case sl.status == Absent:
+	case kind == program.Min && !v.Less(sl.n), kind == program.Max && !sl.n.Less(v):
+		return
+	}
+	sl.n, sl.status, sl.at = v, OK, s.At
+}
+
+// Waive makes a predicate that has started pass without looking at its rows,
+// for a caller that has built them to satisfy it.
+func (c *Code) Waive(s *State, a *program.Aggregate) { s.edit(c.aggregateBase + a.ID).empty() }

@@ -1,0 +1,238 @@
+package machine
+
+import (
+	"bytes"
+	"hash/maphash"
+	"math/bits"
+	"math/rand/v2"
+
+	"github.com/ccfg-lang/ccfg-go/internal/base/hugepage"
+)
+
+// byteStrings is a list of strings in one buffer.
+type byteStrings struct {
+	bytes []byte
+	ends  []int
+}
+
+func (l *byteStrings) add(text []byte) int {
+	l.bytes = append(l.bytes, text...)
+	l.ends = append(l.ends, len(l.bytes))
+	return len(l.ends) - 1
+}
+
+func (l *byteStrings) start(i int) int {
+	if i == 0 {
+		return 0
+	}
+	return l.ends[i-1]
+}
+
+func (l *byteStrings) at(i int) []byte { return l.bytes[l.start(i):l.ends[i]] }
+
+func (l *byteStrings) truncate(n int) { l.bytes, l.ends = l.bytes[:l.start(n)], l.ends[:n] }
+
+// keyTable numbers byte strings in the order of their first coming, by open
+// addressing. Its seed is random, so that no input is slow by design.
+type keyTable struct {
+	keys    byteStrings
+	hashes  []uint32 // by number
+	buckets []uint64 // a key's hash, and below it the key's number plus one
+	seed    maphash.Seed
+}
+
+func (t *keyTable) count() int { return len(t.keys.ends) }
+
+// bucket returns where key is or belongs.
+func (t *keyTable) bucket(key []byte, hash uint32) *uint64 {
+	for i := hash; ; i++ {
+		b := &t.buckets[i&uint32(len(t.buckets)-1)]
+		if *b == 0 || uint32(*b>>32) == hash && bytes.Equal(t.keys.at(int(uint32(*b))-1), key) {
+			return b
+		}
+	}
+}
+
+func (t *keyTable) find(key []byte) (int, bool) {
+	if t.count() == 0 {
+		return 0, false
+	}
+	id := int(uint32(*t.bucket(key, uint32(maphash.Bytes(t.seed, key))))) - 1
+	return id, id >= 0
+}
+
+func (t *keyTable) intern(key []byte) (id int, added bool) {
+	if 2*t.count() >= len(t.buckets) {
+		t.grow()
+	}
+	hash := uint32(maphash.Bytes(t.seed, key))
+	b := t.bucket(key, hash)
+	if added = *b == 0; added {
+		t.hashes = append(t.hashes, hash)
+		*b = uint64(hash)<<32 | uint64(t.keys.add(key)+1)
+	}
+	return int(uint32(*b)) - 1, added
+}
+
+func (t *keyTable) grow() {
+	if t.buckets == nil {
+		t.seed = maphash.MakeSeed()
+	}
+	t.buckets = hugepage.Make[uint64](max(16, 2*len(t.buckets)))
+	mask := uint32(len(t.buckets) - 1)
+	for id, hash := range t.hashes {
+		i := hash & mask
+		for t.buckets[i] != 0 {
+			i = (i + 1) & mask
+		}
+		t.buckets[i] = uint64(hash)<<32 | uint64(id+1)
+	}
+}
+
+// truncate keeps the first n keys. Emptying a bucket is enough, since no earlier key probed past it.
+func (t *keyTable) truncate(n int) {
+	for i := t.count() - 1; i >= n; i-- {
+		*t.bucket(t.keys.at(i), t.hashes[i]) = 0
+	}
+	t.keys.truncate(n)
+	t.hashes = t.hashes[:n]
+}
+
+// intSet keeps small keys in a bitset and the rest by open addressing. The
+// bitset takes over as much as is dense, so memory and the cost of emptying
+// follow the number of keys and never their size.
+type intSet struct {
+	bits       []uint64
+	buckets    []uint64 // 0 is vacant; that key is always in the bitset
+	hashed     int
+	count      int
+	multiplier uint64
+	shift      uint8
+	touched    uint64 // keeps the compiler from dropping loads
+}
+
+func (t *intSet) home(key uint64) uint64 {
+	high, low := bits.Mul64(key, t.multiplier)
+	return (high ^ low) * t.multiplier >> (t.shift & 63)
+}
+
+// add reports whether key is new.
+func (t *intSet) add(key uint64) bool {
+	if word := key / 64; word < uint64(len(t.bits)) {
+		old := t.bits[word]
+		if old&(1<<(key%64)) != 0 {
+			return false
+		}
+		t.bits[word] = old | 1<<(key%64)
+		t.count++
+		return true
+	}
+	if 2*t.hashed >= len(t.buckets) {
+		t.grow()
+		return t.add(key)
+	}
+	for i, mask := t.home(key), uint64(len(t.buckets)-1); ; i = (i + 1) & mask {
+		switch t.buckets[i] {
+		case key:
+			return false
+		case 0:
+			t.buckets[i] = key
+			t.hashed++
+			t.count++
+			return true
+		}
+	}
+}
+
+// cachedBuckets is about as many as stay in the processor's cache.
+const cachedBuckets = 1 << 17
+
+// addAll returns how many of keys it added before one that is not new.
+func (t *intSet) addAll(keys []uint64) int {
+	if len(t.buckets) >= cachedBuckets {
+		// Loads that do not wait for each other bring the buckets in together.
+		for _, key := range keys {
+			t.touched += t.buckets[t.home(key)]
+		}
+	}
+	for i, key := range keys {
+		if word := key / 64; word < uint64(len(t.bits)) && t.bits[word]&(1<<(key%64)) == 0 {
+			t.bits[word] |= 1 << (key % 64)
+			t.count++
+		} else if !t.add(key) {
+			return i
+		}
+	}
+	return len(keys)
+}
+
+func (t *intSet) grow() {
+	const bitsPerKey = 128 // what a key costs in buckets that are half full
+	old, dense, top := t.buckets, 0, uint64(255)
+	keys := occupied(old)
+	for _, key := range keys {
+		if key < bitsPerKey*uint64(t.count) {
+			dense, top = dense+1, max(top, key)
+		}
+	}
+	size := max(16, 4*len(old))
+	if len(old) >= cachedBuckets {
+		size = 2 * len(old)
+	}
+	if 2*dense >= t.hashed {
+		words := 1 << bits.Len64(top/64)
+		t.bits = append(t.bits, make([]uint64, max(0, words-len(t.bits)))...)
+		size = max(16, len(old))
+	}
+	if t.multiplier == 0 {
+		t.multiplier = rand.Uint64() | 1
+	}
+	t.buckets, t.shift = hugepage.Make[uint64](size), uint8(64-bits.TrailingZeros(uint(size)))
+	t.count -= t.hashed
+	t.hashed = 0
+	for _, key := range keys {
+		t.add(key)
+	}
+}
+
+// occupied moves the keys of buckets to its front, without a branch to mispredict.
+func occupied(buckets []uint64) []uint64 {
+	n := 0
+	for _, key := range buckets {
+		buckets[n] = key
+		n += int((key | -key) >> 63)
+	}
+	return buckets[:n]
+}
+
+// remove takes out a key that is in the set, and closes the gap in its chain.
+func (t *intSet) remove(key uint64) {
+	t.count--
+	if word := key / 64; word < uint64(len(t.bits)) {
+		t.bits[word] &^= 1 << (key % 64)
+		return
+	}
+	t.hashed--
+	mask, gap := uint64(len(t.buckets)-1), t.home(key)
+	for t.buckets[gap] != key {
+		gap = (gap + 1) & mask
+	}
+	for i := (gap + 1) & mask; t.buckets[i] != 0; i = (i + 1) & mask {
+		if (i-t.home(t.buckets[i]))&mask >= (i-gap)&mask {
+			t.buckets[gap], gap = t.buckets[i], i
+		}
+	}
+	t.buckets[gap] = 0
+}
+
+func (t *intSet) empty() {
+	switch {
+	case t.count == 0:
+	case len(t.bits)+len(t.buckets) > 64+32*t.count:
+		*t = intSet{multiplier: t.multiplier}
+	default:
+		clear(t.bits)
+		clear(t.buckets)
+		t.count, t.hashed = 0, 0
+	}
+}

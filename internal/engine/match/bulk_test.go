@@ -1,0 +1,134 @@
+package match
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/ccfg-lang/ccfg-go/grammars"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
+)
+
+// A flatLoop has a grammar and makes valid inputs for it: a count, n rows, and a tail.
+type flatLoop struct {
+	grammar         string
+	row             func(random *rand.Rand, i, n int) string
+	separator, tail string
+}
+
+func (c flatLoop) input(random *rand.Rand, n int) string {
+	rows := make([]string, n)
+	for i := range rows {
+		rows[i] = c.row(random, i+1, n)
+	}
+	return fmt.Sprintf("%d\n%s\n%s", n, strings.Join(rows, c.separator), c.tail)
+}
+
+func flatLoops() []flatLoop {
+	const (
+		run   = "input:\n n\n a_1 ... a_n\n"
+		lines = "input:\n n\n for i in 1..n:\n  u_i v_i\n"
+	)
+	anyInt := func(r *rand.Rand, _, _ int) string { return fmt.Sprint(int64(r.Uint64()) >> r.IntN(64)) }
+	digit := func(r *rand.Rand, _, _ int) string { return fmt.Sprint(1 + r.IntN(8)) }
+	letter := func(r *rand.Rand, _, _ int) string { return string("abc"[r.IntN(3)]) }
+	rising := func(_ *rand.Rand, i, _ int) string { return fmt.Sprint(2 * i) }
+	falling := func(_ *rand.Rand, i, n int) string { return fmt.Sprint(n + 1 - i) }
+	edge := func(r *rand.Rand, i, _ int) string { return fmt.Sprint(r.IntN(i), i) }
+	return []flatLoop{
+		{run, anyInt, " ", ""},
+		{lines + "distinct(u_i, v_i)\ndistinct(v_i)\n", func(r *rand.Rand, i, _ int) string { return fmt.Sprint(r.Int64()>>(30+r.IntN(34)), -i*i*i) }, "\n", ""},
+		{run + "-2^63 <= a_i < 2^63\nsum(a_i) != 1/2\n|a_i| * 3 >= a_i\n", anyInt, " ", ""},
+		{run + "1/2 < a_i < 17/2\nmin(a_i) >= 1\nsum(a_i) <= 8*n\ncount(a_i > 8) = 0\n", digit, " ", ""},
+		{run + "|a_i| < 9\n|a_i - 4| <= 4\n", digit, " ", ""},
+		{run + "max(a_i) <= 8\nmin(a_i) >= 1\n", digit, " ", ""},
+		{run + "a_i < a_{i+1}\na_i % 2 = 0\na_{i+2} - a_i = 4\n", rising, " ", ""},
+		{run + "distinct(a_i)\ngcd(a_i) = 2\n", rising, " ", ""},
+		{run + "permutation(1..n, a_i)\na_{a_i} = i\n", falling, " ", ""},
+		{run + "let s_0 = 0\nlet s_i = s_{i-1} + a_i\ni <= s_i <= 8*i\n", digit, " ", ""},
+		{run + " k\n1 <= a_i <= k\n", digit, " ", "8\n"},
+		{"input:\n n\n repeat n:\n  x\n k\n1 <= x <= k\n", digit, "\n", "8\n"},
+		{"input:\n n\n a_1...a_n\n1 <= a_i <= 8\n", digit, "", ""},
+		{"input:\n n\n repeat 1..10^6:\n  x\n \"end\"\n1 <= x <= 8\ntotal(x) != 7\n", digit, "\n", "end\n"},
+		{"input:\n n\n repeat 1..10^6:\n  x\n 0\n1 <= x <= 8\n", digit, "\n", "0\n"},
+		{"<S> -> [n] <n> <T_n>\n<T_i> -> a_i <s> <T_i-1>\n<T_1> -> a_1\na_i < a_{i+1}\na_i <= i\n", falling, " ", ""},
+		{lines + "tree(0..n, u_i, v_i)\nu_i < v_i\n", edge, "\n", ""},
+		{lines + "simple(0..n, u_i, v_i)\nconnected(0..n, u_i, v_i)\ndistinct(u_i, v_i)\n", edge, "\n", ""},
+		{lines + "bipartite(0..10^12, u_i, v_i)\ndag(0..n, u_i, v_i)\nu_i >= 0 if v_i > 2\n", edge, "\n", ""},
+		{"input:\n n\n repeat n:\n  \"departure\" h\":\"m\npadded(h, 2)\npadded(m, 2)\nh < 24\nm < 60\n",
+			func(r *rand.Rand, _, _ int) string { return fmt.Sprintf("departure %02d:%02d", r.IntN(24), r.IntN(60)) }, "\n", ""},
+		{"input:\n n\n s\ns in [a-c]{n}\n", letter, "", ""},
+		{"input:\n n\n c_1...c_n\nc_i in [a-c]\n", letter, "", ""},
+		{"input:\n n\n c_1...c_n\nc_i in {\"a\", \"b\", \"c\", \".\"}\nc_i != \".\"\ncount(c_i = c_{i+1}) > 0\n", letter, "", ""},
+	}
+}
+
+func TestBulkPathChangesNothing(t *testing.T) {
+	for i, c := range flatLoops() {
+		t.Run(strconv.Itoa(i), func(t *testing.T) {
+			p, random := compile(t, c.grammar), rand.New(rand.NewPCG(uint64(i), 0))
+			for n, damaged := range map[int]int{40: 150, 5000: 2} {
+				input := c.input(random, n)
+				if got := checkAgreement(t, p, input); got != "" {
+					t.Fatalf("%s\n%s", c.grammar, got)
+				}
+				crlf := strings.ReplaceAll(input, "\n", "\r\n")
+				if fixed, err := Fix(t.Context(), p, []byte(crlf)); string(fixed) != input {
+					t.Fatalf("CRLF is not mended: %v", err)
+				}
+				for range damaged {
+					checkAgreement(t, p, damage(random, input))
+				}
+			}
+		})
+	}
+}
+
+func TestScannerReadsExactlyTheIntegersOf64Bits(t *testing.T) {
+	words := []string{"", "0", "1\t", "1\n", "1/", ":", "-", "--1", "-0", "00", "+1", "1-", "\xb1", "1\xb1", "9223372036854775808", "18446744073709551617", fmt.Sprint(int64(math.MaxInt64))}
+	for n := 1; n <= 25; n++ {
+		words = append(words, strings.Repeat("9", n), "1"+strings.Repeat("0", n-1), "-"+"1234567890123456789012345"[:n], "0"+strings.Repeat("1", n))
+	}
+	for _, word := range words {
+		want, err := strconv.ParseInt(word, 10, 64)
+		valid := err == nil && strconv.FormatInt(want, 10) == word
+		// The word meets each scanner, and every offset in a block of the vector one.
+		for before := range 80 {
+			const rows = 200
+			var b rowBuffer
+			b.reserve(rows, 1)
+			n := b.scan([]byte(strings.Repeat("-7 ", before)+word+strings.Repeat(" 0", 2*rows)), "", []field{newField(0, " ")}, rows)
+			if !valid && n != before || valid && (n != rows || b.values[before] != want || b.starts[before] != int32(3*before)) {
+				t.Fatalf("%q after %d values: read %d, and it as %d", word, before, n, b.values[before])
+			}
+		}
+	}
+}
+
+func TestEveryWayOfReadingAgreesOnTheShippedGrammars(t *testing.T) {
+	for _, name := range grammars.Names() {
+		t.Run(name, func(t *testing.T) {
+			source, _ := grammars.Source(name)
+			p, random := compile(t, source), rand.New(rand.NewPCG(1, 1))
+			sampler, err := draw.New(p, draw.Options{Seed: 1, MaxBytes: 2000})
+			if err != nil {
+				t.Fatal(err)
+			}
+			for k := range 2 {
+				input, err := sampler.Sample(t.Context(), k)
+				if err != nil {
+					t.Fatal(err)
+				}
+				if got := checkAgreement(t, p, string(input)); got != "" {
+					t.Fatalf("%q: %s", input, got)
+				}
+				for range 10 {
+					checkAgreement(t, p, damage(random, string(input)))
+				}
+			}
+		})
+	}
+}

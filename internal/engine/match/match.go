@@ -1,0 +1,133 @@
+// Package match decides whether an input has a derivation that passes every
+// action of a program.
+//
+// It is a backtracking machine with an explicit stack. Where the layout offers
+// several ways on, it looks ahead within the line, and leaves a choice point
+// only if more than one survives. While none is live, input is dropped as soon
+// as it is read. Work that backtracking throws away has a budget that is linear
+// in the input; past it, the verdict is "undecided".
+package match
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/ccfg-lang/ccfg-go/internal/engine/machine"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
+)
+
+// The limits. Passing one makes the verdict undecided; docs/validate.md states them.
+const (
+	// Steps that may be thrown away, or read nothing: about a second's worth,
+	// and more for each byte.
+	baseBudget    = 20_000_000
+	hastyBudget   = baseBudget / 200
+	budgetPerByte = 16
+	// bytesPerStep is how much scanning counts as one step.
+	bytesPerStep = 16
+	// mostChoices keeps open choice points, with their trail, to some 100 MB.
+	mostChoices = 1 << 17
+	// mostFrames does the same for open loops and calls.
+	mostFrames = 1 << 20
+	// mostHeld is the input kept for one value, or behind a choice point.
+	mostHeld = 256 << 20
+	// mostDigits keeps the conversion of a number well under a second.
+	mostDigits = 1_000_000
+)
+
+// Options change what Run accepts and reports.
+type Options struct {
+	// Lenient forgives line ends, a byte order mark, UTF-16, blank lines and spacing.
+	Lenient bool
+	// Observe is told of each event of the derivation, in order, and never of a
+	// branch that backtracking left. If the input is not valid, the events stop
+	// short. The event is valid only during the call, but its fields may be kept.
+	Observe func(*Event)
+	// Hasty cuts the budget for backtracking, for a caller that has many inputs to try.
+	Hasty bool
+
+	tolerant bool // a failed action is an event
+	fix      bool // collect the strict spelling
+	noBulk   bool // for tests
+}
+
+// Error is a verdict other than "valid".
+type Error struct {
+	Line, Column int
+	Message      string
+	Undecided    bool
+	// Spacing means that Lenient forgives this fault.
+	Spacing bool
+	// Atom is the constraint that is broken, if the fault is not in the layout.
+	Atom *program.Atom
+}
+
+func (e *Error) Error() string { return fmt.Sprintf("%d:%d: %s", e.Line, e.Column, e.Message) }
+
+// Run returns nil if r holds a valid input, or an *Error. Any other error comes
+// from ctx or r, or is a fault of the grammar that this input brought to light.
+func Run(ctx context.Context, p *program.Program, r io.Reader, o Options) error {
+	_, err := run(ctx, p, r, o)
+	return err
+}
+
+func run(ctx context.Context, p *program.Program, r io.Reader, o Options) (fixed []byte, err error) {
+	l := program.Derived(p, newListing)
+	m, _ := l.idle.Get().(*matcher)
+	if m == nil {
+		m = &matcher{listing: l, state: l.code.NewState()}
+	}
+	m.reset(ctx, r, o)
+	err = m.match()
+	fixed = m.fixed
+	if len(m.in.buffer) <= fullBuffer {
+		m.Options, m.ctx, m.in.source, m.fixed, m.state.Interrupt = Options{}, nil, nil, nil, nil
+		l.idle.Put(m)
+	}
+	return fixed, err
+}
+
+// Fix returns the strict spelling of an input that is valid under Lenient.
+func Fix(ctx context.Context, p *program.Program, input []byte) ([]byte, error) {
+	err := Run(ctx, p, bytes.NewReader(input), Options{})
+	if err == nil {
+		return input, nil
+	}
+	if _, verdict := errors.AsType[*Error](err); !verdict {
+		return nil, err
+	}
+	fixed, err := run(ctx, p, bytes.NewReader(input), Options{Lenient: true, fix: true})
+	if err != nil {
+		return nil, err
+	}
+	return fixed, nil
+}
+
+// Broken lists each atom, and each let, that input breaks, at its first
+// instance. The list is empty if input is valid. Where the layout is ambiguous
+// it follows the first reading; an *Error means that there is none, or that a
+// Hasty search could not decide.
+func Broken(ctx context.Context, p *program.Program, input []byte) ([]machine.Failure, error) {
+	err := Run(ctx, p, bytes.NewReader(input), Options{Hasty: true})
+	if verdict, ok := errors.AsType[*Error](err); !ok || verdict.Undecided {
+		return nil, err
+	}
+	var failures []machine.Failure
+	seen := map[culprit]bool{}
+	err = Run(ctx, p, bytes.NewReader(input), Options{Hasty: true, tolerant: true, Observe: func(e *Event) {
+		if f := e.failure; f != nil && !seen[culprit{f.Atom, f.Text}] {
+			seen[culprit{f.Atom, f.Text}] = true
+			failures = append(failures, *f)
+		}
+	}})
+	return failures, err
+}
+
+// culprit is an atom, or the text of a let.
+type culprit struct {
+	atom *program.Atom
+	text string
+}

@@ -1,0 +1,79 @@
+package coverage
+
+import (
+	"strconv"
+
+	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/syntax"
+)
+
+// Inequality is an atom that compares two numbers by order. Its methods write
+// constraints about its boundary.
+type Inequality struct {
+	Strict bool
+	Whole  bool // both sides are integers
+
+	subject, limit syntax.Expr
+	upper          bool // limit is above subject
+	cond           syntax.Expr
+}
+
+// InequalityOf returns atom as an inequality, if it is one.
+func InequalityOf(atom *program.Atom) (q Inequality, ok bool) {
+	test := atom.Test
+	if test.Op != program.OpLe && test.Op != program.OpLt || !test.Args[0].Kind.IsNumber() {
+		return q, false
+	}
+	decl, errs := syntax.ParseConstraint("", atom.Text)
+	constraint, ok := decl.(*syntax.Constraint)
+	if errs.HasErrors() || !ok {
+		return q, false
+	}
+	x := constraint.X
+	if guarded, ok := x.(*syntax.Guarded); ok {
+		x, q.cond = guarded.X, guarded.Cond
+	}
+	chain, ok := x.(*syntax.Chain)
+	if !ok || len(chain.Ops) != 1 {
+		return q, false
+	}
+	q.Strict, q.Whole = test.Op == program.OpLt, max(test.Args[0].Kind, test.Args[1].Kind) == program.Whole
+	q.subject, q.limit, q.upper = chain.Operands[0], chain.Operands[1], true
+	if chain.Ops[0] == syntax.Gt || chain.Ops[0] == syntax.Ge {
+		q.subject, q.limit = q.limit, q.subject
+	}
+	if test.Args[0].Op == program.OpNumber {
+		q.subject, q.limit, q.upper = q.limit, q.subject, false
+	}
+	return q, true
+}
+
+// Exceeded says that the subject is that far past the last value allowed; at 0, that it is tight.
+func (q Inequality) Exceeded(by int) string { return q.write(syntax.Eq, by) }
+
+// Relaxed is the inequality with room for the subject to go that much further.
+func (q Inequality) Relaxed(by int) string {
+	if q.upper {
+		return q.write(syntax.Le, by)
+	}
+	return q.write(syntax.Ge, by)
+}
+
+func (q Inequality) write(op syntax.Op, by int) string {
+	if q.Strict {
+		by--
+	}
+	limit := q.limit
+	if by != 0 {
+		shift := syntax.Sub
+		if q.upper == (by > 0) {
+			shift = syntax.Add
+		}
+		limit = &syntax.Binary{Op: shift, X: limit, Y: &syntax.Number{Text: strconv.Itoa(max(by, -by))}}
+	}
+	var x syntax.Expr = &syntax.Chain{Operands: []syntax.Expr{q.subject, limit}, Ops: []syntax.Op{op}}
+	if q.cond != nil {
+		x = &syntax.Guarded{X: x, Cond: q.cond}
+	}
+	return syntax.FormatExpr(x)
+}

@@ -1,0 +1,221 @@
+// Package nearmiss makes inputs that are only just invalid, to test a validator
+// that was written by hand.
+//
+// Each kind of miss proposes candidates, by editing a valid input or by drawing
+// from a grammar with one bound moved. None is trusted: the matcher says what a
+// candidate really breaks, and the one that breaks least else is kept.
+package nearmiss
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"math/rand/v2"
+	"slices"
+	"sync"
+
+	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/match"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
+)
+
+// Miss is an invalid input.
+type Miss struct {
+	Input []byte
+	// Breaks is a constraint, such as "a_i <= 10^9", or "format: " and a fault.
+	Breaks string
+	// Also are the other constraints that it could not avoid breaking.
+	Also []string
+}
+
+// Generator makes the near misses of one grammar. It is safe for concurrent use.
+type Generator struct {
+	grammar *core.Grammar
+	options draw.Options
+	kinds   []*kind
+}
+
+// kind is one way to be invalid.
+type kind struct {
+	name string
+	// atoms are those that name stands for. A fault of layout or spelling has none.
+	atoms      []*program.Atom
+	candidates func(*attempt) iter.Seq[[]byte]
+
+	// specimen is its miss with seed 0, which decides once whether it has any.
+	mu       sync.Mutex
+	probed   bool
+	specimen *Miss
+}
+
+// New returns a generator that starts from inputs drawn with o. Where o leaves
+// sizes random they are small, so that a miss is easy to read.
+func New(g *core.Grammar, o draw.Options) (*Generator, error) {
+	if o.Size == draw.Random {
+		o.Size = draw.Small
+	}
+	if _, err := draw.New(g.Program(), o); err != nil {
+		return nil, err
+	}
+	// The two sorts are mixed evenly, so that a short batch has some of each.
+	constraints, formats := slices.Concat(constraintKinds(g.Program()), typeKinds(g.Program())), formatKinds()
+	gen, placed := &Generator{grammar: g, options: o}, 0
+	for i, format := range formats {
+		due := (i + 1) * len(constraints) / len(formats)
+		gen.kinds, placed = append(append(gen.kinds, format), constraints[placed:due]...), due
+	}
+	return gen, nil
+}
+
+// Kinds returns how many misses in a row hold one of every kind that the grammar has.
+func (g *Generator) Kinds() int { return len(g.kinds) }
+
+// SeedOf returns the seed whose first miss is miss k.
+func (g *Generator) SeedOf(k int) uint64 { return g.options.Seed + uint64(k) }
+
+// Miss returns miss k, which depends only on the grammar, the options and SeedOf(k).
+func (g *Generator) Miss(ctx context.Context, k int) (*Miss, error) {
+	seed := g.SeedOf(k)
+	first := int(seed % uint64(len(g.kinds)))
+	for i := range g.kinds {
+		kind := g.kinds[(first+i)%len(g.kinds)]
+		specimen, err := g.probe(ctx, kind)
+		if err != nil {
+			return nil, err
+		}
+		if specimen == nil {
+			continue
+		}
+		miss, err := g.search(ctx, kind, seed)
+		if err == nil && (miss == nil || len(miss.Also) > len(specimen.Also)) {
+			miss = specimen
+		}
+		return miss, err
+	}
+	return nil, fmt.Errorf("%w: no near miss was found", draw.ErrGaveUp)
+}
+
+func (g *Generator) probe(ctx context.Context, k *kind) (_ *Miss, err error) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	if !k.probed {
+		k.specimen, err = g.search(ctx, k, 0)
+		k.probed = err == nil
+	}
+	return k.specimen, err
+}
+
+// attempt is one search for a miss.
+type attempt struct {
+	*Generator
+	ctx    context.Context
+	random *rand.Rand
+	err    error
+}
+
+// searchBytes bounds how much a search reads, which only matters if inputs are large.
+const searchBytes = 64 << 20
+
+func (g *Generator) search(ctx context.Context, k *kind, seed uint64) (best *Miss, err error) {
+	a := &attempt{Generator: g, ctx: ctx, random: rand.New(rand.NewPCG(seed, uint64(slices.Index(g.kinds, k))))}
+	read := 0
+	for input := range k.candidates(a) {
+		miss, err := g.judge(ctx, k, input)
+		if err != nil {
+			return nil, err
+		}
+		if miss != nil && (best == nil || len(miss.Also) < len(best.Also)) {
+			best = miss
+		}
+		if read += len(input); best != nil && len(best.Also) == 0 || read > searchBytes {
+			break
+		}
+	}
+	return best, errors.Join(a.err, ctx.Err())
+}
+
+// judge returns input as a miss of that kind, or nil if it is none.
+func (g *Generator) judge(ctx context.Context, k *kind, input []byte) (*Miss, error) {
+	failures, err := match.Broken(ctx, g.grammar.Program(), input)
+	miss := &Miss{Input: input, Breaks: k.name}
+	if verdict, unreadable := errors.AsType[*match.Error](err); unreadable && !verdict.Undecided && k.atoms == nil {
+		return miss, nil
+	}
+	// Any other error, such as an overflow in a check, leaves the verdict open.
+	if err != nil || k.atoms == nil {
+		return nil, ctx.Err()
+	}
+	found := false
+	for _, f := range failures {
+		if slices.Contains(k.atoms, f.Atom) {
+			found = true
+		} else if !slices.Contains(miss.Also, f.Text) {
+			miss.Also = append(miss.Also, f.Text)
+		}
+	}
+	if !found {
+		return nil, nil
+	}
+	return miss, nil
+}
+
+// base is a valid input, and where its values are.
+type base struct {
+	input  []byte
+	fields []match.Event
+}
+
+func varOf(field match.Event) *program.Var { return field.Node.(*program.Read).Var }
+
+// with returns the input with the text from start to end replaced.
+func (b base) with(start, end int64, text string) []byte {
+	return slices.Concat(b.input[:start], []byte(text), b.input[end:])
+}
+
+// bases yields some valid inputs. Those after the first vary in their values,
+// since many misses are one step from a value at its bound.
+func (a *attempt) bases(count int) iter.Seq[base] {
+	return func(yield func(base) bool) {
+		for i := range count {
+			options := a.options
+			if options.Values == draw.Random {
+				options.Values = []draw.Mode{draw.Random, draw.Edge, draw.Small}[i%3]
+			}
+			b := base{}
+			var err error
+			if b.input, err = a.draw(a.grammar, options); err != nil && i == 0 {
+				a.err = err
+				return
+			}
+			observe := func(e *match.Event) {
+				if e.Kind == match.Bound {
+					b.fields = append(b.fields, *e)
+				}
+			}
+			if err == nil && match.Run(a.ctx, a.grammar.Program(), bytes.NewReader(b.input), match.Options{Observe: observe}) == nil && !yield(b) {
+				return
+			}
+		}
+	}
+}
+
+func (a *attempt) draw(g *core.Grammar, options draw.Options) ([]byte, error) {
+	options.Seed = a.random.Uint64()
+	s, err := draw.New(g.Program(), options)
+	if err != nil {
+		return nil, err
+	}
+	return s.Sample(a.ctx, 0)
+}
+
+// choose returns a random one of the items that satisfy keep.
+func choose[T any](a *attempt, items []T, keep func(T) bool) (chosen T, found bool) {
+	kept := slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !keep(item) })
+	if len(kept) == 0 {
+		return chosen, false
+	}
+	return kept[a.random.IntN(len(kept))], true
+}

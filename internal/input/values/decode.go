@@ -1,0 +1,198 @@
+package values
+
+import (
+	"bytes"
+	"encoding"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
+)
+
+// Get stores the variable of this name in dst.
+func (in *Input) Get(name string, dst reflect.Value) error {
+	v, err := in.lookup(name)
+	if err != nil {
+		return err
+	}
+	if v.isAbsent() && dst.Kind() != reflect.Pointer {
+		return fmt.Errorf("%s is absent from this input; ask for a *%v to get nil", name, dst.Type())
+	}
+	return store(name, v, dst)
+}
+
+// Decode fills the struct that target points to.
+func (in *Input) Decode(target any) error {
+	pointer := reflect.ValueOf(target)
+	if pointer.Kind() != reflect.Pointer || pointer.IsNil() || pointer.Elem().Kind() != reflect.Struct {
+		return fmt.Errorf("cannot decode into %T; pass a pointer to a struct", target)
+	}
+	return in.decode(pointer.Elem())
+}
+
+var unmarshaler = reflect.TypeFor[encoding.TextUnmarshaler]()
+
+// isRows reports whether t is a slice of structs that stand for the passes of a loop.
+func isRows(t reflect.Type) bool {
+	return t.Kind() == reflect.Slice && t.Elem().Kind() == reflect.Struct && !reflect.PointerTo(t.Elem()).Implements(unmarshaler)
+}
+
+// fields lists the fields of a struct that are to be filled.
+func fields(t reflect.Type) []reflect.StructField {
+	return slices.DeleteFunc(slices.Collect(t.Fields()), func(f reflect.StructField) bool { return !f.IsExported() || f.Tag.Get("ccfg") == "-" })
+}
+
+// variableOf returns the variable that a field stands for: its tag, its name, or its name in another case.
+func variableOf(f reflect.StructField, variables []string) string {
+	if tag := f.Tag.Get("ccfg"); tag != "" {
+		return tag
+	}
+	if i := slices.IndexFunc(variables, func(name string) bool { return strings.EqualFold(name, f.Name) }); i >= 0 && !slices.Contains(variables, f.Name) {
+		return variables[i]
+	}
+	return f.Name
+}
+
+func (in *Input) decode(dst reflect.Value) error {
+	variables := names(in.program.Body)
+	for _, f := range fields(dst.Type()) {
+		var err error
+		if field := dst.FieldByIndex(f.Index); isRows(f.Type) {
+			err = in.decodeRows(field, variables)
+		} else {
+			name := variableOf(f, variables)
+			var v value
+			if v, err = in.lookup(name); err == nil {
+				err = store(name, v, field)
+			}
+		}
+		if err != nil {
+			return fmt.Errorf("field %s: %w", f.Name, err)
+		}
+	}
+	return nil
+}
+
+// decodeRows fills a slice from the passes of the loop that prints its struct's fields.
+func (in *Input) decodeRows(dst reflect.Value, variables []string) error {
+	wanted := wantedBy(dst.Type().Elem(), variables, nil)
+	prints := func(loop *program.Loop) bool {
+		return slices.ContainsFunc(names(loop.Body), func(name string) bool { return slices.Contains(wanted, name) })
+	}
+	var loops []*program.Loop
+	in.body.Walk(func(n program.Node) {
+		if loop, ok := n.(*program.Loop); ok && prints(loop) && !slices.ContainsFunc(loops, func(outer *program.Loop) bool { return loop.Scope.Within(outer.Scope) }) {
+			loops = append(loops, loop)
+		}
+	})
+	if len(loops) == 0 {
+		return fmt.Errorf("no loop here prints any of %s", strings.Join(wanted, ", "))
+	}
+	for _, loop := range loops {
+		for _, other := range loops {
+			if slices.ContainsFunc(names(other.Body), func(name string) bool {
+				return slices.Contains(wanted, name) && !slices.Contains(names(loop.Body), name)
+			}) {
+				return errors.New("its fields are printed by different loops; give each loop a slice of its own")
+			}
+		}
+	}
+	passes := in.passes(prints)
+	dst.Set(reflect.MakeSlice(dst.Type(), len(passes), len(passes)))
+	for i, pass := range passes {
+		if err := pass.decode(dst.Index(i)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// wantedBy lists the variables that the fields of t name, at any depth.
+func wantedBy(t reflect.Type, variables []string, around []reflect.Type) []string {
+	var wanted []string
+	for _, f := range fields(t) {
+		if !isRows(f.Type) {
+			wanted = append(wanted, variableOf(f, variables))
+		} else if !slices.Contains(around, f.Type) {
+			wanted = append(wanted, wantedBy(f.Type.Elem(), variables, append(around, f.Type))...)
+		}
+	}
+	return wanted
+}
+
+func store(name string, v value, dst reflect.Value) error {
+	switch kind := dst.Kind(); {
+	case v.isAbsent():
+		dst.SetZero()
+		return nil
+	case kind == reflect.Pointer:
+		dst.Set(reflect.New(dst.Type().Elem()))
+		return store(name, v, dst.Elem())
+	case !v.isList:
+		return storeItem(name, v, dst)
+	case kind == reflect.String && !slices.ContainsFunc(v.list, func(item value) bool { return len(item.text) != 1 || item.read.Var.Type != program.String }):
+		// A row of a grid.
+		var row []byte
+		for _, item := range v.list {
+			row = append(row, item.text...)
+		}
+		dst.SetString(string(row))
+		return nil
+	case kind == reflect.Slice:
+		dst.Set(reflect.MakeSlice(dst.Type(), len(v.list), len(v.list)))
+	case kind != reflect.Array || dst.Len() != len(v.list):
+		return fmt.Errorf("%s holds a list of %d here, which does not fit in %v", name, len(v.list), dst.Type())
+	}
+	for i, item := range v.list {
+		if err := store(name, item, dst.Index(i)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func storeItem(name string, v value, dst reflect.Value) error {
+	text, kind := v.text, dst.Kind()
+	isString := v.read.Var.Type == program.String
+	if v.read.Var.Width > 0 && kind != reflect.String {
+		// Leading zeros would be read as octal.
+		text = text[len(text)-max(len(bytes.TrimLeft(text, "0")), 1):]
+	}
+	fits := true
+	switch {
+	case dst.Addr().Type().Implements(unmarshaler):
+		fits = dst.Addr().Interface().(encoding.TextUnmarshaler).UnmarshalText(text) == nil
+	case kind == reflect.String:
+		dst.SetString(string(text))
+	case isString && kind == reflect.Slice && dst.Type().Elem().Kind() == reflect.Uint8:
+		dst.SetBytes(bytes.Clone(text))
+	case isString && len(text) == 1 && kind == reflect.Uint8:
+		dst.SetUint(uint64(text[0]))
+	case isString:
+		return fmt.Errorf("%s is a string, not %v", name, dst.Type())
+	case dst.CanFloat():
+		f, err := strconv.ParseFloat(string(text), dst.Type().Bits())
+		fits = err == nil
+		dst.SetFloat(f)
+	case v.read.Var.Type == program.Decimal:
+		return fmt.Errorf("%s is a decimal, not %v; use float64, big.Rat or string", name, dst.Type())
+	case dst.CanInt():
+		n, err := strconv.ParseInt(string(text), 10, dst.Type().Bits())
+		fits = err == nil
+		dst.SetInt(n)
+	case dst.CanUint():
+		n, err := strconv.ParseUint(string(text), 10, dst.Type().Bits())
+		fits = err == nil
+		dst.SetUint(n)
+	default:
+		return fmt.Errorf("%s is an integer, not %v", name, dst.Type())
+	}
+	if !fits {
+		return fmt.Errorf("%s holds %.40s, which does not fit in %v", name, v.text, dst.Type())
+	}
+	return nil
+}

@@ -1,0 +1,112 @@
+package compare
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/ccfg-lang/ccfg-go/internal/judge/runner"
+)
+
+// A Protocol is how a checker is called and how it answers.
+type Protocol string
+
+// The zero Protocol is Testlib.
+const (
+	Testlib Protocol = "testlib"
+	Kattis  Protocol = "kattis"
+)
+
+// A CheckerError is the judge's failure. It says nothing about the output.
+type CheckerError struct{ Checker, Reason string }
+
+func (e *CheckerError) Error() string {
+	return fmt.Sprintf("the checker %s failed: %s", e.Checker, e.Reason)
+}
+
+// checkerTime is what Kattis grants an output validator.
+const checkerTime = time.Minute
+
+func (c Comparer) check(ctx context.Context, input, got, want []byte) (string, error) {
+	dir, err := os.MkdirTemp("", "ccfg-check-")
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = os.RemoveAll(dir) }()
+	in, out, ans := filepath.Join(dir, "test.in"), filepath.Join(dir, "test.out"), filepath.Join(dir, "test.ans")
+	for path, data := range map[string][]byte{in: input, out: got, ans: want} {
+		if err := os.WriteFile(path, data, 0o600); err != nil {
+			return "", err
+		}
+	}
+	if c.Protocol == Kattis {
+		return c.askKattis(ctx, in, ans, filepath.Join(dir, "feedback"), got)
+	}
+	return c.askTestlib(ctx, in, out, ans)
+}
+
+func (c Comparer) askTestlib(ctx context.Context, in, out, ans string) (string, error) {
+	result, err := c.Checker.Run(ctx, nil, runner.Limits{Time: checkerTime}, in, out, ans)
+	if err != nil || result.Verdict == runner.OK {
+		return "", err
+	}
+	if status := result.ExitCode; result.Verdict == runner.Crash && (status == 1 || status == 2) && !diedOfException(result) {
+		return rejection(result.Stderr, result.Output), nil
+	}
+	return "", c.failure(result)
+}
+
+// diedOfException recognises a crash in Python, Java or Go, whose exit statuses
+// are those that testlib gives to a wrong output.
+func diedOfException(result runner.Result) bool {
+	stderr := "\n" + string(result.Stderr)
+	return strings.Contains(stderr, "\nTraceback (most recent call last):") ||
+		strings.Contains(stderr, "\nException in thread ") ||
+		strings.Contains(stderr, "\npanic: ") ||
+		strings.Contains(stderr, ": can't open file ")
+}
+
+func (c Comparer) askKattis(ctx context.Context, in, ans, feedback string, got []byte) (string, error) {
+	const accepted, rejected = 42, 43
+	if err := os.Mkdir(feedback, 0o700); err != nil {
+		return "", err
+	}
+	args := []string{in, ans, feedback + string(filepath.Separator)}
+	if c.CaseSensitive {
+		args = append(args, "case_sensitive")
+	}
+	if c.Tolerance > 0 {
+		args = append(args, "float_tolerance", strconv.FormatFloat(c.Tolerance, 'g', -1, 64))
+	}
+	result, err := c.Checker.Run(ctx, got, runner.Limits{Time: checkerTime}, args...)
+	switch {
+	case err != nil || result.ExitCode == accepted:
+		return "", err
+	case result.ExitCode == rejected:
+		message, _ := os.ReadFile(filepath.Join(feedback, "judgemessage.txt"))
+		return rejection(message, result.Stderr), nil
+	case result.Verdict == runner.OK:
+		return "", &CheckerError{c.Checker.Name, "exit status 0, where a Kattis checker gives 42 or 43"}
+	}
+	return "", c.failure(result)
+}
+
+func (c Comparer) failure(result runner.Result) error {
+	reason := strings.TrimPrefix(result.Report(), runner.Crash.String()+": ")
+	if result.ExitCode == 42 || result.ExitCode == 43 {
+		reason += "\nFor a Kattis checker, pass --checker-protocol kattis."
+	}
+	return &CheckerError{c.Checker.Name, reason}
+}
+
+// rejection is the first line of the first message that says anything.
+func rejection(message, fallback []byte) string {
+	text := cmp.Or(strings.TrimSpace(string(message)), strings.TrimSpace(string(fallback)), "the checker rejects the output")
+	line, _, _ := strings.Cut(text, "\n")
+	return line
+}

@@ -1,0 +1,169 @@
+// Package stress looks for inputs on which a program fails, makes them small, and
+// measures how well a set of tests catches wrong programs.
+package stress
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/ccfg-lang/ccfg-go/internal/judge/compare"
+	"github.com/ccfg-lang/ccfg-go/internal/judge/runner"
+)
+
+// An Oracle is a way to learn the expected output from other programs.
+type Oracle string
+
+// With no oracle, only crashes, limits and a checker's objections are found.
+const (
+	NoOracle Oracle = ""
+	// Reference trusts one program.
+	Reference Oracle = "reference"
+	// Majority expects what more than half of the variants that answer say.
+	Majority Oracle = "majority"
+	// Diversity expects the commonest output that differs from the program's, since
+	// variants of a program tend to inherit its bug (Liu et al., TrickCatcher).
+	Diversity Oracle = "diversity"
+)
+
+// A Tester judges one program.
+type Tester struct {
+	Program  *runner.Program
+	Oracle   Oracle
+	Peers    []*runner.Program // the reference, or the variants
+	Comparer compare.Comparer
+	Limits   runner.Limits
+	Jobs     int
+}
+
+// A Finding is an input on which the program fails.
+type Finding struct {
+	Input       []byte
+	Got         runner.Result
+	Expected    []byte
+	HasExpected bool
+	Votes       []Vote // under Majority and Diversity, the largest first
+	Suspected   bool   // only untrusted variants say that the output is wrong
+
+	support int  // how many variants gave Expected
+	fixed   bool // it cannot be shrunk
+
+	Test     string         // the known test that it came from, if any
+	Number   int            // otherwise its number in the search
+	Original int            // its length before shrinking
+	Partial  bool           // shrinking ran out of time
+	Rerun    *runner.Result // set if the program is flaky: what it did another time
+}
+
+// A JudgeError is a failure of the reference or the checker on an input. It says
+// nothing about the program under test.
+type JudgeError struct {
+	Input []byte
+	Err   error
+}
+
+func (e *JudgeError) Error() string { return e.Err.Error() }
+func (e *JudgeError) Unwrap() error { return e.Err }
+
+func referenceFailed(reference *runner.Program, input []byte, reason string) error {
+	return &JudgeError{input, fmt.Errorf("the reference %s failed: %s", reference.Name, reason)}
+}
+
+// A trial is the outcome of one input.
+type trial struct {
+	finding *Finding
+	judged  bool              // false if every peer was too slow
+	slow    []*runner.Program // the peers that passed a limit
+}
+
+// try runs the program and some of the peers on an input.
+func (t *Tester) try(ctx context.Context, input []byte, peers []*runner.Program) (_ trial, err error) {
+	defer func() {
+		if _, failed := errors.AsType[*compare.CheckerError](err); failed {
+			err = &JudgeError{input, err}
+		}
+	}()
+	got, err := t.Program.Run(ctx, input, t.Limits)
+	if err != nil {
+		return trial{}, err
+	}
+	f := &Finding{Input: input, Got: got, Original: len(input)}
+	b := ballot{comparer: t.Comparer, input: input}
+	outcome := trial{judged: t.Oracle == NoOracle || got.Verdict == runner.Crash}
+	agreeing := 0
+	for _, peer := range peers {
+		result, err := peer.Run(ctx, input, t.Limits)
+		if err != nil {
+			return trial{}, err
+		}
+		switch result.Verdict {
+		case runner.OK:
+			outcome.judged = true
+		case runner.Crash:
+			if t.Oracle == Reference {
+				return trial{}, referenceFailed(peer, input, result.Report())
+			}
+			outcome.judged = true
+		default:
+			outcome.slow = append(outcome.slow, peer)
+		}
+		if err := b.cast(ctx, peer.Name, result); err != nil {
+			return trial{}, err
+		}
+		if t.Oracle == Majority && got.Verdict == runner.OK && bytes.Equal(result.Output, got.Output) && result.Verdict == runner.OK {
+			// With half on the program's side, the others cannot outvote it.
+			if agreeing++; 2*agreeing >= len(peers) {
+				return outcome, nil
+			}
+		}
+	}
+	if !outcome.judged {
+		return outcome, nil
+	}
+	if err := t.decide(ctx, f, &b); err != nil {
+		return trial{}, err
+	}
+	if f.Got.Verdict != runner.OK {
+		outcome.finding = f
+	}
+	return outcome, nil
+}
+
+// decide fills in what was expected, and grades the program's output.
+func (t *Tester) decide(ctx context.Context, f *Finding, b *ballot) (err error) {
+	if t.Oracle == Majority || t.Oracle == Diversity {
+		return t.countVotes(ctx, f, b)
+	}
+	// A checker can object to an output without knowing a better one.
+	want := f.Got.Output
+	if answers := b.answers(); len(answers) > 0 {
+		want, f.Expected, f.HasExpected = answers[0].Output, answers[0].Output, true
+	}
+	f.Got, err = t.Comparer.Grade(ctx, f.Input, f.Got, want)
+	return err
+}
+
+func (t *Tester) countVotes(ctx context.Context, f *Finding, b *ballot) error {
+	answers := b.answers()
+	f.Votes = slices.Concat(answers, b.failures())
+	if t.Oracle == Majority {
+		answers = b.majority()
+	}
+	for _, vote := range answers {
+		if f.Got.Verdict == runner.OK {
+			difference, better, err := b.contrast(ctx, f.Got.Output, vote.Output)
+			if err != nil {
+				return err
+			}
+			if difference == "" || better {
+				continue
+			}
+			f.Got.Verdict, f.Got.Detail, f.Suspected = runner.WrongAnswer, difference, true
+		}
+		f.Expected, f.HasExpected, f.support = vote.Output, true, len(vote.Voters)
+		break
+	}
+	return nil
+}

@@ -1,0 +1,41 @@
+package suite
+
+import (
+	"fmt"
+	"path"
+	"strconv"
+	"strings"
+
+	"github.com/ccfg-lang/ccfg-go/internal/input/coverage"
+)
+
+// maxLabel keeps a file's name readable when it comes from a long constraint.
+const maxLabel = 40
+
+// labelOf names the test that is made for a target.
+func labelOf(t coverage.Target) string {
+	switch t.Kind {
+	case coverage.Least:
+		return Slug(t.Var.Name + " min")
+	case coverage.Greatest:
+		return Slug(t.Var.Name + " max")
+	case coverage.Fewest:
+		return "fewest-passes"
+	case coverage.Most:
+		return "most-passes"
+	}
+	return Slug(t.Text)
+}
+
+// Slug turns text into a part of a file name that every system and shell takes as it is.
+func Slug(text string) string {
+	spelled := strings.NewReplacer("<=", " le ", ">=", " ge ", "!=", " ne ", "<", " lt ", ">", " gt ", "=", " eq ", " - ", " minus ", " + ", " plus ").Replace(text)
+	words := strings.FieldsFunc(strings.ToLower(spelled), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
+	slug := strings.Join(words, "-")
+	return strings.TrimRight(slug[:min(len(slug), maxLabel)], "-")
+}
+
+// fileName numbers a test so that the order of names is the order of the plan.
+func fileName(folder string, number, count int, label string) string {
+	return path.Join(folder, fmt.Sprintf("%0*d-%s.in", max(2, len(strconv.Itoa(count))), number, label))
+}

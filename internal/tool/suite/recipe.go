@@ -1,0 +1,107 @@
+// Package suite plans a set of tests from a grammar alone, and records it in a
+// manifest from which the same tests can be made again.
+package suite
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
+)
+
+// Recipe is all that decides an input, beside the grammar. Without Push and
+// Prefer, it is a run of `ccfg gen`.
+type Recipe struct {
+	Seed     uint64     `json:"seed"`
+	Size     draw.Mode  `json:"size"`
+	Values   draw.Mode  `json:"values"`
+	Shape    draw.Shape `json:"shape,omitzero"`
+	Where    string     `json:"where,omitzero"`
+	MaxBytes int64      `json:"max_bytes,omitzero"`
+	Push     Push       `json:"push,omitzero"`
+	// Prefer is the text of an alternative to take.
+	Prefer string `json:"prefer,omitzero"`
+	// Patience is as in draw.Options. It changes an input only if that is hard to find.
+	Patience int `json:"patience,omitzero"`
+}
+
+// Push draws the variables of one name in a mode of their own.
+type Push struct {
+	Variable string    `json:"variable"`
+	Mode     draw.Mode `json:"mode"`
+}
+
+// Draw returns the recipe's input.
+func (r Recipe) Draw(ctx context.Context, g *core.Grammar) ([]byte, error) {
+	if r.Where != "" {
+		var err error
+		if g, err = g.Where(r.Where); err != nil {
+			return nil, err
+		}
+	}
+	p := g.Program()
+	options := draw.Options{Seed: r.Seed, Size: r.Size, Values: r.Values, Shape: r.Shape, MaxBytes: r.MaxBytes, Patience: r.Patience}
+	for _, v := range p.Vars {
+		if r.Push.Variable == nameOf(v) {
+			if options.Modes == nil {
+				options.Modes = map[*program.Var]draw.Mode{}
+			}
+			options.Modes[v] = r.Push.Mode
+		}
+	}
+	for _, choice := range slices.Backward(p.Choices) {
+		if i := slices.IndexFunc(choice.Alts, func(alt *program.Alt) bool { return alt.Text == r.Prefer }); i >= 0 && r.Prefer != "" {
+			options.Prefer = choice.Alts[i]
+		}
+	}
+	s, err := draw.New(p, options)
+	if err != nil {
+		return nil, err
+	}
+	return s.Sample(ctx, 0)
+}
+
+func nameOf(v *program.Var) string {
+	if v.Name == "" {
+		return v.Pattern.Text
+	}
+	return v.Name
+}
+
+// Flags returns the flags of `ccfg gen` that the recipe stands for.
+func (r Recipe) Flags() []string {
+	flags := []string{"--size", r.Size.String(), "--values", r.Values.String()}
+	if r.Shape != 0 {
+		flags = append(flags, "--shape", r.Shape.String())
+	}
+	if r.Where != "" {
+		flags = append(flags, "--where="+r.Where)
+	}
+	if r.MaxBytes != 0 {
+		flags = append(flags, "--max-bytes", strconv.FormatInt(r.MaxBytes, 10))
+	}
+	return flags
+}
+
+// String says in words how the input is drawn.
+func (r Recipe) String() string {
+	parts := []string{"size " + r.Size.String(), "values " + r.Values.String()}
+	if r.Shape != 0 {
+		parts = append(parts, "shape "+r.Shape.String())
+	}
+	if r.Push.Variable != "" {
+		parts = append(parts, fmt.Sprintf("%s at its %v", r.Push.Variable, r.Push.Mode))
+	}
+	if r.Where != "" {
+		parts = append(parts, "where "+r.Where)
+	}
+	if r.Prefer != "" {
+		parts = append(parts, "preferring "+r.Prefer)
+	}
+	return strings.Join(parts, ", ")
+}

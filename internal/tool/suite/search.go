@@ -1,0 +1,197 @@
+package suite
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/ccfg-lang/ccfg-go/internal/base/diag"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/match"
+	"github.com/ccfg-lang/ccfg-go/internal/input/coverage"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
+)
+
+// Status is how a set of tests stands to a target.
+type Status uint8
+
+// A target is Missed only if a valid input is known to reach it, or the search
+// was stopped by the limit on size or by a variable with no range. Whether one exists is undecidable in general, so
+// Unreachable also covers a target that the search found no input for.
+const (
+	Unreachable Status = iota
+	Missed
+	Hit
+)
+
+// searcher draws inputs of one grammar and measures them.
+type searcher struct {
+	grammar  *core.Grammar
+	targets  *coverage.Map
+	seed     uint64
+	maxBytes int64 // 0 for the sampler's default
+}
+
+// drawn is an input and what is known of it.
+type drawn struct {
+	Recipe
+	label  string
+	input  []byte
+	digest string
+	bytes  int64
+	hits   coverage.Hits
+}
+
+// refused reports whether err only means that a recipe has no input.
+func refused(err error) bool {
+	_, uncompilable := errors.AsType[diag.List](err)
+	_, undrawn := errors.AsType[*draw.Error](err)
+	return uncompilable || undrawn
+}
+
+func digest(data []byte) string {
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:])
+}
+
+// draw completes a recipe with a seed that depends on the label, and not on the
+// tests before it. An input is validated whenever it is measured.
+func (s *searcher) draw(ctx context.Context, r Recipe, label string, attempt int, measure bool) (*drawn, error) {
+	sum := sha256.Sum256(fmt.Append(nil, s.seed, s.grammar.Options().Subtask, label, attempt))
+	r.Seed = uint64(binary.LittleEndian.Uint32(sum[:])) // exact for every reader of JSON
+	if r.MaxBytes == 0 || 0 < s.maxBytes && s.maxBytes < r.MaxBytes {
+		r.MaxBytes = s.maxBytes
+	}
+	input, err := r.Draw(ctx, s.grammar)
+	if err != nil {
+		return nil, err
+	}
+	d := &drawn{Recipe: r, label: label, input: input, digest: digest(input), bytes: int64(len(input)), hits: s.targets.NewHits()}
+	if !measure {
+		return d, nil
+	}
+	err = match.Run(ctx, s.grammar.Program(), bytes.NewReader(input), match.Options{Observe: s.targets.Observer(d.hits)})
+	if failure, ok := errors.AsType[*match.Error](err); ok && failure.Undecided {
+		d.hits, err = s.targets.NewHits(), nil
+	}
+	return d, err
+}
+
+// witness searches for an input that reaches a target, and that is not one to
+// avoid if there is another. Without one, it returns the target's status.
+func (s *searcher) witness(ctx context.Context, target int, avoid func(*drawn) bool) (*drawn, Status, error) {
+	t := s.targets.Targets[target]
+	var fallback *drawn
+	status, refusals := Unreachable, map[Recipe]int{}
+	for i, approach := range approaches(t) {
+		r, effort := approach.aim, approach.aim
+		if approach.size == draw.Max { // what a small input cannot do, a large one may
+			effort.Size = draw.Max
+		}
+		r.Size, r.Values, r.Patience = approach.size, approach.values, searchPatience
+		for try := 0; try < approach.tries && refusals[effort] < maxRefusals; try++ {
+			d, err := s.draw(ctx, r, labelOf(t), i*maxTries+try, true)
+			switch tooLarge := errors.Is(err, draw.ErrTooLarge); {
+			case errors.Is(err, draw.ErrUnbounded), tooLarge && r.Where != "" && r.Size != draw.Max:
+				return fallback, Missed, nil
+			case refused(err):
+				// Under a limit that the user set, the target may lie among the inputs past it.
+				if refusals[effort]++; tooLarge && s.maxBytes > 0 {
+					status = Missed
+				}
+			case err != nil:
+				return nil, status, err
+			case d.hits[target] && !avoid(d):
+				return d, Hit, nil
+			case d.hits[target]:
+				fallback, status = d, Missed
+			}
+			if d == nil || d.bytes > smallBytes {
+				break
+			}
+		}
+	}
+	return fallback, status, nil
+}
+
+const (
+	maxTries = 20
+	// smallBytes is the size up to which an approach is cheap enough to repeat.
+	smallBytes = 10_000
+	// Many aims have no input, so a search gives the sampler little time, and drops an aim that it refuses twice.
+	searchPatience = 1
+	maxRefusals    = 2
+)
+
+// approach is a way to reach a target, and how often to try it.
+type approach struct {
+	aim          Recipe
+	size, values draw.Mode
+	tries        int
+}
+
+// approaches lists the small ones first, since a small test is easier to debug with.
+func approaches(t coverage.Target) []approach {
+	var aims []Recipe
+	switch t.Kind {
+	case coverage.Least, coverage.Greatest:
+		// A constraint must hold in every pass, which a total may forbid; a push holds where it can.
+		mode := []draw.Mode{draw.Min, draw.Max}[t.Kind]
+		aims = []Recipe{{Where: t.Text}, {Push: Push{nameOf(t.Var), mode}}}
+		if name, value, _ := strings.Cut(t.Text, " = "); t.Var.Dims > 0 {
+			aims[0].Where = fmt.Sprintf("%v(%s) = %s", mode, name, value)
+		}
+	case coverage.Alternative:
+		aims = []Recipe{{Prefer: t.Alt.Text}}
+	case coverage.Member, coverage.Tight:
+		aims = []Recipe{{Where: t.Text}}
+	}
+	if t.Impossible {
+		return nil
+	}
+	// One element at its bound among others says more than all at it, so chance comes first.
+	list := []approach{{Recipe{}, draw.Small, draw.Edge, 3}}
+	for _, aim := range aims {
+		list = append(list, approach{aim, draw.Small, draw.Random, 3}, approach{aim, draw.Min, draw.Edge, 3})
+	}
+	list = append(list, approach{Recipe{}, draw.Small, draw.Edge, maxTries}, approach{Recipe{}, draw.Small, draw.Small, maxTries})
+	for _, size := range []draw.Mode{draw.Min, draw.Max} {
+		for _, aim := range append(aims, Recipe{}) {
+			list = append(list, approach{aim, size, draw.Max, 2}, approach{aim, size, draw.Min, 2})
+		}
+	}
+	return list
+}
+
+// Judge returns the status of each target of a grammar, given those that some tests hit.
+func Judge(ctx context.Context, g *core.Grammar, targets *coverage.Map, hits coverage.Hits) ([]Status, error) {
+	s := searcher{grammar: g, targets: targets}
+	statuses := make([]Status, len(hits))
+	reachable := targets.NewHits()
+	for i, hit := range hits {
+		switch {
+		case hit:
+			statuses[i] = Hit
+		case reachable[i]:
+		default:
+			d, status, err := s.witness(ctx, i, func(*drawn) bool { return false })
+			if err != nil {
+				return nil, err
+			}
+			if reachable[i] = status != Unreachable; d != nil {
+				reachable.Add(d.hits)
+			}
+		}
+	}
+	for i := range hits {
+		if !hits[i] && reachable[i] {
+			statuses[i] = Missed
+		}
+	}
+	return statuses, nil
+}

@@ -1,0 +1,111 @@
+// Package rules translates a problem statement into a grammar without a model.
+//
+// It works in stages, each in files of its own:
+//
+//  1. Cut the text into sentences and format blocks, and put back lost
+//     subscripts and exponents (split, lex, repair).
+//  2. Find the mathematics, which leaves each sentence as a row of words and
+//     formulas that phrases can be matched against (formula, sentence).
+//  3. Read the layout, from format blocks or from prose (block, clause,
+//     group, items, prose, cases, template).
+//  4. Attach types, bounds and guarantees to its variables (text, alphabet,
+//     choices, relations, ranges, adjectives, guarantees, graph), but for the
+//     claims that a quantifier or a condition narrows (qualifiers).
+//  5. Wherever stages 3 and 4 had a choice, let the samples make it (search).
+//
+// Every stage marks the words that it made sense of, so that what is left over
+// can be reported.
+package rules
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ccfg-lang/ccfg-go/internal/translate/statement"
+)
+
+// Result is a grammar and all the reasons to doubt it, which its comments repeat.
+type Result struct {
+	Grammar  string
+	Unparsed []string // sentences about the input that the grammar does not express
+	Missing  []string // bounds that the statement does not give
+	Notes    []string // guesses and repairs
+}
+
+// ErrNoLayout reports an input section that names no values.
+var ErrNoLayout = errors.New("cannot tell what the input's lines hold")
+
+// Several stages are quadratic in these, which are far above any real statement's.
+const (
+	maxSectionSize = 16 << 10
+	maxTokens      = 400 // of a sentence or a format block
+	maxVariables   = 100
+	maxConstraints = 200
+)
+
+// Translate returns the reading of st that best fits its examples and the given
+// samples. That reading may still reject a sample, or lack a bound.
+func Translate(ctx context.Context, st *statement.Statement, samples []string) (*Result, error) {
+	if err := st.Check(); err != nil {
+		return nil, err
+	}
+	if size := len(st.Input) + len(st.Constraints); size > maxSectionSize {
+		return nil, fmt.Errorf("%w: the input section and constraints have %d bytes, and the limit is %d", ErrNoLayout, size, maxSectionSize)
+	}
+	samples = slices.Clone(samples)
+	for _, e := range st.Examples {
+		samples = append(samples, e.Input)
+	}
+	return search(ctx, prepare(st), samples)
+}
+
+// A source is a statement after the first two stages. Readings share it, one at
+// a time, since each marks its words.
+type source struct {
+	sentences []*sentence
+	tokens    int
+	names     map[string]bool // words that are variables
+	repairs   []string
+}
+
+var closingList = pattern(`(?:\n+\* .*)+$`)
+
+func prepare(st *statement.Statement) *source {
+	legend := st.Legend[max(0, len(st.Legend)-maxSectionSize):]
+	constraints := st.Constraints
+	if constraints == "" { // their heading may be lost
+		if list := closingList().FindString(legend); strings.Contains(list, "<=") {
+			legend, constraints = strings.TrimSuffix(legend, list), list
+		}
+	}
+	passages := slices.Concat(split(st.Input, inInput), split(constraints, inConstraints), split(legend, inLegend))
+	passages = withoutSubtasks(passages)
+	for i, p := range passages {
+		if len(p.tokens) > maxTokens {
+			passages[i] = passage{text: p.text, section: p.section, tokens: []token{{kind: dotsToken, text: "..."}}}
+		}
+	}
+	restoreSubscripts(passages, findNames(passages))
+	names := findNames(passages)
+	for _, p := range passages {
+		for _, t := range p.tokens {
+			if p.block && t.kind == wordToken {
+				names[t.text] = true
+			}
+			if t.kind == quoteToken && p.section == inInput && strings.Contains(t.text, " ") {
+				for word := range strings.FieldsSeq(t.text) { // "name score", where name is ...
+					names[word] = names[word] || strings.Contains(st.Input, " "+word+" is ")
+				}
+			}
+		}
+	}
+	src := &source{names: names, repairs: restoreExponents(passages)}
+	for i, p := range passages {
+		src.sentences = append(src.sentences, newSentence(p, i, names))
+		src.tokens += len(p.tokens)
+	}
+	return src
+}
