@@ -18,7 +18,6 @@ import (
 	"errors"
 	"io"
 	"io/fs"
-	"os"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/diag"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
@@ -29,19 +28,13 @@ type Grammar core.Grammar
 
 // Compile compiles the text of a grammar, which positions call "grammar".
 // If the text is at fault, the error is an [*Error].
-func Compile(src string) (*Grammar, error) { return publish(core.Compile("grammar", []byte(src))) }
+func Compile(src string) (*Grammar, error) { return publish(core.FromText(src)) }
 
 // MustCompile is like [Compile], but panics on an error.
 func MustCompile(src string) *Grammar { return must(Compile(src)) }
 
 // Load compiles the grammar in a file.
-func Load(path string) (*Grammar, error) {
-	f, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	return readFile(path, f)
-}
+func Load(path string) (*Grammar, error) { return publish(core.Load(path)) }
 
 // MustLoad is like [Load], but panics on an error.
 func MustLoad(path string) *Grammar { return must(Load(path)) }
@@ -52,7 +45,8 @@ func LoadFS(fsys fs.FS, path string) (*Grammar, error) {
 	if err != nil {
 		return nil, err
 	}
-	return readFile(path, f)
+	defer func() { _ = f.Close() }()
+	return Read(path, f)
 }
 
 // Read compiles the grammar that r holds, and uses name in positions.
@@ -78,11 +72,6 @@ func (g *Grammar) Warnings() []Diagnostic { return diagnostics(g.core().Warnings
 func (g *Grammar) String() string { return g.core().String() }
 
 func (g *Grammar) core() *core.Grammar { return (*core.Grammar)(g) }
-
-func readFile(path string, f fs.File) (*Grammar, error) {
-	defer func() { _ = f.Close() }()
-	return Read(path, f)
-}
 
 func publish(g *core.Grammar, err error) (*Grammar, error) {
 	if list, ok := errors.AsType[diag.List](err); ok {

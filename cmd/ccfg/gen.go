@@ -17,6 +17,7 @@ import (
 	"github.com/ccfg-lang/ccfg-go/internal/base/progress"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
 	"github.com/ccfg-lang/ccfg-go/internal/input/nearmiss"
+	"github.com/ccfg-lang/ccfg-go/internal/input/recipe"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
 	"github.com/ccfg-lang/ccfg-go/internal/tool/stress"
 	"github.com/ccfg-lang/ccfg-go/sampler"
@@ -118,7 +119,7 @@ func (c *genCmd) generator(g *ccfg.Grammar) (generator, error) {
 
 func (c *genCmd) nearMisses(g *ccfg.Grammar) (generator, error) {
 	o := c.options(c.seed())
-	misses, err := nearmiss.New((*core.Grammar)(g), draw.Options{
+	misses, err := nearmiss.New((*core.Grammar)(g), recipe.Recipe{
 		Seed: o.Seed, Size: draw.Mode(o.Size), Values: draw.Mode(o.Values), Shape: draw.Shape(o.Shape), MaxBytes: o.MaxBytes,
 	})
 	return func(ctx context.Context, w io.Writer, k int) (generated, error) {

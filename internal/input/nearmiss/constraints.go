@@ -193,9 +193,10 @@ func (a *attempt) redrawn(atoms []*program.Atom, yield func([]byte) bool) bool {
 	for _, attempt := range append(attempts, func() *core.Grammar { return a.without(atoms) }) {
 		g := a.bounded(attempt())
 		for i := 0; g != nil && i < 24; i++ {
-			options := draw.Options{Size: a.options.Size, MaxBytes: a.options.MaxBytes, Patience: 1} // there may well be no such input
-			options.Values = []draw.Mode{draw.Random, draw.Edge, draw.Small}[i%3]
-			input, err := a.draw(g, options)
+			r := a.recipe
+			r.Shape, r.Patience = draw.NoShape, 1 // there may well be no such input
+			r.Values = []draw.Mode{draw.Random, draw.Edge, draw.Small}[i%3]
+			input, err := a.draw(g, r)
 			if err != nil {
 				break
 			}

@@ -18,6 +18,7 @@ import (
 
 	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/match"
+	"github.com/ccfg-lang/ccfg-go/internal/input/recipe"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 )
@@ -34,7 +35,7 @@ type Miss struct {
 // Generator makes the near misses of one grammar. It is safe for concurrent use.
 type Generator struct {
 	grammar *core.Grammar
-	options draw.Options
+	recipe  recipe.Recipe
 	kinds   []*kind
 }
 
@@ -51,18 +52,18 @@ type kind struct {
 	specimen *Miss
 }
 
-// New returns a generator that starts from inputs drawn with o. Where o leaves
+// New returns a generator that starts from inputs drawn by r. Where r leaves
 // sizes random they are small, so that a miss is easy to read.
-func New(g *core.Grammar, o draw.Options) (*Generator, error) {
-	if o.Size == draw.Random {
-		o.Size = draw.Small
+func New(g *core.Grammar, r recipe.Recipe) (*Generator, error) {
+	if r.Size == draw.Random {
+		r.Size = draw.Small
 	}
-	if _, err := draw.New(g.Program(), o); err != nil {
+	if _, err := r.Sampler(g); err != nil {
 		return nil, err
 	}
 	// The two sorts are mixed evenly, so that a short batch has some of each.
 	constraints, formats := slices.Concat(constraintKinds(g.Program()), typeKinds(g.Program())), formatKinds()
-	gen, placed := &Generator{grammar: g, options: o}, 0
+	gen, placed := &Generator{grammar: g, recipe: r}, 0
 	for i, format := range formats {
 		due := (i + 1) * len(constraints) / len(formats)
 		gen.kinds, placed = append(append(gen.kinds, format), constraints[placed:due]...), due
@@ -74,9 +75,9 @@ func New(g *core.Grammar, o draw.Options) (*Generator, error) {
 func (g *Generator) Kinds() int { return len(g.kinds) }
 
 // SeedOf returns the seed whose first miss is miss k.
-func (g *Generator) SeedOf(k int) uint64 { return g.options.Seed + uint64(k) }
+func (g *Generator) SeedOf(k int) uint64 { return g.recipe.Seed + uint64(k) }
 
-// Miss returns miss k, which depends only on the grammar, the options and SeedOf(k).
+// Miss returns miss k, which depends only on the grammar, the recipe and SeedOf(k).
 func (g *Generator) Miss(ctx context.Context, k int) (*Miss, error) {
 	seed := g.SeedOf(k)
 	first := int(seed % uint64(len(g.kinds)))
@@ -180,13 +181,13 @@ func (b base) with(start, end int64, text string) []byte {
 func (a *attempt) bases(count int) iter.Seq[base] {
 	return func(yield func(base) bool) {
 		for i := range count {
-			options := a.options
-			if options.Values == draw.Random {
-				options.Values = []draw.Mode{draw.Random, draw.Edge, draw.Small}[i%3]
+			r := a.recipe
+			if r.Values == draw.Random {
+				r.Values = []draw.Mode{draw.Random, draw.Edge, draw.Small}[i%3]
 			}
 			b := base{}
 			var err error
-			if b.input, err = a.draw(a.grammar, options); err != nil && i == 0 {
+			if b.input, err = a.draw(a.grammar, r); err != nil && i == 0 {
 				a.err = err
 				return
 			}
@@ -202,13 +203,9 @@ func (a *attempt) bases(count int) iter.Seq[base] {
 	}
 }
 
-func (a *attempt) draw(g *core.Grammar, options draw.Options) ([]byte, error) {
-	options.Seed = a.random.Uint64()
-	s, err := draw.New(g.Program(), options)
-	if err != nil {
-		return nil, err
-	}
-	return s.Sample(a.ctx, 0)
+func (a *attempt) draw(g *core.Grammar, r recipe.Recipe) ([]byte, error) {
+	r.Seed = a.random.Uint64()
+	return r.Draw(a.ctx, g)
 }
 
 // choose returns a random one of the items that satisfy keep.

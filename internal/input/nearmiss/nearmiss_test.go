@@ -9,14 +9,14 @@ import (
 	"testing"
 
 	"github.com/ccfg-lang/ccfg-go/grammars"
-	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/match"
+	"github.com/ccfg-lang/ccfg-go/internal/input/recipe"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
 	"github.com/ccfg-lang/ccfg-go/internal/testing/reference"
 )
 
 // oneOfEach returns a miss of each kind, all of which the validator must reject.
-func oneOfEach(t *testing.T, text string, o draw.Options) (*Generator, []*Miss) {
+func oneOfEach(t *testing.T, text string, o recipe.Recipe) (*Generator, []*Miss) {
 	t.Helper()
 	g, err := core.Compile("g.ccfg", []byte(text))
 	if err != nil {
@@ -56,7 +56,7 @@ func TestEachMissBreaksOnlyWhatItNames(t *testing.T) {
 		"input:\n    t\n    repeat t:\n        n\n        s\ns in [ab]{n}\n":                              {"1 <= t", "t <= 3", "1 <= n", "n <= 9", "total(n) <= 12", "palindrome(s)"},
 		"input:\n    for i in 1..4:\n        t_i=1 | t_i=2\nlet h_0 = 0\nlet h_i = h_{i-1} + 3 - 2*t_i\n": {"h_i >= 0", "h_4 != 4"},
 	} {
-		_, misses := oneOfEach(t, layout+strings.Join(constraints, "\n"), draw.Options{Seed: 1})
+		_, misses := oneOfEach(t, layout+strings.Join(constraints, "\n"), recipe.Recipe{Seed: 1})
 		for i, constraint := range constraints {
 			miss := find(misses, constraint)
 			if miss == nil || miss.Also != nil {
@@ -75,7 +75,7 @@ func TestEachMissBreaksOnlyWhatItNames(t *testing.T) {
 }
 
 func TestBoundsAreMissedByOne(t *testing.T) {
-	_, misses := oneOfEach(t, "input:\n    n x\n    s\n    a_1 ... a_n\n1 <= n <= 1000\n-5 < x < 10^18\ns in [ab]{2,40}\na_i = 7\ntotal(n) <= 1000\n", draw.Options{})
+	_, misses := oneOfEach(t, "input:\n    n x\n    s\n    a_1 ... a_n\n1 <= n <= 1000\n-5 < x < 10^18\ns in [ab]{2,40}\na_i = 7\ntotal(n) <= 1000\n", recipe.Recipe{})
 	for breaks, want := range map[string]string{"1 <= n": "0 ", "n <= 1000": "1001 ", "-5 < x": " -5\n", "x < 10^18": " 1000000000000000000\n"} {
 		if miss := find(misses, breaks); miss == nil || !strings.Contains(string(miss.Input), want) {
 			t.Errorf("for %s, got %.100q", breaks, miss)
@@ -97,9 +97,9 @@ func TestBoundsAreMissedByOne(t *testing.T) {
 
 func TestMissIsReplayedByItsSeed(t *testing.T) {
 	text, _ := grammars.Source("knapsack")
-	all, misses := oneOfEach(t, text, draw.Options{Seed: 3})
+	all, misses := oneOfEach(t, text, recipe.Recipe{Seed: 3})
 	for _, k := range []int{len(misses) + 2, 4} {
-		fresh, err := New(all.grammar, draw.Options{Seed: all.SeedOf(k)})
+		fresh, err := New(all.grammar, recipe.Recipe{Seed: all.SeedOf(k)})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -115,7 +115,7 @@ func TestShippedGrammars(t *testing.T) {
 	for _, name := range grammars.Names() {
 		t.Run(name, func(t *testing.T) {
 			text, _ := grammars.Source(name)
-			_, misses := oneOfEach(t, text, draw.Options{MaxBytes: 5000})
+			_, misses := oneOfEach(t, text, recipe.Recipe{MaxBytes: 5000})
 			for _, breaks := range []string{"format: CRLF line ends", "format: no final newline", "format: trailing space"} {
 				if find(misses, breaks) == nil {
 					t.Errorf("no miss of %s", breaks)

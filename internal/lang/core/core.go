@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"os"
 	"slices"
 	"strings"
 
@@ -26,6 +27,16 @@ type Grammar struct {
 	warnings diag.List
 }
 
+// Load compiles the grammar in a file.
+func Load(path string) (*Grammar, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = f.Close() }()
+	return Read(path, f)
+}
+
 // Read compiles what r holds. It stops reading where a grammar would be too large.
 func Read(name string, r io.Reader) (*Grammar, error) {
 	data, err := source.Read(name, r)
@@ -43,6 +54,9 @@ func Compile(name string, data []byte) (*Grammar, error) {
 	}
 	return Grammar{file: file, sources: map[string]string{name: text}, imported: list}.compile()
 }
+
+// FromText compiles a grammar that has no file. Positions call it "grammar".
+func FromText(text string) (*Grammar, error) { return Compile("grammar", []byte(text)) }
 
 // FromSyntax compiles a tree that was built in code.
 func FromSyntax(file *syntax.File) (*Grammar, error) {

@@ -12,6 +12,7 @@ import (
 	"github.com/ccfg-lang/ccfg-go/internal/base/parallel"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
 	"github.com/ccfg-lang/ccfg-go/internal/input/nearmiss"
+	"github.com/ccfg-lang/ccfg-go/internal/input/recipe"
 	"github.com/ccfg-lang/ccfg-go/internal/judge/runner"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
 	"github.com/ccfg-lang/ccfg-go/internal/tool/suite"
@@ -72,7 +73,7 @@ func (e *exporter) samples(ctx context.Context) ([]sample, error) {
 	if len(samples) > 0 {
 		return samples, nil
 	}
-	input, err := suite.Recipe{Seed: e.Seed, Size: draw.Small, Values: draw.Small}.Draw(ctx, (*core.Grammar)(e.Grammar))
+	input, err := recipe.Recipe{Seed: e.Seed, Size: draw.Small, Values: draw.Small}.Draw(ctx, (*core.Grammar)(e.Grammar))
 	return []sample{{origin: "a drawn sample", input: string(input)}}, err
 }
 
@@ -176,7 +177,7 @@ func (e *exporter) writeInvalid(ctx context.Context) error {
 		return nil
 	}
 	e.Progress(invalidDir)
-	misses, err := nearmiss.New((*core.Grammar)(e.Grammar), draw.Options{Seed: e.Seed, MaxBytes: e.MaxBytes})
+	misses, err := nearmiss.New((*core.Grammar)(e.Grammar), recipe.Recipe{Seed: e.Seed, MaxBytes: e.MaxBytes})
 	if err != nil {
 		return err
 	}

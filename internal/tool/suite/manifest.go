@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/textfile"
+	"github.com/ccfg-lang/ccfg-go/internal/input/recipe"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
 )
 
@@ -34,7 +35,7 @@ type Manifest struct {
 type Test struct {
 	Name    string `json:"name"` // its path in the suite's folder, with slashes
 	Subtask string `json:"subtask,omitempty"`
-	Recipe
+	recipe.Recipe
 	// Flags repeat the recipe for a reader; they are not read back.
 	Flags        []string `json:"flags"`
 	Bytes        int64    `json:"bytes"`

@@ -1,3 +1,5 @@
+// Package suite plans a set of tests from a grammar alone, and records it in a
+// manifest from which the same tests can be made again.
 package suite
 
 import (
@@ -11,6 +13,7 @@ import (
 	"github.com/ccfg-lang/ccfg-go/internal/base/parallel"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
 	"github.com/ccfg-lang/ccfg-go/internal/input/coverage"
+	"github.com/ccfg-lang/ccfg-go/internal/input/recipe"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 )
@@ -94,13 +97,13 @@ type planner struct {
 	tests   []*drawn
 	hits    coverage.Hits
 	// large is how the big tests are drawn: at the maximum, if that fits.
-	large Recipe
+	large recipe.Recipe
 }
 
 // wish is a test that the plan would like.
 type wish struct {
 	label string
-	Recipe
+	recipe.Recipe
 }
 
 // fillBytes bounds random tests and, where the maximum is too large to make, the big ones.
@@ -111,9 +114,9 @@ const wishPatience = 10
 
 func (p *planner) plan(ctx context.Context) error {
 	// The sampler's reason for having no input at all is the best error there is.
-	least, err := p.draw(ctx, Recipe{Size: draw.Min, Values: draw.Min}, "min", 0, true)
+	least, err := p.draw(ctx, recipe.Recipe{Size: draw.Min, Values: draw.Min}, "min", 0, true)
 	if refused(err) {
-		least, err = p.draw(ctx, Recipe{Size: draw.Small}, "small", 0, true)
+		least, err = p.draw(ctx, recipe.Recipe{Size: draw.Small}, "small", 0, true)
 	}
 	if err != nil {
 		return err
@@ -223,17 +226,17 @@ func (p *planner) addOrWarn(w wish, o outcome) error {
 
 // addMaximum adds the largest input, and settles how the other big tests are drawn.
 func (p *planner) addMaximum(ctx context.Context) error {
-	wishes := []wish{{"max", Recipe{Size: draw.Max}}}
+	wishes := []wish{{"max", recipe.Recipe{Size: draw.Max}}}
 	// A path or a sorted array does its harm as one long case, not as many short ones.
 	if fewest := p.fewestCases(); fewest != "" {
-		wishes = append(wishes, wish{draw.OneBig.String(), Recipe{Size: draw.Max, Where: fewest}})
+		wishes = append(wishes, wish{draw.OneBig.String(), recipe.Recipe{Size: draw.Max, Where: fewest}})
 	}
-	p.large = Recipe{MaxBytes: fillBytes}
+	p.large = recipe.Recipe{MaxBytes: fillBytes}
 	largest := int64(0)
 	return p.grant(ctx, slices.All(wishes), func(w wish, o outcome) error {
 		// If one case is far smaller than the maximum, the cases there are long already.
 		if o.refusal == nil && 8*o.bytes >= largest {
-			p.large, largest = Recipe{Size: draw.Max, Where: w.Where}, o.bytes
+			p.large, largest = recipe.Recipe{Size: draw.Max, Where: w.Where}, o.bytes
 		}
 		return p.addOrWarn(w, o)
 	})
@@ -298,7 +301,7 @@ func (p *planner) addShapes(ctx context.Context) error {
 	// Where there are several sizes, one large beside small ones is a case of its own.
 	if sizes := p.largestSizes(); len(sizes) > 1 && p.large.Size == draw.Max {
 		for _, t := range sizes {
-			wishes = append(wishes, wish{"only-" + labelOf(t), Recipe{Size: draw.Min, Where: t.Text}})
+			wishes = append(wishes, wish{"only-" + labelOf(t), recipe.Recipe{Size: draw.Min, Where: t.Text}})
 		}
 	}
 	return p.grant(ctx, slices.All(wishes), func(w wish, o outcome) error {
@@ -328,13 +331,13 @@ func (p *planner) largestSizes() (sizes []coverage.Target) {
 // addFill adds random tests of several magnitudes: one round of them, or as many as Count needs.
 func (p *planner) addFill(ctx context.Context) error {
 	round := []wish{
-		{"random-tiny", Recipe{Size: draw.Small, Values: draw.Small}},
-		{"random-small", Recipe{Size: draw.Small}},
-		{"random-1k", Recipe{Values: draw.Log, MaxBytes: 1 << 10}},
-		{"random-10k", Recipe{MaxBytes: 10 << 10}},
-		{"random-100k", Recipe{Values: draw.Edge, MaxBytes: 100 << 10}},
-		{"random-log", Recipe{Size: draw.Log, Values: draw.Log, MaxBytes: fillBytes}},
-		{"random-large", Recipe{MaxBytes: fillBytes}},
+		{"random-tiny", recipe.Recipe{Size: draw.Small, Values: draw.Small}},
+		{"random-small", recipe.Recipe{Size: draw.Small}},
+		{"random-1k", recipe.Recipe{Values: draw.Log, MaxBytes: 1 << 10}},
+		{"random-10k", recipe.Recipe{MaxBytes: 10 << 10}},
+		{"random-100k", recipe.Recipe{Values: draw.Edge, MaxBytes: 100 << 10}},
+		{"random-log", recipe.Recipe{Size: draw.Log, Values: draw.Log, MaxBytes: fillBytes}},
+		{"random-large", recipe.Recipe{MaxBytes: fillBytes}},
 	}
 	// After this many draws in a row that add nothing, the grammar's inputs are taken to have run out.
 	patience, idle := 100+10*p.options.Count, 0

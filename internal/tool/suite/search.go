@@ -14,6 +14,7 @@ import (
 	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/match"
 	"github.com/ccfg-lang/ccfg-go/internal/input/coverage"
+	"github.com/ccfg-lang/ccfg-go/internal/input/recipe"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
 )
 
@@ -39,7 +40,7 @@ type searcher struct {
 
 // drawn is an input and what is known of it.
 type drawn struct {
-	Recipe
+	recipe.Recipe
 	label  string
 	input  []byte
 	digest string
@@ -61,7 +62,7 @@ func digest(data []byte) string {
 
 // draw completes a recipe with a seed that depends on the label, and not on the
 // tests before it. An input is validated whenever it is measured.
-func (s *searcher) draw(ctx context.Context, r Recipe, label string, attempt int, measure bool) (*drawn, error) {
+func (s *searcher) draw(ctx context.Context, r recipe.Recipe, label string, attempt int, measure bool) (*drawn, error) {
 	sum := sha256.Sum256(fmt.Append(nil, s.seed, s.grammar.Options().Subtask, label, attempt))
 	r.Seed = uint64(binary.LittleEndian.Uint32(sum[:])) // exact for every reader of JSON
 	if r.MaxBytes == 0 || 0 < s.maxBytes && s.maxBytes < r.MaxBytes {
@@ -87,7 +88,7 @@ func (s *searcher) draw(ctx context.Context, r Recipe, label string, attempt int
 func (s *searcher) witness(ctx context.Context, target int, avoid func(*drawn) bool) (*drawn, Status, error) {
 	t := s.targets.Targets[target]
 	var fallback *drawn
-	status, refusals := Unreachable, map[Recipe]int{}
+	status, refusals := Unreachable, map[recipe.Recipe]int{}
 	for i, approach := range approaches(t) {
 		r, effort := approach.aim, approach.aim
 		if approach.size == draw.Max { // what a small input cannot do, a large one may
@@ -130,38 +131,38 @@ const (
 
 // approach is a way to reach a target, and how often to try it.
 type approach struct {
-	aim          Recipe
+	aim          recipe.Recipe
 	size, values draw.Mode
 	tries        int
 }
 
 // approaches lists the small ones first, since a small test is easier to debug with.
 func approaches(t coverage.Target) []approach {
-	var aims []Recipe
+	var aims []recipe.Recipe
 	switch t.Kind {
 	case coverage.Least, coverage.Greatest:
 		// A constraint must hold in every pass, which a total may forbid; a push holds where it can.
 		mode := []draw.Mode{draw.Min, draw.Max}[t.Kind]
-		aims = []Recipe{{Where: t.Text}, {Push: Push{nameOf(t.Var), mode}}}
+		aims = []recipe.Recipe{{Where: t.Text}, {Push: recipe.Push{Variable: recipe.NameOf(t.Var), Mode: mode}}}
 		if name, value, _ := strings.Cut(t.Text, " = "); t.Var.Dims > 0 {
 			aims[0].Where = fmt.Sprintf("%v(%s) = %s", mode, name, value)
 		}
 	case coverage.Alternative:
-		aims = []Recipe{{Prefer: t.Alt.Text}}
+		aims = []recipe.Recipe{{Prefer: t.Alt.Text}}
 	case coverage.Member, coverage.Tight:
-		aims = []Recipe{{Where: t.Text}}
+		aims = []recipe.Recipe{{Where: t.Text}}
 	}
 	if t.Impossible {
 		return nil
 	}
 	// One element at its bound among others says more than all at it, so chance comes first.
-	list := []approach{{Recipe{}, draw.Small, draw.Edge, 3}}
+	list := []approach{{recipe.Recipe{}, draw.Small, draw.Edge, 3}}
 	for _, aim := range aims {
 		list = append(list, approach{aim, draw.Small, draw.Random, 3}, approach{aim, draw.Min, draw.Edge, 3})
 	}
-	list = append(list, approach{Recipe{}, draw.Small, draw.Edge, maxTries}, approach{Recipe{}, draw.Small, draw.Small, maxTries})
+	list = append(list, approach{recipe.Recipe{}, draw.Small, draw.Edge, maxTries}, approach{recipe.Recipe{}, draw.Small, draw.Small, maxTries})
 	for _, size := range []draw.Mode{draw.Min, draw.Max} {
-		for _, aim := range append(aims, Recipe{}) {
+		for _, aim := range append(aims, recipe.Recipe{}) {
 			list = append(list, approach{aim, size, draw.Max, 2}, approach{aim, size, draw.Min, 2})
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/match"
 	"github.com/ccfg-lang/ccfg-go/internal/input/coverage"
+	"github.com/ccfg-lang/ccfg-go/internal/input/recipe"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
 )
 
@@ -209,7 +210,7 @@ func TestLibraryCheckerGrammars(t *testing.T) {
 			t.Fatal(err)
 		}
 		g := compile(t, string(text))
-		input, err := Recipe{Size: draw.Small}.Draw(t.Context(), g)
+		input, err := recipe.Recipe{Size: draw.Small}.Draw(t.Context(), g)
 		if err == nil {
 			err = match.Run(t.Context(), g.Program(), bytes.NewReader(input), match.Options{})
 		}

@@ -14,6 +14,7 @@ import (
 	"github.com/ccfg-lang/ccfg-go/internal/engine/match"
 	"github.com/ccfg-lang/ccfg-go/internal/input/boundslog"
 	"github.com/ccfg-lang/ccfg-go/internal/input/nearmiss"
+	"github.com/ccfg-lang/ccfg-go/internal/input/recipe"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 	"github.com/ccfg-lang/ccfg-go/internal/testing/conformance"
@@ -117,8 +118,8 @@ func verdict(t *testing.T, g *core.Grammar, input string) (want result, decided 
 // inputsFor adds generated inputs, near misses and randomly damaged inputs to those given.
 func inputsFor(t *testing.T, g *core.Grammar, given []string) []string {
 	inputs := slices.Clone(given)
-	options := draw.Options{Seed: 1, Size: draw.Small, Values: draw.Mixed, MaxBytes: 4000, Patience: 5}
-	if sampler, err := draw.New(g.Program(), options); err == nil {
+	options := recipe.Recipe{Seed: 1, Size: draw.Small, Values: draw.Mixed, MaxBytes: 4000, Patience: 5}
+	if sampler, err := options.Sampler(g); err == nil {
 		for k := range *inputsEach {
 			if input, err := sampler.Sample(t.Context(), k); err == nil {
 				inputs = append(inputs, string(input))

@@ -1,6 +1,6 @@
-// Package suite plans a set of tests from a grammar alone, and records it in a
-// manifest from which the same tests can be made again.
-package suite
+// Package recipe describes a draw as data. Every input that a tool draws comes
+// from a Recipe, so what a recipe records is enough to make it again.
+package recipe
 
 import (
 	"context"
@@ -38,6 +38,21 @@ type Push struct {
 
 // Draw returns the recipe's input.
 func (r Recipe) Draw(ctx context.Context, g *core.Grammar) ([]byte, error) {
+	s, err := r.Sampler(g)
+	if err != nil {
+		return nil, err
+	}
+	return s.Sample(ctx, 0)
+}
+
+// Nth returns the recipe of input k of the batch that starts with r's own input.
+func (r Recipe) Nth(k int) Recipe {
+	r.Seed = draw.SeedOf(r.Seed, k)
+	return r
+}
+
+// Sampler returns that batch, for a caller that draws many inputs or streams one.
+func (r Recipe) Sampler(g *core.Grammar) (*draw.Sampler, error) {
 	if r.Where != "" {
 		var err error
 		if g, err = g.Where(r.Where); err != nil {
@@ -45,9 +60,11 @@ func (r Recipe) Draw(ctx context.Context, g *core.Grammar) ([]byte, error) {
 		}
 	}
 	p := g.Program()
-	options := draw.Options{Seed: r.Seed, Size: r.Size, Values: r.Values, Shape: r.Shape, MaxBytes: r.MaxBytes, Patience: r.Patience}
+	options := draw.Options{
+		Seed: r.Seed, Size: r.Size, Values: r.Values, Shape: r.Shape, MaxBytes: r.MaxBytes, Patience: r.Patience,
+	}
 	for _, v := range p.Vars {
-		if r.Push.Variable == nameOf(v) {
+		if r.Push.Variable == NameOf(v) {
 			if options.Modes == nil {
 				options.Modes = map[*program.Var]draw.Mode{}
 			}
@@ -59,14 +76,11 @@ func (r Recipe) Draw(ctx context.Context, g *core.Grammar) ([]byte, error) {
 			options.Prefer = choice.Alts[i]
 		}
 	}
-	s, err := draw.New(p, options)
-	if err != nil {
-		return nil, err
-	}
-	return s.Sample(ctx, 0)
+	return draw.New(p, options)
 }
 
-func nameOf(v *program.Var) string {
+// NameOf returns what a Push calls v: its name, or the pattern of a nameless string.
+func NameOf(v *program.Var) string {
 	if v.Name == "" {
 		return v.Pattern.Text
 	}

@@ -1,4 +1,4 @@
-package suite_test
+package recipe_test
 
 import (
 	"crypto/sha256"
@@ -11,55 +11,55 @@ import (
 	"testing"
 
 	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
+	"github.com/ccfg-lang/ccfg-go/internal/input/recipe"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
 	"github.com/ccfg-lang/ccfg-go/internal/testing/conformance"
 	"github.com/ccfg-lang/ccfg-go/internal/testing/testenv"
-	"github.com/ccfg-lang/ccfg-go/internal/tool/suite"
 )
 
 // The files in testdata/version1 hold what the first release drew. No line of them may ever change.
 var recordVersion1 = flag.Bool("record-version1", false, "write testdata/version1; only in a checkout of the first release")
 
 // smallRecipes are every pair of modes, every shape, and every push and preference that a suite can ask for.
-func smallRecipes(g *core.Grammar) []suite.Recipe {
-	var all []suite.Recipe
-	add := func(r suite.Recipe) {
+func smallRecipes(g *core.Grammar) []recipe.Recipe {
+	var all []recipe.Recipe
+	add := func(r recipe.Recipe) {
 		r.Seed, r.MaxBytes, r.Patience = uint64(len(all)), 1500, 1
 		all = append(all, r)
 	}
 	for size := range draw.Mixed + 1 {
 		for values := range draw.Mixed + 1 {
-			add(suite.Recipe{Size: size, Values: values})
+			add(recipe.Recipe{Size: size, Values: values})
 		}
 	}
 	p := g.Program()
 	for shape := draw.Path; shape <= draw.ManySmall; shape++ {
-		add(suite.Recipe{Shape: shape})
-		add(suite.Recipe{Shape: shape, Size: draw.Small, Values: draw.Mixed})
+		add(recipe.Recipe{Shape: shape})
+		add(recipe.Recipe{Shape: shape, Size: draw.Small, Values: draw.Mixed})
 	}
 	for _, v := range p.Vars[:min(len(p.Vars), 6)] {
-		add(suite.Recipe{Size: draw.Small, Push: suite.Push{Variable: v.Name, Mode: draw.Min}})
-		add(suite.Recipe{Size: draw.Small, Push: suite.Push{Variable: v.Name, Mode: draw.Max}})
+		add(recipe.Recipe{Size: draw.Small, Push: recipe.Push{Variable: v.Name, Mode: draw.Min}})
+		add(recipe.Recipe{Size: draw.Small, Push: recipe.Push{Variable: v.Name, Mode: draw.Max}})
 	}
 	for _, choice := range p.Choices {
 		for _, alt := range choice.Alts {
-			add(suite.Recipe{Size: draw.Small, Prefer: alt.Text})
+			add(recipe.Recipe{Size: draw.Small, Prefer: alt.Text})
 		}
 	}
 	return all
 }
 
 // largeRecipes pass the lengths from which rows are drawn twice, and graphs go unchecked.
-func largeRecipes(g *core.Grammar) []suite.Recipe {
+func largeRecipes(g *core.Grammar) []recipe.Recipe {
 	return append(smallRecipes(g),
-		suite.Recipe{Seed: 1, MaxBytes: 1 << 20, Patience: 1},
-		suite.Recipe{Seed: 2, Size: draw.Max, MaxBytes: 3 << 20, Patience: 1},
-		suite.Recipe{Seed: 3, Size: draw.Edge, Values: draw.Log, MaxBytes: 1 << 18, Patience: 1})
+		recipe.Recipe{Seed: 1, MaxBytes: 1 << 20, Patience: 1},
+		recipe.Recipe{Seed: 2, Size: draw.Max, MaxBytes: 3 << 20, Patience: 1},
+		recipe.Recipe{Seed: 3, Size: draw.Edge, Values: draw.Log, MaxBytes: 1 << 18, Patience: 1})
 }
 
 type namedSource struct{ name, text string }
 
-func checkVersion1(t *testing.T, file string, sources []namedSource, recipes func(*core.Grammar) []suite.Recipe) {
+func checkVersion1(t *testing.T, file string, sources []namedSource, recipes func(*core.Grammar) []recipe.Recipe) {
 	t.Parallel()
 	path := filepath.Join("testdata", "version1", file)
 	var got []string
@@ -69,9 +69,9 @@ func checkVersion1(t *testing.T, file string, sources []namedSource, recipes fun
 			continue
 		}
 		hash, drawn := sha256.New(), 0
-		for _, recipe := range recipes(g) {
-			if input, err := recipe.Draw(t.Context(), g); err == nil {
-				fmt.Fprintf(hash, "%d %s", recipe.Seed, input)
+		for _, r := range recipes(g) {
+			if input, err := r.Draw(t.Context(), g); err == nil {
+				fmt.Fprintf(hash, "%d %s", r.Seed, input)
 				drawn++
 			}
 		}
