@@ -65,7 +65,7 @@ func (g *Grammar) Subtask(name string) (*Grammar, error) { return publish(g.core
 func (g *Grammar) Subtasks() []string { return g.core().Subtasks() }
 
 // Warnings returns what is legal in the grammar but likely to be a mistake, or slow.
-func (g *Grammar) Warnings() []Diagnostic { return diagnostics(g.core().Warnings()) }
+func (g *Grammar) Warnings() []Diagnostic { return diag.Convert[Diagnostic](g.core().Warnings()) }
 
 // String returns the grammar as canonical text. It ends with the constraints
 // that [Grammar.Subtask] and [Grammar.Where] added.
@@ -75,7 +75,7 @@ func (g *Grammar) core() *core.Grammar { return (*core.Grammar)(g) }
 
 func publish(g *core.Grammar, err error) (*Grammar, error) {
 	if list, ok := errors.AsType[diag.List](err); ok {
-		return nil, &Error{Diagnostics: diagnostics(list)}
+		return nil, &Error{Diagnostics: diag.Convert[Diagnostic](list)}
 	}
 	return (*Grammar)(g), err
 }

@@ -2,16 +2,17 @@ package ccfg
 
 import "github.com/ccfg-lang/ccfg-go/internal/base/diag"
 
-// A Diagnostic is one error or warning about a grammar.
-type Diagnostic struct {
-	File    string `json:"file"`
-	Line    int    `json:"line"`   // from 1
-	Column  int    `json:"column"` // from 1, in characters
-	Warning bool   `json:"warning"`
-	Message string `json:"message"`
-	Hint    string `json:"hint,omitempty"`    // how to mend it
-	Excerpt string `json:"excerpt,omitempty"` // the line of the source
-}
+// A Diagnostic is one error or warning about a grammar. It is a struct of these
+// fields, whose names in lower case are their keys in JSON:
+//
+//	File    string
+//	Line    int    // from 1
+//	Column  int    // from 1, in characters
+//	Warning bool
+//	Message string
+//	Hint    string // how to mend it; left out of JSON if empty
+//	Excerpt string // the line of the source; likewise
+type Diagnostic diag.Fields
 
 // String returns the position and the message, then the excerpt with a caret, then the hint.
 func (d Diagnostic) String() string { return diag.Diagnostic(d).String() }
@@ -26,18 +27,4 @@ type Error struct {
 func (e *Error) Error() string { return e.Unwrap().Error() }
 
 // Unwrap returns the diagnostics in the form that the ccfg command prints.
-func (e *Error) Unwrap() error {
-	list := make(diag.List, len(e.Diagnostics))
-	for i, d := range e.Diagnostics {
-		list[i] = diag.Diagnostic(d)
-	}
-	return list
-}
-
-func diagnostics(list diag.List) []Diagnostic {
-	var out []Diagnostic
-	for _, d := range list {
-		out = append(out, Diagnostic(d))
-	}
-	return out
-}
+func (e *Error) Unwrap() error { return diag.List(diag.Convert[diag.Diagnostic](e.Diagnostics)) }

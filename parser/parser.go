@@ -4,7 +4,6 @@ package parser
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/diag"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/source"
@@ -23,7 +22,7 @@ type File struct {
 func Parse(name string, src []byte) (*File, error) {
 	tree, _, list := source.Parse(name, src)
 	if list.HasErrors() {
-		return nil, &Error{diagnostics(list)}
+		return nil, &Error{diag.Convert[Diagnostic](list)}
 	}
 	return &File{tree, list}, nil
 }
@@ -32,7 +31,7 @@ func Parse(name string, src []byte) (*File, error) {
 func (f *File) String() string { return syntax.Format(f.tree) }
 
 // Warnings says what was left out of a grammar in the paper's JSON.
-func (f *File) Warnings() []Diagnostic { return diagnostics(f.warnings) }
+func (f *File) Warnings() []Diagnostic { return diag.Convert[Diagnostic](f.warnings) }
 
 // Inspect calls visit for each node in the order of the source. If visit
 // returns false, the nodes inside that one are skipped.
@@ -54,16 +53,10 @@ type Position struct {
 // String returns FILE:LINE:COLUMN.
 func (p Position) String() string { return fmt.Sprintf("%s:%d:%d", p.File, p.Line, p.Column) }
 
-// A Diagnostic is one error or warning. It converts to and from a ccfg.Diagnostic.
-type Diagnostic struct {
-	File    string `json:"file"`
-	Line    int    `json:"line"`   // from 1
-	Column  int    `json:"column"` // from 1, in characters
-	Warning bool   `json:"warning"`
-	Message string `json:"message"`
-	Hint    string `json:"hint,omitempty"`    // how to mend it
-	Excerpt string `json:"excerpt,omitempty"` // the line of the source
-}
+// A Diagnostic is one error or warning. It converts to and from a
+// [github.com/ccfg-lang/ccfg-go/ccfg.Diagnostic], which describes its fields:
+// File, Line, Column, Warning, Message, Hint and Excerpt.
+type Diagnostic diag.Fields
 
 // String returns the position and the message, then the excerpt with a caret, then the hint.
 func (d Diagnostic) String() string { return diag.Diagnostic(d).String() }
@@ -76,17 +69,5 @@ type Error struct {
 
 // Error renders every diagnostic.
 func (e *Error) Error() string {
-	var list diag.List
-	for _, d := range e.Diagnostics {
-		list = append(list, diag.Diagnostic(d))
-	}
-	return list.Error()
-}
-
-func diagnostics(list diag.List) []Diagnostic {
-	out := slices.Grow([]Diagnostic(nil), len(list))
-	for _, d := range list {
-		out = append(out, Diagnostic(d))
-	}
-	return out
+	return diag.List(diag.Convert[diag.Diagnostic](e.Diagnostics)).Error()
 }

@@ -18,7 +18,11 @@ type Pos struct {
 func (p Pos) String() string { return fmt.Sprintf("%s:%d:%d", p.File, p.Line, p.Column) }
 
 // Diagnostic is one error or warning about a grammar.
-type Diagnostic struct {
+type Diagnostic Fields
+
+// Fields are those of Diagnostic, and of the public types of that name. Those are
+// distinct types for ever, so no field may be added, moved or removed.
+type Fields = struct {
 	File    string `json:"file"`
 	Line    int    `json:"line"`
 	Column  int    `json:"column"`
@@ -27,6 +31,15 @@ type Diagnostic struct {
 	Hint    string `json:"hint,omitempty"`
 	// Excerpt is the source line that Line names.
 	Excerpt string `json:"excerpt,omitempty"`
+}
+
+// Convert turns diagnostics of one of these types into another.
+func Convert[To, From ~Fields](list []From) []To {
+	var converted []To
+	for _, d := range list {
+		converted = append(converted, To(d))
+	}
+	return converted
 }
 
 // excerptWidth keeps a diagnostic about a very long line readable.
