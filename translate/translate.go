@@ -7,20 +7,15 @@
 package translate
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"slices"
 
 	"github.com/ccfg-lang/ccfg-go/ccfg"
-	"github.com/ccfg-lang/ccfg-go/internal/base/textfile"
-	"github.com/ccfg-lang/ccfg-go/internal/translate/rules"
-	"github.com/ccfg-lang/ccfg-go/internal/translate/statement"
+	"github.com/ccfg-lang/ccfg-go/internal/translate/translator"
 )
 
 // ErrNoTranslation reports that no grammar passed verification.
-var ErrNoTranslation = errors.New("no translation")
+var ErrNoTranslation = translator.ErrNoTranslation
 
 // An Engine is a way to translate.
 type Engine int
@@ -34,25 +29,11 @@ const (
 	LLM
 )
 
-var engineNames = [...]string{Auto: "auto", Rules: "rules", LLM: "llm"}
-
 // String returns "auto", "rules" or "llm".
-func (e Engine) String() string {
-	if e < 0 || int(e) >= len(engineNames) {
-		return fmt.Sprintf("Engine(%d)", int(e))
-	}
-	return engineNames[e]
-}
+func (e Engine) String() string { return translator.Engine(e).String() }
 
 // UnmarshalText reads what String returns.
-func (e *Engine) UnmarshalText(text []byte) error {
-	i := slices.Index(engineNames[:], string(text))
-	if i < 0 {
-		return fmt.Errorf("%q is not an engine: use auto, rules or llm", text)
-	}
-	*e = Engine(i)
-	return nil
-}
+func (e *Engine) UnmarshalText(text []byte) error { return (*translator.Engine)(e).UnmarshalText(text) }
 
 // Options adjust a translation. The zero value uses the rules alone.
 type Options struct {
@@ -85,93 +66,14 @@ type Result struct {
 // LaTeX or HTML. With an error that matches [ErrNoTranslation] it may also return
 // a draft, which failed verification and is only a start for a person to finish.
 func Translate(ctx context.Context, text string, o Options) (*Result, error) {
-	switch {
-	case o.Engine < Auto || o.Engine > LLM || o.Candidates < 0 || o.Rounds < 0:
-		return nil, errors.New("translate: an option is out of range")
-	case o.Engine == LLM && o.Model == nil:
-		return nil, errors.New("translate: the llm engine needs a model")
-	case o.Engine == Rules:
-		o.Model = nil
+	r, err := translator.Translate(ctx, text, translator.Options{
+		Engine: translator.Engine(o.Engine), Samples: o.Samples, Model: o.Model, Candidates: o.Candidates, Rounds: o.Rounds,
+	})
+	if errors.Is(err, ErrNoTranslation) {
+		err = failure{err}
 	}
-	text, err := textfile.Decode([]byte(text))
-	if err != nil {
+	if r == nil {
 		return nil, err
 	}
-	p := &problem{statement: statement.Parse(text), samples: slices.Clone(o.Samples)}
-	for _, example := range p.statement.Examples {
-		p.samples = append(p.samples, example.Input)
-	}
-	// A model may read a statement that we cannot, but only samples can show it.
-	if err := p.statement.Check(); err != nil && (o.Model == nil || len(p.samples) == 0) {
-		return nil, fmt.Errorf("%w: %w", ErrNoTranslation, err)
-	}
-
-	draft := p.byRules(ctx, o.Samples)
-	var candidates []*candidate
-	if o.Engine != LLM {
-		candidates = append(candidates, draft)
-	}
-	var modelErr error
-	if o.Model != nil {
-		var written []*candidate
-		written, modelErr = p.byModel(ctx, o.Model, draft, cmp.Or(o.Candidates, 3), cmp.Or(o.Rounds, 3))
-		candidates = append(candidates, written...)
-	}
-	result, err := p.conclude(ctx, candidates, modelErr)
-	if ctx.Err() != nil {
-		return nil, ctx.Err()
-	}
-	return result, err
-}
-
-// A problem is what a grammar is checked against.
-type problem struct {
-	statement *statement.Statement
-	samples   []string
-}
-
-// A candidate is one engine's attempt.
-type candidate struct {
-	Result
-	// fault is why it failed verification, or nil.
-	fault error
-}
-
-func (p *problem) byRules(ctx context.Context, extraSamples []string) *candidate {
-	parsed, err := rules.Translate(ctx, p.statement, extraSamples)
-	if err != nil {
-		return &candidate{Result{Engine: Rules}, err}
-	}
-	c := p.verify(ctx, parsed.Grammar)
-	c.Engine, c.Unparsed = Rules, parsed.Unparsed
-	c.Warnings = slices.Concat(parsed.Missing, parsed.Notes, c.Warnings)
-	return c
-}
-
-// conclude picks the result, or explains why there is none. The rules' candidate,
-// if it competes, is the first.
-func (p *problem) conclude(ctx context.Context, candidates []*candidate, modelErr error) (*Result, error) {
-	verified := slices.DeleteFunc(slices.Clone(candidates), func(c *candidate) bool { return c.fault != nil })
-	if len(verified) == 0 {
-		if modelErr != nil {
-			return nil, modelErr
-		}
-		i := max(0, slices.IndexFunc(candidates, func(c *candidate) bool { return c.Grammar != nil }))
-		err := fmt.Errorf("%w: %w", ErrNoTranslation, candidates[i].fault)
-		if candidates[i].Source == "" {
-			return nil, err
-		}
-		return &candidates[i].Result, err
-	}
-
-	best := choose(ctx, verified)
-	if modelErr != nil {
-		best.Warnings = append(best.Warnings, "the model was given up on: "+modelErr.Error())
-	} else if verified[len(verified)-1].Engine == Rules && len(candidates) > 1 {
-		best.Warnings = append(best.Warnings, "none of the model's grammars passed verification")
-	}
-	if len(p.samples) == 0 {
-		best.Warnings = append(best.Warnings, "there is no sample to check the grammar against")
-	}
-	return &best.Result, nil
+	return &Result{r.Source, (*ccfg.Grammar)(r.Grammar), Engine(r.Engine), r.Unparsed, r.Warnings}, err
 }

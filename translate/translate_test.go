@@ -7,8 +7,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/ccfg-lang/ccfg-go/ccfg"
 	"github.com/ccfg-lang/ccfg-go/internal/translate/llm"
 	"github.com/ccfg-lang/ccfg-go/internal/translate/llm/llmtest"
+	"github.com/ccfg-lang/ccfg-go/sampler"
 )
 
 const (
@@ -24,19 +26,6 @@ func upTo(bound string) string {
 
 func mentions(lines []string, text string) bool {
 	return slices.ContainsFunc(lines, func(line string) bool { return strings.Contains(line, text) })
-}
-
-func TestThePromptsExamplesPassVerification(t *testing.T) {
-	blocks, err := llm.Blocks(instructions)
-	if err != nil || len(blocks) != 5 {
-		t.Fatalf("%d examples, %v", len(blocks), err)
-	}
-	for i, sample := range []string{"1\n2 1\n4 0\n", "3\n1 2 5\n3 1 9\n", "2 2\n.R\n#.\n", "3 2\nabc\n1 2 z\n2 1 3\n", "2\n-0.5 4.0\n0\n"} {
-		p := &problem{samples: []string{sample}}
-		if c := p.verify(t.Context(), blocks[i].Text); c.fault != nil || len(c.Warnings) > 0 {
-			t.Errorf("example %d: %v %v", i+1, c.fault, c.Warnings)
-		}
-	}
 }
 
 func TestFaultsGoBackToTheModel(t *testing.T) {
@@ -151,5 +140,20 @@ func TestFailures(t *testing.T) {
 	}
 	if len(model.Requests()) > 0 {
 		t.Error("the model was asked needlessly")
+	}
+}
+
+func TestTheCauseOfAFailureHasAPublicType(t *testing.T) {
+	failWith := func(reply string) error {
+		_, err := Translate(t.Context(), riddle, Options{Engine: LLM, Model: llmtest.Replies(reply), Candidates: 1})
+		return err
+	}
+	err := failWith(upTo("m"))
+	if cause, ok := errors.AsType[*ccfg.Error](err); !ok || cause.Diagnostics[0].Line != 4 {
+		t.Errorf("got %v", err)
+	}
+	err = failWith("```ccfg\ninput:\n    n\n\nn >= 1\n```")
+	if cause, ok := errors.AsType[*sampler.Error](err); !ok || cause.Line != 2 || !errors.Is(err, sampler.ErrUnbounded) {
+		t.Errorf("got %v", err)
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/ccfg-lang/ccfg-go/ccfg"
 	"github.com/ccfg-lang/ccfg-go/internal/base/diag"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
 	"github.com/ccfg-lang/ccfg-go/internal/tool/explain"
@@ -57,7 +56,7 @@ func (c *checkCmd) check(path string) error {
 	if list, positioned := errors.AsType[diag.List](err); positioned {
 		result.Diagnostics = list
 	} else if err == nil {
-		result.Diagnostics = append(result.Diagnostics, explain.Diagnose((*core.Grammar)(g))...)
+		result.Diagnostics = append(result.Diagnostics, explain.Diagnose(g)...)
 	} else if c.JSON {
 		result.Diagnostics.Errorf(diag.Pos{File: result.File}, "", "%v", err)
 	} else {
@@ -65,7 +64,7 @@ func (c *checkCmd) check(path string) error {
 	}
 	result.OK = !result.Diagnostics.HasErrors()
 	if g != nil && c.Explain {
-		result.Explanation = explain.Of((*core.Grammar)(g).Program())
+		result.Explanation = explain.Of(g.Program())
 	}
 	if c.JSON {
 		err = printJSON(result)
@@ -78,7 +77,7 @@ func (c *checkCmd) check(path string) error {
 	return err
 }
 
-func (c *checkCmd) print(g *ccfg.Grammar, result checkResult) error {
+func (c *checkCmd) print(g *core.Grammar, result checkResult) error {
 	for _, d := range result.Diagnostics {
 		fmt.Fprintln(os.Stderr, d)
 	}
@@ -90,7 +89,7 @@ func (c *checkCmd) print(g *ccfg.Grammar, result checkResult) error {
 		text += result.Explanation.String()
 	}
 	if g != nil && c.Listing {
-		text += "\n" + (*core.Grammar)(g).Program().Listing()
+		text += "\n" + g.Program().Listing()
 	}
 	_, err := os.Stdout.WriteString(text)
 	return err

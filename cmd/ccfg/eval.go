@@ -11,8 +11,9 @@ import (
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/atomicfile"
 	"github.com/ccfg-lang/ccfg-go/internal/base/progress"
+	"github.com/ccfg-lang/ccfg-go/internal/input/recipe"
 	"github.com/ccfg-lang/ccfg-go/internal/tool/eval"
-	"github.com/ccfg-lang/ccfg-go/translate"
+	"github.com/ccfg-lang/ccfg-go/internal/translate/translator"
 )
 
 type evalCmd struct {
@@ -57,7 +58,8 @@ func (c *evalCmd) Run(ctx context.Context) error {
 	}
 	defer done()
 
-	options := eval.Options{Method: c.Draw, Seed: c.seed(), MaxBytes: int64(c.MaxBytes), Jobs: c.jobs()}
+	base := recipe.Recipe{Seed: c.seed(), MaxBytes: int64(c.MaxBytes)}
+	options := eval.Options{Method: c.Draw, Base: base, Jobs: c.jobs()}
 	var outcomes []eval.Outcome
 	var details bytes.Buffer
 	encoder := json.NewEncoder(&details)
@@ -91,7 +93,7 @@ func readRows(path, field string, has func(eval.Row) bool) ([]eval.Row, error) {
 	return rows, err
 }
 
-func (c *evalCmd) source(problems []eval.Row) (source eval.Source, done func(), err error) {
+func (c *evalCmd) source(problems []eval.Row) (source eval.CandidateSource, done func(), err error) {
 	if c.Translate {
 		return c.translator(problems)
 	}
@@ -141,7 +143,7 @@ stricter     %d missed generality only by a guarantee that the label lacks
 	return err
 }
 
-func (c *evalCmd) translator(problems []eval.Row) (source eval.Source, done func(), err error) {
+func (c *evalCmd) translator(problems []eval.Row) (source eval.CandidateSource, done func(), err error) {
 	if !slices.ContainsFunc(problems, func(r eval.Row) bool { return r.Statement != "" }) {
 		return nil, nil, fmt.Errorf(`%s: no row has a "description"`, c.Truth)
 	}
@@ -149,8 +151,8 @@ func (c *evalCmd) translator(problems []eval.Row) (source eval.Source, done func
 	return func(ctx context.Context, p eval.Row) (eval.Candidate, error) {
 		o := options
 		o.Samples = p.Samples
-		result, err := translate.Translate(ctx, p.Statement, o)
-		if errors.Is(err, translate.ErrNoTranslation) { // a draft is not an answer
+		result, err := translator.Translate(ctx, p.Statement, o)
+		if errors.Is(err, translator.ErrNoTranslation) { // a draft is not an answer
 			err = fmt.Errorf("%w: %w", eval.ErrNoCandidate, err)
 		}
 		if result == nil {

@@ -7,7 +7,6 @@ import (
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/diag"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
-	"github.com/ccfg-lang/ccfg-go/sampler"
 )
 
 const (
@@ -62,9 +61,6 @@ func report(err error) int {
 }
 
 func startsWithPosition(err error) bool {
-	if e, ok := errors.AsType[*sampler.Error](err); ok {
-		return e.Line > 0
-	}
 	if e, ok := errors.AsType[*draw.Error](err); ok {
 		return e.Pos.Line > 0
 	}

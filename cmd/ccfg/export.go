@@ -8,7 +8,6 @@ import (
 	"os"
 	"slices"
 
-	"github.com/ccfg-lang/ccfg-go/ccfg"
 	"github.com/ccfg-lang/ccfg-go/internal/base/atomicfile"
 	"github.com/ccfg-lang/ccfg-go/internal/base/progress"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
@@ -71,9 +70,9 @@ func (c *exportCmd) Run(ctx context.Context) error {
 	return err
 }
 
-func (c *exportCmd) render(g *ccfg.Grammar) (string, error) {
+func (c *exportCmd) render(g *core.Grammar) (string, error) {
 	if c.To == "cpp" {
-		source, err := cpp.Export((*core.Grammar)(g), cpp.Options{Kattis: c.Protocol == "kattis"})
+		source, err := cpp.Export(g, cpp.Options{Kattis: c.Protocol == "kattis"})
 		return string(source), err
 	}
 	// Unlike the file, this text has the constraints of --where and --subtask.
@@ -87,7 +86,7 @@ func (c *exportCmd) render(g *ccfg.Grammar) (string, error) {
 	return "## Input\n\n" + section.Markdown(file), nil
 }
 
-func (c *exportCmd) writePackage(ctx context.Context, g *ccfg.Grammar) error {
+func (c *exportCmd) writePackage(ctx context.Context, g *core.Grammar) error {
 	switch {
 	case c.Out == "" || c.Out == "-":
 		return errors.New("a package needs a folder: --out DIR")
@@ -118,7 +117,7 @@ func (c *exportCmd) writePackage(ctx context.Context, g *ccfg.Grammar) error {
 	return err
 }
 
-func (c *exportCmd) problem(ctx context.Context, g *ccfg.Grammar) (p kattis.Problem, err error) {
+func (c *exportCmd) problem(ctx context.Context, g *core.Grammar) (p kattis.Problem, err error) {
 	p = kattis.Problem{Grammar: g, Name: c.Name, Limits: c.limits(), Points: c.Points, Statement: kattis.File{Path: c.Statement}}
 	if c.Statement != "" {
 		if p.Statement.Text, err = readStatement(c.Statement); err != nil {

@@ -11,16 +11,13 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/ccfg-lang/ccfg-go/ccfg"
 	"github.com/ccfg-lang/ccfg-go/internal/base/atomicfile"
 	"github.com/ccfg-lang/ccfg-go/internal/base/parallel"
 	"github.com/ccfg-lang/ccfg-go/internal/base/progress"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
 	"github.com/ccfg-lang/ccfg-go/internal/input/nearmiss"
-	"github.com/ccfg-lang/ccfg-go/internal/input/recipe"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
 	"github.com/ccfg-lang/ccfg-go/internal/tool/stress"
-	"github.com/ccfg-lang/ccfg-go/sampler"
 )
 
 type genCmd struct {
@@ -95,7 +92,7 @@ func (c *genCmd) Run(ctx context.Context) error {
 	return err
 }
 
-func (c *genCmd) generator(g *ccfg.Grammar) (generator, error) {
+func (c *genCmd) generator(g *core.Grammar) (generator, error) {
 	if c.Invalid {
 		return c.nearMisses(g)
 	}
@@ -111,17 +108,14 @@ func (c *genCmd) generator(g *ccfg.Grammar) (generator, error) {
 			return result, err
 		}, nil
 	}
-	s, err := sampler.New(g, c.options(c.seed()))
+	s, err := c.recipe(c.seed()).Sampler(g)
 	return func(ctx context.Context, w io.Writer, k int) (generated, error) {
 		return generated{Seed: draw.SeedOf(c.seed(), k)}, s.Write(ctx, w, k)
 	}, err
 }
 
-func (c *genCmd) nearMisses(g *ccfg.Grammar) (generator, error) {
-	o := c.options(c.seed())
-	misses, err := nearmiss.New((*core.Grammar)(g), recipe.Recipe{
-		Seed: o.Seed, Size: draw.Mode(o.Size), Values: draw.Mode(o.Values), Shape: draw.Shape(o.Shape), MaxBytes: o.MaxBytes,
-	})
+func (c *genCmd) nearMisses(g *core.Grammar) (generator, error) {
+	misses, err := nearmiss.New(g, c.recipe(c.seed()))
 	return func(ctx context.Context, w io.Writer, k int) (generated, error) {
 		miss, err := misses.Miss(ctx, k)
 		if err != nil {

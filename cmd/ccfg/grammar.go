@@ -7,7 +7,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/ccfg-lang/ccfg-go/ccfg"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
 )
 
 // grammarArg is the grammar that a command takes as its first argument.
@@ -17,7 +17,7 @@ type grammarArg struct {
 }
 
 // grammar compiles the argument with the flags, and prints its warnings.
-func (a *grammarArg) grammar() (*ccfg.Grammar, error) { return a.loadGrammar(a.Grammar) }
+func (a *grammarArg) grammar() (*core.Grammar, error) { return a.loadGrammar(a.Grammar) }
 
 // constraintFlags add constraints to a grammar.
 type constraintFlags struct {
@@ -26,7 +26,7 @@ type constraintFlags struct {
 }
 
 // loadGrammar compiles a file with the flags, and prints its warnings.
-func (f *constraintFlags) loadGrammar(path string) (*ccfg.Grammar, error) {
+func (f *constraintFlags) loadGrammar(path string) (*core.Grammar, error) {
 	g, err := f.compileGrammar(path)
 	if err != nil {
 		return nil, err
@@ -37,7 +37,7 @@ func (f *constraintFlags) loadGrammar(path string) (*ccfg.Grammar, error) {
 	return g, nil
 }
 
-func (f *constraintFlags) compileGrammar(path string) (*ccfg.Grammar, error) {
+func (f *constraintFlags) compileGrammar(path string) (*core.Grammar, error) {
 	g, err := readGrammar(path)
 	if err != nil {
 		return nil, err
@@ -46,7 +46,7 @@ func (f *constraintFlags) compileGrammar(path string) (*ccfg.Grammar, error) {
 }
 
 // constrain applies the flags to g.
-func (f *constraintFlags) constrain(g *ccfg.Grammar) (*ccfg.Grammar, error) {
+func (f *constraintFlags) constrain(g *core.Grammar) (*core.Grammar, error) {
 	g, err := g.Subtask(f.Subtask)
 	if err != nil {
 		return nil, err
@@ -54,11 +54,11 @@ func (f *constraintFlags) constrain(g *ccfg.Grammar) (*ccfg.Grammar, error) {
 	return g.Where(f.Where...)
 }
 
-func readGrammar(path string) (*ccfg.Grammar, error) {
+func readGrammar(path string) (*core.Grammar, error) {
 	if path == "-" {
-		return ccfg.Read(grammarName(path), stdin)
+		return core.Read(grammarName(path), stdin)
 	}
-	return ccfg.Load(path)
+	return core.Load(path)
 }
 
 // grammarName is what positions call the file.

@@ -10,15 +10,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ccfg-lang/ccfg-go/ccfg"
 	"github.com/ccfg-lang/ccfg-go/internal/base/atomicfile"
 	"github.com/ccfg-lang/ccfg-go/internal/judge/runner"
 	"github.com/ccfg-lang/ccfg-go/internal/judge/testset"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
 	"github.com/ccfg-lang/ccfg-go/internal/tool/hunt"
 	"github.com/ccfg-lang/ccfg-go/internal/tool/stress"
 	"github.com/ccfg-lang/ccfg-go/internal/translate/llm"
 	"github.com/ccfg-lang/ccfg-go/internal/translate/statement"
-	"github.com/ccfg-lang/ccfg-go/translate"
+	"github.com/ccfg-lang/ccfg-go/internal/translate/translator"
 )
 
 type huntCmd struct {
@@ -160,7 +160,7 @@ func (c *huntCmd) keep(name, text string) error {
 
 const keptGrammar = "problem.ccfg"
 
-func (c *huntCmd) keepGrammar(ctx context.Context, text string, samples []string, model llm.Model) (*ccfg.Grammar, error) {
+func (c *huntCmd) keepGrammar(ctx context.Context, text string, samples []string, model llm.Model) (*core.Grammar, error) {
 	if c.Grammar != "" {
 		g, err := readGrammar(c.Grammar)
 		if err != nil {
@@ -172,7 +172,7 @@ func (c *huntCmd) keepGrammar(ctx context.Context, text string, samples []string
 		return c.constrain(g)
 	}
 	result, err := c.translate(ctx, text, samples, model)
-	if errors.Is(err, translate.ErrNoTranslation) {
+	if errors.Is(err, translator.ErrNoTranslation) {
 		return nil, &exitError{exitUndecided, fmt.Errorf("%s: %w\nwrite the grammar yourself, and pass it with --grammar", c.Statement, err)}
 	} else if err != nil {
 		return nil, err
@@ -190,14 +190,14 @@ func (c *huntCmd) keepGrammar(ctx context.Context, text string, samples []string
 }
 
 // translate spares the model a statement that the rules understand in full.
-func (c *huntCmd) translate(ctx context.Context, text string, samples []string, model llm.Model) (*translate.Result, error) {
-	if c.Engine == translate.Auto {
-		result, err := translate.Translate(ctx, text, translate.Options{Engine: translate.Rules, Samples: samples})
+func (c *huntCmd) translate(ctx context.Context, text string, samples []string, model llm.Model) (*translator.Result, error) {
+	if c.Engine == translator.Auto {
+		result, err := translator.Translate(ctx, text, translator.Options{Engine: translator.Rules, Samples: samples})
 		if err == nil && len(result.Unparsed) == 0 {
 			return result, nil
 		}
 	}
-	return translate.Translate(ctx, text, translate.Options{
+	return translator.Translate(ctx, text, translator.Options{
 		Engine: c.Engine, Samples: samples, Model: model, Candidates: int(c.Candidates), Rounds: int(c.Rounds),
 	})
 }

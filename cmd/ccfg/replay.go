@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
 	"github.com/ccfg-lang/ccfg-go/internal/judge/compare"
 	"github.com/ccfg-lang/ccfg-go/internal/judge/runner"
-	"github.com/ccfg-lang/ccfg-go/sampler"
 )
 
 // The args methods spell flags out again, for the command that replays a failure.
@@ -72,10 +72,10 @@ func (f *findingFlags) args() []string {
 // replayArgs pick input k alone.
 func (f *searchFlags) replayArgs(k int) []string {
 	args := flagArgs("max-bytes", f.MaxBytes)
-	if f.Size != sampler.Mixed {
+	if f.Size != draw.Mixed {
 		args = append(args, "--size", f.Size.String())
 	}
-	if f.Values != sampler.Mixed {
+	if f.Values != draw.Mixed {
 		args = append(args, "--values", f.Values.String())
 	}
 	if f.Shape != nil {

@@ -9,10 +9,10 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"github.com/ccfg-lang/ccfg-go/internal/engine/match"
 	"github.com/ccfg-lang/ccfg-go/internal/judge/runner"
 	"github.com/ccfg-lang/ccfg-go/internal/judge/testset"
 	"github.com/ccfg-lang/ccfg-go/internal/tool/stress"
-	"github.com/ccfg-lang/ccfg-go/validator"
 )
 
 type scoreCmd struct {
@@ -51,12 +51,11 @@ func (c *scoreCmd) Run(ctx context.Context) error {
 		return err
 	}
 	scorer.Admit = func(ctx context.Context, input []byte) ([]byte, string, error) {
-		strict, err := validator.Fix(ctx, g, input)
-		switch {
-		case errors.Is(err, validator.ErrInvalid):
-			return nil, err.Error(), nil
-		case errors.Is(err, validator.ErrUndecided):
+		strict, err := match.Fix(ctx, g.Program(), input)
+		if verdict, ok := errors.AsType[*match.Error](err); ok && verdict.Undecided {
 			return nil, "", &exitError{exitUndecided, err}
+		} else if ok {
+			return nil, err.Error(), nil
 		}
 		return strict, "", err
 	}

@@ -7,7 +7,7 @@ import (
 	"io"
 	"os"
 
-	"github.com/ccfg-lang/ccfg-go/validator"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/match"
 )
 
 type shrinkCmd struct {
@@ -44,9 +44,10 @@ func (c *shrinkCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if input, err = validator.Fix(ctx, g, input); errors.Is(err, validator.ErrUndecided) {
+	input, err = match.Fix(ctx, g.Program(), input)
+	if invalid, ok := errors.AsType[*match.Error](err); ok && invalid.Undecided {
 		return &exitError{exitUndecided, fmt.Errorf("%s: %w", c.File, err)}
-	} else if invalid, ok := errors.AsType[*validator.Error](err); ok {
+	} else if ok {
 		fmt.Fprintf(os.Stderr, "%s:%d:%d: %s\n", c.File, invalid.Line, invalid.Column, invalid.Message)
 		return errors.New("only a valid input can be shrunk")
 	} else if err != nil {

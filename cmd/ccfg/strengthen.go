@@ -11,6 +11,7 @@ import (
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/atomicfile"
 	"github.com/ccfg-lang/ccfg-go/internal/base/parallel"
+	"github.com/ccfg-lang/ccfg-go/internal/input/recipe"
 	"github.com/ccfg-lang/ccfg-go/internal/judge/testset"
 	"github.com/ccfg-lang/ccfg-go/internal/tool/mutate"
 	"github.com/ccfg-lang/ccfg-go/internal/tool/strengthen"
@@ -68,7 +69,7 @@ func (c *strengthenCmd) Run(ctx context.Context) error {
 	before := result.Total()
 	job := &strengthen.Job{
 		Grammar: g, Subject: subject, Result: result,
-		Seed: c.seed(), MaxBytes: int64(c.MaxBytes), Time: time.Duration(c.Time),
+		Base: recipe.Recipe{Seed: c.seed(), MaxBytes: int64(c.MaxBytes)}, Time: time.Duration(c.Time),
 		Save: c.save, Log: func(message string) { fmt.Fprintln(os.Stderr, message) },
 	}
 	if err := job.Search(ctx, int(min(c.Runs, 1<<30))); errors.Is(err, stress.ErrNoCase) {
@@ -135,7 +136,7 @@ func (c *strengthenCmd) print(job *strengthen.Job, before mutate.Tally, summary 
 			ScoreBefore float64            `json:"score_before"`
 			Runs        int                `json:"runs"`
 			Seed        uint64             `json:"seed"`
-		}{summary, len(job.Added), append([]strengthen.Added{}, job.Added...), before.Score, job.Runs, job.Seed})
+		}{summary, len(job.Added), append([]strengthen.Added{}, job.Added...), before.Score, job.Runs, job.Base.Seed})
 	}
 	if err := printMutation(summary, "possibly equivalent"); err != nil {
 		return err

@@ -9,11 +9,12 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/ccfg-lang/ccfg-go/ccfg"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/match"
+	"github.com/ccfg-lang/ccfg-go/internal/input/recipe"
 	"github.com/ccfg-lang/ccfg-go/internal/judge/testset"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
 	"github.com/ccfg-lang/ccfg-go/internal/tool/stress"
-	"github.com/ccfg-lang/ccfg-go/sampler"
-	"github.com/ccfg-lang/ccfg-go/validator"
 )
 
 type stressCmd struct {
@@ -61,13 +62,13 @@ func (c *stressCmd) Run(ctx context.Context) error {
 
 // searchFlags say which inputs stress and hunt try.
 type searchFlags struct {
-	Runs     runCount       `group:"Search" placeholder:"N" help:"Try this many inputs."`
-	Time     duration       `group:"Search" placeholder:"DURATION" help:"Search for this long (default 1m, unless --runs is given)."`
-	Start    uint32         `group:"Search" placeholder:"K" help:"Begin at input K of the seed, from 0."`
-	Size     sampler.Mode   `group:"Search" default:"mixed" placeholder:"random|log|small|edge|min|max|mixed" help:"How counters and lengths are drawn. By default they start small and grow."`
-	Values   sampler.Mode   `group:"Search" default:"mixed" placeholder:"random|log|small|edge|min|max|mixed" help:"How other values are drawn (default mixed)."`
-	Shape    *sampler.Shape `group:"Search" placeholder:"SHAPE" help:"Use one shape, as gen does. By default all that apply take turns."`
-	MaxBytes byteSize       `group:"Search" placeholder:"SIZE" help:"The most for one input (default 64MB)."`
+	Runs     runCount    `group:"Search" placeholder:"N" help:"Try this many inputs."`
+	Time     duration    `group:"Search" placeholder:"DURATION" help:"Search for this long (default 1m, unless --runs is given)."`
+	Start    uint32      `group:"Search" placeholder:"K" help:"Begin at input K of the seed, from 0."`
+	Size     draw.Mode   `group:"Search" default:"mixed" placeholder:"random|log|small|edge|min|max|mixed" help:"How counters and lengths are drawn. By default they start small and grow."`
+	Values   draw.Mode   `group:"Search" default:"mixed" placeholder:"random|log|small|edge|min|max|mixed" help:"How other values are drawn (default mixed)."`
+	Shape    *draw.Shape `group:"Search" placeholder:"SHAPE" help:"Use one shape, as gen does. By default all that apply take turns."`
+	MaxBytes byteSize    `group:"Search" placeholder:"SIZE" help:"The most for one input (default 64MB)."`
 
 	seedFlag  `group:"Search"`
 	shardFlag `group:"Search"`
@@ -101,8 +102,12 @@ func (f *searchFlags) budget() stress.Budget {
 	return budget
 }
 
-func (f *searchFlags) plan(g *ccfg.Grammar) stress.Plan {
-	return stress.Plan{Grammar: g, Seed: f.seed(), Size: f.Size, Values: f.Values, Shape: f.Shape, MaxBytes: int64(f.MaxBytes)}
+func (f *searchFlags) plan(g *core.Grammar) stress.Plan {
+	base := recipe.Recipe{Seed: f.seed(), Size: f.Size, Values: f.Values, MaxBytes: int64(f.MaxBytes)}
+	if f.Shape != nil {
+		base.Shape = *f.Shape
+	}
+	return stress.Plan{Grammar: g, Base: base, KeepShape: f.Shape != nil}
 }
 
 func loadKnown(dir string) ([]stress.Known, error) {
@@ -119,7 +124,7 @@ func loadKnown(dir string) ([]stress.Known, error) {
 // A session takes a tester from its inputs to a reported finding.
 type session struct {
 	findingFlags
-	grammar     *ccfg.Grammar
+	grammar     *core.Grammar
 	tester      *stress.Tester
 	destination destination
 	replay      func() []string // the arguments of stress that name this grammar and these programs
@@ -128,11 +133,11 @@ type session struct {
 
 func (s *session) search(ctx context.Context, flags *searchFlags, known []stress.Known) error {
 	plan := flags.plan(s.grammar)
-	s.outcome.Seed = &plan.Seed
+	s.outcome.Seed = &plan.Base.Seed
 	f, err := s.tryKnown(ctx, known)
 	if err == nil && f == nil {
 		var report stress.Report
-		report, err = s.tester.Search(ctx, plan.Source(), flags.budget())
+		report, err = s.tester.Search(ctx, plan.Cases(), flags.budget())
 		f, s.outcome.Runs, s.outcome.Skipped, s.outcome.Exhausted = report.Finding, report.Runs, report.Skipped, report.Exhausted
 		s.outcome.longest = report.Longest
 		noteGaps(report)
@@ -149,7 +154,7 @@ func (s *session) search(ctx context.Context, flags *searchFlags, known []stress
 func (s *session) tryKnown(ctx context.Context, known []stress.Known) (*stress.Finding, error) {
 	for i, test := range known {
 		// A test that was saved with other line ends must not fail a program.
-		if strict, err := validator.Fix(ctx, s.grammar, test.Input); err == nil {
+		if strict, err := match.Fix(ctx, s.grammar.Program(), test.Input); err == nil {
 			known[i].Input = strict
 		} else {
 			known[i].Invalid = true

@@ -9,7 +9,6 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/ccfg-lang/ccfg-go/ccfg"
 	"github.com/ccfg-lang/ccfg-go/internal/base/atomicfile"
 	"github.com/ccfg-lang/ccfg-go/internal/base/progress"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
@@ -123,7 +122,7 @@ func (c *suiteCmd) check() error {
 }
 
 // compileSource compiles the grammar as it is written, and prints its warnings.
-func (c *suiteCmd) compileSource() (*ccfg.Grammar, error) {
+func (c *suiteCmd) compileSource() (*core.Grammar, error) {
 	return new(constraintFlags).loadGrammar(c.Grammar)
 }
 
@@ -138,12 +137,12 @@ func (c *suiteCmd) grammarFromOut() string {
 	return filepath.ToSlash(path)
 }
 
-func (c *suiteCmd) writer(ctx context.Context, source *ccfg.Grammar) (*suite.Writer, error) {
+func (c *suiteCmd) writer(ctx context.Context, source *core.Grammar) (*suite.Writer, error) {
 	g, err := c.constrain(source)
 	if err != nil {
 		return nil, err
 	}
-	w := &suite.Writer{Grammar: (*core.Grammar)(g), Dir: c.Out, Force: c.Force, Jobs: c.jobs(), Limits: c.limits()}
+	w := &suite.Writer{Grammar: g, Dir: c.Out, Force: c.Force, Jobs: c.jobs(), Limits: c.limits()}
 	if c.Solution != "" {
 		w.Solution, err = c.builder().Open(ctx, c.Solution)
 	}
@@ -242,7 +241,7 @@ func (c *suiteCmd) regenerate(ctx context.Context) error {
 }
 
 // recordedGrammar is the argument, or else the file that the manifest names, or else its copy of that.
-func (c *suiteCmd) recordedGrammar(m *suite.Manifest) (*ccfg.Grammar, error) {
+func (c *suiteCmd) recordedGrammar(m *suite.Manifest) (*core.Grammar, error) {
 	if c.Grammar != "" {
 		return c.compileSource()
 	}
@@ -252,7 +251,7 @@ func (c *suiteCmd) recordedGrammar(m *suite.Manifest) (*ccfg.Grammar, error) {
 	}
 	fmt.Fprintln(os.Stderr, "using the manifest's copy of the grammar")
 	c.Grammar = "-"
-	return ccfg.Compile(m.Source)
+	return core.FromText(m.Source)
 }
 
 func (c *suiteCmd) print(result suiteResult, summary string) (err error) {

@@ -9,7 +9,7 @@ import (
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/atomicfile"
 	"github.com/ccfg-lang/ccfg-go/internal/base/progress"
-	"github.com/ccfg-lang/ccfg-go/translate"
+	"github.com/ccfg-lang/ccfg-go/internal/translate/translator"
 )
 
 type translateCmd struct {
@@ -23,16 +23,16 @@ type translateCmd struct {
 
 // engineFlags belong to every command that translates.
 type engineFlags struct {
-	Engine     translate.Engine `placeholder:"auto|rules|llm" help:"auto (the default) uses the rules, and a model too if one is configured."`
-	Candidates uint8            `group:"Language model" placeholder:"N" help:"How many grammars to ask for and compare (default 3)."`
-	Rounds     uint8            `group:"Language model" placeholder:"N" help:"How many replies each may take to pass verification (default 3)."`
+	Engine     translator.Engine `placeholder:"auto|rules|llm" help:"auto (the default) uses the rules, and a model too if one is configured."`
+	Candidates uint8             `group:"Language model" placeholder:"N" help:"How many grammars to ask for and compare (default 3)."`
+	Rounds     uint8             `group:"Language model" placeholder:"N" help:"How many replies each may take to pass verification (default 3)."`
 	llmFlags
 }
 
 // translateOptions returns the options, and a function that reports what the model was asked.
-func (f *engineFlags) translateOptions() (o translate.Options, done func(), err error) {
-	o = translate.Options{Engine: f.Engine, Candidates: int(f.Candidates), Rounds: int(f.Rounds)}
-	if f.Engine == translate.Rules || f.Engine == translate.Auto && !f.hasModel() {
+func (f *engineFlags) translateOptions() (o translator.Options, done func(), err error) {
+	o = translator.Options{Engine: f.Engine, Candidates: int(f.Candidates), Rounds: int(f.Rounds)}
+	if f.Engine == translator.Rules || f.Engine == translator.Auto && !f.hasModel() {
 		return o, func() {}, nil
 	}
 	client, err := f.llmClient()
@@ -74,9 +74,9 @@ func (c *translateCmd) Run(ctx context.Context) error {
 	if o.Model != nil {
 		bar = progress.Start("asking the model", 0)
 	}
-	result, err := translate.Translate(ctx, text, o)
+	result, err := translator.Translate(ctx, text, o)
 	bar.Done()
-	if errors.Is(err, translate.ErrNoTranslation) {
+	if errors.Is(err, translator.ErrNoTranslation) {
 		err = &exitError{exitUndecided, err}
 	}
 	if result == nil {
@@ -85,7 +85,7 @@ func (c *translateCmd) Run(ctx context.Context) error {
 	return cmp.Or(c.print(result, err == nil), err)
 }
 
-func (c *translateCmd) print(r *translate.Result, verified bool) error {
+func (c *translateCmd) print(r *translator.Result, verified bool) error {
 	for _, sentence := range r.Unparsed {
 		fmt.Fprintln(os.Stderr, "warning: not understood, so not enforced:", sentence)
 	}

@@ -17,7 +17,6 @@ import (
 	"github.com/ccfg-lang/ccfg-go/internal/engine/match"
 	"github.com/ccfg-lang/ccfg-go/internal/input/coverage"
 	"github.com/ccfg-lang/ccfg-go/internal/judge/testset"
-	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 )
 
@@ -106,10 +105,10 @@ func (c *validateCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	p := (*core.Grammar)(g).Program()
+	p := g.Program()
 	var targets *coverage.Map
 	if c.Coverage {
-		targets = coverage.New((*core.Grammar)(g))
+		targets = coverage.New(g)
 	}
 	var bar *progress.Bar
 	if len(files) > 1 {
@@ -135,7 +134,7 @@ func (c *validateCmd) Run(ctx context.Context) error {
 	bar.Done()
 	status := c.print(verdicts)
 	if err == nil && c.Coverage {
-		if err := c.printCoverage(ctx, (*core.Grammar)(g), targets, verdicts); err != nil {
+		if err := c.printCoverage(ctx, g, targets, verdicts); err != nil {
 			return err
 		}
 	}

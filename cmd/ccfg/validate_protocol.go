@@ -10,7 +10,6 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/ccfg-lang/ccfg-go/ccfg"
 	"github.com/ccfg-lang/ccfg-go/internal/base/atomicfile"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/match"
 	"github.com/ccfg-lang/ccfg-go/internal/input/boundslog"
@@ -87,7 +86,7 @@ func (c *validateCmd) serve(ctx context.Context) error {
 	if c.OverviewLog != "" || c.ConstraintsFile != "" {
 		options.Observe = log.Observe
 	}
-	v := c.judge(ctx, (*core.Grammar)(g).Program(), file, options)
+	v := c.judge(ctx, g.Program(), file, options)
 	if v.err != nil {
 		return v.err
 	}
@@ -104,7 +103,7 @@ func (c *validateCmd) serve(ctx context.Context) error {
 }
 
 // sortArguments takes each bare argument as a group or as the input, which it returns.
-func (c *validateCmd) sortArguments(g *ccfg.Grammar) (string, error) {
+func (c *validateCmd) sortArguments(g *core.Grammar) (string, error) {
 	var files []string
 	for _, arg := range c.Inputs {
 		if slices.Contains(g.Subtasks(), arg) && (c.Group == "" || c.Group == arg) {

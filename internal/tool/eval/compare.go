@@ -8,22 +8,21 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/ccfg-lang/ccfg-go/ccfg"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/syntax"
 )
 
 // tree returns a syntax tree of g that may be changed.
-func tree(g *ccfg.Grammar) *syntax.File {
+func tree(g *core.Grammar) *syntax.File {
 	file, _ := syntax.Parse("", g.String())
 	return file
 }
 
 // exactMatch reports whether two grammars have the same rules and constraints,
 // in any order, once their nonterminals are named alike.
-func exactMatch(a, b *ccfg.Grammar) bool { return slices.Equal(canonicalLines(a), canonicalLines(b)) }
+func exactMatch(a, b *core.Grammar) bool { return slices.Equal(canonicalLines(a), canonicalLines(b)) }
 
-func canonicalLines(g *ccfg.Grammar) []string {
+func canonicalLines(g *core.Grammar) []string {
 	file := tree(g)
 	type rule struct {
 		name *string
@@ -89,7 +88,7 @@ func headOf(params []syntax.Expr) string {
 
 // withoutGuarantees returns g with its ranges and types alone, or nil if that
 // is all it has. Labels often leave out the rest.
-func withoutGuarantees(g *ccfg.Grammar) *ccfg.Grammar {
+func withoutGuarantees(g *core.Grammar) *core.Grammar {
 	file := tree(g)
 	before := len(file.Decls)
 	file.Decls = slices.DeleteFunc(file.Decls, isGuarantee)
@@ -100,7 +99,7 @@ func withoutGuarantees(g *ccfg.Grammar) *ccfg.Grammar {
 	if err != nil {
 		return nil
 	}
-	return (*ccfg.Grammar)(looser)
+	return looser
 }
 
 // isGuarantee reports whether a constraint has an aggregate, a predicate, a

@@ -4,8 +4,9 @@ import (
 	"context"
 	"errors"
 
-	"github.com/ccfg-lang/ccfg-go/ccfg"
-	"github.com/ccfg-lang/ccfg-go/sampler"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
+	"github.com/ccfg-lang/ccfg-go/internal/input/recipe"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
 )
 
 // Method is how a grammar's inputs are drawn.
@@ -22,24 +23,25 @@ const (
 // inputsPerGrammar is the paper's number.
 const inputsPerGrammar = 10
 
-type modes struct{ size, values sampler.Mode }
-
-func (m Method) modes(k int) modes {
-	if m == LogScale {
-		return [2]modes{{sampler.Small, sampler.Log}, {sampler.Log, sampler.Log}}[k%2]
+// modes returns the modes of input k.
+func (m Method) modes(k int) (size, values draw.Mode) {
+	pairs := [][2]draw.Mode{
+		{draw.Min, draw.Min},
+		{draw.Min, draw.Max},
+		{draw.Small, draw.Min},
+		{draw.Small, draw.Max},
+		{draw.Small, draw.Edge},
+		{draw.Small, draw.Random},
+		{draw.Log, draw.Log},
+		{draw.Edge, draw.Edge},
+		{draw.Random, draw.Random},
+		{draw.Max, draw.Random},
 	}
-	return [inputsPerGrammar]modes{
-		{sampler.Min, sampler.Min},
-		{sampler.Min, sampler.Max},
-		{sampler.Small, sampler.Min},
-		{sampler.Small, sampler.Max},
-		{sampler.Small, sampler.Edge},
-		{sampler.Small, sampler.Random},
-		{sampler.Log, sampler.Log},
-		{sampler.Edge, sampler.Edge},
-		{sampler.Random, sampler.Random},
-		{sampler.Max, sampler.Random},
-	}[k]
+	if m == LogScale {
+		pairs = [][2]draw.Mode{{draw.Small, draw.Log}, {draw.Log, draw.Log}}
+	}
+	pair := pairs[k%len(pairs)]
+	return pair[0], pair[1]
 }
 
 // drawn is an input, or why there is none.
@@ -51,44 +53,44 @@ type drawn struct {
 // inputs draws from g. An input that would be too large is drawn at a random
 // size within the limit. Giving up is slow, so once the sampler has, the rest
 // are small; and once it has failed at that, the rest fail too.
-func (o Options) inputs(ctx context.Context, g *ccfg.Grammar) []drawn {
+func (o Options) inputs(ctx context.Context, g *core.Grammar) []drawn {
 	inputs := make([]drawn, inputsPerGrammar)
 	gaveUp := false
 	for k := range inputs {
-		in, wanted := &inputs[k], o.Method.modes(k)
+		in := &inputs[k]
+		size, values := o.Method.modes(k)
 		if k > 0 && inputs[k-1].err != nil {
 			*in = inputs[k-1]
 			continue
 		}
-		if !gaveUp || wanted.size == sampler.Small {
-			in.input, in.err = o.sample(ctx, g, wanted, k)
+		if !gaveUp || size == draw.Small {
+			in.input, in.err = o.recipe(k, size, values).Draw(ctx, g)
 		}
-		if errors.Is(in.err, sampler.ErrTooLarge) {
-			in.input, in.err = o.sample(ctx, g, modes{sampler.Random, wanted.values}, k)
+		if errors.Is(in.err, draw.ErrTooLarge) {
+			in.input, in.err = o.recipe(k, draw.Random, values).Draw(ctx, g)
 		}
-		if in.err != nil || gaveUp && wanted.size != sampler.Small {
-			gaveUp = gaveUp || wanted.size != sampler.Min && wanted.size != sampler.Small
-			in.input, in.err = o.sample(ctx, g, modes{sampler.Small, sampler.Random}, k)
+		if in.err != nil || gaveUp && size != draw.Small {
+			gaveUp = gaveUp || size != draw.Min && size != draw.Small
+			in.input, in.err = o.recipe(k, draw.Small, draw.Random).Draw(ctx, g)
 		}
 	}
 	return inputs
 }
 
-func (o Options) sample(ctx context.Context, g *ccfg.Grammar, m modes, k int) ([]byte, error) {
-	s, err := sampler.New(g, sampler.Options{Seed: o.Seed, Size: m.size, Values: m.values, MaxBytes: o.MaxBytes})
-	if err != nil {
-		return nil, err
-	}
-	return s.Sample(ctx, k)
+// recipe returns that of input k in these modes.
+func (o Options) recipe(k int, size, values draw.Mode) recipe.Recipe {
+	r := o.Base.Nth(k)
+	r.Size, r.Values = size, values
+	return r
 }
 
 // standInSamples draws small inputs for a problem that has no samples.
-func (o Options) standInSamples(ctx context.Context, label *ccfg.Grammar) []string {
+func (o Options) standInSamples(ctx context.Context, label *core.Grammar) []string {
 	const count = 2
 	var samples []string
 	for k := range count {
 		// They follow the scored inputs, so that a translation has seen none of those.
-		if input, err := o.sample(ctx, label, modes{sampler.Small, sampler.Log}, inputsPerGrammar+k); err == nil {
+		if input, err := o.recipe(inputsPerGrammar+k, draw.Small, draw.Log).Draw(ctx, label); err == nil {
 			samples = append(samples, string(input))
 		}
 	}

@@ -13,17 +13,17 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ccfg-lang/ccfg-go/ccfg"
 	"github.com/ccfg-lang/ccfg-go/internal/base/parallel"
-	"github.com/ccfg-lang/ccfg-go/validator"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/match"
+	"github.com/ccfg-lang/ccfg-go/internal/input/recipe"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
 )
 
 // Options are the settings of one run.
 type Options struct {
-	Method   Method
-	Seed     uint64
-	MaxBytes int64 // of one input
-	Jobs     int
+	Method Method
+	Base   recipe.Recipe // what all draws share; Method chooses their modes
+	Jobs   int
 }
 
 // Candidate is what is measured for one problem: a grammar, or else tests.
@@ -32,15 +32,15 @@ type Candidate struct {
 	Tests   []string
 }
 
-// A Source supplies the candidate for a problem. An error that wraps
+// A CandidateSource supplies the candidate for a problem. An error that wraps
 // ErrNoCandidate is a miss, and any other ends the run.
-type Source func(ctx context.Context, problem Row) (Candidate, error)
+type CandidateSource func(ctx context.Context, problem Row) (Candidate, error)
 
 // ErrNoCandidate reports a problem for which a source has nothing.
 var ErrNoCandidate = errors.New("no candidate")
 
 // Recorded returns the source that looks candidates up by name.
-func Recorded(rows []Row) Source {
+func Recorded(rows []Row) CandidateSource {
 	byName := map[string]Row{}
 	for _, row := range rows {
 		byName[row.Name] = row
@@ -86,14 +86,14 @@ type Outcome struct {
 }
 
 // Run measures the candidate of each problem, and reports each in order.
-func Run(ctx context.Context, problems []Row, source Source, o Options, report func(Outcome) error) error {
+func Run(ctx context.Context, problems []Row, source CandidateSource, o Options, report func(Outcome) error) error {
 	return parallel.Ordered(ctx, o.Jobs, slices.Values(problems), func(ctx context.Context, p Row) (Outcome, error) {
 		outcome, err := o.measure(ctx, p, source)
 		return outcome, errors.Join(err, ctx.Err())
 	}, func(_ Row, outcome Outcome) error { return report(outcome) })
 }
 
-func (o Options) measure(ctx context.Context, problem Row, source Source) (Outcome, error) {
+func (o Options) measure(ctx context.Context, problem Row, source CandidateSource) (Outcome, error) {
 	out := Outcome{Name: problem.Name}
 	missBoth := func(why string, err error) (Outcome, error) {
 		for range inputsPerGrammar {
@@ -102,7 +102,7 @@ func (o Options) measure(ctx context.Context, problem Row, source Source) (Outco
 		out.Generality = out.Validity
 		return out, nil
 	}
-	label, err := ccfg.Compile(problem.Grammar)
+	label, err := core.FromText(problem.Grammar)
 	if err != nil {
 		return missBoth("the label does not compile: ", err)
 	}
@@ -124,7 +124,7 @@ func (o Options) measure(ctx context.Context, problem Row, source Source) (Outco
 		}
 		return out, nil
 	}
-	g, err := ccfg.Compile(candidate.Grammar)
+	g, err := core.FromText(candidate.Grammar)
 	if err != nil {
 		return missBoth("the candidate does not compile: ", err)
 	}
@@ -138,7 +138,7 @@ func (o Options) measure(ctx context.Context, problem Row, source Source) (Outco
 	return out, nil
 }
 
-func score(ctx context.Context, inputs []drawn, judge *ccfg.Grammar) Score {
+func score(ctx context.Context, inputs []drawn, judge *core.Grammar) Score {
 	var s Score
 	for _, in := range inputs {
 		if in.err != nil {
@@ -150,6 +150,6 @@ func score(ctx context.Context, inputs []drawn, judge *ccfg.Grammar) Score {
 	return s
 }
 
-func accepts(ctx context.Context, g *ccfg.Grammar, input []byte) error {
-	return validator.Validate(ctx, g, bytes.NewReader(input), validator.Options{})
+func accepts(ctx context.Context, g *core.Grammar, input []byte) error {
+	return match.Run(ctx, g.Program(), bytes.NewReader(input), match.Options{})
 }

@@ -5,7 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/ccfg-lang/ccfg-go/ccfg"
+	"github.com/ccfg-lang/ccfg-go/internal/input/recipe"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
 )
 
 const label = `{"productions": ["<S>->[n] <n> <T_n>", "<T_i>-><T_i-1> <s> a_i", "<T_1>->a_1"], "constraints": ["1<=n<=1000", "1<=a_i<=10^9"]}`
@@ -15,7 +16,7 @@ func array(constraints string) string { return "input:\n n\n a_1 ... a_n\n" + co
 func measureOne(t *testing.T, method Method, candidate Row) Outcome {
 	t.Helper()
 	var got Outcome
-	o := Options{Method: method, Seed: 1, MaxBytes: 1 << 20, Jobs: 1}
+	o := Options{Method: method, Base: recipe.Recipe{Seed: 1, MaxBytes: 1 << 20}, Jobs: 1}
 	err := Run(t.Context(), []Row{{Name: "p", Grammar: label}}, Recorded([]Row{candidate}), o, func(out Outcome) error {
 		got = out
 		return nil
@@ -64,12 +65,19 @@ func TestSummaryCountsEveryProblem(t *testing.T) {
 }
 
 func TestExactMatchIgnoresOrderAndComments(t *testing.T) {
-	a := ccfg.MustCompile("<S> -> <A> <s> <B>\n<A> -> x\n<B> -> y\n1 <= x <= 2\n1 <= y <= 3\n")
+	compile := func(text string) *core.Grammar {
+		g, err := core.FromText(text)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return g
+	}
+	a := compile("<S> -> <A> <s> <B>\n<A> -> x\n<B> -> y\n1 <= x <= 2\n1 <= y <= 3\n")
 	for text, want := range map[string]bool{
 		"<S> -> <B> <s> <A>\n<A> -> y\n<B> -> x // first\n\n1<=y<=3\n1<=x<=2\n": true,
 		"<S> -> <B> <s> <A>\n<A> -> x\n<B> -> y\n1 <= x <= 2\n1 <= y <= 3\n":    false,
 	} {
-		if got := exactMatch(a, ccfg.MustCompile(text)); got != want {
+		if got := exactMatch(a, compile(text)); got != want {
 			t.Errorf("exactMatch with %q = %v", text, got)
 		}
 	}

@@ -11,13 +11,13 @@ import (
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/parallel"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/match"
 	"github.com/ccfg-lang/ccfg-go/internal/input/nearmiss"
 	"github.com/ccfg-lang/ccfg-go/internal/input/recipe"
 	"github.com/ccfg-lang/ccfg-go/internal/judge/runner"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
 	"github.com/ccfg-lang/ccfg-go/internal/tool/suite"
 	"github.com/ccfg-lang/ccfg-go/internal/translate/statement"
-	"github.com/ccfg-lang/ccfg-go/validator"
 )
 
 // A test is an input with its answer. Its name has no extension.
@@ -35,7 +35,7 @@ func (e *exporter) writeSamples(ctx context.Context) error {
 		return err
 	}
 	for _, s := range samples {
-		input, err := validator.Fix(ctx, e.Grammar, []byte(s.input))
+		input, err := match.Fix(ctx, e.Grammar.Program(), []byte(s.input))
 		if err != nil {
 			return fmt.Errorf("%s does not fit the grammar: %w", s.origin, err)
 		}
@@ -73,12 +73,12 @@ func (e *exporter) samples(ctx context.Context) ([]sample, error) {
 	if len(samples) > 0 {
 		return samples, nil
 	}
-	input, err := recipe.Recipe{Seed: e.Seed, Size: draw.Small, Values: draw.Small}.Draw(ctx, (*core.Grammar)(e.Grammar))
+	input, err := recipe.Recipe{Seed: e.Seed, Size: draw.Small, Values: draw.Small}.Draw(ctx, e.Grammar)
 	return []sample{{origin: "a drawn sample", input: string(input)}}, err
 }
 
 func (e *exporter) writeSecret(ctx context.Context, groups []group) error {
-	plan, err := e.plan(ctx, (*core.Grammar)(e.Grammar))
+	plan, err := e.plan(ctx, e.Grammar)
 	if err != nil {
 		return err
 	}
@@ -177,7 +177,7 @@ func (e *exporter) writeInvalid(ctx context.Context) error {
 		return nil
 	}
 	e.Progress(invalidDir)
-	misses, err := nearmiss.New((*core.Grammar)(e.Grammar), recipe.Recipe{Seed: e.Seed, MaxBytes: e.MaxBytes})
+	misses, err := nearmiss.New(e.Grammar, recipe.Recipe{Seed: e.Seed, MaxBytes: e.MaxBytes})
 	if err != nil {
 		return err
 	}

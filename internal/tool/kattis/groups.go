@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
 )
 
 const (
@@ -33,7 +31,7 @@ func (g group) validatorArgs() []string {
 // groups returns one for each subtask, in the grammar's order, and then the full one.
 func (e *exporter) groups() ([]group, error) {
 	subtasks := e.Grammar.Subtasks()
-	if (*core.Grammar)(e.Grammar).Options().Subtask != "" {
+	if e.Grammar.Options().Subtask != "" {
 		subtasks = nil // the chosen one is the whole problem
 	}
 	if len(subtasks) == 0 && len(e.Points) == 0 {

@@ -10,9 +10,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/ccfg-lang/ccfg-go/ccfg"
 	"github.com/ccfg-lang/ccfg-go/internal/judge/compare"
 	"github.com/ccfg-lang/ccfg-go/internal/judge/runner"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
 )
 
 // A Format is a version of the problem package format.
@@ -39,7 +39,7 @@ type File struct{ Path, Text string }
 
 // A Problem is what goes into a package.
 type Problem struct {
-	Grammar *ccfg.Grammar
+	Grammar *core.Grammar
 	// Name defaults to the statement's title, and then to the folder's name.
 	Name string
 	// Statement may be zero. Its examples become samples, as Samples do.

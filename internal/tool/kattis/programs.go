@@ -11,12 +11,11 @@ import (
 
 	"github.com/ccfg-lang/ccfg-go/internal/judge/compare"
 	"github.com/ccfg-lang/ccfg-go/internal/judge/runner"
-	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
 	"github.com/ccfg-lang/ccfg-go/internal/tool/export/cpp"
 )
 
 func (e *exporter) writeValidator() error {
-	source, err := cpp.Export((*core.Grammar)(e.Grammar), cpp.Options{Kattis: true})
+	source, err := cpp.Export(e.Grammar, cpp.Options{Kattis: true})
 	if err != nil {
 		return err
 	}

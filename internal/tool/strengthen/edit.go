@@ -7,15 +7,15 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/ccfg-lang/ccfg-go/ccfg"
-	"github.com/ccfg-lang/ccfg-go/validator"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/match"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
 )
 
 // An editor makes valid neighbours of known inputs. They reach what no draw
 // would: the words that a program looks for, two equal values in a wide range,
 // or a sample's special structure with one thing changed.
 type editor struct {
-	grammar  *ccfg.Grammar
+	grammar  *core.Grammar
 	literals []string
 	random   *rand.Rand
 	// Inputs that were given or that killed, and the other ones.
@@ -53,7 +53,7 @@ func (e *editor) next(ctx context.Context) []byte {
 	var edited []byte
 	for attempts, wanted := 0, 1+e.random.IntN(4); attempts < editAttempts && wanted > 0; attempts++ {
 		next := e.edit(text, pick(e.random, pool))
-		if next != text && validator.Validate(ctx, e.grammar, strings.NewReader(next+"\n"), validator.Options{}) == nil {
+		if next != text && match.Run(ctx, e.grammar.Program(), strings.NewReader(next+"\n"), match.Options{}) == nil {
 			text, edited = next, []byte(next+"\n")
 			wanted--
 		}

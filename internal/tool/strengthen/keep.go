@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/progress"
+	"github.com/ccfg-lang/ccfg-go/internal/input/shrink"
 	"github.com/ccfg-lang/ccfg-go/internal/tool/mutate/mutant"
-	"github.com/ccfg-lang/ccfg-go/sampler"
 )
 
 // keep saves few of the candidates, shrunk, that kill all that the hunt killed.
@@ -77,7 +77,7 @@ func (j *Job) shrink(ctx context.Context, c candidate, limit time.Duration) (can
 	defer cancel()
 	smallest, order := c, slices.Clone(c.kills)
 	var failure error
-	_, err := sampler.Shrink(timed, j.Grammar, c.input, func(input []byte) bool {
+	_, err := shrink.Run(timed, j.Grammar.Program(), c.input, func(input []byte) bool {
 		test, err := j.admit(timed, input)
 		for i := 0; err == nil && i < len(order); i++ {
 			var killed bool
@@ -94,7 +94,7 @@ func (j *Job) shrink(ctx context.Context, c candidate, limit time.Duration) (can
 			cancel()
 		}
 		return err == nil
-	}, sampler.ShrinkOptions{MaxCalls: maxCalls})
+	}, maxCalls)
 	if err := errors.Join(ctx.Err(), failure); err != nil {
 		return c, err
 	}

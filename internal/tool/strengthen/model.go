@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ccfg-lang/ccfg-go/internal/engine/match"
 	"github.com/ccfg-lang/ccfg-go/internal/tool/mutate/mutant"
 	"github.com/ccfg-lang/ccfg-go/internal/tool/stress"
 	"github.com/ccfg-lang/ccfg-go/internal/translate/llm"
-	"github.com/ccfg-lang/ccfg-go/validator"
 )
 
 const (
@@ -113,7 +113,7 @@ func (h *hunt) tryReply(ctx context.Context, reply string) (feedback []string, e
 // label their blocks carelessly.
 func (h *hunt) tryProposal(ctx context.Context, block llm.Block) (kills int, rejection, err error) {
 	if block.Language != "where" {
-		input, err := validator.Fix(ctx, h.Grammar, []byte(block.Text))
+		input, err := match.Fix(ctx, h.Grammar.Program(), []byte(block.Text))
 		if err == nil {
 			kills, err = h.try(ctx, input, Proposed)
 		}
@@ -137,9 +137,9 @@ func (h *hunt) tryProposal(ctx context.Context, block llm.Block) (kills int, rej
 	}
 	timed, cancel := context.WithTimeout(ctx, h.Time)
 	defer cancel()
-	draw := h.plan(narrowed, h.MaxBytes)
+	cases := h.plan(narrowed, h.Base.MaxBytes)
 	for k, undrawn := 0, 0; k < drawsPerProposal && len(h.alive) > 0 && timed.Err() == nil; k++ {
-		sampled, err := draw(timed, k)
+		sampled, err := cases(timed, k)
 		if err != nil {
 			if undrawn++; undrawn == k+1 && (undrawn == maxUndrawn || !errors.Is(err, stress.ErrNoCase)) {
 				return 0, err, ctx.Err()

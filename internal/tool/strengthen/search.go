@@ -9,12 +9,12 @@ import (
 	"math/rand/v2"
 	"time"
 
-	"github.com/ccfg-lang/ccfg-go/ccfg"
 	"github.com/ccfg-lang/ccfg-go/internal/base/progress"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
 	"github.com/ccfg-lang/ccfg-go/internal/judge/runner"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
 	"github.com/ccfg-lang/ccfg-go/internal/tool/mutate"
 	"github.com/ccfg-lang/ccfg-go/internal/tool/stress"
-	"github.com/ccfg-lang/ccfg-go/sampler"
 )
 
 // A stage of the search tries the inputs in a range of sizes. Small ones go
@@ -37,7 +37,7 @@ const (
 func (j *Job) Search(ctx context.Context, runs int) error {
 	h := j.newHunt()
 	runs = cmp.Or(runs, math.MaxInt)
-	most, deadline := cmp.Or(j.MaxBytes, stress.DefaultMaxBytes), time.Now().Add(j.Time)
+	most, deadline := cmp.Or(j.Base.MaxBytes, stress.DefaultMaxBytes), time.Now().Add(j.Time)
 	err := h.searchUntil(ctx, deadline.Add(-j.Time/2), runs-runs/10, stage{0, min(most, smallBytes), 1000, true})
 	large := stage{smallBytes + 1, most, 256, false}
 	if len(h.tried) == 0 {
@@ -68,8 +68,8 @@ func (h *hunt) searchUntil(ctx context.Context, deadline time.Time, runs int, s 
 func (h *hunt) search(ctx context.Context, runs int, s stage) error {
 	bar := progress.Start("searching", 0)
 	defer bar.Done()
-	draw, drawn := h.plan(h.Grammar, s.maxBytes), 0
-	edits := &editor{grammar: h.Grammar, literals: h.Subject.Literals(), random: rand.New(rand.NewPCG(h.Seed, 0))}
+	cases, drawn := h.plan(h.Grammar, s.maxBytes), 0
+	edits := &editor{grammar: h.Grammar, literals: h.Subject.Literals(), random: rand.New(rand.NewPCG(h.Base.Seed, 0))}
 	for _, t := range h.Result.Tests {
 		input, err := t.Input()
 		if err != nil {
@@ -84,7 +84,7 @@ func (h *hunt) search(ctx context.Context, runs int, s stage) error {
 			input = edits.next(ctx)
 		}
 		if input == nil {
-			sampled, err := draw(ctx, drawn)
+			sampled, err := cases(ctx, drawn)
 			if drawn++; errors.Is(err, stress.ErrNoCase) {
 				h.undrawn = err
 				continue
@@ -116,12 +116,13 @@ func (h *hunt) search(ctx context.Context, runs int, s stage) error {
 
 // plan is that of stress, with the least sizes now and then: a program often has
 // a branch for them alone.
-func (j *Job) plan(g *ccfg.Grammar, maxBytes int64) stress.Source {
+func (j *Job) plan(g *core.Grammar, maxBytes int64) stress.CaseSource {
 	const leastEvery = 12
-	p := stress.Plan{Grammar: g, Seed: j.Seed, Size: sampler.Mixed, Values: sampler.Mixed, MaxBytes: maxBytes}
-	mixed := p.Source()
-	p.Size = sampler.Min
-	least := p.Source()
+	p := stress.Plan{Grammar: g, Base: j.Base}
+	p.Base.Size, p.Base.Values, p.Base.MaxBytes = draw.Mixed, draw.Mixed, maxBytes
+	mixed := p.Cases()
+	p.Base.Size = draw.Min
+	least := p.Cases()
 	return func(ctx context.Context, k int) (stress.Case, error) {
 		if k%leastEvery == leastEvery-1 {
 			return least(ctx, k)

@@ -14,22 +14,23 @@ import (
 	"slices"
 	"time"
 
-	"github.com/ccfg-lang/ccfg-go/ccfg"
 	"github.com/ccfg-lang/ccfg-go/internal/base/parallel"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/match"
+	"github.com/ccfg-lang/ccfg-go/internal/input/recipe"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
 	"github.com/ccfg-lang/ccfg-go/internal/tool/mutate"
 	"github.com/ccfg-lang/ccfg-go/internal/tool/mutate/mutant"
-	"github.com/ccfg-lang/ccfg-go/validator"
 )
 
 // A Job strengthens the tests of one Result, which it updates.
 type Job struct {
-	Grammar *ccfg.Grammar
+	Grammar *core.Grammar
 	Subject *mutate.Subject
 	Result  *mutate.Result
 
-	Seed     uint64
-	MaxBytes int64         // of one input; 0 is the default of stress
-	Time     time.Duration // for the search, and again for each batch of shrinking
+	// Base is what the recipes of all draws share, as in stress.Plan. The search chooses their modes.
+	Base recipe.Recipe
+	Time time.Duration // for the search, and again for each batch of shrinking
 
 	// Save stores a test and returns its name.
 	Save func(input, answer []byte) (string, error)
@@ -99,12 +100,13 @@ var errRepeated = errors.New("it has been tried already")
 // isRejection reports whether an error spoils only the one input.
 func isRejection(err error) bool {
 	_, fails := errors.AsType[*mutate.FailsError](err)
-	return fails || errors.Is(err, errRepeated) || errors.Is(err, validator.ErrInvalid) || errors.Is(err, validator.ErrUndecided)
+	_, notValid := errors.AsType[*match.Error](err)
+	return fails || notValid || errors.Is(err, errRepeated)
 }
 
 // admit is the only way from an input to a test.
 func (j *Job) admit(ctx context.Context, input []byte) (*mutate.Test, error) {
-	if err := validator.Validate(ctx, j.Grammar, bytes.NewReader(input), validator.Options{}); err != nil {
+	if err := match.Run(ctx, j.Grammar.Program(), bytes.NewReader(input), match.Options{}); err != nil {
 		return nil, err
 	}
 	return j.Subject.NewTest(ctx, "a new input", input)

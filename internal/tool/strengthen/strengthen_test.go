@@ -10,16 +10,17 @@ import (
 	"testing"
 	"time"
 
-	"github.com/ccfg-lang/ccfg-go/ccfg"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
+	"github.com/ccfg-lang/ccfg-go/internal/input/recipe"
 	"github.com/ccfg-lang/ccfg-go/internal/judge/runner"
 	"github.com/ccfg-lang/ccfg-go/internal/judge/testset"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
 	"github.com/ccfg-lang/ccfg-go/internal/testing/testenv"
 	"github.com/ccfg-lang/ccfg-go/internal/tool/mutate"
 	"github.com/ccfg-lang/ccfg-go/internal/tool/mutate/mutant"
 	"github.com/ccfg-lang/ccfg-go/internal/tool/stress"
 	"github.com/ccfg-lang/ccfg-go/internal/translate/llm"
 	"github.com/ccfg-lang/ccfg-go/internal/translate/llm/llmtest"
-	"github.com/ccfg-lang/ccfg-go/sampler"
 )
 
 const array = "input:\n  n\n  a_1 ... a_n\n1 <= n <= 5000\n1 <= a_i <= 10^9\n"
@@ -62,8 +63,12 @@ func start(t *testing.T, grammar, source, input string, operators ...mutant.Oper
 		t.Fatal(err)
 	}
 	f := &fixture{}
+	g, err := core.FromText(grammar)
+	if err != nil {
+		t.Fatal(err)
+	}
 	f.Job = &Job{
-		Grammar: ccfg.MustCompile(grammar), Subject: subject, Result: result, Seed: 1, Time: time.Hour,
+		Grammar: g, Subject: subject, Result: result, Base: recipe.Recipe{Seed: 1}, Time: time.Hour,
 		Log: func(message string) { f.log = append(f.log, message) },
 		Save: func(input, answer []byte) (string, error) {
 			f.inputs, f.answers = append(f.inputs, string(input)), append(f.answers, string(answer))
@@ -127,7 +132,7 @@ func TestInputsThatCrashTheProgramAreReported(t *testing.T) {
 func TestUnsatisfiableGrammar(t *testing.T) {
 	f := start(t, "input:\n  n\n24 <= n <= 28\nprime(n)\n", needles, "1\n5\n", mutant.Boundary)
 	f.Time = time.Second
-	if err := f.Search(t.Context(), 0); !errors.Is(err, stress.ErrNoCase) && !errors.Is(err, sampler.ErrUnsatisfiable) {
+	if err := f.Search(t.Context(), 0); !errors.Is(err, stress.ErrNoCase) && !errors.Is(err, draw.ErrUnsatisfiable) {
 		t.Errorf("got %v", err)
 	}
 }

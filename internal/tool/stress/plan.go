@@ -7,8 +7,10 @@ import (
 	"fmt"
 	"math/rand/v2"
 
-	"github.com/ccfg-lang/ccfg-go/ccfg"
-	"github.com/ccfg-lang/ccfg-go/sampler"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
+	"github.com/ccfg-lang/ccfg-go/internal/input/recipe"
+	"github.com/ccfg-lang/ccfg-go/internal/input/shrink"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
 )
 
 // A Plan chooses how each case is drawn. It goes round a ramp from tiny inputs to
@@ -16,18 +18,19 @@ import (
 // coincidences common, and a slow reference can still answer them. Case k depends
 // on nothing that was measured, so a seed replays.
 type Plan struct {
-	Grammar      *ccfg.Grammar
-	Seed         uint64
-	Size, Values sampler.Mode   // Mixed leaves the choice to the plan
-	Shape        *sampler.Shape // nil leaves it to the plan
-	MaxBytes     int64
+	Grammar *core.Grammar
+	// Base is what the recipes of all cases share. Where its Size or Values is
+	// Mixed the plan chooses, and its MaxBytes is DefaultMaxBytes if zero.
+	Base recipe.Recipe
+	// KeepShape holds every case to Base's shape, even if that is none.
+	KeepShape bool
 }
 
 // A step of the ramp is a number of cases within a number of bytes.
 type step struct {
 	cases    int
 	maxBytes int64
-	sizes    []sampler.Mode
+	sizes    []draw.Mode
 }
 
 // DefaultMaxBytes bounds the inputs of a search, several of which are in memory at once.
@@ -43,7 +46,7 @@ const (
 )
 
 func ramp() []step {
-	small, spread := []sampler.Mode{sampler.Small}, []sampler.Mode{sampler.Random, sampler.Log, sampler.Edge}
+	small, spread := []draw.Mode{draw.Small}, []draw.Mode{draw.Random, draw.Log, draw.Edge}
 	return []step{
 		{24, 4 << 10, small},
 		{12, 64, spread},
@@ -51,44 +54,45 @@ func ramp() []step {
 		{8, 2 << 10, spread},
 		{4, 32 << 10, spread},
 		{2, costly, spread},
-		{1, 8 << 20, []sampler.Mode{sampler.Random}},
-		{3, DefaultMaxBytes, []sampler.Mode{sampler.Max}},
+		{1, 8 << 20, []draw.Mode{draw.Random}},
+		{3, DefaultMaxBytes, []draw.Mode{draw.Max}},
 	}
 }
 
-func valueModes() []sampler.Mode {
-	return []sampler.Mode{
-		sampler.Random, sampler.Random, sampler.Random, sampler.Random, sampler.Random,
-		sampler.Log, sampler.Log, sampler.Log, sampler.Log, sampler.Log,
-		sampler.Small, sampler.Small, sampler.Small, sampler.Small,
-		sampler.Edge, sampler.Edge, sampler.Edge, sampler.Edge,
-		sampler.Max, sampler.Min,
+func valueModes() []draw.Mode {
+	return []draw.Mode{
+		draw.Random, draw.Random, draw.Random, draw.Random, draw.Random,
+		draw.Log, draw.Log, draw.Log, draw.Log, draw.Log,
+		draw.Small, draw.Small, draw.Small, draw.Small,
+		draw.Edge, draw.Edge, draw.Edge, draw.Edge,
+		draw.Max, draw.Min,
 	}
 }
 
-// Source returns the plan's cases.
-func (p Plan) Source() Source {
-	steps, values, shapes := ramp(), valueModes(), sampler.Shapes(p.Grammar)
+// Cases returns the plan's cases.
+func (p Plan) Cases() CaseSource {
+	steps, values, shapes := ramp(), valueModes(), draw.Shapes(p.Grammar.Program())
 	return func(ctx context.Context, k int) (Case, error) {
-		random := rand.New(rand.NewPCG(p.Seed, uint64(k)))
+		random := rand.New(rand.NewPCG(p.Base.Seed, uint64(k)))
 		at := stepOf(steps, k)
-		o := sampler.Options{Seed: p.Seed, Size: pick(random, steps[at].sizes), Values: pick(random, values)}
+		r := p.Base.Nth(k)
+		r.Size, r.Values = pick(random, steps[at].sizes), pick(random, values)
 		if k < plainCases {
-			o.Values = sampler.Small
+			r.Values = draw.Small
 		} else if len(shapes) > 0 && random.Int64N(3) == 0 {
-			o.Shape = pick(random, shapes)
+			r.Shape = pick(random, shapes)
 		}
-		if p.Size != sampler.Mixed {
-			o.Size, at = p.Size, len(steps)-1
+		if p.Base.Size != draw.Mixed {
+			r.Size, at = p.Base.Size, len(steps)-1
 		}
-		if p.Values != sampler.Mixed {
-			o.Values = p.Values
+		if p.Base.Values != draw.Mixed {
+			r.Values = p.Base.Values
 		}
-		if p.Shape != nil {
-			o.Shape = *p.Shape
+		if p.KeepShape {
+			r.Shape = p.Base.Shape
 		}
-		input, err := p.draw(ctx, o, steps[at:], k)
-		return Case{input, o.Values.String()}, err
+		input, err := p.draw(ctx, r, steps[at:])
+		return Case{input, r.Values.String()}, err
 	}
 }
 
@@ -114,25 +118,21 @@ func stepOf(steps []step, k int) int {
 }
 
 // draw moves up the ramp while even the least input is too large for a step.
-func (p Plan) draw(ctx context.Context, o sampler.Options, steps []step, k int) ([]byte, error) {
-	most := cmp.Or(p.MaxBytes, DefaultMaxBytes)
+func (p Plan) draw(ctx context.Context, r recipe.Recipe, steps []step) ([]byte, error) {
+	most := cmp.Or(p.Base.MaxBytes, DefaultMaxBytes)
 	for {
-		if o.MaxBytes = min(steps[0].maxBytes, most); len(steps) == 1 {
-			o.MaxBytes = most
+		if r.MaxBytes = min(steps[0].maxBytes, most); len(steps) == 1 {
+			r.MaxBytes = most
 		}
-		s, err := sampler.New(p.Grammar, o)
-		var input []byte
-		if err == nil {
-			input, err = s.Sample(ctx, k)
-		}
-		tooLarge := errors.Is(err, sampler.ErrTooLarge)
+		input, err := r.Draw(ctx, p.Grammar)
+		tooLarge := errors.Is(err, draw.ErrTooLarge)
 		switch {
-		case !tooLarge && !errors.Is(err, sampler.ErrGaveUp):
+		case !tooLarge && !errors.Is(err, draw.ErrGaveUp):
 			return input, err
-		case tooLarge && o.MaxBytes < most:
+		case tooLarge && r.MaxBytes < most:
 			steps = steps[1:]
-		case o.Size == sampler.Max && p.Size == sampler.Mixed:
-			o.Size, steps = sampler.Random, []step{{maxBytes: 8 << 20}, {}}
+		case r.Size == draw.Max && p.Base.Size == draw.Mixed:
+			r.Size, steps = draw.Random, []step{{maxBytes: 8 << 20}, {}}
 		default:
 			return nil, fmt.Errorf("%w: %w", ErrNoCase, err)
 		}
@@ -140,9 +140,9 @@ func (p Plan) draw(ctx context.Context, o sampler.Options, steps []step, k int) 
 }
 
 // ShrinkWith returns the shrinker of a grammar's inputs.
-func ShrinkWith(g *ccfg.Grammar) Shrinker {
+func ShrinkWith(g *core.Grammar) Shrinker {
 	return func(ctx context.Context, input []byte, fails func([]byte) bool) error {
-		_, err := sampler.Shrink(ctx, g, input, fails, sampler.ShrinkOptions{})
+		_, err := shrink.Run(ctx, g.Program(), input, fails, shrink.DefaultMaxCalls)
 		return err
 	}
 }

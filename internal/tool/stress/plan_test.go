@@ -7,10 +7,11 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/ccfg-lang/ccfg-go/ccfg"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/match"
+	"github.com/ccfg-lang/ccfg-go/internal/input/recipe"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
 	"github.com/ccfg-lang/ccfg-go/internal/testing/testenv"
-	"github.com/ccfg-lang/ccfg-go/sampler"
-	"github.com/ccfg-lang/ccfg-go/validator"
 )
 
 func TestPlanStartsSmallAndGrows(t *testing.T) {
@@ -23,7 +24,12 @@ func TestPlanStartsSmallAndGrows(t *testing.T) {
 		"never small":    {"input:\n a_1 ... a_3000\n1 <= a_i <= 9", 0, 6000, 6000},
 		"max is too big": {"input:\n n\n a_1 ... a_n\n1 <= n <= 10^9\n1 <= a_i <= 9", 10_000, 60, 2000},
 	} {
-		source := Plan{Grammar: ccfg.MustCompile(c.grammar), Seed: 1, Size: sampler.Mixed, Values: sampler.Mixed, MaxBytes: c.maxBytes}.Source()
+		g, err := core.FromText(c.grammar)
+		if err != nil {
+			t.Fatal(err)
+		}
+		base := recipe.Recipe{Seed: 1, Size: draw.Mixed, Values: draw.Mixed, MaxBytes: c.maxBytes}
+		source := Plan{Grammar: g, Base: base}.Cases()
 		longest := 0
 		for k := range 64 {
 			drawn, err := source(t.Context(), k)
@@ -52,17 +58,17 @@ func TestBenchmarkGrammarsAcceptTheirSamples(t *testing.T) {
 		if err := json.Unmarshal(line, &row); err != nil {
 			t.Fatal(err)
 		}
-		g, err := ccfg.Load(filepath.Join(testenv.Root(t), "bench", "testdata", "trickybugs", row.Name+".ccfg"))
+		g, err := core.Load(filepath.Join(testenv.Root(t), "bench", "testdata", "trickybugs", row.Name+".ccfg"))
 		if err != nil {
 			t.Error(err)
 			continue
 		}
 		for _, sample := range row.Samples {
-			if _, err := validator.Fix(t.Context(), g, []byte(sample.Input)); err != nil {
+			if _, err := match.Fix(t.Context(), g.Program(), []byte(sample.Input)); err != nil {
 				t.Errorf("%s rejects %q: %v", row.Name, sample.Input, err)
 			}
 		}
-		source := Plan{Grammar: g, Seed: 1, Size: sampler.Mixed, Values: sampler.Mixed}.Source()
+		source := Plan{Grammar: g, Base: recipe.Recipe{Seed: 1, Size: draw.Mixed, Values: draw.Mixed}}.Cases()
 		for k := range 40 {
 			if _, err := source(t.Context(), k); err != nil {
 				t.Errorf("%s, case %d: %v", row.Name, k, err)

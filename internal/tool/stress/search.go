@@ -23,11 +23,11 @@ type Case struct {
 	Family string
 }
 
-// ErrNoCase, wrapped in a Source's error, skips that one number.
+// ErrNoCase, wrapped in a CaseSource's error, skips that one number.
 var ErrNoCase = errors.New("no input could be drawn")
 
-// A Source draws case k, always the same one.
-type Source func(ctx context.Context, k int) (Case, error)
+// A CaseSource draws case k, always the same one.
+type CaseSource func(ctx context.Context, k int) (Case, error)
 
 // A Budget says which cases to try.
 type Budget struct {
@@ -63,7 +63,7 @@ const patience = 20_000
 
 // Search tries cases in order until one fails. Workers run ahead, but all that is
 // learnt is applied in order, so the outcome does not depend on Jobs.
-func (t *Tester) Search(ctx context.Context, source Source, budget Budget) (Report, error) {
+func (t *Tester) Search(ctx context.Context, source CaseSource, budget Budget) (Report, error) {
 	if len(t.Peers) == 0 && t.Oracle != NoOracle {
 		return Report{}, fmt.Errorf("%w: no variant is left to compare with", ErrUndecided)
 	}
@@ -107,7 +107,7 @@ type peerFamily struct {
 
 type search struct {
 	*Tester
-	source Source
+	source CaseSource
 	budget Budget
 	bar    *progress.Bar
 	report Report

@@ -7,8 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ccfg-lang/ccfg-go/ccfg"
-	"github.com/ccfg-lang/ccfg-go/validator"
+	"github.com/ccfg-lang/ccfg-go/internal/base/diag"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/match"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
 )
 
 // The search is bounded by its readings, and by the tokens in them all. Most
@@ -81,7 +82,7 @@ func (d *draft) fit(ctx context.Context) (faults int) {
 		}
 	}
 	rejectedWith := func(constraints []constraint) int {
-		g, err := ccfg.Compile(grammarText(rules, constraints))
+		g, err := core.FromText(grammarText(rules, constraints))
 		if err != nil {
 			return len(d.samples)
 		}
@@ -136,17 +137,17 @@ func grammarText(rules string, constraints []constraint) string {
 
 // compile drops the constraints that the compiler objects to. It returns nil if
 // the rules are at fault.
-func (d *draft) compile(rules string) *ccfg.Grammar {
+func (d *draft) compile(rules string) *core.Grammar {
 	firstLine := strings.Count(rules, "\n") + 1
 	for {
-		g, err := ccfg.Compile(grammarText(rules, d.constraints))
-		failure, ok := errors.AsType[*ccfg.Error](err)
+		g, err := core.FromText(grammarText(rules, d.constraints))
+		diagnostics, ok := errors.AsType[diag.List](err)
 		if !ok {
 			return g
 		}
 		var kept []constraint
 		for i, c := range d.constraints {
-			if slices.ContainsFunc(failure.Diagnostics, func(e ccfg.Diagnostic) bool { return !e.Warning && e.Line == firstLine+i }) {
+			if slices.ContainsFunc(diagnostics, func(e diag.Diagnostic) bool { return !e.Warning && e.Line == firstLine+i }) {
 				d.doubt(c)
 			} else {
 				kept = append(kept, c)
@@ -159,9 +160,9 @@ func (d *draft) compile(rules string) *ccfg.Grammar {
 	}
 }
 
-func (d *draft) rejected(ctx context.Context, g *ccfg.Grammar) (n int) {
+func (d *draft) rejected(ctx context.Context, g *core.Grammar) (n int) {
 	for _, sample := range d.samples {
-		if validator.Validate(ctx, g, strings.NewReader(sample), validator.Options{Lenient: true}) != nil {
+		if match.Run(ctx, g.Program(), strings.NewReader(sample), match.Options{Lenient: true}) != nil {
 			n++
 		}
 	}

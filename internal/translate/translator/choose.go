@@ -1,4 +1,4 @@
-package translate
+package translator
 
 import (
 	"bytes"
@@ -8,9 +8,10 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/match"
+	"github.com/ccfg-lang/ccfg-go/internal/input/recipe"
 	"github.com/ccfg-lang/ccfg-go/internal/translate/llm"
-	"github.com/ccfg-lang/ccfg-go/sampler"
-	"github.com/ccfg-lang/ccfg-go/validator"
 )
 
 // choose runs verified candidates on each other's inputs, and returns the one that
@@ -60,19 +61,20 @@ func probes(ctx context.Context, c *candidate) [][]byte {
 	ctx, cancel := context.WithTimeout(ctx, checkTime)
 	defer cancel()
 	var inputs [][]byte
-	for _, mode := range []struct {
-		size, values sampler.Mode
-		count        int
+	for _, batch := range []struct {
+		recipe.Recipe
+		count int
 	}{
-		{sampler.Min, sampler.Min, 1},
-		{sampler.Min, sampler.Max, 1},
-		{sampler.Small, sampler.Small, 8},
-		{sampler.Small, sampler.Edge, 8},
-		{sampler.Log, sampler.Log, 4},
-		{sampler.Max, sampler.Random, 1},
+		{recipe.Recipe{Size: draw.Min, Values: draw.Min}, 1},
+		{recipe.Recipe{Size: draw.Min, Values: draw.Max}, 1},
+		{recipe.Recipe{Size: draw.Small, Values: draw.Small}, 8},
+		{recipe.Recipe{Size: draw.Small, Values: draw.Edge}, 8},
+		{recipe.Recipe{Size: draw.Log, Values: draw.Log}, 4},
+		{recipe.Recipe{Size: draw.Max, Values: draw.Random}, 1},
 	} {
-		s, err := sampler.New(c.Grammar, sampler.Options{Size: mode.size, Values: mode.values, MaxBytes: smallestInputBytes})
-		for k := 0; k < mode.count && err == nil; k++ {
+		batch.MaxBytes = smallestInputBytes
+		s, err := batch.Sampler(c.Grammar)
+		for k := 0; k < batch.count && err == nil; k++ {
 			var input []byte
 			if input, err = s.Sample(ctx, k); err == nil {
 				inputs = append(inputs, input)
@@ -86,8 +88,8 @@ func firstRejection(ctx context.Context, judge *candidate, inputs [][]byte) (rea
 	ctx, cancel := context.WithTimeout(ctx, checkTime)
 	defer cancel()
 	for _, input := range inputs {
-		err := validator.Validate(ctx, judge.Grammar, bytes.NewReader(input), validator.Options{})
-		if errors.Is(err, validator.ErrInvalid) {
+		err := match.Run(ctx, judge.Grammar.Program(), bytes.NewReader(input), match.Options{})
+		if verdict, ok := errors.AsType[*match.Error](err); ok && !verdict.Undecided {
 			return llm.OneLine(err.Error()), true
 		}
 	}

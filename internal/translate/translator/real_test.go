@@ -1,4 +1,4 @@
-package translate
+package translator
 
 import (
 	"errors"

@@ -1,4 +1,4 @@
-package translate
+package translator
 
 import (
 	"context"
@@ -21,7 +21,7 @@ const (
 )
 
 // byModel returns n candidates, or fewer and the error that ended the asking.
-func (p *problem) byModel(ctx context.Context, model Model, draft *candidate, n, rounds int) ([]*candidate, error) {
+func (p *problem) byModel(ctx context.Context, model llm.Model, draft *candidate, n, rounds int) ([]*candidate, error) {
 	var candidates []*candidate
 	for i := range n {
 		c, err := p.converse(ctx, model, llm.Prompt(instructions, p.question(draft), i), rounds)
@@ -54,7 +54,7 @@ func inheritUnparsed(ctx context.Context, c, draft *candidate) {
 }
 
 // converse asks for a grammar, and sends back its fault until it passes.
-func (p *problem) converse(ctx context.Context, model Model, request llm.Request, rounds int) (*candidate, error) {
+func (p *problem) converse(ctx context.Context, model llm.Model, request llm.Request, rounds int) (*candidate, error) {
 	var last *candidate
 	for range rounds {
 		reply, err := model.Ask(ctx, request)

@@ -1,4 +1,4 @@
-package translate
+package translator
 
 import (
 	"context"
@@ -6,9 +6,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/ccfg-lang/ccfg-go/ccfg"
-	"github.com/ccfg-lang/ccfg-go/sampler"
-	"github.com/ccfg-lang/ccfg-go/validator"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/match"
+	"github.com/ccfg-lang/ccfg-go/internal/input/recipe"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
 )
 
 const (
@@ -34,7 +35,7 @@ func (p *problem) verify(ctx context.Context, source string) *candidate {
 	ctx, cancel := context.WithTimeout(ctx, checkTime)
 	defer cancel()
 	c := &candidate{Result: Result{Source: source}}
-	g, err := ccfg.Compile(source)
+	g, err := core.FromText(source)
 	if err != nil {
 		c.fault = fmt.Errorf("the grammar does not compile:\n%w", err)
 		return c
@@ -44,12 +45,12 @@ func (p *problem) verify(ctx context.Context, source string) *candidate {
 		c.Warnings = append(c.Warnings, fmt.Sprintf("line %d: %s", warning.Line, warning.Message))
 	}
 	for i, sample := range p.samples {
-		if err := validator.Validate(ctx, g, strings.NewReader(sample), validator.Options{Lenient: true}); err != nil {
+		if err := match.Run(ctx, g.Program(), strings.NewReader(sample), match.Options{Lenient: true}); err != nil {
 			c.fault = &sampleError{i, err}
 			return c
 		}
 	}
-	s, err := sampler.New(g, sampler.Options{Size: sampler.Small, MaxBytes: smallestInputBytes})
+	s, err := recipe.Recipe{Size: draw.Small, MaxBytes: smallestInputBytes}.Sampler(g)
 	for k := 0; k < trialInputs && err == nil; k++ {
 		_, err = s.Sample(ctx, k)
 	}

@@ -1,0 +1,20 @@
+package translator
+
+import (
+	"testing"
+
+	"github.com/ccfg-lang/ccfg-go/internal/translate/llm"
+)
+
+func TestThePromptsExamplesPassVerification(t *testing.T) {
+	blocks, err := llm.Blocks(instructions)
+	if err != nil || len(blocks) != 5 {
+		t.Fatalf("%d examples, %v", len(blocks), err)
+	}
+	for i, sample := range []string{"1\n2 1\n4 0\n", "3\n1 2 5\n3 1 9\n", "2 2\n.R\n#.\n", "3 2\nabc\n1 2 z\n2 1 3\n", "2\n-0.5 4.0\n0\n"} {
+		p := &problem{samples: []string{sample}}
+		if c := p.verify(t.Context(), blocks[i].Text); c.fault != nil || len(c.Warnings) > 0 {
+			t.Errorf("example %d: %v %v", i+1, c.fault, c.Warnings)
+		}
+	}
+}
