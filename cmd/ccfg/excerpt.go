@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 	"unicode"
+
+	"github.com/ccfg-lang/ccfg-go/internal/base/plural"
 )
 
 // What is shown of a text; the saved file and the JSON have all of it.
@@ -30,13 +32,13 @@ func writeBlock(w *strings.Builder, title string, text []byte) {
 	}
 	for shown := 0; len(text) > 0; shown++ {
 		if shown == shownLines {
-			fmt.Fprintf(w, "    ... (%s more)\n", plural(len(text), "byte"))
+			fmt.Fprintf(w, "    ... (%s more)\n", plural.Of(len(text), "byte"))
 			return
 		}
 		var line []byte
 		line, text, _ = bytes.Cut(text, []byte("\n"))
 		if len(line) > shownWidth {
-			line = fmt.Appendf(nil, "%s ... (%s more)", line[:shownWidth], plural(len(line)-shownWidth, "byte"))
+			line = fmt.Appendf(nil, "%s ... (%s more)", line[:shownWidth], plural.Of(len(line)-shownWidth, "byte"))
 		}
 		fmt.Fprintf(w, "    %s\n", printable(string(line)))
 	}
@@ -53,11 +55,4 @@ func printable(text string) string {
 		}
 		return r
 	}, text)
-}
-
-func plural(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
 }

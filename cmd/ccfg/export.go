@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/atomicfile"
+	"github.com/ccfg-lang/ccfg-go/internal/base/plural"
 	"github.com/ccfg-lang/ccfg-go/internal/base/progress"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/syntax"
@@ -113,7 +114,7 @@ func (c *exportCmd) writePackage(ctx context.Context, g *core.Grammar) error {
 		return printJSON(summary)
 	}
 	_, err = fmt.Printf("%s: %s, %s, %s\n", c.Out,
-		plural(summary.SampleTests, "sample"), plural(summary.Tests, "secret test"), plural(summary.Invalid, "invalid input"))
+		plural.Of(summary.SampleTests, "sample"), plural.Of(summary.Tests, "secret test"), plural.Of(summary.Invalid, "invalid input"))
 	return err
 }
 

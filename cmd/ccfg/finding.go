@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/ccfg-lang/ccfg-go/internal/base/plural"
 	"github.com/ccfg-lang/ccfg-go/internal/judge/runner"
 	"github.com/ccfg-lang/ccfg-go/internal/tool/stress"
 )
@@ -64,7 +65,7 @@ func (s *session) finish(f *stress.Finding, err error) error {
 	}
 	if f == nil && err != nil {
 		if errors.Is(err, context.Canceled) {
-			fmt.Fprintf(os.Stderr, "no failure in the first %s\n", plural(s.outcome.Runs, "run"))
+			fmt.Fprintf(os.Stderr, "no failure in the first %s\n", plural.Of(s.outcome.Runs, "run"))
 		}
 		return err
 	}
@@ -114,7 +115,7 @@ func (o *outcome) describe(f *stress.Finding) {
 
 func (o *outcome) text(f *stress.Finding, t *stress.Tester) string {
 	if f == nil {
-		text := fmt.Sprintf("No failure in %s, on inputs of up to %s.\n", plural(o.Runs, "run"), plural(o.longest, "byte"))
+		text := fmt.Sprintf("No failure in %s, on inputs of up to %s.\n", plural.Of(o.Runs, "run"), plural.Of(o.longest, "byte"))
 		if o.Exhausted {
 			text += "No new inputs came any more.\n"
 		}
@@ -157,7 +158,7 @@ func (o *outcome) origin(f *stress.Finding) string {
 		text = "Found in " + f.Test
 	}
 	if len(f.Input) < f.Original {
-		text += fmt.Sprintf(", and shrunk from %d to %s", f.Original, plural(len(f.Input), "byte"))
+		text += fmt.Sprintf(", and shrunk from %d to %s", f.Original, plural.Of(len(f.Input), "byte"))
 	}
 	if f.Partial {
 		text += "; shrinking was cut short"

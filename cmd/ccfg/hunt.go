@@ -97,13 +97,13 @@ func (c *huntCmd) Run(ctx context.Context) error {
 	return s.search(ctx, &c.searchFlags, known)
 }
 
-func (c *huntCmd) source() (runner.Source, error) {
+func (c *huntCmd) source() (runner.SourceFile, error) {
 	language, isSource := runner.LanguageOf(c.Program)
 	if !isSource {
-		return runner.Source{}, fmt.Errorf("%s: the model needs the solution's source, in C, C++, Python, Go, Java or Rust", c.Program)
+		return runner.SourceFile{}, fmt.Errorf("%s: the model needs the solution's source, in C, C++, Python, Go, Java or Rust", c.Program)
 	}
 	text, err := readText(c.Program)
-	return runner.Source{Name: c.Program, Text: []byte(text), Language: language}, err
+	return runner.SourceFile{Name: c.Program, Text: []byte(text), Language: language}, err
 }
 
 // known returns the inputs given by --sample, and all the tests that a variant must pass.
@@ -202,7 +202,7 @@ func (c *huntCmd) translate(ctx context.Context, text string, samples []string, 
 	})
 }
 
-func (c *huntCmd) keepVariants(ctx context.Context, s *session, model llm.Model, builder *runner.Builder, statement string, source runner.Source) ([]*runner.Program, error) {
+func (c *huntCmd) keepVariants(ctx context.Context, s *session, model llm.Model, builder *runner.Builder, statement string, source runner.SourceFile) ([]*runner.Program, error) {
 	// One question at a time, since a local server would only queue the others.
 	variants, err := hunt.Ask(ctx, model, statement, source, int(c.Variants), 1)
 	for _, v := range variants {

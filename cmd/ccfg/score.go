@@ -9,6 +9,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"github.com/ccfg-lang/ccfg-go/internal/base/plural"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/match"
 	"github.com/ccfg-lang/ccfg-go/internal/judge/runner"
 	"github.com/ccfg-lang/ccfg-go/internal/judge/testset"
@@ -112,12 +113,12 @@ func (c *scoreCmd) printTable(score stress.Score) error {
 	for i, name := range c.Programs {
 		result := "not caught"
 		if score.Exposed[i] > 0 {
-			result = "fails " + plural(score.Exposed[i], "test")
+			result = "fails " + plural.Of(score.Exposed[i], "test")
 		}
 		fmt.Fprintf(table, "%d\t%s\t%s\n", i+1, name, result)
 	}
 	caught := score.Caught()
 	fmt.Fprintf(table, "\nCaught %d of %d (%.1f%%). Effectiveness %.1f%% over %s.\n",
-		caught, len(c.Programs), 100*float64(caught)/float64(len(c.Programs)), score.Effectiveness(), plural(len(score.Rows), "test"))
+		caught, len(c.Programs), 100*float64(caught)/float64(len(c.Programs)), score.Effectiveness(), plural.Of(len(score.Rows), "test"))
 	return table.Flush()
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/atomicfile"
 	"github.com/ccfg-lang/ccfg-go/internal/base/parallel"
+	"github.com/ccfg-lang/ccfg-go/internal/base/plural"
 	"github.com/ccfg-lang/ccfg-go/internal/input/recipe"
 	"github.com/ccfg-lang/ccfg-go/internal/judge/testset"
 	"github.com/ccfg-lang/ccfg-go/internal/tool/mutate"
@@ -123,7 +124,7 @@ func (c *strengthenCmd) print(job *strengthen.Job, before mutate.Tally, summary 
 	if f := job.FirstFailure; f != nil {
 		const shown = 200
 		fmt.Fprintf(os.Stderr, "warning: %s itself fails on %s, which the search skipped; ccfg stress shrinks such an input.\n"+
-			"The shortest has %d bytes and starts %q: %s\n", c.Program, plural(job.Failures, "valid input"), len(f.Input), f.Input[:min(len(f.Input), shown)], printable(f.Reason))
+			"The shortest has %d bytes and starts %q: %s\n", c.Program, plural.Of(job.Failures, "valid input"), len(f.Input), f.Input[:min(len(f.Input), shown)], printable(f.Reason))
 	}
 	if job.OutOfTime && len(summary.Survivors) > 0 {
 		fmt.Fprintln(os.Stderr, "the search ended for lack of time; a longer --time may kill more")
@@ -141,9 +142,9 @@ func (c *strengthenCmd) print(job *strengthen.Job, before mutate.Tally, summary 
 	if err := printMutation(summary, "possibly equivalent"); err != nil {
 		return err
 	}
-	fmt.Printf("\ntried %s and added %d; the score was %s\n", plural(job.Runs, "input"), len(job.Added), before.Percent())
+	fmt.Printf("\ntried %s and added %d; the score was %s\n", plural.Of(job.Runs, "input"), len(job.Added), before.Percent())
 	for _, added := range job.Added {
-		fmt.Printf("%s: %s, kills %s\n", added.Test, plural(added.Bytes, "byte"), plural(len(added.Kills), "mutant"))
+		fmt.Printf("%s: %s, kills %s\n", added.Test, plural.Of(added.Bytes, "byte"), plural.Of(len(added.Kills), "mutant"))
 	}
 	return nil
 }

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/ccfg-lang/ccfg-go/internal/base/plural"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/match"
 	"github.com/ccfg-lang/ccfg-go/internal/input/recipe"
@@ -184,7 +185,7 @@ func noteGaps(report stress.Report) {
 		}
 	}
 	if report.Undrawn > 0 && report.Runs > 0 {
-		fmt.Fprintf(os.Stderr, "%s skipped: %v\n", plural(report.Undrawn, "draw"), report.WhyUndrawn)
+		fmt.Fprintf(os.Stderr, "%s skipped: %v\n", plural.Of(report.Undrawn, "draw"), report.WhyUndrawn)
 	}
 }
 

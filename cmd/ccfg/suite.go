@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/atomicfile"
+	"github.com/ccfg-lang/ccfg-go/internal/base/plural"
 	"github.com/ccfg-lang/ccfg-go/internal/base/progress"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
@@ -96,7 +97,7 @@ func (c *suiteCmd) Run(ctx context.Context) error {
 			result.add(f.Describe(i), f.Targets.Targets[i], status)
 		}
 	}
-	return c.print(result, fmt.Sprintf("%s in %s\n%v", plural(result.Tests, "test"), c.Out, result.reached))
+	return c.print(result, fmt.Sprintf("%s in %s\n%v", plural.Of(result.Tests, "test"), c.Out, result.reached))
 }
 
 // check refuses, before the work, what would fail after it.
@@ -229,7 +230,7 @@ func (c *suiteCmd) regenerate(ctx context.Context) error {
 		return err
 	}
 	if len(result.Problems) > 0 {
-		return c.print(result, fmt.Sprintf("%s against %s\n", plural(len(result.Problems), "difference"), c.From))
+		return c.print(result, fmt.Sprintf("%s against %s\n", plural.Of(len(result.Problems), "difference"), c.From))
 	}
 	if atomicfile.Vacant(filepath.Join(c.Out, suite.ManifestName)) == nil {
 		m.Grammar = c.grammarFromOut()
@@ -237,7 +238,7 @@ func (c *suiteCmd) regenerate(ctx context.Context) error {
 			return err
 		}
 	}
-	return c.print(result, fmt.Sprintf("%s in %s, as %s records\n", plural(result.Tests, "test"), c.Out, c.From))
+	return c.print(result, fmt.Sprintf("%s in %s, as %s records\n", plural.Of(result.Tests, "test"), c.Out, c.From))
 }
 
 // recordedGrammar is the argument, or else the file that the manifest names, or else its copy of that.

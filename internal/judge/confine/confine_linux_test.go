@@ -51,7 +51,7 @@ func private(t *testing.T, text string) (dir, file string) {
 	return dir, file
 }
 
-func expect(t *testing.T, b *runner.Builder, source runner.Source, input, want string) {
+func expect(t *testing.T, b *runner.Builder, source runner.SourceFile, input, want string) {
 	t.Helper()
 	program, err := b.Build(t.Context(), source)
 	if err != nil {
@@ -63,13 +63,13 @@ func expect(t *testing.T, b *runner.Builder, source runner.Source, input, want s
 	}
 }
 
-func probe(l runner.Language, name string) runner.Source {
-	return runner.Source{Name: name, Language: l, Text: must(os.ReadFile(filepath.Join("testdata", name)))}
+func probe(l runner.Language, name string) runner.SourceFile {
+	return runner.SourceFile{Name: name, Language: l, Text: must(os.ReadFile(filepath.Join("testdata", name)))}
 }
 
 func TestProgramsKeepToTheirFolder(t *testing.T) {
 	t.Setenv("SOME_TOKEN", "1")
-	for _, source := range []runner.Source{
+	for _, source := range []runner.SourceFile{
 		probe(runner.C, "probe.c"), probe(runner.CPP, "probe.c"), probe(runner.Python, "probe.py"),
 		probe(runner.Go, "probe.go"), probe(runner.Java, "Probe.java"), probe(runner.Rust, "probe.rs"),
 	} {
@@ -121,7 +121,7 @@ func TestCompilersCannotReadTheUsersFiles(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			language, _ := runner.LanguageOf(name)
 			confined, plain := builders(t, language)
-			source := runner.Source{Name: name, Text: []byte(text)}
+			source := runner.SourceFile{Name: name, Text: []byte(text)}
 			_, err := confined.Build(t.Context(), source)
 			if _, refused := errors.AsType[*runner.CompileError](err); !refused {
 				t.Errorf("confined, got %v", err)
@@ -136,9 +136,9 @@ func TestCompilersCannotReadTheUsersFiles(t *testing.T) {
 func TestOrdinaryProgramsAreJudgedAsUsual(t *testing.T) {
 	confined, _ := builders(t, runner.Python)
 	const deep = "import threading\nthreading.stack_size(1 << 26)\nthreading.Thread(target=lambda: print(input())).start()"
-	expect(t, confined, runner.Source{Name: "deep.py", Text: []byte(deep)}, "42", "42")
+	expect(t, confined, runner.SourceFile{Name: "deep.py", Text: []byte(deep)}, "42", "42")
 	for text, want := range map[string]runner.Verdict{"while True: pass": runner.TimeLimit, "import os; os.abort()": runner.Crash} {
-		program := must(confined.Build(t.Context(), runner.Source{Name: "a.py", Text: []byte(text)}))
+		program := must(confined.Build(t.Context(), runner.SourceFile{Name: "a.py", Text: []byte(text)}))
 		if result, err := program.Run(t.Context(), nil, runner.Limits{Time: 300 * time.Millisecond}); err != nil || result.Verdict != want {
 			t.Errorf("%s: got %s, %v", text, result.Report(), err)
 		}

@@ -24,8 +24,8 @@ type Builder struct {
 	toolchains sync.Map // Language to toolchain
 }
 
-// Source is a program of one file.
-type Source struct {
+// A SourceFile is a program of one file.
+type SourceFile struct {
 	Name     string // shown in messages
 	Text     []byte
 	Language Language // by default that of Name
@@ -41,7 +41,7 @@ type CompileError struct{ Name, Output string }
 func (e *CompileError) Error() string { return e.Name + " does not build:\n" + e.Output }
 
 // Build compiles a source, unless the same text, headers, compiler and flags are cached.
-func (b *Builder) Build(ctx context.Context, source Source) (*Program, error) {
+func (b *Builder) Build(ctx context.Context, source SourceFile) (*Program, error) {
 	if source.Language == "" {
 		source.Language, _ = LanguageOf(source.Name)
 	}
@@ -69,7 +69,7 @@ func (b *Builder) Build(ctx context.Context, source Source) (*Program, error) {
 }
 
 type compilation struct {
-	Source
+	SourceFile
 	tools    toolchain
 	flags    []string
 	ownFlags bool

@@ -21,7 +21,7 @@ func write(t *testing.T, path, text string) {
 	}
 }
 
-func build(t *testing.T, b *Builder, source Source) *Program {
+func build(t *testing.T, b *Builder, source SourceFile) *Program {
 	t.Helper()
 	p, err := b.Build(t.Context(), source)
 	if err != nil {
@@ -90,7 +90,7 @@ func TestBuildsAtOnceShareACache(t *testing.T) {
 	var group errgroup.Group
 	for range 4 {
 		group.Go(func() error {
-			p, err := (&Builder{CacheDir: cacheDir}).Build(t.Context(), Source{Name: "a.c", Text: []byte("int main() { return 7; }")})
+			p, err := (&Builder{CacheDir: cacheDir}).Build(t.Context(), SourceFile{Name: "a.c", Text: []byte("int main() { return 7; }")})
 			if err != nil {
 				return err
 			}
@@ -114,7 +114,7 @@ func TestConfineWrapsBuildsAndRuns(t *testing.T) {
 		cmd.Env = append(cmd.Env, "MARK=confined")
 		return nil
 	}}
-	p := build(t, b, Source{Name: "a.py", Text: []byte("import os; open('litter', 'w'); print(os.environ['MARK'])")})
+	p := build(t, b, SourceFile{Name: "a.py", Text: []byte("import os; open('litter', 'w'); print(os.environ['MARK'])")})
 	if got := run(t, p, "", Limits{}); string(got.Output) != "confined\n" {
 		t.Errorf("got %q, %s", got.Output, got.Report())
 	}

@@ -20,7 +20,7 @@ func (b *Builder) Open(ctx context.Context, name string) (*Program, error) {
 		if err != nil {
 			return nil, err
 		}
-		return b.Build(ctx, Source{Name: name, Text: text, Language: language, Dir: filepath.Dir(name), onDisk: b.Confine == nil})
+		return b.Build(ctx, SourceFile{Name: name, Text: text, Language: language, Dir: filepath.Dir(name), onDisk: b.Confine == nil})
 	case b.Confine != nil:
 		return nil, fmt.Errorf("%s: only a source file can be confined", name)
 	case err == nil && !info.IsDir():

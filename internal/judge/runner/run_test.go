@@ -141,7 +141,7 @@ int main() {
 
 func TestMemoryAndStack(t *testing.T) {
 	testenv.Program(t, "gcc")
-	p := build(t, &Builder{CacheDir: t.TempDir()}, Source{Name: "hungry.c", Text: []byte(hungry)})
+	p := build(t, &Builder{CacheDir: t.TempDir()}, SourceFile{Name: "hungry.c", Text: []byte(hungry)})
 	if got := run(t, p, "0 200000", Limits{}); string(got.Output) != "200000" {
 		t.Errorf("deep recursion: %s", got.Summary())
 	}
@@ -158,7 +158,7 @@ func TestMemoryAndStack(t *testing.T) {
 func TestSanitizersRun(t *testing.T) {
 	testenv.Program(t, "gcc")
 	b := &Builder{CacheDir: t.TempDir(), Flags: map[Language][]string{C: {"-fsanitize=address"}}}
-	p, err := b.Build(t.Context(), Source{Name: "a.c", Text: []byte("int main(int n, char **v) { int a[2] = {0}; return a[n]; }")})
+	p, err := b.Build(t.Context(), SourceFile{Name: "a.c", Text: []byte("int main(int n, char **v) { int a[2] = {0}; return a[n]; }")})
 	if err != nil {
 		testenv.Missing(t, "gcc's AddressSanitizer")
 	}

@@ -29,7 +29,7 @@ Work out what the statement asks. Check the solution against it, with care for t
 Then reply with a complete corrected program in the same language, in one code block. It must read standard input and write standard output, and use nothing else.`
 
 // Ask returns count variants of a source, with repeats and empty answers marked as dropped.
-func Ask(ctx context.Context, model llm.Model, statement string, source runner.Source, count, jobs int) ([]Variant, error) {
+func Ask(ctx context.Context, model llm.Model, statement string, source runner.SourceFile, count, jobs int) ([]Variant, error) {
 	language, extension := string(source.Language), filepath.Ext(source.Name)
 	question := "The statement:\n" + llm.Fence("", statement) + "\nThe solution:\n" + llm.Fence(language, string(source.Text))
 	bar := progress.Start("variants", count)
@@ -87,7 +87,7 @@ func Build(ctx context.Context, builder *runner.Builder, variants []Variant, dir
 		if v.Dropped != "" {
 			return nil, nil
 		}
-		program, err := builder.Build(ctx, runner.Source{Name: filepath.Join(dir, v.File), Text: []byte(v.Text)})
+		program, err := builder.Build(ctx, runner.SourceFile{Name: filepath.Join(dir, v.File), Text: []byte(v.Text)})
 		if _, broken := errors.AsType[*runner.CompileError](err); broken {
 			v.Dropped, err = "it does not build", nil
 		}

@@ -12,7 +12,7 @@ import (
 	"github.com/ccfg-lang/ccfg-go/internal/translate/llm/llmtest"
 )
 
-var source = runner.Source{Name: "sol.py", Text: []byte("print(1)\n"), Language: runner.Python}
+var source = runner.SourceFile{Name: "sol.py", Text: []byte("print(1)\n"), Language: runner.Python}
 
 func TestOnlyNewProgramsThatBuildAreKept(t *testing.T) {
 	testenv.Program(t, "python3")

@@ -189,7 +189,7 @@ func (s *Subject) precompile(ctx context.Context) []string {
 		Compilers: map[runner.Language][]string{runner.CPP: append(b.Compiler(runner.CPP), "-x", "c++-header")},
 		Flags:     map[runner.Language][]string{runner.CPP: {"-c"}},
 	}
-	built, err := headers.Build(ctx, runner.Source{Name: header, Language: runner.CPP, Text: []byte("#include <" + header + ">\n")})
+	built, err := headers.Build(ctx, runner.SourceFile{Name: header, Language: runner.CPP, Text: []byte("#include <" + header + ">\n")})
 	if err != nil {
 		return nil
 	}

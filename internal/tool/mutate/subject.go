@@ -104,7 +104,7 @@ func (s *Subject) Jobs() int { return s.options.Jobs }
 func (s *Subject) LanguageName() string { return string(s.language) }
 
 func (s *Subject) compile(ctx context.Context, text string, flags ...string) (*runner.Program, error) {
-	return s.options.Builder.Build(ctx, runner.Source{
+	return s.options.Builder.Build(ctx, runner.SourceFile{
 		Name: s.Path, Text: []byte(text), Language: s.language, Dir: filepath.Dir(s.Path), Flags: slices.Concat(s.flags, flags),
 	})
 }

@@ -7,8 +7,9 @@ import (
 	"fmt"
 	"html/template"
 	"io"
-	"strconv"
 	"strings"
+
+	"github.com/ccfg-lang/ccfg-go/internal/base/plural"
 )
 
 //go:embed *.html style.css
@@ -22,7 +23,7 @@ func write(w io.Writer, name string, page any) error {
 	t, err := template.New(name).Funcs(template.FuncMap{
 		"style":  func() template.CSS { return template.CSS(style) },
 		"bytes":  formatBytes,
-		"plural": plural,
+		"plural": plural.Of,
 		"share":  share,
 	}).ParseFS(files, name, "head.html")
 	if err != nil {
@@ -45,13 +46,6 @@ func formatBytes(n int64) string {
 	default:
 		return fmt.Sprintf("%.1f MB", float64(n)/(1<<20))
 	}
-}
-
-func plural(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
 }
 
 // share returns a whole percentage, for the length of a bar.

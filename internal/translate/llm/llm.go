@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/ccfg-lang/ccfg-go/internal/base/plural"
 )
 
 // A Model answers requests, from several goroutines at once. An error that
@@ -111,10 +113,6 @@ func (u Usage) String() string {
 	if u.Estimated {
 		about = "about "
 	}
-	plural := "s"
-	if u.Requests == 1 {
-		plural = ""
-	}
-	return fmt.Sprintf("%d request%s, %d from the cache; %s%d prompt and %d reply tokens",
-		u.Requests, plural, u.Cached, about, u.PromptTokens, u.ReplyTokens)
+	return fmt.Sprintf("%s, %d from the cache; %s%d prompt and %d reply tokens",
+		plural.Of(u.Requests, "request"), u.Cached, about, u.PromptTokens, u.ReplyTokens)
 }
