@@ -67,7 +67,8 @@ type Result struct {
 // a draft, which failed verification and is only a start for a person to finish.
 func Translate(ctx context.Context, text string, o Options) (*Result, error) {
 	r, err := translator.Translate(ctx, text, translator.Options{
-		Engine: translator.Engine(o.Engine), Samples: o.Samples, Model: o.Model, Candidates: o.Candidates, Rounds: o.Rounds,
+		Engine: translator.Engine(o.Engine), Samples: o.Samples,
+		Model: o.Model, Candidates: o.Candidates, Rounds: o.Rounds,
 	})
 	if errors.Is(err, ErrNoTranslation) {
 		err = failure{err}

@@ -9,6 +9,7 @@ import (
 	"github.com/ccfg-lang/ccfg-go/internal/base/progress"
 	"github.com/ccfg-lang/ccfg-go/internal/judge/testset"
 	"github.com/ccfg-lang/ccfg-go/internal/tool/audit"
+	"github.com/ccfg-lang/ccfg-go/internal/translate/llm"
 	"github.com/ccfg-lang/ccfg-go/internal/translate/statement"
 )
 
@@ -39,19 +40,17 @@ func (c *auditCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	client, err := c.llmClient()
-	if err != nil {
-		return err
-	}
-	defer reportUsage(client)
+	return c.withModel(func(model llm.Model) error { return c.audit(ctx, model, text, tests) })
+}
 
+func (c *auditCmd) audit(ctx context.Context, model llm.Model, text string, tests []testset.Test) error {
 	counts := map[audit.Verdict]int{}
 	options := audit.Options{MaxTestBytes: int64(c.MaxTestBytes), Examples: int(c.Examples), Jobs: int(c.Jobs)}
 	var bar *progress.Bar
 	if !progress.Styled(os.Stdout) { // on a terminal the findings show the progress
 		bar = progress.Start("auditing", len(tests))
 	}
-	err = audit.Run(ctx, client, statement.Parse(text).Text, tests, options, func(f audit.Finding) error {
+	err := audit.Run(ctx, model, statement.Parse(text).Text, tests, options, func(f audit.Finding) error {
 		counts[f.Verdict]++
 		bar.Add(1)
 		return c.print(f)

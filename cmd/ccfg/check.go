@@ -36,22 +36,10 @@ type checkResult struct {
 	Explanation *explain.Explanation `json:"explanation,omitempty"`
 }
 
-func (c *checkCmd) Run(ctx context.Context) error {
-	status := exitYes
-	for _, path := range c.Grammars {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		status = max(status, report(c.check(path)))
-	}
-	if status != exitYes {
-		return &exitError{status: status}
-	}
-	return nil
-}
+func (c *checkCmd) Run(ctx context.Context) error { return reportEach(ctx, c.Grammars, c.check) }
 
 func (c *checkCmd) check(path string) error {
-	result := checkResult{File: grammarName(path), Diagnostics: diag.List{}}
+	result := checkResult{File: displayName(path), Diagnostics: diag.List{}}
 	g, err := c.compileGrammar(path)
 	if list, positioned := errors.AsType[diag.List](err); positioned {
 		result.Diagnostics = list

@@ -3,11 +3,9 @@ package main
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/atomicfile"
 	"github.com/ccfg-lang/ccfg-go/internal/base/progress"
@@ -48,27 +46,43 @@ func (c *evalCmd) Run(ctx context.Context) error {
 			return err
 		}
 	}
-	problems, err := readRows(c.Truth, "grammar", func(r eval.Row) bool { return r.Grammar != "" })
+	problems, err := readRows(c.Truth, eval.GrammarField)
 	if err != nil {
 		return err
 	}
-	source, done, err := c.source(problems)
+	if c.Translate {
+		if err := eval.StatementField.Require(c.Truth, problems); err != nil {
+			return err
+		}
+		return c.withTranslation(func(o translator.Options) error {
+			return c.measure(ctx, problems, eval.Translated(o))
+		})
+	}
+	path, field := c.Grammars, eval.GrammarField
+	if c.Tests != "" {
+		path, field = c.Tests, eval.TestsField
+	}
+	rows, err := readRows(path, field)
 	if err != nil {
 		return err
 	}
-	defer done()
+	if n := eval.Unanswered(problems, rows); n > 0 {
+		fmt.Fprintf(os.Stderr, "warning: %s has no row for %d of the %d problems, which count as misses\n",
+			path, n, len(problems))
+	}
+	return c.measure(ctx, problems, eval.Recorded(rows, field))
+}
 
+func (c *evalCmd) measure(ctx context.Context, problems []eval.Row, source eval.CandidateSource) error {
 	base := recipe.Recipe{Seed: c.seed(), MaxBytes: int64(c.MaxBytes)}
 	options := eval.Options{Method: c.Draw, Base: base, Jobs: c.jobs()}
 	var outcomes []eval.Outcome
 	var details bytes.Buffer
-	encoder := json.NewEncoder(&details)
-	encoder.SetEscapeHTML(false)
 	bar := progress.Start("measuring", len(problems))
-	err = eval.Run(ctx, problems, source, options, func(o eval.Outcome) error {
+	err := eval.Run(ctx, problems, source, options, func(o eval.Outcome) error {
 		bar.Add(1)
 		outcomes = append(outcomes, o)
-		return encoder.Encode(o)
+		return writeJSON(&details, o)
 	})
 	bar.Done()
 	if err != nil {
@@ -81,46 +95,16 @@ func (c *evalCmd) Run(ctx context.Context) error {
 }
 
 // readRows reads JSON Lines, of which some row must have the field that is needed.
-func readRows(path, field string, has func(eval.Row) bool) ([]eval.Row, error) {
+func readRows(path string, field eval.Field) ([]eval.Row, error) {
 	text, err := readText(path)
 	if err != nil {
 		return nil, err
 	}
 	rows, err := eval.ParseRows(path, text)
-	if err == nil && !slices.ContainsFunc(rows, has) {
-		err = fmt.Errorf("%s: no row has a %q", path, field)
-	}
-	return rows, err
-}
-
-func (c *evalCmd) source(problems []eval.Row) (source eval.CandidateSource, done func(), err error) {
-	if c.Translate {
-		return c.translator(problems)
-	}
-	path, field, has := c.Grammars, "grammar", func(r eval.Row) bool { return r.Grammar != "" }
-	if c.Tests != "" {
-		path, field, has = c.Tests, "testcase", func(r eval.Row) bool { return r.Tests != nil }
-	}
-	rows, err := readRows(path, field, has)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	unanswered := map[string]bool{}
-	for _, p := range problems {
-		unanswered[p.Name] = true
-	}
-	for i, row := range rows {
-		delete(unanswered, row.Name)
-		if c.Tests != "" {
-			rows[i].Grammar = ""
-		} else {
-			rows[i].Tests = nil
-		}
-	}
-	if len(unanswered) > 0 {
-		fmt.Fprintf(os.Stderr, "warning: %s has no row for %d of the %d problems, which count as misses\n", path, len(unanswered), len(problems))
-	}
-	return eval.Recorded(rows), func() {}, nil
+	return rows, field.Require(path, rows)
 }
 
 func (c *evalCmd) print(s eval.Summary) error {
@@ -141,23 +125,4 @@ generality   %5.1f%%  (%.1f%% by test)
 stricter     %d missed generality only by a guarantee that the label lacks
 `, s.Problems, s.ExactMatch, s.Validity, s.ValidityByTest, s.Generality, s.GeneralityByTest, s.Stricter)
 	return err
-}
-
-func (c *evalCmd) translator(problems []eval.Row) (source eval.CandidateSource, done func(), err error) {
-	if !slices.ContainsFunc(problems, func(r eval.Row) bool { return r.Statement != "" }) {
-		return nil, nil, fmt.Errorf(`%s: no row has a "description"`, c.Truth)
-	}
-	options, done, err := c.translateOptions()
-	return func(ctx context.Context, p eval.Row) (eval.Candidate, error) {
-		o := options
-		o.Samples = p.Samples
-		result, err := translator.Translate(ctx, p.Statement, o)
-		if errors.Is(err, translator.ErrNoTranslation) { // a draft is not an answer
-			err = fmt.Errorf("%w: %w", eval.ErrNoCandidate, err)
-		}
-		if result == nil {
-			return eval.Candidate{}, err
-		}
-		return eval.Candidate{Grammar: result.Source}, err
-	}, done, err
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -66,4 +67,27 @@ func startsWithPosition(err error) bool {
 	}
 	_, ok := errors.AsType[diag.List](err)
 	return ok
+}
+
+// reportEach goes on after a file's error, and ends with the worst status.
+func reportEach(ctx context.Context, paths []string, work func(path string) error) error {
+	status := exitYes
+	for _, path := range paths {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		status = max(status, report(work(path)))
+	}
+	if status != exitYes {
+		return &exitError{status: status}
+	}
+	return nil
+}
+
+// undecidedIf gives err the status exitUndecided if it matches target.
+func undecidedIf(err, target error) error {
+	if errors.Is(err, target) {
+		return &exitError{exitUndecided, err}
+	}
+	return err
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"slices"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/atomicfile"
@@ -107,39 +106,30 @@ func (c *exportCmd) writePackage(ctx context.Context, g *core.Grammar) error {
 	if bar.Done(); err != nil {
 		return err
 	}
-	for _, warning := range summary.Warnings {
-		fmt.Fprintln(os.Stderr, "warning:", warning)
-	}
+	warn(summary.Warnings)
 	if c.JSON {
 		return printJSON(summary)
 	}
-	_, err = fmt.Printf("%s: %s, %s, %s\n", c.Out,
-		plural.Of(summary.SampleTests, "sample"), plural.Of(summary.Tests, "secret test"), plural.Of(summary.Invalid, "invalid input"))
+	_, err = fmt.Printf("%s: %s, %s, %s\n", c.Out, plural.Of(summary.SampleTests, "sample"),
+		plural.Of(summary.Tests, "secret test"), plural.Of(summary.Invalid, "invalid input"))
 	return err
 }
 
 func (c *exportCmd) problem(ctx context.Context, g *core.Grammar) (p kattis.Problem, err error) {
-	p = kattis.Problem{Grammar: g, Name: c.Name, Limits: c.limits(), Points: c.Points, Statement: kattis.File{Path: c.Statement}}
+	settings := c.settings(c.jobs())
+	p = kattis.Problem{Grammar: g, Name: c.Name, Limits: settings.Limits, Points: c.Points}
+	p.Statement.Path = c.Statement
 	if c.Statement != "" {
 		if p.Statement.Text, err = readStatement(c.Statement); err != nil {
 			return p, err
 		}
 	}
-	for _, path := range c.Sample {
-		text, err := readText(path)
-		if err != nil {
-			return p, err
-		}
-		p.Samples = append(p.Samples, kattis.File{Path: path, Text: text})
+	if p.Samples, err = readTexts(c.Sample); err != nil {
+		return p, err
 	}
-	builder := c.builder()
-	for _, name := range c.Solution {
-		solution, err := builder.Open(ctx, name)
-		if err != nil {
-			return p, err
-		}
-		p.Solutions = append(p.Solutions, solution)
+	if p.Solutions, err = settings.Open(ctx, c.Solution, nil); err != nil {
+		return p, err
 	}
-	p.Comparer, err = c.comparer(ctx)
+	p.Comparer, err = settings.Comparer(ctx)
 	return p, err
 }

@@ -24,6 +24,25 @@ type findingFlags struct {
 
 const defaultShrinkTime = duration(30 * time.Second)
 
+// shrinkTime is as in stress.Session.
+func (f *findingFlags) shrinkTime() time.Duration {
+	if f.NoShrink {
+		return 0
+	}
+	return time.Duration(f.ShrinkTime)
+}
+
+// session is how stress and shrink start. It has no tester yet, since building is slow.
+func (f *findingFlags) session(grammar *grammarArg, out string, force bool) (*stress.Session, error) {
+	g, err := grammar.grammar()
+	if err != nil {
+		return nil, err
+	}
+	destination := stress.Destination{Path: out, Force: force}
+	s := &stress.Session{Grammar: g, Destination: destination, ShrinkTime: f.shrinkTime(), Log: notePrintable}
+	return s, destination.Prepare()
+}
+
 // outcome is what stress, shrink and hunt print.
 type outcome struct {
 	Found    bool    `json:"found"`
@@ -45,7 +64,9 @@ type outcome struct {
 	File      string           `json:"file,omitempty"`
 	Replay    string           `json:"replay,omitempty"`
 
+	program string
 	longest int
+	finding *stress.Finding
 }
 
 type vote struct {
@@ -54,44 +75,46 @@ type vote struct {
 	Variants []string       `json:"variants"`
 }
 
-// finish saves and prints the finding, if there is one, and returns the command's
-// error. A finding is kept even if shrinking it was cut short by err.
-func (s *session) finish(f *stress.Finding, err error) error {
+func newOutcome(s *stress.Session, result stress.Outcome) *outcome {
+	o := &outcome{
+		Verdict: runner.OK.String(), Runs: result.Runs, Skipped: result.Skipped, Exhausted: result.Exhausted,
+		Dropped: s.Dropped, File: result.File,
+		program: s.Tester.Program.Name, longest: result.Longest, finding: result.Finding,
+	}
+	if result.Finding != nil {
+		o.describe(result.Finding)
+	}
+	return o
+}
+
+// printOutcome takes the error that the session ended with, and returns the command's.
+func (f *findingFlags) printOutcome(o *outcome, err error) error {
 	if failure, ok := errors.AsType[*stress.JudgeError](err); ok {
-		return s.explainJudge(failure)
+		return explainJudge(failure, o.File)
 	}
-	if errors.Is(err, stress.ErrUndecided) {
-		err = &exitError{exitUndecided, err}
-	}
-	if f == nil && err != nil {
+	switch err = undecidedIf(err, stress.ErrUndecided); {
+	case err == nil && o.Found:
+		err = &exitError{exitNo, nil}
+	case err != nil && !o.Found:
 		if errors.Is(err, context.Canceled) {
-			fmt.Fprintf(os.Stderr, "no failure in the first %s\n", plural.Of(s.outcome.Runs, "run"))
+			note("no failure in the first " + plural.Of(o.Runs, "run"))
 		}
 		return err
 	}
-	s.outcome.Verdict = runner.OK.String()
-	if f != nil {
-		var saveErr error
-		s.outcome.File, saveErr = s.destination.save(f)
-		s.outcome.describe(f)
-		if err = errors.Join(err, saveErr); err == nil {
-			err = &exitError{exitNo, nil}
-		}
+	if f.JSON {
+		return cmp.Or(printJSON(o), err)
 	}
-	if s.JSON {
-		return cmp.Or(printJSON(s.outcome), err)
-	}
-	_, printErr := os.Stdout.WriteString(s.outcome.text(f, s.tester))
+	_, printErr := os.Stdout.WriteString(o.text())
 	return cmp.Or(printErr, err)
 }
 
 // explainJudge shows the input on which the reference or the checker failed.
-func (s *session) explainJudge(failure *stress.JudgeError) error {
+func explainJudge(failure *stress.JudgeError, savedAs string) error {
 	var text strings.Builder
 	fmt.Fprintln(&text, printable(failure.Error()))
 	writeBlock(&text, "On the input", failure.Input)
-	if path, err := (destination{dir: s.destination.dir, stem: "judge-failure"}).save(&stress.Finding{Input: failure.Input}); err == nil {
-		fmt.Fprintln(&text, "Saved as", path)
+	if savedAs != "" {
+		fmt.Fprintln(&text, "Saved as", savedAs)
 	}
 	return errors.New(strings.TrimSpace(text.String()))
 }
@@ -113,9 +136,11 @@ func (o *outcome) describe(f *stress.Finding) {
 	}
 }
 
-func (o *outcome) text(f *stress.Finding, t *stress.Tester) string {
+func (o *outcome) text() string {
+	f := o.finding
 	if f == nil {
-		text := fmt.Sprintf("No failure in %s, on inputs of up to %s.\n", plural.Of(o.Runs, "run"), plural.Of(o.longest, "byte"))
+		text := fmt.Sprintf("No failure in %s, on inputs of up to %s.\n",
+			plural.Of(o.Runs, "run"), plural.Of(o.longest, "byte"))
 		if o.Exhausted {
 			text += "No new inputs came any more.\n"
 		}
@@ -126,7 +151,7 @@ func (o *outcome) text(f *stress.Finding, t *stress.Tester) string {
 	if o.Suspected {
 		verdict = "suspected " + verdict
 	}
-	fmt.Fprintf(&w, "%s: %s: %s\n", t.Program.Name, verdict, printable(o.Detail))
+	fmt.Fprintf(&w, "%s: %s: %s\n", o.program, verdict, printable(o.Detail))
 	fmt.Fprintln(&w, o.origin(f))
 	writeBlock(&w, "Input", f.Input)
 	if f.HasExpected {

@@ -1,7 +1,7 @@
 package main
 
 import (
-	"encoding/json"
+	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -67,6 +67,14 @@ type shardFlag struct {
 	Shard parallel.Shard `placeholder:"I/N" help:"Do only the I-th of N disjoint parts, from 0. Give every part the same --seed."`
 }
 
+// checkSeed refuses parts that would each draw a seed of their own.
+func (f *shardFlag) checkSeed(seed *seedValue) error {
+	if f.Shard.Count > 1 && seed == nil {
+		return errors.New("--shard needs a --seed, the same for every part")
+	}
+	return nil
+}
+
 // duration is a positive time, with a unit or in plain seconds. Zero means not given.
 type duration time.Duration
 
@@ -104,11 +112,4 @@ func (s *byteSize) UnmarshalText(text []byte) error {
 	}
 	*s = byteSize(n)
 	return nil
-}
-
-// printJSON writes a value as one line of standard output.
-func printJSON(value any) error {
-	encoder := json.NewEncoder(os.Stdout)
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(value)
 }

@@ -55,9 +55,15 @@ func (f *llmFlags) llmClient() (*llm.Client, error) {
 	return llm.New(config)
 }
 
-// reportUsage says what a command spent on the model, if it asked anything.
-func reportUsage(client *llm.Client) {
+// withModel runs work with the model that the flags name, and then says what was spent on it.
+func (f *llmFlags) withModel(work func(llm.Model) error) error {
+	client, err := f.llmClient()
+	if err != nil {
+		return err
+	}
+	err = work(client)
 	if usage := client.Usage(); usage != (llm.Usage{}) {
 		fmt.Fprintln(os.Stderr, "llm:", usage)
 	}
+	return err
 }

@@ -5,11 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
-	"github.com/ccfg-lang/ccfg-go/internal/base/parallel"
-	"github.com/ccfg-lang/ccfg-go/internal/base/progress"
 	"github.com/ccfg-lang/ccfg-go/internal/judge/confine"
-	"github.com/ccfg-lang/ccfg-go/internal/judge/runner"
+	"github.com/ccfg-lang/ccfg-go/internal/judge/judging"
 	"github.com/ccfg-lang/ccfg-go/internal/tool/stress"
 )
 
@@ -38,35 +37,16 @@ func (f *oracleFlags) oracle() (stress.Oracle, error) {
 }
 
 // tester builds the program, its peers and the checker.
-func (f *oracleFlags) tester(ctx context.Context, program string, flags *programFlags, jobs int) (*stress.Tester, error) {
+func (f *oracleFlags) tester(ctx context.Context, program string, settings judging.Settings) (*stress.Tester, error) {
 	oracle, err := f.oracle()
 	if err != nil {
 		return nil, err
 	}
-	t := &stress.Tester{Oracle: oracle, Limits: flags.limits(), Jobs: jobs}
-	trusted, variants := append([]string{program}, f.Ref...), flags.builder()
+	lineup := stress.Lineup{Program: program, Oracle: oracle, Peers: slices.Concat(f.Ref, f.Variant)}
 	if f.Confine {
-		if variants.Confine, err = confine.New(); err != nil {
+		if lineup.Confine, err = confine.New(); err != nil {
 			return nil, fmt.Errorf("--confine: %w", err)
 		}
 	}
-	programs, err := openAll(ctx, flags.builder(), trusted, jobs)
-	if err != nil {
-		return nil, err
-	}
-	if t.Peers, err = openAll(ctx, variants, f.Variant, jobs); err != nil {
-		return nil, err
-	}
-	t.Program, t.Peers = programs[0], append(t.Peers, programs[1:]...)
-	t.Comparer, err = flags.comparer(ctx)
-	return t, err
-}
-
-func openAll(ctx context.Context, builder *runner.Builder, names []string, jobs int) ([]*runner.Program, error) {
-	bar := progress.Start("building", len(names))
-	defer bar.Done()
-	return parallel.Map(ctx, jobs, names, func(ctx context.Context, name string) (*runner.Program, error) {
-		defer bar.Add(1)
-		return builder.Open(ctx, name)
-	})
+	return stress.NewTester(ctx, lineup, settings)
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"fmt"
 	"strconv"
 	"strings"
@@ -10,6 +9,7 @@ import (
 	"github.com/mattn/go-shellwords"
 
 	"github.com/ccfg-lang/ccfg-go/internal/judge/compare"
+	"github.com/ccfg-lang/ccfg-go/internal/judge/judging"
 	"github.com/ccfg-lang/ccfg-go/internal/judge/runner"
 )
 
@@ -26,22 +26,20 @@ type programFlags struct {
 	CompilerFlags   []languageSetting `group:"Running programs" sep:"none" placeholder:"LANG=FLAGS" help:"Flags in place of the default ones, such as 'cpp=-g -fsanitize=address'."`
 }
 
-func (f *programFlags) builder() *runner.Builder {
-	return &runner.Builder{Compilers: byLanguage(f.Compiler), Flags: byLanguage(f.CompilerFlags)}
-}
-
-func (f *programFlags) limits() runner.Limits {
-	return runner.Limits{Time: time.Duration(f.TimeLimit), Memory: int64(f.MemoryLimit), Output: int64(f.OutputLimit)}
-}
-
-// comparer builds the checker, if there is one.
-func (f *programFlags) comparer(ctx context.Context) (compare.Comparer, error) {
-	c := compare.Comparer{Tolerance: float64(f.Tolerance), CaseSensitive: f.CaseSensitive, Protocol: f.CheckerProtocol}
-	var err error
-	if f.Checker != "" {
-		c.Checker, err = f.builder().Open(ctx, f.Checker)
+func (f *programFlags) settings(jobs int) judging.Settings {
+	limits := runner.Limits{
+		Time: time.Duration(f.TimeLimit), Memory: int64(f.MemoryLimit), Output: int64(f.OutputLimit),
 	}
-	return c, err
+	return judging.Settings{
+		Compilers:       byLanguage(f.Compiler),
+		CompilerFlags:   byLanguage(f.CompilerFlags),
+		Limits:          limits,
+		Checker:         f.Checker,
+		CheckerProtocol: f.CheckerProtocol,
+		Tolerance:       float64(f.Tolerance),
+		CaseSensitive:   f.CaseSensitive,
+		Jobs:            jobs,
+	}
 }
 
 type tolerance float64

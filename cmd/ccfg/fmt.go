@@ -31,19 +31,7 @@ Examples:
     ccfg fmt paper.json > problem.ccfg`
 }
 
-func (c *fmtCmd) Run(ctx context.Context) error {
-	status := exitYes
-	for _, path := range c.Grammars {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		status = max(status, report(c.format(path)))
-	}
-	if status != exitYes {
-		return &exitError{status: status}
-	}
-	return nil
-}
+func (c *fmtCmd) Run(ctx context.Context) error { return reportEach(ctx, c.Grammars, c.format) }
 
 func (c *fmtCmd) format(path string) error {
 	name, input := "<stdin>", io.NopCloser(stdin)

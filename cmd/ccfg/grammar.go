@@ -42,27 +42,18 @@ func (f *constraintFlags) compileGrammar(path string) (*core.Grammar, error) {
 	if err != nil {
 		return nil, err
 	}
-	return f.constrain(g)
-}
-
-// constrain applies the flags to g.
-func (f *constraintFlags) constrain(g *core.Grammar) (*core.Grammar, error) {
-	g, err := g.Subtask(f.Subtask)
-	if err != nil {
-		return nil, err
-	}
-	return g.Where(f.Where...)
+	return g.Constrain(f.Subtask, f.Where)
 }
 
 func readGrammar(path string) (*core.Grammar, error) {
 	if path == "-" {
-		return core.Read(grammarName(path), stdin)
+		return core.Read(displayName(path), stdin)
 	}
 	return core.Load(path)
 }
 
-// grammarName is what positions call the file.
-func grammarName(path string) string {
+// displayName is what positions call a file.
+func displayName(path string) string {
 	if path == "-" {
 		return "<stdin>"
 	}

@@ -2,22 +2,15 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
-	"github.com/ccfg-lang/ccfg-go/internal/base/atomicfile"
+	"github.com/ccfg-lang/ccfg-go/internal/base/textfile"
 	"github.com/ccfg-lang/ccfg-go/internal/judge/runner"
-	"github.com/ccfg-lang/ccfg-go/internal/judge/testset"
-	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
 	"github.com/ccfg-lang/ccfg-go/internal/tool/hunt"
 	"github.com/ccfg-lang/ccfg-go/internal/tool/stress"
 	"github.com/ccfg-lang/ccfg-go/internal/translate/llm"
-	"github.com/ccfg-lang/ccfg-go/internal/translate/statement"
 	"github.com/ccfg-lang/ccfg-go/internal/translate/translator"
 )
 
@@ -51,50 +44,52 @@ func (c *huntCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	source, err := c.source()
+	o := hunt.Options{
+		Statement: textfile.File{Path: c.Statement, Text: text}, Where: c.Where, Subtask: c.Subtask,
+		Variants: int(c.Variants), Judging: c.settings(c.jobs()), ShrinkTime: c.shrinkTime(),
+		Dir: c.Out, Force: c.Force, Log: notePrintable,
+	}
+	if o.Program, err = c.source(); err != nil {
+		return err
+	}
+	if o.Samples, err = readTexts(c.Sample); err != nil {
+		return err
+	}
+	known, err := hunt.KnownTests(o.Statement, o.Samples, c.Tests)
 	if err != nil {
 		return err
 	}
-	parsed := statement.Parse(text)
-	samples, known, err := c.known(parsed)
-	if err != nil {
-		return err
-	}
-	// Whatever can be refused is refused before the model is paid.
-	client, err := c.llmClient()
-	if err != nil {
-		return err
-	}
-	defer reportUsage(client)
-	builder := c.builder()
-	if builder.Confine, err = c.confine(); err != nil {
-		return err
-	}
-	s := session{findingFlags: c.findingFlags}
-	if s.tester, err = new(oracleFlags).tester(ctx, c.Program, &c.programFlags, c.jobs()); err != nil {
-		return err
-	}
-	if err := c.chooseFolder(); err != nil {
-		return err
-	}
-	s.destination.dir = c.Out
+	return c.withModel(func(model llm.Model) error {
+		o.Translation = c.translation(model)
+		return c.hunt(ctx, o, known)
+	})
+}
 
-	if s.grammar, err = c.keepGrammar(ctx, text, samples, client); err != nil {
+func (c *huntCmd) hunt(ctx context.Context, o hunt.Options, known []stress.Known) (err error) {
+	if o.Confine, err = c.confine(); err != nil {
 		return err
 	}
-	if s.tester.Peers, err = c.keepVariants(ctx, &s, client, builder, parsed.Text, source); err != nil {
-		return err
-	}
-	fmt.Fprintln(os.Stderr, "the grammar and the variants are in", c.Out)
-	s.tester.Oracle = stress.Diversity
-	s.replay = func() []string {
-		peers := oracleFlags{Oracle: new(stress.Diversity), Confine: !c.Unconfined}
-		for _, variant := range s.tester.Peers {
-			peers.Variant = append(peers.Variant, variant.Name)
+	if c.Grammar != "" {
+		if o.Grammar, err = readGrammar(c.Grammar); err != nil {
+			return err
 		}
-		return slices.Concat([]string{filepath.Join(c.Out, keptGrammar), c.Program}, c.constraintFlags.args(), peers.args(), c.programFlags.args())
 	}
-	return s.search(ctx, &c.searchFlags, known)
+	s, err := hunt.Prepare(ctx, o)
+	if err != nil {
+		return undecidedIf(err, translator.ErrNoTranslation)
+	}
+	note("the grammar and the variants are in " + s.Destination.Dir)
+	return c.search(ctx, s, known, &c.findingFlags, func() []string { return c.replay(s) })
+}
+
+// replay names the variants that the known tests have left.
+func (c *huntCmd) replay(s *stress.Session) []string {
+	peers := oracleFlags{Oracle: new(stress.Diversity), Confine: !c.Unconfined}
+	for _, variant := range s.Tester.Peers {
+		peers.Variant = append(peers.Variant, variant.Name)
+	}
+	grammar := filepath.Join(s.Destination.Dir, hunt.GrammarFile)
+	return slices.Concat([]string{grammar, c.Program}, c.constraintFlags.args(), peers.args(), c.programFlags.args())
 }
 
 func (c *huntCmd) source() (runner.SourceFile, error) {
@@ -104,120 +99,4 @@ func (c *huntCmd) source() (runner.SourceFile, error) {
 	}
 	text, err := readText(c.Program)
 	return runner.SourceFile{Name: c.Program, Text: []byte(text), Language: language}, err
-}
-
-// known returns the inputs given by --sample, and all the tests that a variant must pass.
-func (c *huntCmd) known(parsed *statement.Statement) (samples []string, known []stress.Known, err error) {
-	for _, path := range c.Sample {
-		text, err := readText(path)
-		if err != nil {
-			return nil, nil, err
-		}
-		sample := stress.Known{Name: path, Input: []byte(text)}
-		if test := testset.At(path); test.HasAnswer() {
-			if sample.Answer, err = test.Answer(); err != nil {
-				return nil, nil, err
-			}
-			sample.HasAnswer = true
-		}
-		samples, known = append(samples, text), append(known, sample)
-	}
-	for i, example := range parsed.Examples {
-		if example.Output != "" {
-			name := fmt.Sprintf("example %d of %s", i+1, c.Statement)
-			known = append(known, stress.Known{Name: name, Input: []byte(example.Input), Answer: []byte(example.Output), HasAnswer: true})
-		}
-	}
-	tests, err := loadKnown(c.Tests)
-	return samples, append(known, tests...), err
-}
-
-// chooseFolder sets c.Out to a folder that holds nothing, unless forced.
-func (c *huntCmd) chooseFolder() error {
-	if c.Out == "" {
-		name := "hunt-" + strings.TrimSuffix(filepath.Base(c.Program), filepath.Ext(c.Program))
-		c.Out = name
-		for n := 2; errors.Is(atomicfile.Vacant(c.Out), fs.ErrExist); n++ {
-			c.Out = fmt.Sprintf("%s-%d", name, n)
-		}
-	}
-	entries, err := os.ReadDir(c.Out)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return nil
-	case len(entries) > 0 && !c.Force:
-		return fmt.Errorf("%s is not empty; pass --force to write into it", c.Out)
-	}
-	return err
-}
-
-func (c *huntCmd) keep(name, text string) error {
-	if err := os.MkdirAll(c.Out, 0o777); err != nil {
-		return err
-	}
-	return atomicfile.WriteBytes(filepath.Join(c.Out, name), []byte(text), c.Force)
-}
-
-const keptGrammar = "problem.ccfg"
-
-func (c *huntCmd) keepGrammar(ctx context.Context, text string, samples []string, model llm.Model) (*core.Grammar, error) {
-	if c.Grammar != "" {
-		g, err := readGrammar(c.Grammar)
-		if err != nil {
-			return nil, err
-		}
-		if err := c.keep(keptGrammar, g.String()); err != nil {
-			return nil, err
-		}
-		return c.constrain(g)
-	}
-	result, err := c.translate(ctx, text, samples, model)
-	if errors.Is(err, translator.ErrNoTranslation) {
-		return nil, &exitError{exitUndecided, fmt.Errorf("%s: %w\nwrite the grammar yourself, and pass it with --grammar", c.Statement, err)}
-	} else if err != nil {
-		return nil, err
-	}
-	for _, sentence := range result.Unparsed {
-		fmt.Fprintf(os.Stderr, "warning: the grammar leaves out %q, so check that a finding obeys it\n", sentence)
-	}
-	for _, warning := range result.Warnings {
-		fmt.Fprintln(os.Stderr, "warning:", warning)
-	}
-	if err := c.keep(keptGrammar, result.Source); err != nil {
-		return nil, err
-	}
-	return c.constrain(result.Grammar)
-}
-
-// translate spares the model a statement that the rules understand in full.
-func (c *huntCmd) translate(ctx context.Context, text string, samples []string, model llm.Model) (*translator.Result, error) {
-	if c.Engine == translator.Auto {
-		result, err := translator.Translate(ctx, text, translator.Options{Engine: translator.Rules, Samples: samples})
-		if err == nil && len(result.Unparsed) == 0 {
-			return result, nil
-		}
-	}
-	return translator.Translate(ctx, text, translator.Options{
-		Engine: c.Engine, Samples: samples, Model: model, Candidates: int(c.Candidates), Rounds: int(c.Rounds),
-	})
-}
-
-func (c *huntCmd) keepVariants(ctx context.Context, s *session, model llm.Model, builder *runner.Builder, statement string, source runner.SourceFile) ([]*runner.Program, error) {
-	// One question at a time, since a local server would only queue the others.
-	variants, err := hunt.Ask(ctx, model, statement, source, int(c.Variants), 1)
-	for _, v := range variants {
-		if v.Text != "" {
-			err = errors.Join(err, c.keep(v.File, v.Text))
-		}
-	}
-	if err != nil {
-		return nil, err
-	}
-	programs, err := hunt.Build(ctx, builder, variants, c.Out, c.jobs())
-	for _, v := range variants {
-		if v.Dropped != "" {
-			s.noteDropped(stress.Dropped{Name: filepath.Join(c.Out, v.File), Reason: v.Dropped})
-		}
-	}
-	return programs, err
 }

@@ -60,16 +60,12 @@ func (c *mutateCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	subject, err := c.open(ctx, c.Shard)
+	subject, result, err := c.measure(ctx, tests, c.Shard)
 	if err != nil {
 		return err
 	}
 	defer subject.Close()
-	result, err := subject.Score(ctx, tests)
-	if err != nil {
-		return err
-	}
-	summary, err := summarize(ctx, subject, result, c.Coverage)
+	summary, err := subject.Conclude(ctx, result, c.Coverage, note)
 	if err != nil {
 		return err
 	}
@@ -119,32 +115,18 @@ func (f *mutationFlags) check() error {
 	return atomicfile.Vacant(f.HTML)
 }
 
-func (f *mutationFlags) open(ctx context.Context, shard parallel.Shard) (*mutate.Subject, error) {
-	comparer, err := f.comparer(ctx)
+func (f *mutationFlags) measure(
+	ctx context.Context, tests []testset.Test, shard parallel.Shard,
+) (*mutate.Subject, *mutate.Result, error) {
+	settings := f.settings(f.jobs())
+	comparer, err := settings.Comparer(ctx)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return mutate.Open(ctx, f.Program, mutate.Options{
-		Builder: f.builder(), Comparer: comparer, Limits: f.limits(), Jobs: f.jobs(),
+	return mutate.Measure(ctx, f.Program, tests, mutate.Options{
+		Builder: settings.Builder(), Comparer: comparer, Limits: settings.Limits, Jobs: settings.Jobs,
 		Operators: f.Operator, MaxMutants: int(min(f.MaxMutants, 1<<30)), Shard: shard,
 	})
-}
-
-// summarize also warns of what makes the score less than certain.
-func summarize(ctx context.Context, subject *mutate.Subject, result *mutate.Result, withCoverage bool) (*mutate.Summary, error) {
-	var coverage *mutate.Coverage
-	if withCoverage {
-		var err error
-		if coverage, err = subject.Coverage(ctx, result.Tests); ctx.Err() != nil {
-			return nil, ctx.Err()
-		} else if err != nil {
-			fmt.Fprintln(os.Stderr, "coverage is not measured:", err)
-		}
-	}
-	if n := subject.CheckerFailures(); n > 0 {
-		fmt.Fprintf(os.Stderr, "warning: the checker itself failed on %d outputs of mutants; those runs are not kills\n", n)
-	}
-	return subject.Summarize(result, coverage), nil
 }
 
 // finish writes the page, and applies --min-score.

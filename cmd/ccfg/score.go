@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -43,25 +42,14 @@ func (c *scoreCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	programs, err := openAll(ctx, c.builder(), slices.Concat(c.Programs, c.Ref), c.jobs())
+	scorer, err := stress.NewScorer(ctx, g, c.Programs, c.Ref, c.settings(c.jobs()))
 	if err != nil {
 		return err
-	}
-	scorer := stress.Scorer{Programs: programs[:len(c.Programs)], References: programs[len(c.Programs):], Limits: c.limits(), Jobs: c.jobs()}
-	if scorer.Comparer, err = c.comparer(ctx); err != nil {
-		return err
-	}
-	scorer.Admit = func(ctx context.Context, input []byte) ([]byte, string, error) {
-		strict, err := match.Fix(ctx, g.Program(), input)
-		if verdict, ok := errors.AsType[*match.Error](err); ok && verdict.Undecided {
-			return nil, "", &exitError{exitUndecided, err}
-		} else if ok {
-			return nil, err.Error(), nil
-		}
-		return strict, "", err
 	}
 	score, err := scorer.Score(ctx, tests)
-	if err != nil {
+	if _, undecided := errors.AsType[*match.Error](err); undecided {
+		return &exitError{exitUndecided, err}
+	} else if err != nil {
 		return err
 	}
 	if c.JSON {
@@ -119,6 +107,7 @@ func (c *scoreCmd) printTable(score stress.Score) error {
 	}
 	caught := score.Caught()
 	fmt.Fprintf(table, "\nCaught %d of %d (%.1f%%). Effectiveness %.1f%% over %s.\n",
-		caught, len(c.Programs), 100*float64(caught)/float64(len(c.Programs)), score.Effectiveness(), plural.Of(len(score.Rows), "test"))
+		caught, len(c.Programs), 100*float64(caught)/float64(len(c.Programs)),
+		score.Effectiveness(), plural.Of(len(score.Rows), "test"))
 	return table.Flush()
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 
 	"github.com/ccfg-lang/ccfg-go/internal/engine/match"
@@ -32,19 +31,15 @@ Example:
 }
 
 func (c *shrinkCmd) Run(ctx context.Context) error {
-	g, err := c.grammar()
+	s, err := c.session(&c.grammarArg, c.Out, c.Force)
 	if err != nil {
-		return err
-	}
-	s := session{grammar: g, findingFlags: c.findingFlags, destination: destination{path: c.Out, force: c.Force}}
-	if err := s.destination.check(); err != nil {
 		return err
 	}
 	input, err := readBytes(c.File)
 	if err != nil {
 		return err
 	}
-	input, err = match.Fix(ctx, g.Program(), input)
+	input, err = match.Fix(ctx, s.Grammar.Program(), input)
 	if invalid, ok := errors.AsType[*match.Error](err); ok && invalid.Undecided {
 		return &exitError{exitUndecided, fmt.Errorf("%s: %w", c.File, err)}
 	} else if ok {
@@ -53,21 +48,9 @@ func (c *shrinkCmd) Run(ctx context.Context) error {
 	} else if err != nil {
 		return err
 	}
-	if s.tester, err = c.tester(ctx, c.Program, &c.programFlags, c.jobs()); err != nil {
+	if s.Tester, err = c.tester(ctx, c.Program, c.settings(c.jobs())); err != nil {
 		return err
 	}
-	s.outcome.Runs, s.outcome.longest = 1, len(input)
-	f, err := s.tester.Try(ctx, input)
-	if err != nil || f == nil {
-		return s.finish(nil, err)
-	}
-	f.Test = c.File
-	return s.shrink(ctx, f)
-}
-
-func readBytes(path string) ([]byte, error) {
-	if path == "-" {
-		return io.ReadAll(stdin)
-	}
-	return os.ReadFile(path)
+	result, err := s.Try(ctx, c.File, input)
+	return c.printOutcome(newOutcome(s, result), err)
 }

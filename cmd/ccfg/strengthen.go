@@ -3,17 +3,14 @@ package main
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"time"
 
-	"github.com/ccfg-lang/ccfg-go/internal/base/atomicfile"
 	"github.com/ccfg-lang/ccfg-go/internal/base/parallel"
 	"github.com/ccfg-lang/ccfg-go/internal/base/plural"
 	"github.com/ccfg-lang/ccfg-go/internal/input/recipe"
-	"github.com/ccfg-lang/ccfg-go/internal/judge/testset"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
 	"github.com/ccfg-lang/ccfg-go/internal/tool/mutate"
 	"github.com/ccfg-lang/ccfg-go/internal/tool/strengthen"
 	"github.com/ccfg-lang/ccfg-go/internal/tool/stress"
@@ -47,84 +44,43 @@ func (c *strengthenCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	var model *llm.Client
-	if c.hasModel() {
-		if model, err = c.llmClient(); err != nil {
-			return err
-		}
-		defer reportUsage(model)
+	if !c.hasModel() {
+		return c.strengthen(ctx, g, nil)
 	}
-	tests, err := c.existingTests()
+	return c.withModel(func(model llm.Model) error { return c.strengthen(ctx, g, model) })
+}
+
+func (c *strengthenCmd) strengthen(ctx context.Context, g *core.Grammar, model llm.Model) error {
+	tests, err := strengthen.LoadTests(c.Tests)
 	if err != nil {
 		return err
 	}
-	subject, err := c.open(ctx, parallel.Shard{})
+	subject, result, err := c.measure(ctx, tests, parallel.Shard{})
 	if err != nil {
 		return err
 	}
 	defer subject.Close()
-	result, err := subject.Score(ctx, tests)
-	if err != nil {
-		return err
-	}
-	before := result.Total()
 	job := &strengthen.Job{
 		Grammar: g, Subject: subject, Result: result,
 		Base: recipe.Recipe{Seed: c.seed(), MaxBytes: int64(c.MaxBytes)}, Time: time.Duration(c.Time),
-		Save: c.save, Log: func(message string) { fmt.Fprintln(os.Stderr, message) },
+		Save: strengthen.SaveIn(cmp.Or(c.Out, c.Tests)), Log: note,
 	}
-	if err := job.Search(ctx, int(min(c.Runs, 1<<30))); errors.Is(err, stress.ErrNoCase) {
-		return &exitError{exitUndecided, err}
-	} else if err != nil {
-		return err
-	}
-	// Tests that are saved get reported, also if the model then fails.
-	var modelErr error
-	if model != nil {
-		modelErr = job.Consult(ctx, model)
-	}
-	summary, err := summarize(ctx, subject, result, true)
-	if err == nil {
-		err = c.print(job, before, summary)
-	}
+	out, err := job.Run(ctx, int(min(c.Runs, 1<<30)), model)
 	if err != nil {
+		return undecidedIf(err, stress.ErrNoCase)
+	}
+	if err := c.print(job, out.Before, out.After); err != nil {
 		return err
 	}
-	return cmp.Or(modelErr, c.finish(summary))
-}
-
-// existingTests lets a set start from an empty folder.
-func (c *strengthenCmd) existingTests() ([]testset.Test, error) {
-	if entries, err := os.ReadDir(c.Tests); err == nil && len(entries) == 0 {
-		return nil, nil
-	}
-	return testset.Load(c.Tests)
-}
-
-// save writes a test under the first free name.
-func (c *strengthenCmd) save(input, answer []byte) (string, error) {
-	dir := cmp.Or(c.Out, c.Tests)
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return "", err
-	}
-	for n := 1; ; n++ {
-		stem := filepath.Join(dir, fmt.Sprintf("strengthen-%02d", n))
-		if atomicfile.Vacant(stem+".in", stem+".ans", stem+".out") != nil {
-			continue
-		}
-		// The answer goes first, so that no input is ever without one.
-		if err := atomicfile.WriteBytes(stem+".ans", answer, false); err != nil {
-			return "", err
-		}
-		return stem + ".in", atomicfile.WriteBytes(stem+".in", input, false)
-	}
+	return cmp.Or(out.ModelErr, c.finish(out.After))
 }
 
 func (c *strengthenCmd) print(job *strengthen.Job, before mutate.Tally, summary *mutate.Summary) error {
 	if f := job.FirstFailure; f != nil {
 		const shown = 200
 		fmt.Fprintf(os.Stderr, "warning: %s itself fails on %s, which the search skipped; ccfg stress shrinks such an input.\n"+
-			"The shortest has %d bytes and starts %q: %s\n", c.Program, plural.Of(job.Failures, "valid input"), len(f.Input), f.Input[:min(len(f.Input), shown)], printable(f.Reason))
+			"The shortest has %d bytes and starts %q: %s\n", c.Program, plural.Of(job.Failures, "valid input"),
+			len(f.Input), f.Input[:min(len(f.Input), shown)], printable(f.Reason))
 	}
 	if job.OutOfTime && len(summary.Survivors) > 0 {
 		fmt.Fprintln(os.Stderr, "the search ended for lack of time; a longer --time may kill more")
@@ -142,9 +98,11 @@ func (c *strengthenCmd) print(job *strengthen.Job, before mutate.Tally, summary 
 	if err := printMutation(summary, "possibly equivalent"); err != nil {
 		return err
 	}
-	fmt.Printf("\ntried %s and added %d; the score was %s\n", plural.Of(job.Runs, "input"), len(job.Added), before.Percent())
+	fmt.Printf("\ntried %s and added %d; the score was %s\n",
+		plural.Of(job.Runs, "input"), len(job.Added), before.Percent())
 	for _, added := range job.Added {
-		fmt.Printf("%s: %s, kills %s\n", added.Test, plural.Of(added.Bytes, "byte"), plural.Of(len(added.Kills), "mutant"))
+		fmt.Printf("%s: %s, kills %s\n",
+			added.Test, plural.Of(added.Bytes, "byte"), plural.Of(len(added.Kills), "mutant"))
 	}
 	return nil
 }

@@ -2,18 +2,13 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strconv"
 	"time"
 
-	"github.com/ccfg-lang/ccfg-go/internal/base/plural"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
-	"github.com/ccfg-lang/ccfg-go/internal/engine/match"
 	"github.com/ccfg-lang/ccfg-go/internal/input/recipe"
-	"github.com/ccfg-lang/ccfg-go/internal/judge/testset"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
 	"github.com/ccfg-lang/ccfg-go/internal/tool/stress"
 )
@@ -40,25 +35,23 @@ Examples:
 }
 
 func (c *stressCmd) Run(ctx context.Context) error {
-	g, err := c.grammar()
+	s, err := c.session(&c.grammarArg, c.Out, c.Force)
 	if err != nil {
 		return err
 	}
-	s := session{grammar: g, findingFlags: c.findingFlags, destination: destination{path: c.Out, force: c.Force}}
-	if err := s.destination.check(); err != nil {
-		return err
-	}
-	known, err := loadKnown(c.Tests)
+	known, err := stress.LoadKnown(c.Tests)
 	if err != nil {
 		return err
 	}
-	if s.tester, err = c.tester(ctx, c.Program, &c.programFlags, c.jobs()); err != nil {
+	if s.Tester, err = c.tester(ctx, c.Program, c.settings(c.jobs())); err != nil {
 		return err
 	}
-	s.replay = func() []string {
-		return slices.Concat([]string{c.Grammar, c.Program}, c.constraintFlags.args(), c.oracleFlags.args(), c.programFlags.args(), flagArgs("tests", c.Tests))
-	}
-	return s.search(ctx, &c.searchFlags, known)
+	return c.search(ctx, s, known, &c.findingFlags, c.replay)
+}
+
+func (c *stressCmd) replay() []string {
+	return slices.Concat([]string{c.Grammar, c.Program},
+		c.constraintFlags.args(), c.oracleFlags.args(), c.programFlags.args(), flagArgs("tests", c.Tests))
 }
 
 // searchFlags say which inputs stress and hunt try.
@@ -88,12 +81,7 @@ func (r *runCount) UnmarshalText(text []byte) error {
 }
 
 // Validate is called by kong.
-func (f *searchFlags) Validate() error {
-	if f.Shard.Count > 1 && f.Seed == nil {
-		return errors.New("--shard needs a --seed, the same for every part")
-	}
-	return nil
-}
+func (f *searchFlags) Validate() error { return f.checkSeed(f.Seed) }
 
 func (f *searchFlags) budget() stress.Budget {
 	budget := stress.Budget{Start: int(f.Start), Runs: int(f.Runs), Time: time.Duration(f.Time), Shard: f.Shard}
@@ -111,88 +99,17 @@ func (f *searchFlags) plan(g *core.Grammar) stress.Plan {
 	return stress.Plan{Grammar: g, Base: base, KeepShape: f.Shape != nil}
 }
 
-func loadKnown(dir string) ([]stress.Known, error) {
-	if dir == "" {
-		return nil, nil
+// search runs a session and prints its outcome. Replay returns the arguments of
+// stress that name its grammar and programs.
+func (f *searchFlags) search(
+	ctx context.Context, s *stress.Session, known []stress.Known, shown *findingFlags, replay func() []string,
+) error {
+	result, err := s.Search(ctx, known, f.plan(s.Grammar), f.budget())
+	o := newOutcome(s, result)
+	o.Seed = new(f.seed())
+	if found := result.Finding; found != nil && found.Test == "" {
+		words := slices.Concat([]string{"ccfg", "stress"}, replay(), f.replayArgs(found.Number), shown.args())
+		o.Replay = shellLine(words)
 	}
-	tests, err := testset.Load(dir)
-	if err != nil {
-		return nil, err
-	}
-	return stress.ReadKnown(tests)
-}
-
-// A session takes a tester from its inputs to a reported finding.
-type session struct {
-	findingFlags
-	grammar     *core.Grammar
-	tester      *stress.Tester
-	destination destination
-	replay      func() []string // the arguments of stress that name this grammar and these programs
-	outcome     outcome
-}
-
-func (s *session) search(ctx context.Context, flags *searchFlags, known []stress.Known) error {
-	plan := flags.plan(s.grammar)
-	s.outcome.Seed = &plan.Base.Seed
-	f, err := s.tryKnown(ctx, known)
-	if err == nil && f == nil {
-		var report stress.Report
-		report, err = s.tester.Search(ctx, plan.Cases(), flags.budget())
-		f, s.outcome.Runs, s.outcome.Skipped, s.outcome.Exhausted = report.Finding, report.Runs, report.Skipped, report.Exhausted
-		s.outcome.longest = report.Longest
-		noteGaps(report)
-	}
-	if err != nil || f == nil {
-		return s.finish(nil, err)
-	}
-	if f.Test == "" {
-		s.outcome.Replay = shellLine(slices.Concat([]string{"ccfg", "stress"}, s.replay(), flags.replayArgs(f.Number), s.args()))
-	}
-	return s.shrink(ctx, f)
-}
-
-func (s *session) tryKnown(ctx context.Context, known []stress.Known) (*stress.Finding, error) {
-	for i, test := range known {
-		// A test that was saved with other line ends must not fail a program.
-		if strict, err := match.Fix(ctx, s.grammar.Program(), test.Input); err == nil {
-			known[i].Input = strict
-		} else {
-			known[i].Invalid = true
-			fmt.Fprintf(os.Stderr, "warning: the grammar does not accept %s: %v\n", test.Name, err)
-		}
-	}
-	dropped, err := s.tester.Screen(ctx, known)
-	s.noteDropped(dropped...)
-	if err != nil {
-		return nil, err
-	}
-	return s.tester.TryKnown(ctx, known)
-}
-
-func (s *session) noteDropped(dropped ...stress.Dropped) {
-	for _, variant := range dropped {
-		fmt.Fprintf(os.Stderr, "dropped %s: %s\n", variant.Name, printable(variant.Reason))
-	}
-	s.outcome.Dropped = append(s.outcome.Dropped, dropped...)
-}
-
-// noteGaps says what the search could not try.
-func noteGaps(report stress.Report) {
-	for _, slow := range report.Slow {
-		if report.Runs > 0 {
-			fmt.Fprintf(os.Stderr, "%s passed a limit on an input of %d bytes, and was spared such inputs from then on\n", slow.Name, slow.Length)
-		}
-	}
-	if report.Undrawn > 0 && report.Runs > 0 {
-		fmt.Fprintf(os.Stderr, "%s skipped: %v\n", plural.Of(report.Undrawn, "draw"), report.WhyUndrawn)
-	}
-}
-
-func (s *session) shrink(ctx context.Context, f *stress.Finding) error {
-	shrinker := stress.ShrinkWith(s.grammar)
-	if s.NoShrink {
-		shrinker = nil
-	}
-	return s.finish(s.tester.Shrink(ctx, f, shrinker, time.Duration(s.ShrinkTime)))
+	return shown.printOutcome(o, err)
 }

@@ -3,12 +3,12 @@ package main
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/atomicfile"
 	"github.com/ccfg-lang/ccfg-go/internal/base/progress"
+	"github.com/ccfg-lang/ccfg-go/internal/translate/llm"
 	"github.com/ccfg-lang/ccfg-go/internal/translate/translator"
 )
 
@@ -29,15 +29,16 @@ type engineFlags struct {
 	llmFlags
 }
 
-// translateOptions returns the options, and a function that reports what the model was asked.
-func (f *engineFlags) translateOptions() (o translator.Options, done func(), err error) {
-	o = translator.Options{Engine: f.Engine, Candidates: int(f.Candidates), Rounds: int(f.Rounds)}
+func (f *engineFlags) translation(model llm.Model) translator.Options {
+	return translator.Options{Engine: f.Engine, Model: model, Candidates: int(f.Candidates), Rounds: int(f.Rounds)}
+}
+
+// withTranslation runs work with the options, which have a model only if the engine will ask one.
+func (f *engineFlags) withTranslation(work func(translator.Options) error) error {
 	if f.Engine == translator.Rules || f.Engine == translator.Auto && !f.hasModel() {
-		return o, func() {}, nil
+		return work(f.translation(nil))
 	}
-	client, err := f.llmClient()
-	o.Model = client
-	return o, func() { reportUsage(client) }, err
+	return f.withModel(func(model llm.Model) error { return work(f.translation(model)) })
 }
 
 func (*translateCmd) Help() string {
@@ -53,11 +54,10 @@ func (c *translateCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	o, done, err := c.translateOptions()
-	if err != nil {
-		return err
-	}
-	defer done()
+	return c.withTranslation(func(o translator.Options) error { return c.translate(ctx, text, o) })
+}
+
+func (c *translateCmd) translate(ctx context.Context, text string, o translator.Options) error {
 	for _, path := range c.Sample {
 		sample, err := readText(path)
 		if err != nil {
@@ -76,9 +76,7 @@ func (c *translateCmd) Run(ctx context.Context) error {
 	}
 	result, err := translator.Translate(ctx, text, o)
 	bar.Done()
-	if errors.Is(err, translator.ErrNoTranslation) {
-		err = &exitError{exitUndecided, err}
-	}
+	err = undecidedIf(err, translator.ErrNoTranslation)
 	if result == nil {
 		return err
 	}
@@ -89,9 +87,7 @@ func (c *translateCmd) print(r *translator.Result, verified bool) error {
 	for _, sentence := range r.Unparsed {
 		fmt.Fprintln(os.Stderr, "warning: not understood, so not enforced:", sentence)
 	}
-	for _, warning := range r.Warnings {
-		fmt.Fprintln(os.Stderr, "warning:", warning)
-	}
+	warn(r.Warnings)
 	source := r.Source
 	if !verified {
 		source = "// An unfinished draft: it failed verification.\n" + source

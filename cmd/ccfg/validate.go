@@ -2,22 +2,13 @@ package main
 
 import (
 	"bufio"
-	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"slices"
 
-	"github.com/ccfg-lang/ccfg-go/internal/base/atomicfile"
-	"github.com/ccfg-lang/ccfg-go/internal/base/parallel"
-	"github.com/ccfg-lang/ccfg-go/internal/base/progress"
-	"github.com/ccfg-lang/ccfg-go/internal/engine/match"
-	"github.com/ccfg-lang/ccfg-go/internal/input/coverage"
-	"github.com/ccfg-lang/ccfg-go/internal/judge/testset"
-	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
+	"github.com/ccfg-lang/ccfg-go/internal/tool/validate"
 )
 
 type validateCmd struct {
@@ -42,49 +33,17 @@ Examples:
     ccfg validate problem.ccfg --protocol kattis < 01.in`
 }
 
-// fileVerdict is the outcome for one input.
-type fileVerdict struct {
-	File    string `json:"file"`
-	Verdict string `json:"verdict"`
-	Line    int    `json:"line"`
-	Column  int    `json:"column"`
-	Message string `json:"message"`
-	Fixed   bool   `json:"fixed,omitempty"`
-
-	hits coverage.Hits // with --coverage
-	err  error         // the file could not be judged
-}
-
-func (v fileVerdict) String() string {
-	name := v.File
-	if name == "-" {
-		name = "<stdin>"
-	}
+func verdictText(v validate.Outcome) string {
+	name := displayName(v.File)
 	switch {
 	case v.Fixed:
 		return name + ": fixed"
-	case v.Verdict == "valid":
+	case v.Verdict == validate.Valid:
 		return name + ": valid"
-	case v.Verdict == "undecided":
+	case v.Verdict == validate.Undecided:
 		return fmt.Sprintf("%s:%d:%d: undecided: %s", name, v.Line, v.Column, v.Message)
 	}
 	return fmt.Sprintf("%s:%d:%d: %s", name, v.Line, v.Column, v.Message)
-}
-
-func newFileVerdict(file string, err error) fileVerdict {
-	v := fileVerdict{File: file, Verdict: "valid"}
-	rejection, ok := errors.AsType[*match.Error](err)
-	if !ok {
-		v.err = err
-		return v
-	}
-	v.Verdict, v.Line, v.Column, v.Message = "invalid", rejection.Line, rejection.Column, rejection.Message
-	if rejection.Undecided {
-		v.Verdict = "undecided"
-	} else if rejection.Spacing {
-		v.Message += " (--lenient forgives this, and --fix mends it)"
-	}
-	return v
 }
 
 func (c *validateCmd) Run(ctx context.Context) error {
@@ -105,40 +64,20 @@ func (c *validateCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	p := g.Program()
-	var targets *coverage.Map
-	if c.Coverage {
-		targets = coverage.New(g)
-	}
-	var bar *progress.Bar
-	if len(files) > 1 {
-		bar = progress.Start("validating", len(files))
-	}
-	var verdicts []fileVerdict
-	err = parallel.Ordered(ctx, min(c.jobs(), len(files)), slices.Values(files),
-		func(ctx context.Context, file string) (fileVerdict, error) {
-			options, hits := match.Options{Lenient: c.Lenient}, coverage.Hits(nil)
-			if c.Coverage {
-				hits = targets.NewHits()
-				options.Observe = targets.Observer(hits)
-			}
-			v := c.judge(ctx, p, file, options)
-			v.hits = hits
-			return v, ctx.Err()
-		},
-		func(_ string, v fileVerdict) error {
-			verdicts = append(verdicts, v)
-			bar.Add(1)
-			return nil
-		})
-	bar.Done()
-	status := c.print(verdicts)
+	result, err := validate.Files(ctx, g, files, c.options())
+	status := c.print(result.Outcomes)
 	if err == nil && c.Coverage {
-		if err := c.printCoverage(ctx, g, targets, verdicts); err != nil {
+		if err := c.printCoverage(ctx, result); err != nil {
 			return err
 		}
 	}
 	return errors.Join(err, status)
+}
+
+func (c *validateCmd) options() validate.Options {
+	return validate.Options{
+		Lenient: c.Lenient, Fix: c.Fix, Coverage: c.Coverage, Jobs: c.jobs(), Stdin: stdin, Stdout: os.Stdout,
+	}
 }
 
 // files lists the inputs, with folders expanded.
@@ -146,99 +85,64 @@ func (c *validateCmd) files() ([]string, error) {
 	if len(c.Inputs) == 0 {
 		c.Inputs = []string{"-"}
 	}
-	var files []string
-	usesStdin := c.Grammar == "-"
-	for _, input := range c.Inputs {
-		if input == "-" {
-			if usesStdin {
-				return nil, errors.New("standard input can be read only once; name a file for the grammar or the input")
-			}
-			if c.Fix && (c.JSON || len(c.Inputs) > 1) {
-				return nil, errors.New("--fix prints standard input's strict spelling, so it takes no --json and no other input with it")
-			}
-			usesStdin = true
-		} else if info, err := os.Stat(input); err == nil && info.IsDir() {
-			tests, err := testset.Load(input)
-			if err != nil {
-				return nil, err
-			}
-			for _, test := range tests {
-				files = append(files, test.InputPath)
-			}
-			continue
-		}
-		files = append(files, input)
+	switch i := slices.Index(c.Inputs, "-"); {
+	case i < 0:
+	case c.Grammar != "-" && c.Fix && (c.JSON || len(c.Inputs) > 1):
+		return nil, errors.New("--fix prints standard input's strict spelling, so it takes no --json and no other input with it")
+	case c.Grammar == "-" || slices.Contains(c.Inputs[i+1:], "-"):
+		return nil, errors.New("standard input can be read only once; name a file for the grammar or the input")
 	}
-	return files, nil
+	return validate.Expand(c.Inputs)
 }
 
-func (c *validateCmd) judge(ctx context.Context, p *program.Program, file string, options match.Options) fileVerdict {
-	var in io.ReadCloser
-	var err error
-	if file == "-" {
-		in = io.NopCloser(stdin)
-	} else if in, err = os.Open(file); err != nil {
-		return newFileVerdict(file, err)
-	}
-	defer func() { _ = in.Close() }()
-	if !c.Fix {
-		return newFileVerdict(file, match.Run(ctx, p, in, options))
-	}
-	data, err := io.ReadAll(in)
+func (c *validateCmd) printCoverage(ctx context.Context, result *validate.Result) error {
+	reach, err := result.Reach(ctx)
 	if err != nil {
-		return newFileVerdict(file, err)
+		return err
 	}
-	fixed, err := match.Fix(ctx, p, data)
-	changed := err == nil && !bytes.Equal(fixed, data)
-	if err == nil && file == "-" {
-		_, err = os.Stdout.Write(fixed)
-	} else if changed {
-		_ = in.Close() // Windows does not replace a file that is open
-		err = atomicfile.WriteBytes(file, fixed, true)
+	if c.JSON {
+		return printJSON(reach)
 	}
-	v := newFileVerdict(file, err)
-	v.Fixed = changed && err == nil
-	return v
+	_, err = fmt.Print(reachText(reach))
+	return err
 }
 
 // print reports the verdicts, and returns the exit status that they call for.
-func (c *validateCmd) print(verdicts []fileVerdict) error {
+func (c *validateCmd) print(verdicts []validate.Outcome) error {
 	out := bufio.NewWriter(os.Stdout)
-	encoder := json.NewEncoder(out)
-	encoder.SetEscapeHTML(false)
-	counts, failed := map[string]int{}, false
+	counts, failed := map[validate.Verdict]int{}, false
 	for _, v := range verdicts {
-		if v.err != nil {
+		if v.Err != nil {
 			failed = true
-			if _, named := errors.AsType[*os.PathError](v.err); !named {
-				v.err = fmt.Errorf("%s: %w", v.File, v.err)
+			if _, named := errors.AsType[*os.PathError](v.Err); !named {
+				v.Err = fmt.Errorf("%s: %w", v.File, v.Err)
 			}
-			fmt.Fprintln(os.Stderr, "ccfg:", v.err)
+			fmt.Fprintln(os.Stderr, "ccfg:", v.Err)
 			continue
 		}
 		counts[v.Verdict]++
 		switch {
 		case c.JSON:
-			_ = encoder.Encode(v) // Flush reports a failed write
+			_ = writeJSON(out, v) // Flush reports a failed write
 		case c.Fix && v.File == "-": // standard output is for the input
-			if v.Verdict != "valid" {
-				fmt.Fprintln(os.Stderr, v)
+			if v.Verdict != validate.Valid {
+				note(verdictText(v))
 			}
-		case v.Verdict != "valid" || v.Fixed || len(verdicts) == 1:
-			fmt.Fprintln(out, v)
+		case v.Verdict != validate.Valid || v.Fixed || len(verdicts) == 1:
+			fmt.Fprintln(out, verdictText(v))
 		}
 	}
 	if len(verdicts) > 1 && !c.JSON {
-		fmt.Fprintf(out, "%d of %d files are valid\n", counts["valid"], len(verdicts))
+		fmt.Fprintf(out, "%d of %d files are valid\n", counts[validate.Valid], len(verdicts))
 	}
 	switch err := out.Flush(); {
 	case err != nil:
 		return err
 	case failed:
 		return &exitError{status: exitCannotRun}
-	case counts["invalid"] > 0:
+	case counts[validate.Invalid] > 0:
 		return &exitError{status: exitNo}
-	case counts["undecided"] > 0:
+	case counts[validate.Undecided] > 0:
 		return &exitError{status: exitUndecided}
 	}
 	return nil

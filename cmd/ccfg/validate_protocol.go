@@ -14,6 +14,7 @@ import (
 	"github.com/ccfg-lang/ccfg-go/internal/engine/match"
 	"github.com/ccfg-lang/ccfg-go/internal/input/boundslog"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
+	"github.com/ccfg-lang/ccfg-go/internal/tool/validate"
 )
 
 // protocolFlags make validate answer as a judge's input validator does.
@@ -82,18 +83,18 @@ func (c *validateCmd) serve(ctx context.Context) error {
 		}
 	}
 	var log boundslog.Log
-	options := match.Options{Lenient: c.Lenient}
+	var observe func(*match.Event)
 	if c.OverviewLog != "" || c.ConstraintsFile != "" {
-		options.Observe = log.Observe
+		observe = log.Observe
 	}
-	v := c.judge(ctx, g.Program(), file, options)
-	if v.err != nil {
-		return v.err
+	v := validate.File(ctx, g, file, c.options(), observe)
+	if v.Err != nil {
+		return v.Err
 	}
 	status := c.statuses().valid
-	if v.Verdict != "valid" {
-		fmt.Fprintln(os.Stderr, v)
-		if status = c.statuses().invalid; v.Verdict == "undecided" {
+	if v.Verdict != validate.Valid {
+		note(verdictText(v))
+		if status = c.statuses().invalid; v.Verdict == validate.Undecided {
 			status = c.statuses().undecided
 		}
 	} else if err := errors.Join(writeLog(c.OverviewLog, log.Testlib()), writeLog(c.ConstraintsFile, log.Constraints())); err != nil {

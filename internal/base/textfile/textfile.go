@@ -14,6 +14,9 @@ import (
 // ErrBinary reports data that is not text at all.
 var ErrBinary = errors.New("this is a binary file, not text")
 
+// A File is a decoded text, and the path that messages name it by.
+type File struct{ Path, Text string }
+
 // Decode returns data as UTF-8 with "\n" line ends and no byte order mark.
 // It reads UTF-8, and UTF-16 in either byte order. Any other encoding is an
 // error that names the line, since a guess could change a symbol silently.

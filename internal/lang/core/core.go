@@ -141,6 +141,15 @@ func (g *Grammar) Subtask(name string) (*Grammar, error) {
 	return next.compile()
 }
 
+// Constrain is Subtask and then Where, which is what the flags of those names ask for.
+func (g *Grammar) Constrain(subtask string, where []string) (*Grammar, error) {
+	g, err := g.Subtask(subtask)
+	if err != nil {
+		return nil, err
+	}
+	return g.Where(where...)
+}
+
 // Without returns g without the atoms of these Origins.
 func (g *Grammar) Without(origins ...int) (*Grammar, error) {
 	next := *g

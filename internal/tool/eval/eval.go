@@ -26,34 +26,6 @@ type Options struct {
 	Jobs   int
 }
 
-// Candidate is what is measured for one problem: a grammar, or else tests.
-type Candidate struct {
-	Grammar string
-	Tests   []string
-}
-
-// A CandidateSource supplies the candidate for a problem. An error that wraps
-// ErrNoCandidate is a miss, and any other ends the run.
-type CandidateSource func(ctx context.Context, problem Row) (Candidate, error)
-
-// ErrNoCandidate reports a problem for which a source has nothing.
-var ErrNoCandidate = errors.New("no candidate")
-
-// Recorded returns the source that looks candidates up by name.
-func Recorded(rows []Row) CandidateSource {
-	byName := map[string]Row{}
-	for _, row := range rows {
-		byName[row.Name] = row
-	}
-	return func(_ context.Context, problem Row) (Candidate, error) {
-		row, ok := byName[problem.Name]
-		if !ok {
-			return Candidate{}, fmt.Errorf("%w: no row has this name", ErrNoCandidate)
-		}
-		return Candidate{row.Grammar, row.Tests}, nil
-	}
-}
-
 // Score is how many of one side's inputs the other accepts.
 type Score struct {
 	Accepted int    `json:"accepted"`

@@ -17,7 +17,11 @@ func measureOne(t *testing.T, method Method, candidate Row) Outcome {
 	t.Helper()
 	var got Outcome
 	o := Options{Method: method, Base: recipe.Recipe{Seed: 1, MaxBytes: 1 << 20}, Jobs: 1}
-	err := Run(t.Context(), []Row{{Name: "p", Grammar: label}}, Recorded([]Row{candidate}), o, func(out Outcome) error {
+	field := GrammarField
+	if candidate.Tests != nil {
+		field = TestsField
+	}
+	err := Run(t.Context(), []Row{{Name: "p", Grammar: label}}, Recorded([]Row{candidate}, field), o, func(out Outcome) error {
 		got = out
 		return nil
 	})

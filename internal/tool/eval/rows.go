@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -16,6 +17,34 @@ type Row struct {
 	Grammar   string // .ccfg text or the paper's JSON
 	Samples   []string
 	Tests     []string
+}
+
+// A Field is a key of the rows that a measurement needs.
+type Field string
+
+// The fields.
+const (
+	GrammarField   Field = "grammar"
+	TestsField     Field = "testcase"
+	StatementField Field = "description"
+)
+
+// Require returns an error unless some row of the file has the field.
+func (f Field) Require(file string, rows []Row) error {
+	if !slices.ContainsFunc(rows, f.isIn) {
+		return fmt.Errorf("%s: no row has a %q", file, f)
+	}
+	return nil
+}
+
+func (f Field) isIn(r Row) bool {
+	switch f {
+	case GrammarField:
+		return r.Grammar != ""
+	case TestsField:
+		return r.Tests != nil
+	}
+	return r.Statement != ""
 }
 
 // input is a test, written as a string or as {"input": ...}.

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/ccfg-lang/ccfg-go/internal/base/textfile"
 	"github.com/ccfg-lang/ccfg-go/internal/judge/compare"
 	"github.com/ccfg-lang/ccfg-go/internal/judge/runner"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
@@ -34,17 +35,14 @@ func (f Format) layout() layout {
 	return layout{"problem_statement/problem.en.tex", "output_validators/checker", "testdata.yaml"}
 }
 
-// A File is a text that the user gave.
-type File struct{ Path, Text string }
-
 // A Problem is what goes into a package.
 type Problem struct {
 	Grammar *core.Grammar
 	// Name defaults to the statement's title, and then to the folder's name.
 	Name string
 	// Statement may be zero. Its examples become samples, as Samples do.
-	Statement File
-	Samples   []File
+	Statement textfile.File
+	Samples   []textfile.File
 	// Solutions are accepted programs, at least one. The first gives the answers.
 	Solutions []*runner.Program
 	Comparer  compare.Comparer

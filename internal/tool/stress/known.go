@@ -17,8 +17,15 @@ type Known struct {
 	Invalid       bool // by the grammar, which may be the one that is wrong
 }
 
-// ReadKnown reads tests into memory.
-func ReadKnown(tests []testset.Test) ([]Known, error) {
+// LoadKnown reads a folder of tests into memory. With "" there are none.
+func LoadKnown(dir string) ([]Known, error) {
+	if dir == "" {
+		return nil, nil
+	}
+	tests, err := testset.Load(dir)
+	if err != nil {
+		return nil, err
+	}
 	known := make([]Known, len(tests))
 	for i, test := range tests {
 		input, err := test.Input()

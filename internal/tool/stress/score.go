@@ -2,24 +2,42 @@ package stress
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/parallel"
 	"github.com/ccfg-lang/ccfg-go/internal/base/progress"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/match"
 	"github.com/ccfg-lang/ccfg-go/internal/judge/compare"
+	"github.com/ccfg-lang/ccfg-go/internal/judge/judging"
 	"github.com/ccfg-lang/ccfg-go/internal/judge/runner"
 	"github.com/ccfg-lang/ccfg-go/internal/judge/testset"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
 )
 
 // A Scorer measures which wrong programs a set of tests catches.
 type Scorer struct {
 	Programs   []*runner.Program
 	References []*runner.Program // by majority; with none, the recorded answers count
-	// Admit returns the input as the programs should get it, or why it is invalid.
-	Admit    func(ctx context.Context, input []byte) (admitted []byte, invalid string, err error)
-	Comparer compare.Comparer
-	Limits   runner.Limits
-	Jobs     int
+	Grammar    *core.Grammar     // a test that it rejects exposes nothing
+	Comparer   compare.Comparer
+	Limits     runner.Limits
+	Jobs       int
+}
+
+// NewScorer builds the programs, the references and the checker.
+func NewScorer(
+	ctx context.Context, g *core.Grammar, programs, references []string, s judging.Settings,
+) (*Scorer, error) {
+	built, err := s.Open(ctx, slices.Concat(programs, references), nil)
+	if err != nil {
+		return nil, err
+	}
+	scorer := &Scorer{Grammar: g, Limits: s.Limits, Jobs: s.Jobs}
+	scorer.Programs, scorer.References = built[:len(programs)], built[len(programs):]
+	scorer.Comparer, err = s.Comparer(ctx)
+	return scorer, err
 }
 
 // A Row is one test's part of a score.
@@ -53,7 +71,8 @@ func (s Score) Effectiveness() float64 {
 	return 100 * float64(failures) / float64(len(s.Rows)*len(s.Exposed))
 }
 
-// Score runs every program on every valid test.
+// Score runs every program on every valid test, in its strict spelling. A test whose
+// validity is undecided ends it with a *match.Error.
 func (s *Scorer) Score(ctx context.Context, tests []testset.Test) (Score, error) {
 	bar := progress.Start("score", len(tests))
 	defer bar.Done()
@@ -81,9 +100,11 @@ func (s *Scorer) row(ctx context.Context, test testset.Test) (Row, error) {
 	if err != nil {
 		return Row{}, err
 	}
-	input, invalid, err := s.Admit(ctx, input)
-	if err != nil || invalid != "" {
-		return Row{Test: test.Name, Unused: "invalid: " + invalid}, err
+	input, err = match.Fix(ctx, s.Grammar.Program(), input)
+	if verdict, ok := errors.AsType[*match.Error](err); ok && !verdict.Undecided {
+		return Row{Test: test.Name, Unused: "invalid: " + err.Error()}, nil
+	} else if err != nil {
+		return Row{}, err
 	}
 	answer, agreed, err := s.answer(ctx, test, input)
 	if err != nil || !agreed {

@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/ccfg-lang/ccfg-go/internal/judge/compare"
+	"github.com/ccfg-lang/ccfg-go/internal/judge/judging"
 	"github.com/ccfg-lang/ccfg-go/internal/judge/runner"
 )
 
@@ -36,6 +37,34 @@ type Tester struct {
 	Comparer compare.Comparer
 	Limits   runner.Limits
 	Jobs     int
+}
+
+// A Lineup names the programs of a Tester.
+type Lineup struct {
+	Program string
+	Oracle  Oracle
+	Peers   []string // the reference, or the variants
+	// Confine, if set, applies to the variants.
+	Confine runner.Confine
+}
+
+// NewTester builds the program, its peers and the checker.
+func NewTester(ctx context.Context, l Lineup, s judging.Settings) (*Tester, error) {
+	trusted, variants := []string{l.Program}, l.Peers
+	if l.Oracle == Reference {
+		trusted, variants = append(trusted, l.Peers...), nil
+	}
+	programs, err := s.Open(ctx, trusted, nil)
+	if err != nil {
+		return nil, err
+	}
+	t := &Tester{Program: programs[0], Oracle: l.Oracle, Limits: s.Limits, Jobs: s.Jobs}
+	if t.Peers, err = s.Open(ctx, variants, l.Confine); err != nil {
+		return nil, err
+	}
+	t.Peers = append(t.Peers, programs[1:]...)
+	t.Comparer, err = s.Comparer(ctx)
+	return t, err
 }
 
 // A Finding is an input on which the program fails.

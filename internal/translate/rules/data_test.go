@@ -1,4 +1,4 @@
-package rules
+package rules_test
 
 import (
 	"os"
@@ -8,6 +8,7 @@ import (
 	"github.com/ccfg-lang/ccfg-go/ccfg"
 	"github.com/ccfg-lang/ccfg-go/internal/testing/testenv"
 	"github.com/ccfg-lang/ccfg-go/internal/tool/eval"
+	"github.com/ccfg-lang/ccfg-go/internal/translate/rules"
 	"github.com/ccfg-lang/ccfg-go/internal/translate/statement"
 	"github.com/ccfg-lang/ccfg-go/sampler"
 	"github.com/ccfg-lang/ccfg-go/validator"
@@ -23,7 +24,7 @@ func TestTrickyBugsStatements(t *testing.T) {
 		t.Fatal(err)
 	}
 	try := func(row eval.Row) error {
-		r, err := Translate(t.Context(), statement.Parse(row.Statement), row.Samples)
+		r, err := rules.Translate(t.Context(), statement.Parse(row.Statement), row.Samples)
 		if err != nil {
 			return err
 		}

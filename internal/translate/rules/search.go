@@ -147,7 +147,8 @@ func (d *draft) compile(rules string) *core.Grammar {
 		}
 		var kept []constraint
 		for i, c := range d.constraints {
-			if slices.ContainsFunc(diagnostics, func(e diag.Diagnostic) bool { return !e.Warning && e.Line == firstLine+i }) {
+			objects := func(e diag.Diagnostic) bool { return !e.Warning && e.Line == firstLine+i }
+			if slices.ContainsFunc(diagnostics, objects) {
 				d.doubt(c)
 			} else {
 				kept = append(kept, c)

@@ -2,12 +2,36 @@ package main
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
+	"io"
+	"os"
 	"strings"
 	"unicode"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/plural"
 )
+
+// printJSON writes a value as one line of standard output.
+func printJSON(value any) error { return writeJSON(os.Stdout, value) }
+
+func writeJSON(w io.Writer, value any) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
+}
+
+// note is the Log of the workflows: it writes a line of standard error.
+func note(message string) { fmt.Fprintln(os.Stderr, message) }
+
+// notePrintable is note for messages that quote a program's output.
+func notePrintable(message string) { note(printable(message)) }
+
+func warn(warnings []string) {
+	for _, warning := range warnings {
+		note("warning: " + warning)
+	}
+}
 
 // What is shown of a text; the saved file and the JSON have all of it.
 const shownLines, shownWidth = 20, 200

@@ -9,13 +9,17 @@ import (
 	"github.com/ccfg-lang/ccfg-go/internal/base/textfile"
 )
 
-// readText decodes a text file that a user wrote, or standard input for "-".
-func readText(path string) (string, error) {
-	read := os.ReadFile
+// readBytes reads a file, or standard input for "-".
+func readBytes(path string) ([]byte, error) {
 	if path == "-" {
-		read = func(string) ([]byte, error) { return io.ReadAll(stdin) }
+		return io.ReadAll(stdin)
 	}
-	data, err := read(path)
+	return os.ReadFile(path)
+}
+
+// readText is readBytes for a text that a user wrote.
+func readText(path string) (string, error) {
+	data, err := readBytes(path)
 	if err != nil {
 		return "", err
 	}
@@ -24,6 +28,18 @@ func readText(path string) (string, error) {
 		return "", fmt.Errorf("%s: %w", path, err)
 	}
 	return text, nil
+}
+
+func readTexts(paths []string) ([]textfile.File, error) {
+	var files []textfile.File
+	for _, path := range paths {
+		text, err := readText(path)
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, textfile.File{Path: path, Text: text})
+	}
+	return files, nil
 }
 
 // readStatement is readText for a statement, which is useless if empty or a PDF.

@@ -1,0 +1,121 @@
+package stress
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/ccfg-lang/ccfg-go/internal/base/plural"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/match"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
+)
+
+// A Session takes a tester from its inputs to a finding that is shrunk and saved.
+type Session struct {
+	Grammar     *core.Grammar
+	Tester      *Tester
+	Destination Destination
+	// ShrinkTime is the longest that shrinking may take. With 0, a finding is only confirmed.
+	ShrinkTime time.Duration
+	// Log is told of what was left out. A message may quote a program's output.
+	Log func(message string)
+	// Dropped are the variants that take no part.
+	Dropped []Dropped
+}
+
+// An Outcome is how a session ended. It also counts beside an error, since a finding
+// is kept even if shrinking it was cut short.
+type Outcome struct {
+	Report
+	// File holds the finding, or the input of a *JudgeError. It is "" if nothing was saved.
+	File string
+}
+
+// Search tries the known tests, and then the plan's cases.
+func (s *Session) Search(ctx context.Context, known []Known, plan Plan, budget Budget) (Outcome, error) {
+	f, err := s.tryKnown(ctx, known)
+	report := Report{Finding: f}
+	if err == nil && f == nil {
+		report, err = s.Tester.Search(ctx, plan.Cases(), budget)
+		s.logGaps(report)
+	}
+	return s.conclude(ctx, report, err)
+}
+
+// Try is Search for one valid input, which has that name.
+func (s *Session) Try(ctx context.Context, name string, input []byte) (Outcome, error) {
+	f, err := s.Tester.Try(ctx, input)
+	if f != nil {
+		f.Test = name
+	}
+	return s.conclude(ctx, Report{Finding: f, Runs: 1, Longest: len(input)}, err)
+}
+
+// Drop records variants that take no part.
+func (s *Session) Drop(variants ...Dropped) {
+	for _, variant := range variants {
+		s.logf("dropped %s: %s", variant.Name, variant.Reason)
+	}
+	s.Dropped = append(s.Dropped, variants...)
+}
+
+func (s *Session) tryKnown(ctx context.Context, known []Known) (*Finding, error) {
+	known = slices.Clone(known)
+	for i, test := range known {
+		// A test that was saved with other line ends must not fail a program.
+		if strict, err := match.Fix(ctx, s.Grammar.Program(), test.Input); err == nil {
+			known[i].Input = strict
+		} else {
+			known[i].Invalid = true
+			s.logf("warning: the grammar does not accept %s: %v", test.Name, err)
+		}
+	}
+	dropped, err := s.Tester.Screen(ctx, known)
+	s.Drop(dropped...)
+	if err != nil {
+		return nil, err
+	}
+	return s.Tester.TryKnown(ctx, known)
+}
+
+// logGaps says what a search could not try. If it tried nothing, its error does.
+func (s *Session) logGaps(report Report) {
+	if report.Runs == 0 {
+		return
+	}
+	for _, slow := range report.Slow {
+		s.logf("%s passed a limit on an input of %d bytes, and was spared such inputs from then on",
+			slow.Name, slow.Length)
+	}
+	if report.Undrawn > 0 {
+		s.logf("%s skipped: %v", plural.Of(report.Undrawn, "draw"), report.WhyUndrawn)
+	}
+}
+
+// conclude shrinks and saves what a search found, given the search's error.
+func (s *Session) conclude(ctx context.Context, report Report, err error) (Outcome, error) {
+	out := Outcome{Report: report}
+	if err != nil {
+		out.Finding = nil
+	} else if out.Finding != nil {
+		var shrinker Shrinker
+		if s.ShrinkTime > 0 {
+			shrinker = ShrinkWith(s.Grammar)
+		}
+		out.Finding, err = s.Tester.Shrink(ctx, out.Finding, shrinker, s.ShrinkTime)
+	}
+	if failure, ok := errors.AsType[*JudgeError](err); ok {
+		// The judge's failure matters more than one to save its input.
+		out.Finding = nil
+		out.File, _ = Destination{Dir: s.Destination.Dir, stem: "judge-failure"}.save(&Finding{Input: failure.Input})
+	} else if out.Finding != nil {
+		var saveErr error
+		out.File, saveErr = s.Destination.save(out.Finding)
+		err = errors.Join(err, saveErr)
+	}
+	return out, err
+}
+
+func (s *Session) logf(format string, args ...any) { s.Log(fmt.Sprintf(format, args...)) }
