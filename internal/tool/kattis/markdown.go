@@ -1,168 +1,101 @@
 package kattis
 
 import (
+	"bytes"
 	"regexp"
-	"strings"
 	"sync"
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/ccfg-lang/ccfg-go/internal/tool/export/section"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/extension"
+	"github.com/yuin/goldmark/v2/parser"
+	"github.com/yuin/goldmark/v2/text"
+	"github.com/yuin/goldmark/v2/util"
 )
 
-// Statements use little of Markdown, and formulas, which its parsers mangle. This
-// converts headings, lists, tables, code and emphasis, and passes formulas on.
-
-var (
-	blockStart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\s*(?:(#+)|([-*+])|(\d+[.)])) +`) })
-	span       = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?s)\$\$\$(?P<math>.+?)\$\$\$|\$\$(?P<display>.+?)\$\$|\\\[(?P<display>.+?)\\\]|\\\((?P<math>.+?)\\\)` +
-			`|\\(?P<plain>[[:punct:]])|\$(?P<math>[^$\s](?:[^$]*[^$\s\\])?)\$|` + "`(?P<code>[^`]+)`" +
-			`|\*\*(?P<bold>[^*]+)\*\*|\B\*(?P<emphasis>[^*\s](?:[^*]*[^*\s])?)\*\B`)
-	})
-)
-
-// fromMarkdown returns LaTeX that shows the text.
-func fromMarkdown(text string) string {
-	var out, pending strings.Builder
-	list := ""
-	// Text is converted a paragraph at a time, since a formula may span lines.
-	flush := func() {
-		out.WriteString(inline(pending.String()))
-		pending.Reset()
-	}
-	setList := func(kind string) {
-		flush()
-		if list != kind && list != "" {
-			out.WriteString(`\end{` + list + "}\n")
-		}
-		if list != kind && kind != "" {
-			out.WriteString(`\begin{` + kind + "}\n")
-		}
-		list = kind
-	}
-	lines := strings.Split(text, "\n")
-	for i := 0; i < len(lines); i++ {
-		line, m := strings.TrimSpace(lines[i]), blockStart().FindStringSubmatch(lines[i])
-		// block returns the following lines that are part of this one's block.
-		block := func(within func(line string) bool) []string {
-			setList("")
-			start := i + 1
-			for i+1 < len(lines) && within(strings.TrimSpace(lines[i+1])) {
-				i++
-			}
-			return lines[start : i+1]
-		}
-		switch {
-		case strings.HasPrefix(line, "```"):
-			code := block(func(l string) bool { return !strings.HasPrefix(l, "```") })
-			i++
-			out.WriteString("\\begin{verbatim}\n" + strings.ReplaceAll(strings.Join(code, "\n"), `\end{verbatim}`, `\end {verbatim}`) + "\n\\end{verbatim}\n")
-		case strings.HasPrefix(line, "|") && i+1 < len(lines) && isTableRule(lines[i+1]):
-			rows := block(func(l string) bool { return strings.Contains(l, "|") })
-			out.WriteString(table(append([]string{line}, rows[1:]...)))
-		case m != nil && m[1] != "":
-			setList("")
-			out.WriteString(`\section*{` + inline(lines[i][len(m[0]):]) + "}\n")
-		case m != nil && m[2] != "":
-			setList("itemize")
-			out.WriteString(`\item{} `)
-			pending.WriteString(lines[i][len(m[0]):] + "\n")
-		case m != nil:
-			setList("enumerate")
-			out.WriteString(`\item{} `)
-			pending.WriteString(lines[i][len(m[0]):] + "\n")
-		case line == "":
-			flush()
-			out.WriteString("\n")
-		default:
-			if first, _ := utf8.DecodeRuneInString(lines[i]); pending.Len() == 0 && !unicode.IsSpace(first) {
-				setList("")
-			}
-			pending.WriteString(line + "\n")
-		}
-	}
-	setList("")
-	return out.String()
+// parseMarkdown reads headings, lists, tables, fenced code, code spans, emphasis by
+// stars, and formulas. A statement may as well be plain text, so the rest of Markdown
+// is left out: indentation, a_i, <b>, [1](2) and "> 0" all stay as they are written.
+func parseMarkdown(source []byte) ast.Node {
+	return parser.New(
+		parser.WithDefaultParsers(false),
+		parser.WithBlockParsers(
+			util.Prioritized[parser.BlockParser](markedBlock{parser.NewListParser()}, 1),
+			util.Prioritized(parser.NewListItemParser(), 2),
+			util.Prioritized[parser.BlockParser](markedBlock{parser.NewATXHeadingParser()}, 3),
+			util.Prioritized[parser.BlockParser](markedBlock{parser.NewFencedCodeBlockParser()}, 4),
+			util.Prioritized[parser.BlockParser](paragraph{parser.NewParagraphParser()}, 5)),
+		parser.WithInlineParsers(
+			util.Prioritized(parser.NewCodeSpanParser(), 1),
+			util.Prioritized[parser.InlineParser](formulaParser{}, 2),
+			util.Prioritized[parser.InlineParser](starParser{parser.NewEmphasisParser()}, 3)),
+		parser.WithExtensions(extension.NewTableParser()),
+	).Parse(source)
 }
 
-func isTableRule(line string) bool {
-	return strings.Contains(line, "|") && strings.Contains(line, "-") && strings.Trim(line, "|-: ") == ""
-}
+// A paragraph may be indented by any amount, since indented code is left out.
+type paragraph struct{ parser.BlockParser }
 
-func table(rows []string) string {
-	var body strings.Builder
-	columns := 0
-	for _, row := range rows {
-		cells := strings.Split(strings.Trim(strings.TrimSpace(row), "|"), "|")
-		for i, cell := range cells {
-			cells[i] = inline(cell)
-		}
-		columns = max(columns, len(cells))
-		body.WriteString(strings.Join(cells, "&") + `\\ \hline` + "\n")
+func (paragraph) CanAcceptIndentedLine() bool { return true }
+
+// A markedBlock does not start at a line such as "###" or "* * *", which is a row of a picture.
+type markedBlock struct{ parser.BlockParser }
+
+func (b markedBlock) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
+	if line, _ := reader.PeekLine(); len(bytes.Trim(line, "#*+-~. \t\n")) == 0 {
+		return nil, parser.NoChildren
 	}
-	return `\begin{tabular}{|` + strings.Repeat("l|", columns) + "}\n\\hline\n" + body.String() + "\\end{tabular}\n"
+	return b.BlockParser.Open(parent, reader, pc)
 }
 
-func inline(text string) string {
-	var out strings.Builder
-	done := 0
-	for _, m := range span().FindAllStringSubmatchIndex(text, -1) {
-		out.WriteString(escape(text[done:m[0]]))
-		done = m[1]
-		group := 1
-		for m[2*group] < 0 {
-			group++
-		}
-		switch inner := text[m[2*group]:m[2*group+1]]; span().SubexpNames()[group] {
-		case "math":
-			out.WriteString("$" + formula(inner) + "$")
-		case "display":
-			out.WriteString(`\[` + formula(inner) + `\]`)
-		case "code":
-			out.WriteString(`\texttt{` + escape(inner) + "}")
-		case "bold":
-			out.WriteString(`\textbf{` + inline(inner) + "}")
-		case "emphasis":
-			out.WriteString(`\emph{` + inline(inner) + "}")
-		default:
-			out.WriteString(escape(inner))
+// A starParser reads emphasis, but leaves the star in a*b and in '*'.
+type starParser struct{ parser.InlineParser }
+
+func (starParser) Trigger() []byte { return []byte{'*'} }
+
+func (p starParser) Parse(parent ast.Node, block text.Reader, pc parser.Context) ast.Node {
+	line, _ := block.PeekLine()
+	before := block.PrecedingCharacter()
+	after, _ := utf8.DecodeRune(line[1:])
+	isOperand := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+	isQuote := func(r rune) bool { return unicode.Is(unicode.Quotation_Mark, r) }
+	if isOperand(before) && isOperand(after) || isQuote(before) && isQuote(after) {
+		return nil
+	}
+	return p.InlineParser.Parse(parent, block, pc)
+}
+
+// A formula is TeX, in which nothing is Markdown.
+type formula struct {
+	ast.BaseInline
+	tex       string
+	displayed bool
+}
+
+var formulaKind = ast.NewNodeKind("Formula")
+
+func (*formula) Kind() ast.NodeKind { return formulaKind }
+
+func (f *formula) Dump([]byte) *ast.NodeDump { return ast.NewNodeDump(f, nil) }
+
+// formulaPattern has no space inside single dollars, so that "5$ or 6$" is text.
+var formulaPattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?s)\A(?:\$\$\$(.+?)\$\$\$|\$\$(?P<displayed>.+?)\$\$|\\\[(?P<displayed>.+?)\\\]` +
+		`|\\\((.+?)\\\)|\$([^$\s](?:[^$]*[^$\s\\])?)\$)`)
+})
+
+type formulaParser struct{}
+
+func (formulaParser) Trigger() []byte { return []byte{'$', '\\'} }
+
+func (formulaParser) Parse(_ ast.Node, block text.Reader, _ parser.Context) ast.Node {
+	for group, tex := range block.FindSubMatch(formulaPattern()) {
+		if group > 0 && len(tex) > 0 {
+			f := &formula{tex: string(tex), displayed: formulaPattern().SubexpNames()[group] == "displayed"}
+			f.Init(f)
+			return f
 		}
 	}
-	return out.String() + escape(text[done:])
-}
-
-// symbols are those that statements use and the judges' fonts would drop in silence.
-var symbols = map[rune]string{
-	'≤': `\le`, '≥': `\ge`, '≠': `\ne`, '−': `-`, '×': `\times`, '·': `\cdot`, '⋅': `\cdot`, '…': `\ldots`,
-	'→': `\to`, '∑': `\sum`, '⊕': `\oplus`, '∈': `\in`,
-}
-
-func formula(text string) string {
-	var out strings.Builder
-	for _, r := range text {
-		if symbol, ok := symbols[r]; ok {
-			out.WriteString(symbol + " ")
-		} else {
-			out.WriteRune(r)
-		}
-	}
-	return out.String()
-}
-
-// escape makes text plain in LaTeX, and keeps its lines.
-func escape(text string) string {
-	var out strings.Builder
-	done := 0
-	for i, r := range text {
-		replacement := "\n"
-		if symbol, ok := symbols[r]; ok {
-			replacement = `\(` + symbol + `\)`
-		} else if r != '\n' {
-			continue
-		}
-		out.WriteString(section.EscapeLaTeX(text[done:i]) + replacement)
-		done = i + utf8.RuneLen(r)
-	}
-	return out.String() + section.EscapeLaTeX(text[done:])
+	return nil
 }
