@@ -34,7 +34,7 @@ func (pl *plan) flatten(l *loop) *flat {
 		if s.Kind == bounds.Computed {
 			continue
 		}
-		if s.Kind > bounds.Symbol || s.Var.MinPlaces != s.Var.MaxPlaces || len(s.Splits) > 0 || s.First != nil || s.Rivals != nil || s.Below || s.Above {
+		if !s.Kind.IsNumberOrSymbol() || s.Var.MinPlaces != s.Var.MaxPlaces || len(s.Splits) > 0 || s.First != nil || s.Rivals != nil || s.Below || s.Above {
 			return nil
 		}
 		if f.sites = append(f.sites, s); s.Var.Width > 0 {

@@ -6,7 +6,7 @@ import (
 	"github.com/ccfg-lang/ccfg-go/internal/base/hugepage"
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/bounds"
-	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/builtin"
 )
 
 // planDistinct deals the rows of a distinct or a permutation from a shuffled deck.
@@ -22,7 +22,7 @@ func (r *run) planDistinct(p *passes, t *bounds.Tally) {
 	}
 	s := sites[0]
 	// A value that its own condition exempts, as in distinct(a_i if a_i != -1), may repeat; a deck holds it once.
-	if cond := t.Feeds[0].Cond; t.Aggregate.Kind == program.Distinct && cond != nil &&
+	if cond := t.Feeds[0].Cond; t.Aggregate.Builtin == builtin.Distinct && cond != nil &&
 		slices.ContainsFunc(sites, func(s *bounds.Site) bool { return slices.Contains(cond.Quantities(), s.Q) }) {
 		return
 	}
@@ -38,7 +38,7 @@ func (r *run) planDistinct(p *passes, t *bounds.Tally) {
 	d := r.domainOf(s)
 	for _, other := range sites[1:] {
 		if own := r.domainOf(other); !own.last.Equal(d.last) || !own.at(num.Num{}).Equal(d.at(num.Num{})) {
-			if t.Aggregate.Kind != program.Permutation {
+			if t.Aggregate.Builtin != builtin.Permutation {
 				return
 			}
 			d = span(r.box.Range(other.Q).Hull(bounds.Interval{Lo: d.at(num.Num{}), Hi: d.at(d.last)}))

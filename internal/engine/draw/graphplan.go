@@ -6,7 +6,7 @@ import (
 	"github.com/ccfg-lang/ccfg-go/internal/base/hugepage"
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/bounds"
-	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/builtin"
 )
 
 // canBuild reports whether the edges of t are two plain columns, or a parent list.
@@ -22,7 +22,7 @@ func canBuild(t *bounds.Tally) bool {
 	if plain(u) && plain(v) {
 		return u.Site != v.Site
 	}
-	return t.Has(program.Tree, program.Forest, program.Connected) && f.Cond == nil && (plain(u) && v.Index || plain(v) && u.Index)
+	return t.Has(builtin.NoCycles|builtin.Spanning) && f.Cond == nil && (plain(u) && v.Index || plain(v) && u.Index)
 }
 
 // planGraph builds the edges that the predicates of t ask for.
@@ -40,9 +40,9 @@ func (r *run) planGraph(p *passes, t *bounds.Tally) {
 	f := t.Feeds[0]
 	g := graph{
 		random: &r.random, labels: [2]labelRange{{first, vertices}}, ordered: f.Ordered(), shape: r.options.Shape,
-		spanning: t.Has(program.Tree, program.Connected), acyclic: t.Has(program.Tree, program.Forest),
-		bipartite: t.Has(program.Bipartite), dag: t.Has(program.DAG),
-		simple: t.Has(program.Simple), simpleDirected: t.Has(program.SimpleDirected),
+		spanning: t.Has(builtin.Spanning), acyclic: t.Has(builtin.NoCycles),
+		bipartite: t.Has(builtin.NoOddCycles), dag: t.Has(builtin.NoDirectedCycles),
+		simple: t.Has(builtin.SimpleEdges), simpleDirected: t.Has(builtin.SimpleArcs),
 	}
 	if f.Args[0].Index || f.Args[1].Index {
 		r.planParents(p, f, &g)

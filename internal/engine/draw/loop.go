@@ -47,8 +47,9 @@ func (pl *plan) loop(l *bounds.Loop) *loop {
 			lp.structures = append(lp.structures, t)
 		}
 	}
-	// A graph is built first; distinct ends are then only a hint to it.
-	slices.SortStableFunc(lp.structures, func(a, b *bounds.Tally) int { return int(b.Aggregate.Kind) - int(a.Aggregate.Kind) })
+	slices.SortStableFunc(lp.structures, func(a, b *bounds.Tally) int {
+		return slices.Index(built, a.Aggregate.Builtin) - slices.Index(built, b.Aggregate.Builtin)
+	})
 	n := l.Source
 	if n == nil {
 		return lp

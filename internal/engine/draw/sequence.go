@@ -115,7 +115,7 @@ func (r *run) planChain(p *passes) {
 // distinctOn reports whether s alone is the subject of a distinct or a permutation.
 func (l *loop) distinctOn(s *bounds.Site) bool {
 	return slices.ContainsFunc(l.structures, func(t *bounds.Tally) bool {
-		return !t.Aggregate.Kind.IsGraph() && t.Feeds[0].Cond == nil && slices.Equal(fedSites(t), []*bounds.Site{s}) && len(t.Feeds[0].Args) == 1
+		return !t.Aggregate.IsGraph() && t.Feeds[0].Cond == nil && slices.Equal(fedSites(t), []*bounds.Site{s}) && len(t.Feeds[0].Args) == 1
 	})
 }
 

@@ -20,7 +20,7 @@ func (pl *plan) shapes() []Shape {
 		}
 		var edges []*bounds.Site
 		for _, t := range l.structures {
-			if t.Aggregate.Kind.IsGraph() && canBuild(t) {
+			if t.Aggregate.IsGraph() && canBuild(t) {
 				shapes, edges = append(shapes, Path, Star, Caterpillar, Binary), append(edges, fedSites(t)...)
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"github.com/ccfg-lang/ccfg-go/internal/base/hugepage"
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/bounds"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/builtin"
 )
 
 // column holds values that were planned together, to be dealt in order. They
@@ -79,6 +80,14 @@ func (r *run) hasRoomForDifferent(count int) bool {
 	return r.hasRoom(int64(count) * int64(len(strconv.Itoa(count))-1))
 }
 
+// built lists the predicates that the tables are made to satisfy. Any other gets
+// only what its traits ask for. They are planned in this order, on which a seed's
+// bytes depend: a graph first, since distinct ends are then only a hint to it.
+var built = []*builtin.Builtin{
+	builtin.DAG, builtin.SimpleDirected, builtin.Simple, builtin.Bipartite, builtin.Connected, builtin.Forest, builtin.Tree,
+	builtin.Permutation, builtin.Distinct,
+}
+
 // vouchedRows is the size from which the machine does not check an undirected graph or a permutation that was built.
 const vouchedRows = 1 << 15
 
@@ -92,7 +101,9 @@ func (r *run) vouch(p *passes, t *bounds.Tally, columns ...*column) {
 		c.vouched = true
 	}
 	for _, a := range t.Predicates {
-		r.code.Waive(r.state, a)
+		if slices.Contains(built, a.Builtin) {
+			r.code.Waive(r.state, a)
+		}
 	}
 }
 
@@ -143,9 +154,9 @@ func (r *run) planTables(p *passes) {
 	for _, t := range p.structures {
 		switch {
 		case r.box.Fails(t.Guard) || slices.ContainsFunc(fedSites(t), r.isSupplied):
-		case t.Aggregate.Kind.IsGraph():
+		case t.Aggregate.IsGraph():
 			r.planGraph(p, t)
-		default:
+		case t.Has(builtin.NoRepeats):
 			r.planDistinct(p, t)
 		}
 	}
@@ -164,7 +175,7 @@ func (r *run) planTables(p *passes) {
 }
 
 func canTable(s *bounds.Site) bool {
-	return s.Kind == bounds.Character || s.Kind <= bounds.Symbol && s.Read.Literal == nil
+	return s.Kind == bounds.Character || s.Kind.IsNumberOrSymbol() && s.Read.Literal == nil
 }
 
 func (r *run) pinnedPasses(p *passes) []int {

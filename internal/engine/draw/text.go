@@ -9,6 +9,7 @@ import (
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/machine"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/bounds"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/builtin"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/regexgen"
 )
@@ -171,8 +172,8 @@ func (r *run) compose(st *step, t *text, spelling []byte) (foreign, ok bool) {
 		if !r.box.Holds(tr.Guard) {
 			continue
 		}
-		mirrored = mirrored || tr.Test.Op == program.OpPalindrome
-		balanced = balanced || tr.Test.Op == program.OpBalanced
+		mirrored = mirrored || tr.Test.Builtin == builtin.Palindrome
+		balanced = balanced || tr.Test.Builtin == builtin.Balanced
 		// Of two patterns, the one that was added is likely the narrower.
 		if tr.pattern != nil && !r.oneIn(4) {
 			from = tr.pattern

@@ -41,7 +41,7 @@ func (c *Code) Actions(list []program.Action) func(*State) bool {
 	steps := compileAll(list, func(a program.Action) step {
 		st := step{run: c.Action(a)}
 		if check, ok := a.(*program.Check); ok && check.Cond == nil && isComparison(check.Test) {
-			st.left, st.right, st.holds = c.operand(check.Test.Args[0]), c.operand(check.Test.Args[1]), orders(check.Test.Op)
+			st.left, st.right, st.holds = c.operand(check.Test.Args[0]), c.operand(check.Test.Args[1]), check.Test.Op.Orders()
 			st.plain = st.left.simple && st.right.simple
 		}
 		return st

@@ -4,11 +4,12 @@ import (
 	"slices"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/builtin"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 )
 
 func (c *Code) start(a *program.Start) func(*State) bool {
-	id, kind, cond := c.aggregateBase+a.Aggregate.ID, a.Aggregate.Kind, c.condition(a.Cond)
+	id, kind, cond := c.aggregateBase+a.Aggregate.ID, a.Aggregate.Builtin, c.condition(a.Cond)
 	from, to := c.Number(program.Int(0)), c.Number(program.Int(0))
 	if a.From != nil {
 		from, to = c.Number(a.From), c.Number(a.To)
@@ -21,10 +22,10 @@ func (c *Code) start(a *program.Start) func(*State) bool {
 			return s.err == nil
 		}
 		sl.open, sl.at, sl.n = true, s.At, num.Num{}
-		if kind == program.Sum || kind == program.Count {
+		if kind.Has(builtin.Additive) {
 			sl.status = OK
 		}
-		if !kind.IsPredicate() {
+		if !kind.Is(builtin.Predicate) {
 			return true
 		}
 		low, lowStatus := from(s)
@@ -50,7 +51,7 @@ func (c *Code) start(a *program.Start) func(*State) bool {
 type feeder func(*State) (reason string, status Status)
 
 func (c *Code) feed(a *program.Feed) func(*State) bool {
-	id, isPredicate := c.aggregateBase+a.Aggregate.ID, a.Aggregate.Kind.IsPredicate()
+	id, isPredicate := c.aggregateBase+a.Aggregate.ID, a.Aggregate.IsPredicate()
 	cond, add, args := c.condition(a.Cond), c.feeder(a, id), compileAll(a.Args, c.status)
 	return func(s *State) bool {
 		if !s.slots[id].open {
@@ -83,26 +84,23 @@ func (c *Code) feed(a *program.Feed) func(*State) bool {
 }
 
 func (c *Code) feeder(a *program.Feed, id int) feeder {
-	kind := a.Aggregate.Kind
+	kind := a.Aggregate.Builtin
 	switch {
-	case kind == program.Count:
+	case kind.Takes == builtin.Condition:
 		test := c.Bool(a.Args[0])
 		return func(s *State) (string, Status) {
 			holds, status := test(s)
 			if holds && status == OK {
-				s.fold(id, program.Sum, num.Int(1))
+				status = s.fold(id, kind, num.Int(1))
 			}
 			return "", status
 		}
-	case !kind.IsPredicate():
+	case !kind.Is(builtin.Predicate):
 		value := c.Number(a.Args[0])
 		return func(s *State) (string, Status) {
 			v, status := value(s)
-			if status == OK && kind == program.GCD && !v.IsInt() {
-				status = Undefined
-			}
 			if status == OK {
-				s.fold(id, kind, v)
+				status = s.fold(id, kind, v)
 			}
 			return "", status
 		}
@@ -167,18 +165,18 @@ func (s *State) predicate(id int) *predicate {
 }
 
 // fold adds v to a numeric aggregate that is not undefined.
-func (s *State) fold(id int, kind program.AggregateKind, v num.Num) {
+func (s *State) fold(id int, b *builtin.Builtin, v num.Num) Status {
 	sl := s.edit(id)
-	switch {
-	case kind == program.Sum:
-		v = sl.n.Add(v)
-	case kind == program.GCD:
-		v = num.GCD(sl.n, v)
-	case sl.status == Absent:
-	case kind == program.Min && !v.Less(sl.n), kind == program.Max && !sl.n.Less(v):
-		return
+	before := sl.n
+	if sl.status == Absent {
+		before = b.Identity
 	}
-	sl.n, sl.status, sl.at = v, OK, s.At
+	after, status := s.outcome(b.OfNumbers(before, v))
+	// A min or a max keeps the place of the row that reached it.
+	if status == OK && (b != builtin.Min && b != builtin.Max || !after.Equal(before)) {
+		sl.n, sl.status, sl.at = after, OK, s.At
+	}
+	return status
 }
 
 // Waive makes a predicate that has started pass without looking at its rows,

@@ -2,7 +2,6 @@ package machine
 
 import (
 	"bytes"
-	"fmt"
 
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 )
@@ -27,20 +26,6 @@ func (c *Code) Bool(e *program.Expr) func(*State) (bool, Status) {
 		return c.junction(e)
 	case program.OpMatches:
 		return c.matches(e)
-	case program.OpPrime:
-		x := c.Number(e.Args[0])
-		return func(s *State) (bool, Status) {
-			v, status := x(s)
-			if status == OK && v.BitLen() > mostPrimeBits && v.IsInt() {
-				s.fault(ErrPrimeTooLarge)
-				return false, Undefined
-			}
-			return status == OK && v.IsPrime(), status
-		}
-	case program.OpPalindrome:
-		return onText(c.Text(e.Args[0]), isPalindrome)
-	case program.OpBalanced:
-		return onText(c.Text(e.Args[0]), isBalanced)
 	case program.OpScript:
 		return c.script(e.Script)
 	case program.OpPresent:
@@ -59,24 +44,13 @@ func (c *Code) Bool(e *program.Expr) func(*State) (bool, Status) {
 	}
 }
 
-// A test of primality takes time cubic in the length, about a second at this one.
-const mostPrimeBits = 1 << 13
-
-// ErrPrimeTooLarge is the State's error when prime is asked of too long a number.
-var ErrPrimeTooLarge = fmt.Errorf("prime takes numbers below 2^%d", mostPrimeBits)
-
 // isComparison reports whether e compares two numbers.
 func isComparison(e *program.Expr) bool {
-	return program.OpLt <= e.Op && e.Op <= program.OpNe && e.Args[0].Kind.IsNumber()
-}
-
-// orders says whether a comparison holds when its sides' difference has the signs -1, 0 and 1.
-func orders(op program.Op) [3]bool {
-	return [3]bool{op != program.OpEq, op == program.OpLe || op == program.OpEq, op == program.OpNe}
+	return e.Op.IsComparison() && e.Args[0].Kind.IsNumber()
 }
 
 func (c *Code) comparison(op program.Op, left, right *program.Expr) func(*State) (bool, Status) {
-	holds := orders(op)
+	holds := op.Orders()
 	if left.Kind == program.Textual {
 		x, y := c.Text(left), c.Text(right)
 		return func(s *State) (bool, Status) {
@@ -118,7 +92,7 @@ func (c *Code) comparison(op program.Op, left, right *program.Expr) func(*State)
 	}
 }
 
-// order indexes the result of orders, without a branch.
+// order indexes the result of Op.Orders, without a branch.
 func order(a, b int64) int {
 	var atLeast, above int
 	if a >= b {

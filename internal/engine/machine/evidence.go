@@ -57,7 +57,7 @@ func (c *Code) parts(a program.Action) []*part {
 					parts = append(parts, c.part(ref, ref))
 				}
 			}
-		case e.Op == program.OpAggregate && !e.Aggregate.Kind.IsPredicate():
+		case e.Op == program.OpAggregate && !e.Aggregate.IsPredicate():
 			id := c.aggregateBase + e.Aggregate.ID
 			parts = append(parts, &part{expr: e, rank: 2 * (1 + e.Aggregate.Scope.Depth), number: c.Number(e), place: func(s *State) Place { return s.slots[id].at }})
 		case e.Op == program.OpRef:

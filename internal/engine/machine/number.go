@@ -2,10 +2,10 @@ package machine
 
 import (
 	"errors"
-	"fmt"
 	"math"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/builtin"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 )
 
@@ -55,7 +55,10 @@ func (c *Code) small(e *program.Expr) func(*State) (int64, bool) {
 		if len(e.Args) == 1 && c.columns[e.Var.ID] != noSlot {
 			return smallElement(c.columns[e.Var.ID], c.small(e.Args[0]))
 		}
-	case program.OpNeg, program.OpAbs:
+	case program.OpNeg, program.OpCall:
+		if e.Op == program.OpCall && e.Builtin != builtin.Abs {
+			break
+		}
 		x, always := c.small(e.Args[0]), e.Op == program.OpNeg
 		return func(s *State) (int64, bool) {
 			v, ok := x(s)
@@ -170,14 +173,18 @@ func (c *Code) exact(e *program.Expr) func(*State) (num.Num, Status) {
 		return c.length(e.Args[0])
 	case program.OpFirst, program.OpLast:
 		return c.extreme(e)
-	case program.OpNeg:
-		return unary(c.exact(e.Args[0]), num.Num.Neg)
-	case program.OpAbs:
-		return unary(c.exact(e.Args[0]), num.Num.Abs)
-	case program.OpFloor:
-		return unary(c.exact(e.Args[0]), num.Num.Floor)
-	case program.OpCeil:
-		return unary(c.exact(e.Args[0]), num.Num.Ceil)
+	}
+	return c.call(e)
+}
+
+// call compiles a function or an arithmetic operator from its exact evaluation.
+func (c *Code) call(e *program.Expr) func(*State) (num.Num, Status) {
+	f := e.Function()
+	switch {
+	case f.OfString != nil:
+		return unary(c.Text(e.Args[0]), f.OfString)
+	case f.OfNumber != nil:
+		return unary(c.exact(e.Args[0]), f.OfNumber)
 	}
 	result := c.exact(e.Args[0])
 	for _, arg := range e.Args[1:] {
@@ -188,57 +195,29 @@ func (c *Code) exact(e *program.Expr) func(*State) (num.Num, Status) {
 			if aStatus|bStatus != OK {
 				return num.Num{}, aStatus.and(bStatus)
 			}
-			return s.apply(e.Op, a, b)
+			return s.outcome(f.OfNumbers(a, b))
 		}
 	}
 	return result
 }
 
-func unary(x func(*State) (num.Num, Status), apply func(num.Num) num.Num) func(*State) (num.Num, Status) {
+func unary[T any](x func(*State) (T, Status), f func(T) (num.Num, error)) func(*State) (num.Num, Status) {
 	return func(s *State) (num.Num, Status) {
 		v, status := x(s)
-		return apply(v), status
+		if status != OK {
+			return num.Num{}, status
+		}
+		return s.outcome(f(v))
 	}
 }
 
-func (s *State) apply(op program.Op, a, b num.Num) (num.Num, Status) {
-	switch op {
-	case program.OpAdd:
-		return a.Add(b), OK
-	case program.OpSub:
-		return a.Sub(b), OK
-	case program.OpMul:
-		// A let can square itself on every line.
-		if product := a.Mul(b); product.BitLen() <= 2*num.MaxBits {
-			return product, OK
-		}
-		s.fault(num.ErrTooLarge)
-	case program.OpMin:
-		return num.Min(a, b), OK
-	case program.OpMax:
-		return num.Max(a, b), OK
-	case program.OpDiv:
-		if b.Sign() != 0 {
-			return a.Quo(b), OK
-		}
-	case program.OpMod:
-		if b.Sign() != 0 {
-			return a.Mod(b), OK
-		}
-	case program.OpGCD:
-		if a.IsInt() && b.IsInt() {
-			return num.GCD(a, b), OK
-		}
-	case program.OpPow:
-		power, err := a.Pow(b)
-		if err == nil {
-			return power, OK
-		}
-		if errors.Is(err, num.ErrTooLarge) {
-			s.fault(err)
-		}
-	default:
-		panic(fmt.Sprintf("machine: operation %d is not arithmetic", op))
+// outcome takes the result of a builtin's evaluation.
+func (s *State) outcome(v num.Num, err error) (num.Num, Status) {
+	if err == nil {
+		return v, OK
+	}
+	if !errors.Is(err, num.ErrUndefined) {
+		s.fault(err)
 	}
 	return num.Num{}, Undefined
 }

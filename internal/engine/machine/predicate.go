@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
-	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/builtin"
 )
 
 // Why a row breaks a predicate.
@@ -37,7 +37,7 @@ const byteKey = math.MaxUint64
 // methods that take a row return why it breaks the predicate, and then change
 // nothing, or else "".
 type predicate struct {
-	kind    program.AggregateKind
+	kind    *builtin.Builtin
 	started bool
 
 	from, to num.Num
@@ -64,9 +64,9 @@ func (p *predicate) start(from, to num.Num) {
 	span := p.members().Clamp64()
 	most := int64(freeVertices)
 	switch p.kind {
-	case program.Permutation:
+	case builtin.Permutation:
 		most = math.MaxInt64 - 1
-	case program.Simple, program.SimpleDirected:
+	case builtin.Simple, builtin.SimpleDirected:
 		most = math.MaxInt32
 	}
 	p.direct, p.low, p.span = lowFits && highFits && span <= most, low, uint64(span)
@@ -78,7 +78,7 @@ func (p *predicate) members() num.Num { return num.Max(p.to.Sub(p.from).Add(num.
 func (p *predicate) contains(v num.Num) bool { return v.IsInt() && !v.Less(p.from) && !p.to.Less(v) }
 
 func (p *predicate) isSet() bool {
-	return !p.kind.IsGraph() || p.kind == program.Simple || p.kind == program.SimpleDirected
+	return !p.kind.Has(builtin.OverEdges) || p.kind == builtin.Simple || p.kind == builtin.SimpleDirected
 }
 
 // size counts the start as one step.
@@ -100,7 +100,7 @@ func (p *predicate) truncate(size int) {
 	}
 	rows := max(size-1, 0)
 	switch {
-	case p.kind == program.DAG:
+	case p.kind == builtin.DAG:
 		p.arcs = p.arcs[:rows]
 	case !p.isSet():
 		p.parts.truncate(rows)
@@ -164,17 +164,17 @@ func unless(ok bool, reason string) string {
 
 // addInts takes a row of one integer, which is then given twice, or of two.
 func (p *predicate) addInts(a, b int64, pair bool) string {
-	if p.kind == program.Distinct && (!pair || zigzag(a)|zigzag(b) < 1<<32) {
+	if p.kind == builtin.Distinct && (!pair || zigzag(a)|zigzag(b) < 1<<32) {
 		return unless(p.addWord(distinctWord(a, b, pair)), repeatedValue)
 	}
-	if p.kind == program.Distinct || !p.direct {
+	if p.kind == builtin.Distinct || !p.direct {
 		return p.addNumbers(num.Int(a), num.Int(b), pair)
 	}
 	u, v := uint64(a-p.low), uint64(b-p.low)
 	switch {
 	case u >= p.span || v >= p.span:
 		return outOfRange
-	case p.kind == program.Permutation:
+	case p.kind == builtin.Permutation:
 		return unless(p.addWord(u), repeatedValue)
 	case !p.isSet():
 		return p.addEdge(int32(u), int32(v))
@@ -195,9 +195,9 @@ func distinctWord(a, b int64, pair bool) uint64 {
 // memberWord is the key of an edge, or of a permutation's value, from offsets in a direct range.
 func (p *predicate) memberWord(u, v uint64) uint64 {
 	switch p.kind {
-	case program.Permutation:
+	case builtin.Permutation:
 		return u
-	case program.Simple:
+	case builtin.Simple:
 		return min(u, v)*p.span + max(u, v)
 	}
 	return u*p.span + v
@@ -206,7 +206,7 @@ func (p *predicate) memberWord(u, v uint64) uint64 {
 // addNumbers takes the rows that addInts cannot.
 func (p *predicate) addNumbers(a, b num.Num, pair bool) string {
 	switch {
-	case p.kind != program.Distinct && (!p.contains(a) || !p.contains(b)):
+	case p.kind != builtin.Distinct && (!p.contains(a) || !p.contains(b)):
 		return outOfRange
 	case !p.isSet():
 		reason := p.addEdge(p.renumber(a), p.renumber(b))
@@ -214,15 +214,15 @@ func (p *predicate) addNumbers(a, b num.Num, pair bool) string {
 			p.turnDirect()
 		}
 		return reason
-	case p.kind.IsGraph() && a.Equal(b):
+	case p.kind.Has(builtin.OverEdges) && a.Equal(b):
 		return selfLoop
-	case p.kind == program.Simple && b.Less(a):
+	case p.kind == builtin.Simple && b.Less(a):
 		a, b = b, a
 	}
 	if p.key = appendNumber(p.key[:0], a); pair {
 		p.key = appendNumber(p.key, b)
 	}
-	if p.kind.IsGraph() {
+	if p.kind.Has(builtin.OverEdges) {
 		return unless(p.addKey(p.key), repeatedEdge)
 	}
 	return unless(p.addKey(p.key), repeatedValue)
@@ -243,7 +243,7 @@ func (p *predicate) turnDirect() {
 	for i, arc := range p.arcs {
 		p.arcs[i] = [2]int32{offset(arc[0]), offset(arc[1])}
 	}
-	if p.kind == program.Bipartite {
+	if p.kind == builtin.Bipartite {
 		p.parts.rename(func(member int32) int32 { return 2*offset(member/2) + member%2 })
 	} else {
 		p.parts.rename(offset)
@@ -254,10 +254,10 @@ func (p *predicate) turnDirect() {
 func (p *predicate) addEdge(u, v int32) string {
 	switch {
 	case u == v:
-		return unless(p.kind == program.Connected, selfLoop)
-	case p.kind == program.DAG:
+		return unless(p.kind == builtin.Connected, selfLoop)
+	case p.kind == builtin.DAG:
 		p.arcs = append(p.arcs, [2]int32{u, v})
-	case p.kind == program.Bipartite:
+	case p.kind == builtin.Bipartite:
 		// Each vertex has a member for each colour.
 		p.parts.cover(2*max(u, v) + 1)
 		if p.parts.root(2*u) == p.parts.root(2*v) {
@@ -267,7 +267,7 @@ func (p *predicate) addEdge(u, v int32) string {
 		p.parts.join(2*u+1, 2*v)
 	default:
 		p.parts.cover(max(u, v))
-		return unless(p.parts.join(u, v) || p.kind == program.Connected, closesCycle)
+		return unless(p.parts.join(u, v) || p.kind == builtin.Connected, closesCycle)
 	}
 	return ""
 }
@@ -276,13 +276,13 @@ func (p *predicate) addEdge(u, v int32) string {
 func (p *predicate) holds() bool {
 	rows := num.Int(int64(p.size() - 1))
 	switch p.kind {
-	case program.Permutation:
+	case builtin.Permutation:
 		return rows.Equal(p.members())
-	case program.Tree:
+	case builtin.Tree:
 		return rows.Add(num.Int(1)).Equal(p.members())
-	case program.Connected:
+	case builtin.Connected:
 		return !rows.Add(num.Int(1)).Less(p.members())
-	case program.DAG:
+	case builtin.DAG:
 		_, cyclic := vertexOnCycle(p.arcs)
 		return !cyclic
 	}
@@ -293,9 +293,9 @@ func (p *predicate) holds() bool {
 func (p *predicate) lack() string {
 	rows := num.Int(int64(p.size() - 1))
 	switch {
-	case p.kind == program.Permutation:
+	case p.kind == builtin.Permutation:
 		return fmt.Sprintf("it has %v of the %v values", rows, p.members())
-	case p.kind == program.DAG:
+	case p.kind == builtin.DAG:
 		id, _ := vertexOnCycle(p.arcs)
 		vertex := num.Int(p.low + int64(id))
 		if !p.direct {

@@ -3,7 +3,7 @@ package machine
 import (
 	"math"
 
-	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/builtin"
 )
 
 // batchRows is how many rows a predicate looks up together.
@@ -14,9 +14,9 @@ func (p *predicate) addAll(first, last []int64, pair bool) int {
 	for done := 0; done < len(first); {
 		end := min(len(first), done+batchRows)
 		switch {
-		case p.kind == program.Distinct || p.direct && p.isSet():
+		case p.kind == builtin.Distinct || p.direct && p.isSet():
 			done += p.addWords(first[done:end], last[done:end], pair)
-		case p.direct && (p.kind == program.Tree || p.kind == program.Forest || p.kind == program.Connected):
+		case p.direct && (p.kind == builtin.Tree || p.kind == builtin.Forest || p.kind == builtin.Connected):
 			done += p.addJoins(first[done:end], last[done:end])
 		}
 		for ; done < end; done++ {
@@ -39,7 +39,7 @@ func (p *predicate) inRange(first, last []int64) ([]int64, []int64) {
 
 // addWords takes rows for as long as they are plain and new.
 func (p *predicate) addWords(first, last []int64, pair bool) int {
-	if p.kind != program.Distinct {
+	if p.kind != builtin.Distinct {
 		first, last = p.inRange(first, last)
 	} else if pair {
 		first, last = sameLength(first[:allWithin(first, math.MinInt32+1, math.MaxInt32)], last[:allWithin(last, math.MinInt32, math.MaxInt32)])
@@ -50,7 +50,7 @@ func (p *predicate) addWords(first, last []int64, pair bool) int {
 	words := room[:len(first)]
 	for i, a := range first {
 		b := last[i]
-		if p.kind == program.Distinct {
+		if p.kind == builtin.Distinct {
 			words[i] = distinctWord(a, b, pair)
 		} else if words[i] = p.memberWord(uint64(a-p.low), uint64(b-p.low)); a == b && pair {
 			words = words[:i]
@@ -65,7 +65,7 @@ func (p *predicate) addWords(first, last []int64, pair bool) int {
 // addJoins takes edges for as long as they are in range and close no cycle that is forbidden.
 func (p *predicate) addJoins(first, last []int64) int {
 	first, last = p.inRange(first, last)
-	if uint64(p.parts.joins)+1 == p.span && p.kind == program.Connected {
+	if uint64(p.parts.joins)+1 == p.span && p.kind == builtin.Connected {
 		return len(first)
 	}
 	var room [2 * batchRows]int32
@@ -77,7 +77,7 @@ func (p *predicate) addJoins(first, last []int64) int {
 	p.parts.cover(highest)
 	p.parts.climb(ends)
 	for i := range first {
-		if !p.parts.join(ends[2*i], ends[2*i+1]) && p.kind != program.Connected {
+		if !p.parts.join(ends[2*i], ends[2*i+1]) && p.kind != builtin.Connected {
 			return i
 		}
 	}

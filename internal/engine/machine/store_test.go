@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/builtin"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 )
 
@@ -92,15 +93,18 @@ func (c *column) get(subs [2]int64) (num.Num, bool) {
 // whether its range is small, too large for arrays, or beyond int64.
 func TestPredicatesAgreeAcrossRangesAndUndo(t *testing.T) {
 	const vertices = 7
-	for kind := program.Distinct; kind <= program.DAG; kind++ {
-		random := rand.New(rand.NewPCG(3, uint64(kind)))
-		pair := kind != program.Permutation
+	for _, kind := range builtin.All() {
+		if !kind.Is(builtin.Predicate) {
+			continue
+		}
+		random := rand.New(rand.NewPCG(3, 3))
+		pair := kind != builtin.Permutation
 		replay := func(to num.Num, rows [][2]int64) *predicate {
 			p := &predicate{kind: kind}
 			p.start(num.Int(-2), to)
 			for _, row := range rows {
 				if reason := p.addInts(row[0], row[1], pair); reason != "" {
-					t.Fatalf("kind %d: replaying %v up to %v: %s", kind, rows, to, reason)
+					t.Fatalf("%v: replaying %v up to %v: %s", kind, rows, to, reason)
 				}
 			}
 			return p
@@ -116,13 +120,13 @@ func TestPredicatesAgreeAcrossRangesAndUndo(t *testing.T) {
 				}
 				size, want := p.size(), replay(num.Int(vertices-3), rows).addInts(row[0], row[1], pair)
 				if got := p.addInts(row[0], row[1], pair); got != want {
-					t.Fatalf("kind %d up to %v: %v after %v: got %q, want %q", kind, to, row, rows, got, want)
+					t.Fatalf("%v up to %v: %v after %v: got %q, want %q", kind, to, row, rows, got, want)
 				}
 				if want == "" {
 					rows, sizes = append(rows, row), append(sizes, size)
 				}
 				if p.holds() != replay(to, rows).holds() {
-					t.Fatalf("kind %d up to %v: holds differs after %v", kind, to, rows)
+					t.Fatalf("%v up to %v: holds differs after %v", kind, to, rows)
 				}
 				if len(rows) > 0 && random.IntN(5) == 0 {
 					back := random.IntN(len(rows))
@@ -136,7 +140,7 @@ func TestPredicatesAgreeAcrossRangesAndUndo(t *testing.T) {
 
 func TestLargeGraphsTurnDirectUnnoticed(t *testing.T) {
 	const last, named = freeVertices + 5, 2 * freeVertices / vertexDensity
-	for _, kind := range []program.AggregateKind{program.Forest, program.Bipartite, program.DAG} {
+	for _, kind := range []*builtin.Builtin{builtin.Forest, builtin.Bipartite, builtin.DAG} {
 		random := rand.New(rand.NewPCG(4, 4))
 		turning, renumbered := &predicate{kind: kind}, &predicate{kind: kind}
 		turning.start(num.Int(5), num.Int(last))

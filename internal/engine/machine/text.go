@@ -49,38 +49,6 @@ func (c *Code) Text(e *program.Expr) func(*State) ([]byte, Status) {
 	return func(*State) ([]byte, Status) { return text, OK }
 }
 
-func onText(x func(*State) ([]byte, Status), holds func([]byte) bool) func(*State) (bool, Status) {
-	return func(s *State) (bool, Status) {
-		text, status := x(s)
-		return holds(text), status
-	}
-}
-
-func isPalindrome(text []byte) bool {
-	for i := range len(text) / 2 {
-		if text[i] != text[len(text)-1-i] {
-			return false
-		}
-	}
-	return true
-}
-
-func isBalanced(text []byte) bool {
-	due := make([]byte, 0, 64)
-	for _, b := range text {
-		switch b {
-		case '(', '[', '{':
-			due = append(due, ")]}"[strings.IndexByte("([{", b)])
-		case ')', ']', '}':
-			if len(due) == 0 || due[len(due)-1] != b {
-				return false
-			}
-			due = due[:len(due)-1]
-		}
-	}
-	return len(due) == 0
-}
-
 // Pattern is a compiled set of strings.
 type Pattern struct {
 	Classes []Class
@@ -177,7 +145,10 @@ func (p *Pattern) Prefixes(text []byte, counts, spans []Span) []Span {
 func (c *Code) matches(e *program.Expr) func(*State) (bool, Status) {
 	x, p := c.Text(e.Args[0]), c.Pattern(e.Pattern)
 	if p.Regex != nil {
-		return onText(x, func(text []byte) bool { return p.Regex().Match(text) })
+		return func(s *State) (bool, Status) {
+			text, status := x(s)
+			return p.Regex().Match(text), status
+		}
 	}
 	return func(s *State) (bool, Status) {
 		var countRoom, spanRoom [8]Span

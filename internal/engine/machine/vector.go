@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/builtin"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 )
 
@@ -48,14 +49,14 @@ func (r *Rows) addFilter(check *program.Check) bool {
 	for side, operand := range e.Args {
 		if limit := e.Args[1-side]; e.Op != program.OpNe && r.isFixed(limit) {
 			equal, strict := e.Op == program.OpEq, e.Op == program.OpLt
-			if operand.Op == program.OpAbs && side == 0 && !equal {
+			if operand.Builtin == builtin.Abs && side == 0 && !equal {
 				operand = operand.Args[0]
 				r.addBound(operand, rangeBound{r.code.Number(program.Apply(program.OpNeg, limit)), true, false, strict})
 			}
 			return r.addBound(operand, rangeBound{r.code.Number(limit), equal || side == 1, equal || side == 0, strict})
 		}
 	}
-	x, y, holds := r.vector(e.Args[0], true), r.vector(e.Args[1], true), orders(e.Op)
+	x, y, holds := r.vector(e.Args[0], true), r.vector(e.Args[1], true), e.Op.Orders()
 	if x == nil || y == nil {
 		return false
 	}
@@ -154,10 +155,10 @@ func (r *Rows) vector(e *program.Expr, lagging bool) vector {
 		return r.columnVector(e, lagging)
 	case e.Op == program.OpNeg:
 		return r.vector(program.Apply(program.OpSub, program.Int(0), e.Args[0]), lagging)
-	case e.Op == program.OpAbs:
-		return r.vector(program.Apply(program.OpMax, e.Args[0], program.Apply(program.OpNeg, e.Args[0])), lagging)
-	case len(e.Args) == 2 && slices.Contains([]program.Op{program.OpAdd, program.OpSub, program.OpMul, program.OpMod, program.OpMin, program.OpMax}, e.Op):
-		return r.arithmetic(e.Op, r.vector(e.Args[0], lagging), r.vector(e.Args[1], lagging))
+	case e.Builtin == builtin.Abs:
+		return r.vector(program.CallOf(builtin.Max, e.Args[0], program.Apply(program.OpNeg, e.Args[0])), lagging)
+	case len(e.Args) == 2 && slices.Contains([]*builtin.Builtin{builtin.Add, builtin.Subtract, builtin.Multiply, builtin.Remainder, builtin.Min, builtin.Max}, e.Function()):
+		return r.arithmetic(e, r.vector(e.Args[0], lagging), r.vector(e.Args[1], lagging))
 	}
 	return nil
 }
@@ -203,11 +204,11 @@ func (r *Rows) columnVector(e *program.Expr, lagging bool) vector {
 	return func(b *batch) []int64 { return b.columns[k][b.from-lag : b.to-lag] }
 }
 
-func (r *Rows) arithmetic(op program.Op, x, y vector) vector {
+func (r *Rows) arithmetic(e *program.Expr, x, y vector) vector {
 	if x == nil || y == nil {
 		return nil
 	}
-	room := r.scratch()
+	room, op, isMin := r.scratch(), e.Op, e.Builtin == builtin.Min
 	return func(b *batch) []int64 {
 		left, right := sameLength(x(b), y(b))
 		out := room(b)[:len(left)]
@@ -218,10 +219,10 @@ func (r *Rows) arithmetic(op program.Op, x, y vector) vector {
 				out[i], ok = num.Add64(v, right[i])
 			case program.OpSub:
 				out[i], ok = num.Sub64(v, right[i])
-			case program.OpMin:
-				out[i] = min(v, right[i])
-			case program.OpMax:
-				out[i] = max(v, right[i])
+			case program.OpCall:
+				if out[i] = max(v, right[i]); isMin {
+					out[i] = min(v, right[i])
+				}
 			default:
 				out[i], ok = apply64(op, v, right[i])
 			}
@@ -234,15 +235,16 @@ func (r *Rows) arithmetic(op program.Op, x, y vector) vector {
 }
 
 func (r *Rows) addFeed(a *program.Feed) bool {
-	if a.Cond != nil || len(a.Args) > 2 {
+	folds := []*builtin.Builtin{builtin.Sum, builtin.Min, builtin.Max, builtin.GCD}
+	if a.Cond != nil || len(a.Args) > 2 || !a.Aggregate.IsPredicate() && !slices.Contains(folds, a.Aggregate.Builtin) {
 		return false
 	}
-	id, kind, pair := r.code.aggregateBase+a.Aggregate.ID, a.Aggregate.Kind, len(a.Args) == 2
+	id, kind, pair := r.code.aggregateBase+a.Aggregate.ID, a.Aggregate.Builtin, len(a.Args) == 2
 	x, y := r.vector(a.Args[0], false), r.vector(a.Args[len(a.Args)-1], false)
 	if x == nil || y == nil {
 		return false
 	}
-	extreme, column := kind == program.Min || kind == program.Max, len(r.reads)-1
+	extreme, column := kind == builtin.Min || kind == builtin.Max, len(r.reads)-1
 	r.extremes = r.extremes || extreme
 	r.feeds = append(r.feeds, func(b *batch) int {
 		s := b.state
@@ -257,7 +259,7 @@ func (r *Rows) addFeed(a *program.Feed) bool {
 		switch {
 		case len(first) == 0 || s.slots[id].status == Undefined:
 			return b.from
-		case kind.IsPredicate():
+		case kind.Is(builtin.Predicate):
 			return b.from + s.predicate(id).addAll(first, last, pair)
 		}
 		v := foldAll(kind, first)
@@ -270,14 +272,14 @@ func (r *Rows) addFeed(a *program.Feed) bool {
 	return true
 }
 
-func foldAll(kind program.AggregateKind, values []int64) num.Num {
+func foldAll(kind *builtin.Builtin, values []int64) num.Num {
 	var result num.Num
 	switch kind {
-	case program.Min:
+	case builtin.Min:
 		return num.Int(slices.Min(values))
-	case program.Max:
+	case builtin.Max:
 		return num.Int(slices.Max(values))
-	case program.GCD:
+	case builtin.GCD:
 		for _, v := range values {
 			result = num.GCD(result, num.Int(v))
 		}

@@ -59,7 +59,7 @@ func (m *matcher) failsSoon(pc int) bool {
 	m.pc, m.probing = pc, true
 	for range longest {
 		in := &m.instructions[m.pc]
-		if failed || in.op == opChoice || in.op > opClose && in.op != opPass {
+		if failed || !in.op.runsStraight() {
 			break
 		}
 		m.pc++

@@ -32,6 +32,15 @@ const (
 	opEnd
 )
 
+// runsStraight reports whether op neither guesses nor starts or ends a loop or a rule.
+func (op opcode) runsStraight() bool {
+	switch op {
+	case opText, opNewline, opGap, opRead, opAction, opIf, opOpen, opClose, opPass:
+		return true
+	}
+	return false
+}
+
 type instruction struct {
 	op   opcode
 	node program.Node

@@ -7,6 +7,7 @@ import (
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/machine"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/builtin"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/script"
 )
@@ -122,7 +123,7 @@ func (m *matcher) match() error {
 func (m *matcher) checkState() {
 	switch err := m.state.Err(); {
 	case err == nil:
-	case errors.Is(err, script.ErrBudget), errors.Is(err, num.ErrTooLarge), errors.Is(err, machine.ErrPrimeTooLarge):
+	case errors.Is(err, script.ErrBudget), errors.Is(err, num.ErrTooLarge), errors.Is(err, builtin.ErrPrimeTooLarge):
 		m.giveUp(err.Error())
 	default:
 		m.abort(err)

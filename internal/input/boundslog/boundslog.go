@@ -15,6 +15,7 @@ import (
 	"github.com/ccfg-lang/ccfg-go/internal/base/diag"
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/match"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/builtin"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 )
 
@@ -102,7 +103,7 @@ func (l *Log) entryOf(x *program.Expr) *entry {
 
 func (l *Log) compare(test *program.Expr, values [2]num.Num) {
 	strict := test.Op == program.OpLt
-	if x := test.Args[0]; x.Op == program.OpAbs && test.Op != program.OpEq {
+	if x := test.Args[0]; x.Builtin == builtin.Abs && test.Op != program.OpEq {
 		if e := l.entryOf(x.Args[0]); e != nil && e.latest.Abs().Equal(values[0]) {
 			e.bound(low, e.latest, values[1].Neg(), strict)
 			e.bound(high, e.latest, values[1], strict)

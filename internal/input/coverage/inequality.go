@@ -37,7 +37,7 @@ func InequalityOf(atom *program.Atom) (q Inequality, ok bool) {
 	if !ok || len(chain.Ops) != 1 {
 		return q, false
 	}
-	q.Strict, q.Whole = test.Op == program.OpLt, max(test.Args[0].Kind, test.Args[1].Kind) == program.Whole
+	q.Strict, q.Whole = test.Op == program.OpLt, test.Args[0].Kind.Or(test.Args[1].Kind) == program.Whole
 	q.subject, q.limit, q.upper = chain.Operands[0], chain.Operands[1], true
 	if chain.Ops[0] == syntax.Gt || chain.Ops[0] == syntax.Ge {
 		q.subject, q.limit = q.limit, q.subject

@@ -5,6 +5,7 @@ import (
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/match"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/builtin"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 )
 
@@ -73,28 +74,20 @@ func (v *env) number(e *program.Expr) (value num.Num, known bool) {
 		}
 		return value, isPlainSum(e.Aggregate)
 	}
-	if !e.Kind.IsNumber() || len(e.Args) == 0 {
+	f := e.Function()
+	if f == nil || f.Takes != builtin.Number || f == builtin.Remainder || f == builtin.GCD {
 		return value, false
 	}
-	value, known = v.number(e.Args[0])
-	for _, arg := range e.Args[1:] {
-		next, ok := v.number(arg)
-		if !known || !ok {
+	var room [2]num.Num
+	args := room[:0]
+	for _, arg := range e.Args {
+		if value, known = v.number(arg); !known {
 			return value, false
 		}
-		value, known = combine(e.Op, value, next)
+		args = append(args, value)
 	}
-	switch e.Op {
-	case program.OpNeg:
-		value = value.Neg()
-	case program.OpAbs:
-		value = value.Abs()
-	case program.OpFloor:
-		value = value.Floor()
-	case program.OpCeil:
-		value = value.Ceil()
-	}
-	return value, known
+	value, err := f.Apply(args)
+	return value, err == nil
 }
 
 // truth evaluates a condition that is one comparison, or is built of them.
@@ -112,7 +105,7 @@ func (v *env) truth(e *program.Expr) (holds, known bool) {
 		return holds, known
 	case program.OpLt, program.OpLe, program.OpEq, program.OpNe:
 		order, known := v.compare(e.Args[0], e.Args[1])
-		return order < 0 && e.Op != program.OpEq || order == 0 && (e.Op == program.OpLe || e.Op == program.OpEq) || order > 0 && e.Op == program.OpNe, known
+		return e.Op.Orders()[order+1], known
 	}
 	return false, false
 }
@@ -133,27 +126,4 @@ func (v *env) text(e *program.Expr) (string, bool) {
 		return v.step(e).Text, true
 	}
 	return e.Text, e.Op == program.OpString
-}
-
-func combine(op program.Op, x, y num.Num) (num.Num, bool) {
-	switch op {
-	case program.OpAdd:
-		return x.Add(y), true
-	case program.OpSub:
-		return x.Sub(y), true
-	case program.OpMul:
-		return x.Mul(y), true
-	case program.OpMin:
-		return num.Min(x, y), true
-	case program.OpMax:
-		return num.Max(x, y), true
-	case program.OpPow:
-		power, err := x.Pow(y)
-		return power, err == nil
-	case program.OpDiv:
-		if y.Sign() != 0 {
-			return x.Quo(y), true
-		}
-	}
-	return x, false
 }

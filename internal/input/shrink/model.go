@@ -5,6 +5,7 @@ import (
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/bounds"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/builtin"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 )
 
@@ -181,7 +182,7 @@ func shifted(e *program.Expr) (v *program.Var, offset int64) {
 }
 
 func isPlainSum(a *program.Aggregate) bool {
-	return a.Kind == program.Sum && a.Outer == nil && len(a.Terms) == 1 && a.Terms[0].Cond == nil && variable(a.Terms[0].Args[0]) != nil
+	return a.Builtin == builtin.Sum && a.Outer == nil && len(a.Terms) == 1 && a.Terms[0].Cond == nil && variable(a.Terms[0].Args[0]) != nil
 }
 
 func (m *model) noteAggregate(a *program.Aggregate) {
@@ -203,9 +204,9 @@ func (m *model) noteAggregate(a *program.Aggregate) {
 		}
 		switch f := m.of(count); {
 		case ends == nil:
-		case a.Kind == program.Permutation && len(a.Terms) == 1 && a.Outer == nil:
+		case a.Builtin == builtin.Permutation && len(a.Terms) == 1 && a.Outer == nil:
 			m.of(ends[0]).permutes = true
-		case a.Kind.IsGraph():
+		case a.IsGraph():
 			for _, v := range ends {
 				m.of(v).isEnd = true
 			}
@@ -215,8 +216,8 @@ func (m *model) noteAggregate(a *program.Aggregate) {
 					f.graph.v = ends[1]
 				}
 			}
-			f.graph.unique = f.graph.unique || a.Kind == program.Simple || a.Kind == program.SimpleDirected || a.Kind == program.Forest
-			f.graph.directed = f.graph.directed || a.Kind == program.SimpleDirected
+			f.graph.unique = f.graph.unique || a.Builtin.Has(builtin.SimpleEdges|builtin.SimpleArcs) || a.Builtin == builtin.Forest
+			f.graph.directed = f.graph.directed || a.Builtin.Has(builtin.SimpleArcs)
 		}
 	}
 }
@@ -224,10 +225,10 @@ func (m *model) noteAggregate(a *program.Aggregate) {
 func (m *model) noteAtom(atom *program.Atom) {
 	test := atom.Test
 	switch test.Op {
-	case program.OpPalindrome, program.OpBalanced:
+	case program.OpCall:
 		if v := variable(test.Args[0]); v != nil {
-			m.of(v).palindrome = m.of(v).palindrome || test.Op == program.OpPalindrome
-			m.of(v).balanced = m.of(v).balanced || test.Op == program.OpBalanced
+			m.of(v).palindrome = m.of(v).palindrome || test.Builtin == builtin.Palindrome
+			m.of(v).balanced = m.of(v).balanced || test.Builtin == builtin.Balanced
 		}
 	case program.OpIn:
 		if v := variable(test.Args[0]); v != nil {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/builtin"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 )
 
@@ -146,7 +147,7 @@ func (in instance) guard() *node {
 func (in instance) state() {
 	guard := in.guard()
 	in.relateIf(guard, in.node(in.test))
-	if guard == nil && in.test.Op >= program.OpLt && in.test.Op <= program.OpNe {
+	if guard == nil && in.test.Op.IsComparison() {
 		in.subscriptsInRange()
 	}
 	s := in.pin
@@ -183,8 +184,8 @@ func (in instance) state() {
 		s.Splits = append(s.Splits, split)
 	case program.OpIn:
 		in.noteMembers(s, guard)
-	case program.OpPrime:
-		s.Prime = s.Prime || guard == nil && in.local(in.test.Args[0]) == s
+	case program.OpCall:
+		s.Prime = s.Prime || in.test.Builtin == builtin.Prime && guard == nil && in.local(in.test.Args[0]) == s
 	}
 }
 
@@ -278,7 +279,7 @@ func period(d program.Linear, x, modulus *program.Expr) *program.Expr {
 	case modulus.Op == program.OpNumber && modulus.Num.IsInt():
 		return program.Number(modulus.Num.Quo(num.GCD(modulus.Num, factor)))
 	}
-	return program.Apply(program.OpDiv, modulus, program.Apply(program.OpGCD, modulus, program.Number(factor)))
+	return program.Apply(program.OpDiv, modulus, program.CallOf(builtin.GCD, modulus, program.Number(factor)))
 }
 
 // noteSumCongruence recognises (sum + rest) % modulus = residue.
@@ -347,23 +348,24 @@ func (in instance) noteTrait(s *Site, guard *node) {
 			test = program.Apply(program.OpIn, test.Args...)
 		}
 	}
-	if !slices.Contains([]program.Op{program.OpIn, program.OpMatches, program.OpPalindrome, program.OpBalanced}, test.Op) || !isOwn(test.Args[0]) {
+	isShape := test.Builtin == builtin.Palindrome || test.Builtin == builtin.Balanced
+	if test.Op != program.OpIn && test.Op != program.OpMatches && !isShape || !isOwn(test.Args[0]) {
 		return
 	}
 	s.Traits = append(s.Traits, Trait{in.term(guard), test})
-	switch test.Op {
-	case program.OpMatches:
+	switch {
+	case test.Op == program.OpMatches:
 		for _, bound := range in.lengths(leaf(s.Q), test.Pattern) {
 			in.relateIf(guard, bound)
 		}
-	case program.OpIn:
+	case test.Op == program.OpIn:
 		in.relateIf(guard, in.equalities(opOr, len(test.Args)-1, func(i int) (x, y *program.Expr) {
 			if other := test.Args[i+1]; other.Op == program.OpString {
 				return program.Apply(program.OpLen, test.Args[0]), program.Int(int64(len(other.Text)))
 			}
 			return program.Apply(program.OpLen, test.Args[0]), program.Apply(program.OpLen, test.Args[i+1])
 		}))
-	case program.OpBalanced:
+	case test.Builtin == builtin.Balanced:
 		all := letters(s.Var.Pattern)
 		if len(all) > 0 && !slices.ContainsFunc(all, func(c string) bool { return !slices.Contains([]string{"(", ")", "[", "]", "{", "}"}, c) }) {
 			in.relateIf(guard, apply(opEqual, apply(opMod, leaf(s.Q), integer(2)), integer(0)))

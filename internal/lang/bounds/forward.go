@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/builtin"
 )
 
 // value is what a node can be. It is void if the node reads something that may
@@ -63,7 +64,7 @@ func (b *Box) forward(t *Term) *value {
 		default:
 			x, y := &values[n.a], &values[max(n.b, n.a)]
 			v.Interval, v.void = b.operate(n, &x.Interval, &y.Interval), x.void || y.void
-			if v.void && n.op >= opLess {
+			if v.void && n.isCondition() {
 				v.Interval = perhaps
 			}
 		}
@@ -127,6 +128,8 @@ func (b *Box) operate(n *node, x, y *Interval) Interval {
 	case opPrime:
 		prime := x.IsPoint() && x.Lo.IsPrime()
 		return truth(prime, x.IsPoint() || x.Hi.Less(num.Int(2)))
+	case opCall:
+		return evaluate(n.function, *x, *y)
 	}
 	if x.IsEmpty() || y.IsEmpty() {
 		return everything
@@ -160,6 +163,19 @@ func (b *Box) operate(n *node, x, y *Interval) Interval {
 		return Interval{Hi: countStrings(n, *x)}
 	}
 	return b.spelled(*x)
+}
+
+// evaluate gives the exact value of a function whose arguments are known. One that has one argument ignores y.
+func evaluate(f *builtin.Builtin, x, y Interval) Interval {
+	if x.IsPoint() && y.IsPoint() && x.IsFinite() && y.IsFinite() {
+		if v, err := f.Apply([]num.Num{x.Lo, y.Lo}); err == nil {
+			return Point(v)
+		}
+	}
+	if f.Gives == builtin.Condition {
+		return perhaps
+	}
+	return everything
 }
 
 func commonDivisor(x, y Interval) Interval {

@@ -5,10 +5,11 @@ import (
 	"slices"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/builtin"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 )
 
-// predicate counts the rows of a distinct, a permutation or a graph.
+// predicate counts the rows of one.
 func (b *builder) predicate(atom *program.Atom, feeds []*Feed, home *Region) {
 	a, source := atom.Test.Aggregate, &Source{atom.Pos, atom.Text}
 	// A predicate is skipped with the branch that holds its loop, so it lives in that branch.
@@ -29,10 +30,10 @@ func (b *builder) predicate(atom *program.Atom, feeds []*Feed, home *Region) {
 	guard := t.node(atom.Cond.Substitute(feeds[0].outer))
 	from, to := t.node(a.From.Substitute(feeds[0].outer)), t.node(a.To.Substitute(feeds[0].outer))
 	for _, known := range b.Tallies {
-		if known.Predicates != nil && a.Kind.IsGraph() && known.Aggregate.Kind.IsGraph() && known.Home == home &&
+		if known.Predicates != nil && a.IsGraph() && known.Aggregate.IsGraph() && known.Home == home &&
 			b.alike(guard, known.guard) && b.alike(from, known.from) && b.alike(to, known.to) && slices.EqualFunc(feeds, known.Feeds, b.sameEdges) {
 			known.Predicates, known.sources = append(known.Predicates, a), append(known.sources, source)
-			if isDirected(a.Kind) {
+			if a.Builtin.Has(builtin.Directed) {
 				for i, f := range feeds {
 					known.Feeds[i].Args, known.Feeds[i].args = f.Args, f.args
 				}
@@ -44,10 +45,6 @@ func (b *builder) predicate(atom *program.Atom, feeds []*Feed, home *Region) {
 	tally.Predicates, tally.sources, tally.sure = []*program.Aggregate{a}, []*Source{source}, len(places) == 1
 	tally.guard, tally.from, tally.to = guard, from, to
 	tally.Guard, tally.From, tally.To = b.term(guard), b.term(from), b.term(to)
-}
-
-func isDirected(kind program.AggregateKind) bool {
-	return kind == program.DAG || kind == program.SimpleDirected
 }
 
 func (b *builder) alike(x, y *node) bool {
@@ -89,15 +86,15 @@ func (b *builder) limits() {
 	for _, t := range b.Tallies {
 		for i, a := range t.Predicates {
 			l := limiter{b, t, t.sources[i]}
-			switch a.Kind {
-			case program.Distinct:
-				l.distinct()
-			case program.Permutation:
+			if a.Builtin.Has(builtin.CoversRange) {
 				l.atMost(l.vertices(), "values")
 				l.atLeast(l.vertices(), "values")
+			}
+			if a.Builtin.Has(builtin.NoRepeats) {
 				l.distinct()
-			default:
-				l.graph(a.Kind)
+			}
+			if a.IsGraph() {
+				l.graph(a.Builtin)
 			}
 		}
 	}
@@ -136,13 +133,13 @@ func pairs(n *node) *node {
 	return apply(opDiv, apply(opMul, n, apply(opMax, apply(opSub, n, integer(1)), integer(0))), integer(2))
 }
 
-func (l limiter) graph(kind program.AggregateKind) {
+func (l limiter) graph(b *builtin.Builtin) {
 	t, n := l.tally, l.vertices()
 	spanning := apply(opMax, apply(opSub, n, integer(1)), integer(0))
-	if kind == program.Tree || kind == program.Connected {
+	if b.Has(builtin.Spanning) {
 		l.atLeast(spanning, "edges")
 	}
-	if f := t.Feeds[0]; kind == program.DAG && (len(t.Feeds) > 1 || f.Args[0].Site == nil || f.Args[1].Site == nil) {
+	if f := t.Feeds[0]; b.Has(builtin.NoDirectedCycles) && (len(t.Feeds) > 1 || f.Args[0].Site == nil || f.Args[1].Site == nil) {
 		t.Direction = l.quantity(t.Home, Interval{one.Neg(), one})
 		for _, f := range t.Feeds {
 			for k, sign := range [...]int64{1, -1} {
@@ -151,20 +148,20 @@ func (l limiter) graph(kind program.AggregateKind) {
 			}
 		}
 	}
-	switch kind {
-	case program.Tree, program.Forest:
+	switch {
+	case b.Has(builtin.NoCycles):
 		l.atMost(spanning, "edges")
-	case program.Bipartite, program.DAG:
+	case b.Has(builtin.NoOddCycles | builtin.NoDirectedCycles):
 		endless := &node{op: opConstant, constant: natural}
 		l.atMost(apply(opChoose, apply(opAtMost, integer(2), n), endless, integer(0)), "edges")
-	case program.Simple, program.SimpleDirected:
+	case b.Has(builtin.SimpleEdges | builtin.SimpleArcs):
 		most := pairs(n)
-		if t.Has(program.Bipartite) {
+		if t.Has(builtin.NoOddCycles) {
 			most = apply(opFloor, apply(opDiv, apply(opPow, n, integer(2)), integer(4)))
 		}
 		f := t.Feeds[0]
-		oneWay := t.Has(program.DAG) || len(t.Feeds) == 1 && !f.Args[0].Index && !f.Args[1].Index && f.Ordered() != 0
-		if kind == program.SimpleDirected && !oneWay {
+		oneWay := t.Has(builtin.NoDirectedCycles) || len(t.Feeds) == 1 && !f.Args[0].Index && !f.Args[1].Index && f.Ordered() != 0
+		if b.Has(builtin.SimpleArcs) && !oneWay {
 			most = apply(opMul, most, integer(2))
 		}
 		l.atMost(most, "edges")

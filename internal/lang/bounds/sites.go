@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/builtin"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/regexgen"
 )
@@ -179,7 +180,7 @@ func (b *builder) markSizes() {
 		}
 	}
 	for _, t := range b.Tallies {
-		t.IsSize = t.Kind == Printed || t.Aggregate.Kind == program.Sum && b.isSize(&program.Expr{Op: program.OpAggregate, Aggregate: t.Aggregate})
+		t.IsSize = t.Kind == Printed || t.Aggregate.Builtin == builtin.Sum && b.isSize(&program.Expr{Op: program.OpAggregate, Aggregate: t.Aggregate})
 	}
 	for _, r := range b.regions {
 		for _, rel := range r.relations {
@@ -191,7 +192,7 @@ func (b *builder) markSizes() {
 // isSize reports whether e is a size, or a sum of something that holds one.
 func (b *builder) isSize(e *program.Expr) bool {
 	if e.Op == program.OpAggregate {
-		return e.Aggregate.Kind == program.Sum && slices.ContainsFunc(e.Aggregate.Terms, func(t *program.Term) bool { return t.Args[0].Has(b.isSize) })
+		return e.Aggregate.Builtin == builtin.Sum && slices.ContainsFunc(e.Aggregate.Terms, func(t *program.Term) bool { return t.Args[0].Has(b.isSize) })
 	}
 	if e.Op == program.OpRef && e.Var.Type == program.Integer {
 		return slices.ContainsFunc(b.sitesOf[e.Var], func(s *Site) bool { return s.IsSize })

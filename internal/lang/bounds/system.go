@@ -219,6 +219,9 @@ const (
 	Hidden                    // not printed: an open count, or the value of an aggregate
 )
 
+// IsNumberOrSymbol reports whether the quantity is the whole of a printed value.
+func (k SiteKind) IsNumberOrSymbol() bool { return k == Number || k == Symbol }
+
 // Site is a place in the layout that yields one quantity.
 type Site struct {
 	ID     int
@@ -271,7 +274,7 @@ type Trend struct {
 }
 
 // Trait is something that a string must be where Guard holds. Test is the atom:
-// OpMatches, OpPalindrome, OpBalanced, or OpIn for one of its other operands.
+// OpMatches, a call of palindrome or balanced, or OpIn for one of its other operands.
 type Trait struct {
 	Guard *Term
 	Test  *program.Expr

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/builtin"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 )
 
@@ -46,9 +47,9 @@ type Tally struct {
 	sure bool
 }
 
-// Has reports whether one of the tally's predicates is of one of these kinds.
-func (t *Tally) Has(kinds ...program.AggregateKind) bool {
-	return slices.ContainsFunc(t.Predicates, func(a *program.Aggregate) bool { return slices.Contains(kinds, a.Kind) })
+// Has reports whether one of the tally's predicates has one of these traits.
+func (t *Tally) Has(traits builtin.Trait) bool {
+	return slices.ContainsFunc(t.Predicates, func(a *program.Aggregate) bool { return a.Builtin.Has(traits) })
 }
 
 // Part is what one loop adds to a tally: Whole in all, and Each in a pass.
@@ -88,7 +89,7 @@ type Value struct {
 func (b *builder) aggregates() {
 	for _, a := range b.program.Aggregates {
 		var atom *program.Atom
-		if a.Kind.IsPredicate() {
+		if a.IsPredicate() {
 			i := slices.IndexFunc(b.program.Atoms, func(atom *program.Atom) bool { return atom.Test.Aggregate == a })
 			if i < 0 {
 				continue
@@ -175,7 +176,7 @@ func (b *builder) describe(part *Part, l *Loop, addends []*node) {
 	}
 	if len(sum.nodes) == 1 {
 		part.Site = s
-	} else if part.Tally.Aggregate != nil && part.Tally.Aggregate.Kind == program.Count && len(addends) == 1 {
+	} else if part.Tally.Aggregate != nil && part.Tally.Aggregate.Builtin == builtin.Count && len(addends) == 1 {
 		part.Match = s
 	}
 }
@@ -186,18 +187,19 @@ func (b *builder) numeric(a *program.Aggregate, feeds []*Feed, home *Region) {
 		grain = commonGrain(grain, f.args[0].grain)
 	}
 	v := &Value{Aggregate: a, Scale: num.Int(grain), Rows: -1, region: home}
+	isExtremum := a.Builtin == builtin.Min || a.Builtin == builtin.Max || a.Builtin == builtin.GCD
 	switch {
-	case feeds == nil || grain == 0:
+	case feeds == nil || grain == 0 || !a.Builtin.Has(builtin.Additive) && !isExtremum:
 		starts := b.starts[a]
 		if len(starts) != 1 || starts[0] == nil || len(a.Outer) > 0 {
 			return
 		}
 		v.region, v.Scale, v.Q = starts[0], one, b.quantity(starts[0], everything)
 		b.quantities[v.Q].fraction = true
-		if a.Kind > program.Count {
+		if !a.Builtin.Has(builtin.Additive) {
 			v.Rows = b.quantity(v.region, natural)
 		}
-	case a.Kind <= program.Count:
+	case a.Builtin.Has(builtin.Additive):
 		v.sum = b.tally(Summed, a, feeds, home, func(f *Feed) *node { return f.inUnits(v.Scale) })
 		v.outer, v.Q = feeds[0].outer, v.sum.Total
 	default:
@@ -233,14 +235,14 @@ func (f *Feed) inUnits(scale num.Num) *node {
 func (b *builder) extremum(v *Value, feeds []*Feed) {
 	a := v.Aggregate
 	s, source := b.site(v.region, Hidden, everything), &Source{a.Pos, a.Text}
-	s.At, s.Scale, s.Divisor, v.Q = v.region.End, v.Scale, a.Kind == program.GCD, s.Q
+	s.At, s.Scale, s.Divisor, v.Q = v.region.End, v.Scale, a.Builtin == builtin.GCD, s.Q
 	v.Rows = b.tally(Rows, a, feeds, v.region, func(*Feed) *node { return integer(1) }).Total
 	var terms []Quantity
 	for _, f := range feeds {
 		terms = append(terms, b.named(f.Region, f.inUnits(v.Scale)))
 	}
 	some := apply(opAtMost, integer(1), leaf(v.Rows))
-	if a.Kind == program.GCD {
+	if a.Builtin == builtin.GCD {
 		b.quantities[s.Q].initial = natural
 		b.relate(v.region, apply(opAtMost, leaf(s.Q), apply(opAbs, hull(opHull, terms...))), source)
 		for _, f := range feeds {
@@ -251,7 +253,7 @@ func (b *builder) extremum(v *Value, feeds []*Feed) {
 		return
 	}
 	reaches := func(x, y *node) *node {
-		if a.Kind == program.Min {
+		if a.Builtin == builtin.Min {
 			x, y = y, x
 		}
 		return apply(opAtMost, y, x)

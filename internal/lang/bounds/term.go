@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/builtin"
 )
 
 type op uint8
@@ -30,6 +31,7 @@ const (
 	opMin
 	opMax
 	opGCD
+	opCall // function of a, or of a and b
 	opLess // a + constant <= b, and a < b
 	opAtMost
 	opEqual
@@ -52,6 +54,7 @@ type node struct {
 	grain      int64
 	quantities []Quantity
 	element    *Element
+	function   *builtin.Builtin
 	census     []int64
 	void       bool  // a leaf that may not exist
 	entered    *Loop // it does exist if this loop has a pass
@@ -120,6 +123,27 @@ func apply(o op, args ...*node) *node {
 		}
 	}
 	return n.folded()
+}
+
+// call applies a function of numbers, from the left if it has several.
+func call(f *builtin.Builtin, whole bool, args []*node) *node {
+	if last := len(args) - 1; last > 1 {
+		args = []*node{call(f, whole, args[:last]), args[last]}
+	}
+	n := &node{op: opCall, function: f, args: args}
+	if whole {
+		n.grain = 1
+	}
+	return n.folded()
+}
+
+// isCondition reports whether n is an operation that is true or false.
+func (n *node) isCondition() bool {
+	switch n.op {
+	case opLess, opAtMost, opEqual, opNot, opAnd, opOr, opImplies, opPrime:
+		return true
+	}
+	return n.op == opCall && n.function.Gives == builtin.Condition
 }
 
 func (n *node) isConstant() bool { return n.op == opConstant && !n.void && n.constant.IsPoint() }
@@ -249,6 +273,9 @@ func (t *Term) key() string {
 		fmt.Fprint(&b, n.op, n.a, n.b, n.q, n.quantities, n.constant.Lo.String(), ";")
 		if n.element != nil {
 			fmt.Fprint(&b, n.element.ID)
+		}
+		if n.function != nil {
+			b.WriteString(n.function.Name)
 		}
 	}
 	return b.String()

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/builtin"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 )
 
@@ -91,12 +92,33 @@ func (t *translator) site(s *Site) *node {
 
 var binary = map[program.Op]op{
 	program.OpAdd: opAdd, program.OpSub: opSub, program.OpMul: opMul, program.OpDiv: opDiv, program.OpMod: opMod,
-	program.OpPow: opPow, program.OpMin: opMin, program.OpMax: opMax, program.OpGCD: opGCD, program.OpLt: opLess,
-	program.OpLe: opAtMost, program.OpEq: opEqual, program.OpAnd: opAnd, program.OpOr: opOr,
+	program.OpPow: opPow, program.OpLt: opLess, program.OpLe: opAtMost, program.OpEq: opEqual,
+	program.OpAnd: opAnd, program.OpOr: opOr,
 }
 
-var unary = map[program.Op]op{
-	program.OpNeg: opNeg, program.OpAbs: opAbs, program.OpFloor: opFloor, program.OpNot: opNot, program.OpPrime: opPrime,
+var unary = map[program.Op]op{program.OpNeg: opNeg, program.OpNot: opNot}
+
+// functions are those that have a rule for intervals. Any other is known only once its arguments are.
+var functions = map[*builtin.Builtin]op{
+	builtin.Min: opMin, builtin.Max: opMax, builtin.GCD: opGCD,
+	builtin.Abs: opAbs, builtin.Floor: opFloor, builtin.Prime: opPrime,
+}
+
+func (t *translator) call(e *program.Expr) *node {
+	f := e.Builtin
+	if f.Takes != builtin.Number {
+		return unknown()
+	}
+	args := t.nodes(e.Args)
+	switch o, hasRule := functions[f]; {
+	case f == builtin.Ceil:
+		return apply(opNeg, apply(opFloor, apply(opNeg, args[0])))
+	case hasRule && len(args) == 1:
+		return apply(o, args[0])
+	case hasRule:
+		return fold(o, nil, args)
+	}
+	return call(f, e.Kind != program.Rational, args)
 }
 
 func (t *translator) nodes(exprs []*program.Expr) []*node {
@@ -136,8 +158,8 @@ func (t *translator) node(e *program.Expr) *node {
 		}
 	case program.OpIndex:
 		return t.index(e.Index)
-	case program.OpCeil:
-		return apply(opNeg, apply(opFloor, apply(opNeg, t.node(e.Args[0]))))
+	case program.OpCall:
+		return t.call(e)
 	case program.OpLen:
 		if e.Args[0].Op == program.OpChar {
 			return apply(opOptional, integer(1), t.node(e.Args[0]))
@@ -160,7 +182,7 @@ func (t *translator) node(e *program.Expr) *node {
 
 // compareIndices decides a comparison of indices that differ by a constant, which intervals cannot.
 func compareIndices(e *program.Expr) *node {
-	if e.Op < program.OpLt || e.Op > program.OpEq || e.Has(func(part *program.Expr) bool {
+	if !e.Op.IsBound() || e.Has(func(part *program.Expr) bool {
 		return part.Var != nil || part.Kind == program.Textual || part.Aggregate != nil
 	}) {
 		return nil

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/diag"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/builtin"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/syntax"
 )
@@ -146,7 +147,7 @@ func (c *compiler) guardCall(at diag.Pos, r *rule, args []*expr, e edge, expand 
 	}
 	for _, arg := range args {
 		if arg.Kind == program.Rational {
-			whole := program.Apply(program.OpEq, program.Apply(program.OpFloor, arg), arg)
+			whole := program.Apply(program.OpEq, program.CallOf(builtin.Floor, arg), arg)
 			b = block{&program.If{Pos: at, Cond: whole, Then: b, Else: block{&program.Dead{Pos: at, Reason: fmt.Sprintf("a counter of %v is a fraction", r)}}}}
 		}
 	}

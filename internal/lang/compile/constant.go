@@ -6,6 +6,7 @@ import (
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/diag"
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/builtin"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/syntax"
 )
@@ -18,25 +19,31 @@ const (
 	maxFractionBits = 1 << 16
 )
 
-// apply returns op on args, worked out if they are constants. An undefined
-// result is left as it is, and fails when it is evaluated.
+// apply returns op on args, worked out if they are constants.
 func (c *compiler) apply(at diag.Pos, op program.Op, args ...*expr) *expr {
-	if slices.Contains(args, invalid) {
+	return c.simplified(at, program.Apply(op, args...))
+}
+
+// simplified works out a number that e computes from constants. An undefined
+// result is left as it is, and fails when it is evaluated.
+func (c *compiler) simplified(at diag.Pos, e *expr) *expr {
+	if slices.Contains(e.Args, invalid) {
 		return invalid
 	}
-	if op == program.OpLen && args[0].Op == program.OpString {
-		return program.Int(int64(len(args[0].Text)))
+	if e.Op == program.OpLen && e.Args[0].Op == program.OpString {
+		return program.Int(int64(len(e.Args[0].Text)))
 	}
-	if op >= program.OpLen || slices.ContainsFunc(args, func(e *expr) bool { return e.Op != program.OpNumber }) {
-		return program.Apply(op, args...)
+	varies := func(arg *expr) bool { return arg.Op != program.OpNumber && arg.Op != program.OpString }
+	if e.Function() == nil || !e.Kind.IsNumber() || slices.ContainsFunc(e.Args, varies) {
+		return e
 	}
 	if c.foldedBits > maxFoldedBits {
 		return invalid
 	}
-	v, err := evaluate(op, args)
+	v, err := evaluate(e.Function(), e.Args)
 	switch {
 	case errors.Is(err, num.ErrUndefined):
-		return program.Apply(op, args...)
+		return e
 	case err != nil:
 		c.errorf(at, hintSmaller, "%v", err)
 		return invalid
@@ -62,44 +69,15 @@ func (c *compiler) folded(at diag.Pos, v num.Num) *expr {
 	return invalid
 }
 
-func evaluate(op program.Op, args []*expr) (num.Num, error) {
-	x := args[0].Num
-	switch op {
-	case program.OpNeg:
-		return x.Neg(), nil
-	case program.OpAbs:
-		return x.Abs(), nil
-	case program.OpFloor:
-		return x.Floor(), nil
-	case program.OpCeil:
-		return x.Ceil(), nil
+func evaluate(f *builtin.Builtin, constants []*expr) (num.Num, error) {
+	if f.Takes == builtin.String {
+		return f.OfString([]byte(constants[0].Text))
 	}
-	for _, arg := range args[1:] {
-		y := arg.Num
-		switch {
-		case (op == program.OpDiv || op == program.OpMod) && y.Sign() == 0, op == program.OpGCD && (!x.IsInt() || !y.IsInt()):
-			return x, num.ErrUndefined
-		case op == program.OpAdd:
-			x = x.Add(y)
-		case op == program.OpSub:
-			x = x.Sub(y)
-		case op == program.OpMul:
-			x = x.Mul(y)
-		case op == program.OpDiv:
-			x = x.Quo(y)
-		case op == program.OpMod:
-			x = x.Mod(y)
-		case op == program.OpMin:
-			x = num.Min(x, y)
-		case op == program.OpMax:
-			x = num.Max(x, y)
-		case op == program.OpGCD:
-			x = num.GCD(x, y)
-		default:
-			return x.Pow(y)
-		}
+	values := make([]num.Num, len(constants))
+	for k, e := range constants {
+		values[k] = e.Num
 	}
-	return x, nil
+	return f.Apply(values)
 }
 
 // isConstant reports whether s is a let with one plain definition made of constants.

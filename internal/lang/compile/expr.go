@@ -7,6 +7,7 @@ import (
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/diag"
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/builtin"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/syntax"
 )
@@ -93,7 +94,13 @@ func (c *compiler) checkFree(f *freeSet, what string) {
 
 // kindName says what an expression is, for a message.
 func kindName(e *expr) string {
-	return [...]string{"a number", "a number", "a string", "a condition"}[e.Kind]
+	switch e.Kind {
+	case program.Textual:
+		return "a string"
+	case program.Boolean:
+		return "a condition"
+	}
+	return "a number"
 }
 
 // expect translates x, which must be of a kind that fits.
@@ -155,7 +162,7 @@ func (c *compiler) translate(x syntax.Expr, in env) *expr {
 		if e.Kind == program.Textual {
 			return c.apply(x.Pos, program.OpLen, e)
 		}
-		return c.apply(x.Pos, program.OpAbs, e)
+		return c.simplified(x.Pos, program.CallOf(builtin.Abs, e))
 	case *syntax.Chain, *syntax.In:
 		var parts []*expr
 		for _, single := range c.singles(x) {

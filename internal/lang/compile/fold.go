@@ -127,7 +127,7 @@ func (c *compiler) compute(exprs []*expr, values map[*index]*expr, inline []*fol
 		}
 		bounds := substituteAll([]*expr{f.From, f.To}, values)
 		start := &program.Start{Atom: f.atom, Aggregate: f.Aggregate, From: bounds[0], To: bounds[1]}
-		if f.Kind.IsPredicate() {
+		if f.IsPredicate() {
 			present, _ := c.presence(f, nil, values)
 			start.Cond = guarded(cond, present...)
 		}

@@ -5,84 +5,75 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ccfg-lang/ccfg-go/internal/lang/builtin"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/syntax"
 )
 
-// aggregateKind returns the kind of the aggregate with that name.
-func aggregateKind(name string) (program.AggregateKind, bool) {
-	if name == "total" {
-		return program.Sum, true
+// roleOf tells min(a_i), which aggregates, from min(a, b), which does not. It is 0 for an unknown name.
+func roleOf(x *syntax.Call) builtin.Role {
+	if b := builtin.Named(x.Name); b != nil {
+		return b.RoleWith(len(x.Args))
 	}
-	for kind := range program.DAG + 1 {
-		if kind.String() == name {
-			return kind, true
-		}
-	}
-	return 0, false
+	return 0
 }
 
-// isAggregate tells min(a_i), which aggregates, from min(a, b), which does not.
-func isAggregate(x *syntax.Call) bool {
-	kind, ok := aggregateKind(x.Name)
-	pointwise := kind == program.Min || kind == program.Max || kind == program.GCD
-	return ok && (!pointwise || len(x.Args) == 1)
-}
+func isPredicate(x *syntax.Call) bool { return roleOf(x) == builtin.Predicate }
 
-func isPredicate(x *syntax.Call) bool {
-	kind, _ := aggregateKind(x.Name)
-	return kind.IsPredicate()
-}
+// isAggregate reports whether x ranges over rows, as a predicate does too.
+func isAggregate(x *syntax.Call) bool { return roleOf(x) == builtin.Aggregate || isPredicate(x) }
 
 func (c *compiler) function(x *syntax.Call, in env) *expr {
+	b := builtin.Named(x.Name)
 	switch {
+	case b == nil:
+		c.unknownFunction(x)
 	case isPredicate(x):
-		c.errorf(x.Pos, "give it a line of its own; it may end in a condition: "+x.Name+"(...) if t = 1", "%s stands only as a whole constraint", x.Name)
-		return invalid
+		c.errorf(x.Pos, "give it a line of its own; it may end in a condition: "+x.Name+"(...) if t = 1",
+			"%s stands only as a whole constraint", x.Name)
 	case isAggregate(x):
 		return c.aggregate(x, in)
 	case isSpelling(x):
-		c.errorf(x.Pos, "give it a line of its own in the grammar", "%s gives a type, so it takes no condition and cannot be part of a subtask or another constraint", x.Name)
-		return invalid
-	case x.Name == "regex":
-		c.errorf(x.Pos, `write s in regex("...")`, "regex stands only after in")
-		return invalid
-	}
-	names := [...]string{"min", "max", "gcd", "abs", "floor", "ceil", "prime", "palindrome", "balanced"}
-	ops := [...]program.Op{program.OpMin, program.OpMax, program.OpGCD, program.OpAbs, program.OpFloor, program.OpCeil,
-		program.OpPrime, program.OpPalindrome, program.OpBalanced}
-	at := slices.Index(names[:], x.Name)
-	if at < 0 {
-		c.unknownFunction(x, names[:])
-		return invalid
-	}
-	op := ops[at]
-	switch pointwise := op == program.OpMin || op == program.OpMax || op == program.OpGCD; {
+		c.errorf(x.Pos, "give it a line of its own in the grammar",
+			"%s gives a type, so it takes no condition and cannot be part of a subtask or another constraint", x.Name)
+	case b == builtin.Regex:
+		c.errorf(x.Pos, "write "+b.Example, "regex stands only after in")
 	case x.For != nil || x.If != nil:
 		c.errorf(x.Pos, "only an aggregate takes for and if, as in max(a_i if t_i = 1)", "this %s is not an aggregate", x.Name)
-		return invalid
-	case !pointwise && len(x.Args) != 1:
-		c.errorf(x.Pos, "write "+x.Name+"(x)", "%s takes one argument", x.Name)
-		return invalid
+	case b.Arity == 1 && len(x.Args) != 1:
+		c.errorf(x.Pos, "write "+b.Example, "%s takes one argument", x.Name)
+	case b.Arity != builtin.Many && len(x.Args) != b.Arity:
+		c.errorf(x.Pos, "write "+b.Example, "%s takes %d arguments", x.Name, b.Arity)
+	default:
+		return c.simplified(x.Pos, program.CallOf(b, c.operands(b, x.Args, in)...))
 	}
-	args := make([]*expr, len(x.Args))
-	for k, arg := range x.Args {
-		if op == program.OpPalindrome || op == program.OpBalanced {
-			args[k] = c.text(arg, in)
-		} else {
-			args[k] = c.number(arg, in)
-		}
-	}
-	return c.apply(x.Pos, op, args...)
+	return invalid
 }
 
-func (c *compiler) unknownFunction(x *syntax.Call, names []string) {
-	names = append(slices.Clip(names), "total", "decimal", "padded", "regex")
-	for kind := range program.DAG + 1 {
-		names = append(names, kind.String())
+// operands translates the arguments of a function, or one row of an aggregate.
+func (c *compiler) operands(b *builtin.Builtin, args []syntax.Expr, in env) []*expr {
+	translate := c.number
+	switch b.Takes {
+	case builtin.String:
+		translate = c.text
+	case builtin.Value:
+		translate = c.value
+	case builtin.Condition:
+		translate = c.condition
 	}
-	slices.Sort(names)
-	hint := "the functions are " + strings.Join(slices.Compact(names), ", ")
+	list := make([]*expr, len(args))
+	for k, arg := range args {
+		list[k] = translate(arg, in)
+	}
+	return list
+}
+
+func (c *compiler) unknownFunction(x *syntax.Call) {
+	var names []string
+	for _, b := range builtin.All() {
+		names = append(names, b.Name)
+	}
+	hint := "the functions are " + strings.Join(names, ", ")
 	switch near := nearest(x.Name, names); {
 	case x.Name == "len" || x.Name == "length":
 		hint = "write |s| for the length of a string"
@@ -103,8 +94,7 @@ func (c *compiler) unknownFunction(x *syntax.Call, names []string) {
 // aggregate translates a call for which isAggregate holds. A total is marked by
 // having the file's scope already.
 func (c *compiler) aggregate(x *syntax.Call, in env) *expr {
-	kind, _ := aggregateKind(x.Name)
-	a := &program.Aggregate{Kind: kind, Pos: x.Pos, Text: syntax.FormatExpr(x)}
+	a := &program.Aggregate{Builtin: builtin.Named(x.Name), Pos: x.Pos, Text: syntax.FormatExpr(x)}
 	before := c.errors
 	rows := c.aggregateRows(x, a, in)
 	if rows == nil {
@@ -116,17 +106,7 @@ func (c *compiler) aggregate(x *syntax.Call, in env) *expr {
 	}
 	inner := env{live: in.live, free: own}
 	for _, row := range rows {
-		term := &program.Term{}
-		for _, arg := range row {
-			switch kind {
-			case program.Count:
-				term.Args = append(term.Args, c.condition(arg, inner))
-			case program.Distinct:
-				term.Args = append(term.Args, c.value(arg, inner))
-			default:
-				term.Args = append(term.Args, c.number(arg, inner))
-			}
-		}
+		term := &program.Term{Args: c.operands(a.Builtin, row, inner)}
 		term.Cond = c.condition(x.If, inner)
 		for _, i := range freeIndices(termExprs(term)...) {
 			if slices.Contains(own.indices(), i) {
@@ -143,35 +123,26 @@ func (c *compiler) aggregate(x *syntax.Call, in env) *expr {
 	if c.errors > before {
 		return invalid
 	}
-	e := &expr{Op: program.OpAggregate, Aggregate: a}
-	switch {
-	case kind.IsPredicate():
-		e.Kind = program.Boolean
-	case kind != program.Count && kind != program.GCD:
-		for _, term := range a.Terms {
-			e.Kind = max(e.Kind, term.Args[0].Kind)
-		}
+	if a.Builtin == builtin.Total {
+		a.Builtin, a.Scope = builtin.Sum, c.fileScope()
 	}
-	if x.Name == "total" {
-		a.Scope = c.fileScope()
+	var values []*expr
+	for _, term := range a.Terms {
+		values = append(values, term.Args...)
 	}
-	return e
+	return &expr{Op: program.OpAggregate, Kind: program.ResultKind(a.Builtin, values...), Aggregate: a}
 }
 
 // aggregateRows sets the range of a, and returns the arguments of each of its terms.
 func (c *compiler) aggregateRows(x *syntax.Call, a *program.Aggregate, in env) [][]syntax.Expr {
-	args, width, usage := x.Args, 1, x.Name+"(a_i)"
-	switch {
-	case a.Kind.IsGraph():
-		width, usage = 2, x.Name+"(1..n, u_i, v_i)"
-	case a.Kind == program.Permutation:
-		usage = "permutation(1..n, p_i)"
-	case a.Kind == program.Count:
-		usage = "count(a_i = 0)"
-	case a.Kind == program.Distinct:
+	args, width, usage := x.Args, a.Builtin.Arity, a.Builtin.Example
+	anyWidth := width == builtin.Many && a.IsPredicate()
+	if anyWidth {
 		width = len(args)
+	} else if width == builtin.Many {
+		width = 1
 	}
-	if a.Kind.IsGraph() || a.Kind == program.Permutation {
+	if a.Builtin.Has(builtin.TakesRange) {
 		r, ok := args[0].(*syntax.Range)
 		if !ok {
 			c.errorf(args[0].Position(), "write "+usage, "%s takes a range first", x.Name)
@@ -193,7 +164,7 @@ func (c *compiler) aggregateRows(x *syntax.Call, a *program.Aggregate, in env) [
 		if tuple, ok := elem.(*syntax.Tuple); ok {
 			row = tuple.Elems
 		}
-		if k == 0 && a.Kind == program.Distinct {
+		if k == 0 && anyWidth {
 			width = len(row)
 		}
 		if len(row) != width {
@@ -228,7 +199,7 @@ func (c *compiler) checkAggregate(x *syntax.Call, a *program.Aggregate, own *fre
 	}
 	_, isPool := x.Args[len(x.Args)-1].(*syntax.Braces)
 	switch {
-	case x.Name == "total":
+	case a.Builtin == builtin.Total:
 		if a.Outer != nil || isOpen(a) {
 			c.errorf(x.Pos, "use sum for a part of the file", "total ranges over the whole file, so it cannot depend on an index")
 		}
@@ -249,9 +220,9 @@ func (c *compiler) hintNoIndex(x *syntax.Call, a *program.Aggregate) string {
 	switch {
 	case isOpen(a):
 		return "a loop's index keeps its value here; range over another letter"
-	case a.Kind == program.Sum:
+	case a.Builtin == builtin.Sum:
 		return "for the sum over all test cases, write total(" + inside + ")"
-	case a.Kind == program.Distinct && len(x.Args) > 1:
+	case a.Builtin == builtin.Distinct && len(x.Args) > 1:
 		return "to compare these values with each other, write distinct({" + inside + "})"
 	}
 	return "subscript the variables with the index of their loop, as in a_i, both here and in the rule"

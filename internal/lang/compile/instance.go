@@ -128,7 +128,7 @@ func (c *compiler) resolveAggregate(proto *program.Aggregate, scope *program.Sco
 			}
 		}
 	}
-	key, shareable := sharedKey{a.Text, a.Scope}, !a.Kind.IsPredicate() && !isOpen(proto)
+	key, shareable := sharedKey{a.Text, a.Scope}, !a.IsPredicate() && !isOpen(proto)
 	if known := c.shared[key]; shareable && known != nil {
 		return known
 	}
@@ -219,7 +219,7 @@ func (c *compiler) neverTogether(exprs ...*expr) []string {
 	var names []string
 	for _, e := range exprs {
 		e.Walk(func(part *expr) {
-			if part.Op < program.OpLt || part.Op > program.OpTupleEq {
+			if !part.Op.IsComparison() && part.Op != program.OpTupleEq {
 				return
 			}
 			refs := refsIn(part)

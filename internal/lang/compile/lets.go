@@ -34,7 +34,7 @@ func (c *compiler) translateLets() {
 	for changed := true; changed; {
 		changed, c.list, c.errors = false, list, errors
 		for _, s := range c.lets() {
-			if kind := c.translateLet(s); kind > s.kind {
+			if kind := s.kind.Or(c.translateLet(s)); kind != s.kind {
 				if s.kind, changed = kind, true; kind == program.Textual {
 					s.proto.Type = program.String
 				}
@@ -75,7 +75,7 @@ func (c *compiler) translateLet(s *symbol) program.Kind {
 				c.errorf(i.ref.Pos, "subscript the let with it too, or aggregate over it, as in sum(a_i)", "%s would have a value for each %s", syntax.FormatExpr(d.Target), i.ref.Name)
 			}
 		}
-		if kind = max(kind, k.Value.Kind); k.Value != invalid && s.kind == program.Textual && k.Value.Kind != s.kind {
+		if kind = kind.Or(k.Value.Kind); k.Value != invalid && s.kind == program.Textual && k.Value.Kind != s.kind {
 			c.errorf(d.Value.Position(), "a name has one type in a file", "%s is a number here, but a string in another definition", s.proto.Name)
 		}
 		l.cases = append(l.cases, k)

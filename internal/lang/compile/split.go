@@ -3,6 +3,7 @@ package compile
 import (
 	"slices"
 
+	"github.com/ccfg-lang/ccfg-go/internal/lang/builtin"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/syntax"
 )
@@ -165,7 +166,7 @@ func (c *compiler) recogniseDistinct(p *piece, x syntax.Expr) {
 	if !apart || slices.ContainsFunc(left, canBeUndefined) {
 		return
 	}
-	a := &program.Aggregate{Kind: program.Distinct, Pos: p.Pos, Text: text, Outer: outer, Terms: []*program.Term{{Free: own, Args: left}}}
+	a := &program.Aggregate{Builtin: builtin.Distinct, Pos: p.Pos, Text: text, Outer: outer, Terms: []*program.Term{{Free: own, Args: left}}}
 	p.Text, p.Free, p.Cond = text, outer, nil
 	p.Test = &expr{Op: program.OpAggregate, Kind: program.Boolean, Aggregate: a}
 }
@@ -175,7 +176,9 @@ func canBeUndefined(e *expr) bool {
 		switch part.Op {
 		case program.OpDiv, program.OpMod:
 			return part.Args[1].Op != program.OpNumber || part.Args[1].Num.Sign() == 0
-		case program.OpPow, program.OpGCD, program.OpAggregate:
+		case program.OpPow, program.OpCall:
+			return part.Function().Has(builtin.Partial)
+		case program.OpAggregate:
 			return true
 		}
 		return part.Strict != 0
@@ -185,7 +188,7 @@ func canBeUndefined(e *expr) bool {
 // poolColumns restates distinct(a_{i,j} for i) as distinct(j, a_{i,j}), which
 // can be fed row by row.
 func poolColumns(p *piece, a *program.Aggregate) {
-	if a.Kind != program.Distinct || a.Outer == nil || p.Cond != nil {
+	if a.Builtin != builtin.Distinct || a.Outer == nil || p.Cond != nil {
 		return
 	}
 	byColumn := false

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/ccfg-lang/ccfg-go/internal/lang/builtin"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 )
 
@@ -71,8 +72,8 @@ func (c *compiler) span(s slot) (actions []program.Action, first, last *expr) {
 		every.e = &expr{Op: program.OpChar, Args: []*expr{&ref, s.sub()}}
 	}
 	var feeds []program.Action
-	bound := func(kind program.AggregateKind, x *expr) *expr {
-		a := &program.Aggregate{Kind: kind, Pos: ref.Var.Pos, Text: kind.String() + "(subscripts of " + ref.Var.Name + ")", Scope: ref.Var.Scope}
+	bound := func(b *builtin.Builtin, x *expr) *expr {
+		a := &program.Aggregate{Builtin: b, Pos: ref.Var.Pos, Text: b.Name + "(subscripts of " + ref.Var.Name + ")", Scope: ref.Var.Scope}
 		a.Terms = []*program.Term{{Scope: a.Scope, Args: []*expr{x}}}
 		for _, sweep := range sweeps {
 			a.Terms[0].Free = append(a.Terms[0].Free, sweep.Index)
@@ -81,7 +82,7 @@ func (c *compiler) span(s slot) (actions []program.Action, first, last *expr) {
 		return &expr{Op: program.OpAggregate, Aggregate: a}
 	}
 	first, last = every.extent()
-	first, last = bound(program.Min, first), bound(program.Max, last)
+	first, last = bound(builtin.Min, first), bound(builtin.Max, last)
 	for _, sweep := range slices.Backward(sweeps) {
 		sweep.Body, feeds = feeds, []program.Action{sweep}
 	}
@@ -212,20 +213,21 @@ func solveRange(sub *expr, i *index, first, last *expr) (from, to *expr) {
 	step, linear := slope(sub, i)
 	if !linear {
 		offset := minus(sub, productOf(sub, i))
-		to = program.Apply(program.OpMax, program.Apply(program.OpAbs, minus(first, offset)), program.Apply(program.OpAbs, minus(last, offset)))
+		distance := func(end *expr) *expr { return program.CallOf(builtin.Abs, minus(end, offset)) }
+		to = program.CallOf(builtin.Max, distance(first), distance(last))
 		return program.Apply(program.OpNeg, to), to
 	}
-	at := func(bound *expr, round program.Op) *expr {
+	at := func(bound *expr, round *builtin.Builtin) *expr {
 		value, _ := program.Difference(sub, bound).Solve(program.IndexRef(i))
 		if value.Kind != program.Whole {
-			return program.Apply(round, value)
+			return program.CallOf(round, value)
 		}
 		return value
 	}
 	if step.Sign() < 0 {
 		first, last = last, first
 	}
-	return at(first, program.OpCeil), at(last, program.OpFloor)
+	return at(first, builtin.Ceil), at(last, builtin.Floor)
 }
 
 // rowsOutside lists the slots, inside the job's aggregates, that its own indices

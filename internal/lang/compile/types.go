@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/diag"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/builtin"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/syntax"
 )
@@ -164,11 +165,13 @@ func (c *compiler) typeStrings(in *syntax.In) {
 	}
 }
 
-func isSpelling(x *syntax.Call) bool { return x.Name == "decimal" || x.Name == "padded" }
+func isSpelling(x *syntax.Call) bool {
+	return x.Name == builtin.Decimal.Name || x.Name == builtin.Padded.Name
+}
 
 func (c *compiler) typeSpelling(x *syntax.Call) {
 	usage := "write padded(h, 2), once for each variable"
-	if x.Name == "decimal" {
+	if x.Name == builtin.Decimal.Name {
 		usage = "write decimal(x, 2) or decimal(x, 0..6), once for each variable"
 	}
 	if len(x.Args) != 2 || x.For != nil || x.If != nil {
@@ -187,10 +190,10 @@ func (c *compiler) typeSpelling(x *syntax.Call) {
 		return
 	}
 	least, most := x.Args[1], x.Args[1]
-	if r, ok := least.(*syntax.Range); ok && x.Name == "decimal" {
+	if r, ok := least.(*syntax.Range); ok && x.Name == builtin.Decimal.Name {
 		least, most = r.From, r.To
 	}
-	if x.Name == "padded" {
+	if x.Name == builtin.Padded.Name {
 		width := c.digits(least, 1)
 		if c.setType(s, ref.Pos, fmt.Sprintf("an integer padded to %d digits", width), program.Integer) {
 			s.proto.Width = width

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/builtin"
 )
 
 // Kind is what an expression yields.
@@ -18,63 +19,31 @@ const (
 )
 
 // IsNumber reports whether the kind is Whole or Rational.
-func (k Kind) IsNumber() bool { return k <= Rational }
+func (k Kind) IsNumber() bool { return k == Whole || k == Rational }
 
-// Op is an operation. The comments give its operands.
-type Op uint8
+// Or returns the kind of what may be of either kind. A string wins over a number.
+func (k Kind) Or(other Kind) Kind {
+	if k == Whole || k == Rational && other != Whole {
+		return other
+	}
+	return k
+}
 
-// Beside a value, evaluation has three outcomes, which operations pass on:
-//
-//   - missing: a subscript that is not Strict is out of range. The whole
-//     instance is skipped, whatever the rest of it says.
-//   - absent: a variable is not bound, or min, max or gcd had no rows. OpAnd and
-//     OpOr drop such an operand, and are absent if they drop all.
-//   - undefined: division by zero, a Strict subscript out of range, and so on.
-//     It fails the constraint, unless OpAnd or OpOr stopped before it.
-const (
-	OpNumber    Op = iota // Num
-	OpString              // Text
-	OpIndex               // Index
-	OpRef                 // Var, with Args its subscripts
-	OpChar                // the character of Args[0] at Args[1], from 1
-	OpAggregate           // Aggregate's value so far
-
-	OpNeg
-	OpAdd
-	OpSub
-	OpMul
-	OpDiv
-	OpMod
-	OpPow
-	OpAbs
-	OpFloor
-	OpCeil
-	OpMin // two or more Args, like OpMax and OpGCD
-	OpMax
-	OpGCD
-	OpLen // of a string
-
-	OpLt // two numbers or two strings, like the next three; `>` and `>=` are turned round
-	OpLe
-	OpEq
-	OpNe
-	OpTupleEq // the first half of Args equals the second; absent if any is
-	OpNot
-	OpAnd // two or more Args, like OpOr
-	OpOr
-	OpIn      // Args[0] equals one of the others
-	OpMatches // Args[0] is in Pattern
-	OpPrime
-	OpPalindrome
-	OpBalanced
-	OpScript // Script holds, given the whole of each of its Vars
-
-	// These occur only in actions. Args are Var's leading subscripts, fewer than
-	// Dims for OpFirst and OpLast.
-	OpFirst   // the lowest next subscript that exists; missing if none does
-	OpLast    // the highest
-	OpPresent // whether that element, row or array was read or reserved
-)
+// ResultKind returns what a builtin yields for these arguments.
+func ResultKind(b *builtin.Builtin, args ...*Expr) Kind {
+	kind := Whole
+	switch b.Gives {
+	case builtin.Condition:
+		return Boolean
+	case builtin.Fraction:
+		return Rational
+	case builtin.Number:
+		for _, arg := range args {
+			kind = kind.Or(arg.Kind)
+		}
+	}
+	return kind
+}
 
 // Expr is an immutable expression tree, with constants folded.
 type Expr struct {
@@ -87,6 +56,7 @@ type Expr struct {
 	Index     *Index
 	Var       *Var
 	Aggregate *Aggregate
+	Builtin   *builtin.Builtin
 	Pattern   *Pattern
 	Script    *Script
 
@@ -122,21 +92,25 @@ func Int(v int64) *Expr { return Number(num.Int(v)) }
 // IndexRef returns the value of index.
 func IndexRef(index *Index) *Expr { return &Expr{Op: OpIndex, Index: index} }
 
-// Apply returns op on args, for the operations from OpNeg to OpBalanced that need nothing else.
+// Apply returns op on args, for an operation that needs nothing but its Args.
 func Apply(op Op, args ...*Expr) *Expr {
 	e := &Expr{Op: op, Args: args}
 	switch {
-	case op >= OpLt:
-		e.Kind = Boolean
-	case op == OpFloor, op == OpCeil, op == OpLen, op == OpGCD:
-	case op == OpDiv, op == OpPow && (args[1].Op != OpNumber || args[1].Num.Sign() < 0):
-		e.Kind = Rational
+	case op == OpLen:
+		e.Kind = Whole
+	case op == OpPow && args[1].Op == OpNumber && args[1].Num.Sign() >= 0:
+		e.Kind = args[0].Kind.Or(args[1].Kind)
+	case e.Function() != nil:
+		e.Kind = ResultKind(e.Function(), args...)
 	default:
-		for _, arg := range args {
-			e.Kind = max(e.Kind, arg.Kind)
-		}
+		e.Kind = Boolean
 	}
 	return e
+}
+
+// CallOf returns a function of args.
+func CallOf(f *builtin.Builtin, args ...*Expr) *Expr {
+	return &Expr{Op: OpCall, Kind: ResultKind(f, args...), Builtin: f, Args: args}
 }
 
 // Walk calls visit for e and all that is inside it, outer parts first. It does
@@ -201,5 +175,6 @@ func (e *Expr) Equal(f *Expr) bool {
 		return e == f
 	}
 	return e.Op == f.Op && e.Num.Equal(f.Num) && e.Text == f.Text && e.Index == f.Index && e.Var == f.Var &&
-		e.Aggregate == f.Aggregate && e.Pattern == f.Pattern && e.Script == f.Script && slices.EqualFunc(e.Args, f.Args, (*Expr).Equal)
+		e.Aggregate == f.Aggregate && e.Builtin == f.Builtin && e.Pattern == f.Pattern && e.Script == f.Script &&
+		slices.EqualFunc(e.Args, f.Args, (*Expr).Equal)
 }

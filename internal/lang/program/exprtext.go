@@ -3,6 +3,8 @@ package program
 import (
 	"strconv"
 	"strings"
+
+	"github.com/ccfg-lang/ccfg-go/internal/lang/builtin"
 )
 
 // How tightly an operation binds.
@@ -33,14 +35,6 @@ func (e *Expr) textAt(lowest int) string {
 }
 
 func (e *Expr) text() (string, int) {
-	infix := func(op string, level int) (string, int) {
-		text := e.Args[0].textAt(level)
-		for _, arg := range e.Args[1:] {
-			text += op + arg.textAt(level+1)
-		}
-		return text, level
-	}
-	call := func(name string) (string, int) { return name + "(" + exprList(e.Args) + ")", atomLevel }
 	switch e.Op {
 	case OpNumber:
 		text := e.Num.String()
@@ -68,37 +62,34 @@ func (e *Expr) text() (string, int) {
 		return e.Aggregate.Text, atomLevel
 	case OpNeg:
 		return "-" + e.Args[0].textAt(powerLevel), unaryLevel
-	case OpAdd, OpSub:
-		return infix([...]string{" + ", " - "}[e.Op-OpAdd], sumLevel)
-	case OpMul, OpDiv, OpMod:
-		return infix([...]string{"*", "/", " % "}[e.Op-OpMul], productLevel)
+	case OpAdd, OpSub, OpMul, OpDiv, OpMod, OpLt, OpLe, OpEq, OpNe, OpAnd, OpOr:
+		op := &operators[e.Op]
+		text := e.Args[0].textAt(op.level)
+		for _, arg := range e.Args[1:] {
+			text += op.sign + arg.textAt(op.level+1)
+		}
+		return text, op.level
 	case OpPow:
 		return e.Args[0].textAt(atomLevel) + "^" + e.Args[1].textAt(unaryLevel), powerLevel
-	case OpAbs, OpLen:
-		return "|" + e.Args[0].String() + "|", atomLevel
-	case OpFloor, OpCeil, OpMin, OpMax, OpGCD:
-		return call([...]string{"floor", "ceil", "min", "max", "gcd"}[e.Op-OpFloor])
-	case OpLt, OpLe, OpEq, OpNe:
-		return infix([...]string{" < ", " <= ", " = ", " != "}[e.Op-OpLt], compareLevel)
+	case OpCall, OpLen:
+		if e.Op == OpLen || e.Builtin == builtin.Abs {
+			return "|" + e.Args[0].String() + "|", atomLevel
+		}
+		return e.Builtin.Name + "(" + exprList(e.Args) + ")", atomLevel
 	case OpTupleEq:
 		half := len(e.Args) / 2
 		return "(" + exprList(e.Args[:half]) + ") = (" + exprList(e.Args[half:]) + ")", compareLevel
 	case OpNot:
 		return "not " + e.Args[0].textAt(notLevel), notLevel
-	case OpAnd:
-		return infix(" and ", andLevel)
-	case OpOr:
-		return infix(" or ", orLevel)
 	case OpIn:
 		return e.Args[0].String() + " in {" + exprList(e.Args[1:]) + "}", compareLevel
 	case OpMatches:
 		return e.Args[0].String() + " in " + e.Pattern.String(), compareLevel
-	case OpPrime, OpPalindrome, OpBalanced:
-		return call([...]string{"prime", "palindrome", "balanced"}[e.Op-OpPrime])
 	case OpScript:
 		return "script " + strconv.Quote(e.Script.Source), compareLevel
 	}
-	return [...]string{"first", "last", "present"}[e.Op-OpFirst] + "(" + subscripted(e.Var, e.Args) + ")", atomLevel
+	name := map[Op]string{OpFirst: "first", OpLast: "last", OpPresent: "present"}[e.Op]
+	return name + "(" + subscripted(e.Var, e.Args) + ")", atomLevel
 }
 
 func exprList(list []*Expr) string {

@@ -6,12 +6,6 @@ import (
 	"strings"
 )
 
-// String returns the aggregate's name in the language.
-func (k AggregateKind) String() string {
-	return [...]string{"sum", "count", "min", "max", "gcd", "distinct", "permutation", "tree", "forest", "connected",
-		"bipartite", "simple", "simple_directed", "dag"}[k]
-}
-
 // Listing returns the variables and the layout with its actions, a node a line.
 // A Current element is marked with a prime.
 func (p *Program) Listing() string {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/diag"
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/builtin"
 )
 
 // Program is immutable once compiled. Every ID is a position in the slice that lists its kind.
@@ -157,52 +158,30 @@ type Atom struct {
 	Scope  *Scope
 	Free   []*Index // it holds for all values of these at which its elements exist
 	Cond   *Expr    // the trailing condition, or nil
-	// Test is a condition. For distinct, permutation and the graph predicates
-	// it is a bare OpAggregate, and Cond is settled before their first Feed or
-	// else they are fed in a Sweep.
+	// Test is a condition. For a predicate it is a bare OpAggregate, and Cond is
+	// settled before the first Feed, or else the predicate is fed in a Sweep.
 	Test *Expr
 }
 
-// AggregateKind names an aggregate.
-type AggregateKind uint8
-
-// Sum also stands for total, whose Scope is the file. Kinds from Distinct on are predicates.
-const (
-	Sum AggregateKind = iota
-	Count
-	Min
-	Max
-	GCD
-	Distinct
-	Permutation
-	Tree
-	Forest
-	Connected
-	Bipartite
-	Simple
-	SimpleDirected
-	DAG
-)
-
-// IsPredicate reports whether the aggregate is a condition and not a number.
-func (k AggregateKind) IsPredicate() bool { return k >= Distinct }
-
-// IsGraph reports whether its terms are edges.
-func (k AggregateKind) IsGraph() bool { return k >= Tree }
-
 // Aggregate folds the rows that its terms yield.
 type Aggregate struct {
-	ID    int
-	Kind  AggregateKind
-	Pos   diag.Pos
-	Text  string
-	Scope *Scope // it starts again in each pass of this scope
+	ID      int
+	Builtin *builtin.Builtin // an aggregate or a predicate; a total is Sum, whose Scope is the file
+	Pos     diag.Pos
+	Text    string
+	Scope   *Scope // it starts again in each pass of this scope
 	// Outer are the indices that `for` left free; they are among its atom's Free.
 	Outer    []*Index
-	From, To *Expr // the range of a permutation or a graph
+	From, To *Expr // set if the builtin takes a range
 	// Terms has several members for a braced pool, or for a name that is several Vars.
 	Terms []*Term
 }
+
+// IsPredicate reports whether a is a condition and not a number.
+func (a *Aggregate) IsPredicate() bool { return a.Builtin.Is(builtin.Predicate) }
+
+// IsGraph reports whether its rows are edges.
+func (a *Aggregate) IsGraph() bool { return a.Builtin.Has(builtin.OverEdges) }
 
 // Term yields Args, where Cond holds, for each value of Free at which its
 // elements exist, in each pass of Scope.
@@ -210,7 +189,7 @@ type Term struct {
 	Scope *Scope
 	Free  []*Index
 	Cond  *Expr
-	Args  []*Expr // one number; a condition for Count; a tuple for Distinct; two ends for a graph
+	Args  []*Expr // one row, as the builtin takes it
 }
 
 // Literal is the fixed value of a Read such as `t_i=2`.

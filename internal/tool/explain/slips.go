@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/diag"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/builtin"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 )
 
@@ -23,7 +24,7 @@ func slips(p *program.Program) diag.List {
 			other := atom.Test.Args[1-i]
 			switch {
 			// Statements call their strings s and t, and seldom bound an absolute value from below.
-			case side.Op == program.OpAbs && isInteger(side.Args[0]) && (i == 1 || atom.Test.Op == program.OpEq) && strings.ContainsAny(side.Args[0].Var.Name[:1], "stST"):
+			case side.Builtin == builtin.Abs && isInteger(side.Args[0]) && (i == 1 || atom.Test.Op == program.OpEq) && strings.ContainsAny(side.Args[0].Var.Name[:1], "stST"):
 				name := side.Args[0].Var.Element()
 				list.Warnf(atom.Pos, "if it is a string, give its letters, as in "+name+" in [a-z]+", "%s is an integer, so |%[1]s| is its absolute value", name)
 				warned[side.Args[0].Var] = true

@@ -6,6 +6,7 @@ import (
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/match"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/builtin"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 	"github.com/ccfg-lang/ccfg-go/internal/tool/report"
 )
@@ -36,7 +37,7 @@ func (p *pictures) observe(e *match.Event) {
 func (p *pictures) finish(scope *program.Scope) {
 	var drawn []*program.Aggregate
 	for _, a := range p.program.Aggregates {
-		if a.Scope != scope || !a.Kind.IsGraph() {
+		if a.Scope != scope || !a.IsGraph() {
 			continue
 		}
 		sameEdges := func(b *program.Aggregate) bool {
@@ -47,7 +48,7 @@ func (p *pictures) finish(scope *program.Scope) {
 		}
 		if graph, ok := p.graph(a); ok {
 			graph.Directed = slices.ContainsFunc(p.program.Aggregates, func(b *program.Aggregate) bool {
-				return (b.Kind == program.DAG || b.Kind == program.SimpleDirected) && sameEdges(b)
+				return b.Builtin.Has(builtin.Directed) && sameEdges(b)
 			})
 			p.test.Graphs, drawn = append(p.test.Graphs, graph), append(drawn, a)
 		}

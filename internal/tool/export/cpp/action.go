@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/ccfg-lang/ccfg-go/internal/lang/builtin"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 )
 
@@ -56,24 +57,27 @@ func (u *unit) condition(e *program.Expr) string {
 
 func (u *unit) start(a *program.Start) {
 	name := u.aggregates[a.Aggregate]
-	switch kind := a.Aggregate.Kind; {
-	case kind == program.Sum || kind == program.Count:
+	switch b := a.Aggregate.Builtin; {
+	case b.Has(builtin.Additive):
 		u.line("%s.start(0);", name)
-	case !kind.IsPredicate():
+	case !b.Is(builtin.Predicate):
 		u.line("%s.start(Num());", name)
-	case kind == program.Distinct:
-		u.line("%s.start(%s);", name, u.condition(a.Cond))
 	default:
-		shape := [...]string{"Permutation", "Tree", "Forest", "Connected", "Bipartite", "Simple", "SimpleDirected", "Dag"}[kind-program.Permutation]
-		u.line("%s.start(%s, %s, %s, %s);", name, shape, u.condition(a.Cond), u.expr(a.From), u.expr(a.To))
+		args := []string{u.counterpart(b).name, u.condition(a.Cond)}
+		if args[0] == "" {
+			args = args[1:]
+		}
+		if b.Has(builtin.TakesRange) {
+			args = append(args, u.expr(a.From), u.expr(a.To))
+		}
+		u.line("%s.start(%s);", name, strings.Join(args, ", "))
 	}
 }
 
 func (u *unit) feed(a *program.Feed) {
-	name, kind := u.aggregates[a.Aggregate], a.Aggregate.Kind
-	if !kind.IsPredicate() {
-		combine := [...]string{"sumOf", "sumOf", "minOf", "maxOf", "gcdOf"}[kind]
-		u.line("%s.add(%s, %s, %s);", name, combine, u.condition(a.Cond), u.expr(a.Args[0]))
+	name := u.aggregates[a.Aggregate]
+	if !a.Aggregate.IsPredicate() {
+		u.line("%s.add(%s, %s, %s);", name, u.counterpart(a.Aggregate.Builtin).name, u.condition(a.Cond), u.expr(a.Args[0]))
 		return
 	}
 	u.line("MUST(%s.add(%s, %s, %s));", name, cite(a.Aggregate.Text, a.Aggregate.Pos), u.condition(a.Cond), u.list(a.Args, u.typed))

@@ -22,6 +22,17 @@ const (
 	atomLevel
 )
 
+var infixes = map[program.Op]struct {
+	sign  string
+	level int
+}{
+	program.OpAnd: {"&&", junctionLevel}, program.OpOr: {"||", junctionLevel},
+	program.OpLt: {"<", compareLevel}, program.OpLe: {"<=", compareLevel},
+	program.OpEq: {"==", compareLevel}, program.OpNe: {"!=", compareLevel},
+	program.OpAdd: {"+", sumLevel}, program.OpSub: {"-", sumLevel},
+	program.OpMul: {"*", productLevel}, program.OpDiv: {"/", productLevel}, program.OpMod: {"%", productLevel},
+}
+
 // isNative reports whether e is written as a built-in integer and not as a Num.
 func isNative(e *program.Expr) bool {
 	n, fits := e.Num.Int64()
@@ -55,15 +66,15 @@ func (u *unit) list(exprs []*program.Expr, spell func(*program.Expr) string) str
 }
 
 func (u *unit) spell(e *program.Expr) (string, int) {
-	infix := func(op string, level int) (string, int) {
-		text := u.operand(e.Args[0], max(level, compareLevel))
+	if op, isInfix := infixes[e.Op]; isInfix {
+		text := u.operand(e.Args[0], max(op.level, compareLevel))
 		if isNative(e.Args[0]) && isNative(e.Args[1]) {
 			text = u.typed(e.Args[0])
 		}
 		for _, arg := range e.Args[1:] {
-			text += " " + op + " " + u.operand(arg, level+1)
+			text += " " + op.sign + " " + u.operand(arg, op.level+1)
 		}
-		return text, level
+		return text, op.level
 	}
 	switch e.Op {
 	case program.OpNumber:
@@ -78,7 +89,7 @@ func (u *unit) spell(e *program.Expr) (string, int) {
 	case program.OpChar:
 		return u.operand(e.Args[0], atomLevel) + u.subscript(e, 0, e.Args[1]), atomLevel
 	case program.OpAggregate:
-		if e.Aggregate.Kind.IsPredicate() {
+		if e.Aggregate.IsPredicate() {
 			return u.aggregates[e.Aggregate] + ".holds()", atomLevel
 		}
 		return u.aggregates[e.Aggregate], atomLevel
@@ -86,14 +97,6 @@ func (u *unit) spell(e *program.Expr) (string, int) {
 		return "-" + u.operand(e.Args[0], atomLevel), unaryLevel
 	case program.OpNot:
 		return "!" + u.operand(e.Args[0], atomLevel), unaryLevel
-	case program.OpAdd, program.OpSub:
-		return infix([...]string{"+", "-"}[e.Op-program.OpAdd], sumLevel)
-	case program.OpMul, program.OpDiv, program.OpMod:
-		return infix([...]string{"*", "/", "%"}[e.Op-program.OpMul], productLevel)
-	case program.OpLt, program.OpLe, program.OpEq, program.OpNe:
-		return infix([...]string{"<", "<=", "==", "!="}[e.Op-program.OpLt], compareLevel)
-	case program.OpAnd, program.OpOr:
-		return infix([...]string{"&&", "||"}[e.Op-program.OpAnd], junctionLevel)
 	}
 	return u.function(e), atomLevel
 }
@@ -102,12 +105,6 @@ func (u *unit) function(e *program.Expr) string {
 	switch e.Op {
 	case program.OpLen:
 		return u.operand(e.Args[0], atomLevel) + ".length()"
-	case program.OpMin, program.OpMax, program.OpGCD:
-		text := u.expr(e.Args[0])
-		for _, arg := range e.Args[1:] {
-			text = fmt.Sprintf("%s(%s, %s)", [...]string{"minOf", "maxOf", "gcdOf"}[e.Op-program.OpMin], text, u.expr(arg))
-		}
-		return text
 	case program.OpTupleEq:
 		u.needed.need(setsPiece)
 		pairs := make([]*program.Expr, len(e.Args)/2)
@@ -133,12 +130,15 @@ func (u *unit) function(e *program.Expr) string {
 			return fmt.Sprintf("%s.has(%s)", u.element(e, e.Args[:n-1]), u.expr(e.Args[n-1]))
 		}
 		return fmt.Sprintf("Num(%s.state() == Known)", u.element(e, e.Args))
-	case program.OpPrime:
-		u.needed.need(primePiece)
 	}
-	name := map[program.Op]string{program.OpPow: "power", program.OpAbs: "absOf", program.OpFloor: "floorOf", program.OpCeil: "ceilOf",
-		program.OpPrime: "isPrime", program.OpPalindrome: "isPalindrome", program.OpBalanced: "isBalanced"}[e.Op]
-	return name + "(" + u.list(e.Args, u.expr) + ")"
+	name, text := u.counterpart(e.Function()).name, u.expr(e.Args[0])
+	if len(e.Args) == 1 {
+		return name + "(" + text + ")"
+	}
+	for _, arg := range e.Args[1:] {
+		text = fmt.Sprintf("%s(%s, %s)", name, text, u.expr(arg))
+	}
+	return text
 }
 
 func (u *unit) number(e *program.Expr) (string, int) {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/ccfg-lang/ccfg-go/internal/input/boundslog"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/builtin"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 )
 
@@ -78,12 +79,12 @@ func subject(x *program.Expr) *program.Var {
 }
 
 func (u *unit) logCheck(test *program.Expr) {
-	if test.Op < program.OpLt || test.Op > program.OpEq || !test.Args[0].Kind.IsNumber() {
+	if !test.Op.IsBound() || !test.Args[0].Kind.IsNumber() {
 		return
 	}
 	var calls []string
 	strict := test.Op == program.OpLt
-	if x := test.Args[0]; x.Op == program.OpAbs && test.Op != program.OpEq {
+	if x := test.Args[0]; x.Builtin == builtin.Abs && test.Op != program.OpEq {
 		if v := subject(x.Args[0]); v != nil {
 			u.line("if (logging && held) %s.boundMagnitude(%s, %s, %v);", u.extent(v), u.expr(x), u.expr(test.Args[1]), strict)
 		}

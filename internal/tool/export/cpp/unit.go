@@ -1,6 +1,7 @@
 package cpp
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -109,14 +110,8 @@ func (u *unit) declareState() {
 		}
 	}
 	for _, a := range u.p.Aggregates {
-		typ, need := "Fold", aggregatePiece
-		if a.Kind == program.Distinct {
-			typ, need = "Distinct", distinctPiece
-		} else if a.Kind.IsPredicate() {
-			typ, need = "Structure", graphPiece
-		}
-		u.needed.need(need)
-		u.aggregates[a] = u.declare(typ, a.Kind.String(), a.Scope)
+		u.needed.need(aggregatePiece)
+		u.aggregates[a] = u.declare(cmp.Or(u.counterpart(a.Builtin).state, "Fold"), a.Builtin.Name, a.Scope)
 	}
 	for _, s := range u.p.Scopes {
 		if s.Retained || s.Rule != nil {
