@@ -67,6 +67,8 @@ func (c *Code) Actions(list []program.Action) func(*State) bool {
 	}
 }
 
+const undefinedRow = "the result is undefined"
+
 // fail records a failure, and returns whether to go on all the same.
 func (s *State) fail(a program.Action, reason string) bool {
 	s.failed, s.reason = a, reason

@@ -4,9 +4,31 @@ import (
 	"slices"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/predicate"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/builtin"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 )
+
+// predicateStore is a predicate as a store. Its start counts as a step, so that a mark notes it.
+type predicateStore struct {
+	predicate.Predicate
+	started bool
+}
+
+func (p *predicateStore) size() int {
+	if !p.started {
+		return 0
+	}
+	return 1 + p.Size()
+}
+
+func (p *predicateStore) truncate(size int) {
+	if p.started = size > 0; p.started {
+		p.Truncate(size - 1)
+	}
+}
+
+func (p *predicateStore) settle() { p.Settle() }
 
 func (c *Code) start(a *program.Start) func(*State) bool {
 	id, kind, cond := c.aggregateBase+a.Aggregate.ID, a.Aggregate.Builtin, c.condition(a.Cond)
@@ -37,10 +59,11 @@ func (c *Code) start(a *program.Start) func(*State) bool {
 			sl.status = Undefined
 		default:
 			if sl.store == nil {
-				sl.store = &predicate{kind: kind}
+				sl.store = &predicateStore{Predicate: predicate.New(kind, len(a.Aggregate.Terms[0].Args))}
 			}
-			sl.store.(*predicate).start(low, high)
-			sl.status = OK
+			p := sl.store.(*predicateStore)
+			p.Start(predicate.BetweenExact(low, high))
+			p.started, sl.status = true, OK
 		}
 		return s.err == nil
 	}
@@ -48,7 +71,7 @@ func (c *Code) start(a *program.Start) func(*State) bool {
 
 // A feeder evaluates one row and, if that goes well, adds it. It returns why
 // the row breaks a predicate, if it does.
-type feeder func(*State) (reason string, status Status)
+type feeder func(*State) (predicate.Breach, Status)
 
 func (c *Code) feed(a *program.Feed) func(*State) bool {
 	id, isPredicate := c.aggregateBase+a.Aggregate.ID, a.Aggregate.IsPredicate()
@@ -68,7 +91,9 @@ func (c *Code) feed(a *program.Feed) func(*State) bool {
 				status = status.and(arg(s))
 			}
 		} else if status == OK && applies {
-			reason, status = add(s)
+			var breach predicate.Breach
+			breach, status = add(s)
+			reason = breach.String()
 		}
 		if status == Undefined && isPredicate {
 			reason = undefinedRow
@@ -88,41 +113,41 @@ func (c *Code) feeder(a *program.Feed, id int) feeder {
 	switch {
 	case kind.Takes == builtin.Condition:
 		test := c.Bool(a.Args[0])
-		return func(s *State) (string, Status) {
+		return func(s *State) (predicate.Breach, Status) {
 			holds, status := test(s)
 			if holds && status == OK {
 				status = s.fold(id, kind, num.Int(1))
 			}
-			return "", status
+			return predicate.None, status
 		}
 	case !kind.Is(builtin.Predicate):
 		value := c.Number(a.Args[0])
-		return func(s *State) (string, Status) {
+		return func(s *State) (predicate.Breach, Status) {
 			v, status := value(s)
 			if status == OK {
 				status = s.fold(id, kind, v)
 			}
-			return "", status
+			return predicate.None, status
 		}
 	case len(a.Args) > 2 || slices.ContainsFunc(a.Args, func(e *program.Expr) bool { return !e.Kind.IsNumber() }):
 		return c.tupleFeeder(a.Args, id)
 	}
 	first, last, pair := c.Number(a.Args[0]), c.Number(a.Args[len(a.Args)-1]), len(a.Args) == 2
-	return func(s *State) (string, Status) {
+	return func(s *State) (predicate.Breach, Status) {
 		x, status := first(s)
 		y, other := x, OK
 		if pair {
 			y, other = last(s)
 		}
 		if status|other != OK {
-			return "", status.and(other)
+			return predicate.None, status.and(other)
 		}
 		u, uFits := x.Int64()
 		v, vFits := y.Int64()
 		if uFits && vFits {
-			return s.predicate(id).addInts(u, v, pair), OK
+			return s.predicate(id).Add(u, v), OK
 		}
-		return s.predicate(id).addNumbers(x, y, pair), OK
+		return s.predicate(id).AddExact(x, y), OK
 	}
 }
 
@@ -133,35 +158,35 @@ func (c *Code) tupleFeeder(args []*program.Expr, id int) feeder {
 			number := c.Number(e)
 			return func(s *State) Status {
 				v, status := number(s)
-				s.key = appendNumber(s.key, v)
+				s.key = predicate.AppendNumber(s.key, v)
 				return status
 			}
 		}
 		text := c.Text(e)
 		return func(s *State) Status {
 			v, status := text(s)
-			s.key = appendText(s.key, v)
+			s.key = predicate.AppendText(s.key, v)
 			return status
 		}
 	})
-	return func(s *State) (string, Status) {
+	return func(s *State) (predicate.Breach, Status) {
 		status := OK
 		s.key = s.key[:0]
 		for _, part := range parts {
 			status = status.and(part(s))
 		}
 		if status != OK {
-			return "", status
+			return predicate.None, status
 		}
-		return unless(s.predicate(id).addKey(s.key), repeatedValue), OK
+		return s.predicate(id).AddKey(s.key), OK
 	}
 }
 
 // predicate returns one that is about to take a row.
-func (s *State) predicate(id int) *predicate {
+func (s *State) predicate(id int) predicate.Predicate {
 	sl := s.editStore(id)
 	sl.at = s.At
-	return sl.store.(*predicate)
+	return sl.store.(*predicateStore).Predicate
 }
 
 // fold adds v to a numeric aggregate that is not undefined.

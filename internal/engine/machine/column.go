@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"math"
 
+	"github.com/ccfg-lang/ccfg-go/internal/base/intern"
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
 )
 
@@ -24,7 +25,7 @@ type column struct {
 	rows []row // rows[0] is the whole array; a cell of an inner row is a position here
 
 	numbers []num.Num
-	strings byteStrings
+	strings intern.List
 
 	steps    int
 	journal  []growth
@@ -52,7 +53,7 @@ type row struct {
 }
 
 type unevenRow struct {
-	positions keyTable
+	positions intern.Table
 	ranges    [][2]int64 // the lowest and highest subscript, after each cell
 }
 
@@ -64,7 +65,7 @@ func (r *row) find(sub int64) (int, bool) {
 	if r.uneven != nil {
 		var key [8]byte
 		binary.LittleEndian.PutUint64(key[:], uint64(sub))
-		return r.uneven.positions.find(key[:])
+		return r.uneven.positions.Find(key[:])
 	}
 	if r.step != 1 {
 		if d%r.step != 0 {
@@ -115,7 +116,7 @@ func (r *row) add(sub, cell int64) {
 func (u *unevenRow) add(sub int64) {
 	var key [8]byte
 	binary.LittleEndian.PutUint64(key[:], uint64(sub))
-	u.positions.intern(key[:])
+	u.positions.Intern(key[:])
 	both := [2]int64{sub, sub}
 	if n := len(u.ranges); n > 0 {
 		both = [2]int64{min(sub, u.ranges[n-1][0]), max(sub, u.ranges[n-1][1])}
@@ -197,7 +198,7 @@ func (r *row) locate(position int, at Place) {
 // setRun is set for integers whose last subscript moves on by step. It changes subs.
 func (c *column) setRun(subs []int64, step int64, values []int64, places []Place) {
 	id, last := c.reach(subs[:c.dims-1]), &subs[c.dims-1]
-	plain := allWithin(values, firstPlain, math.MaxInt64) == len(values)
+	plain := num.RunWithin(values, firstPlain, math.MaxInt64) == len(values)
 	for i, v := range values {
 		if r := &c.rows[id]; plain && r.step == step && r.continues(*last) {
 			if places != nil && c.keep < 0 {
@@ -225,7 +226,7 @@ func (c *column) numberCell(v num.Num) int64 {
 	return firstBox + int64(len(c.numbers)-1)
 }
 
-func (c *column) textCell(text []byte) int64 { return firstBox + int64(c.strings.add(text)) }
+func (c *column) textCell(text []byte) int64 { return firstBox + int64(c.strings.Add(text)) }
 
 func (c *column) number(cell int64) num.Num {
 	if cell >= firstPlain {
@@ -239,7 +240,7 @@ func (c *column) text(cell int64) []byte {
 	if cell >= firstPlain {
 		return nil
 	}
-	return c.strings.at(int(cell - firstBox))
+	return c.strings.At(int(cell - firstBox))
 }
 
 func (c *column) size() int { return c.steps }
@@ -247,7 +248,7 @@ func (c *column) size() int { return c.steps }
 func (c *column) truncate(size int) {
 	if size == 0 {
 		c.rows, c.numbers, c.journal, c.replaced = c.rows[:0], c.numbers[:0], c.journal[:0], c.replaced[:0]
-		c.strings.truncate(0)
+		c.strings.Truncate(0)
 		c.steps = 0
 	}
 	for ; c.steps > size; c.steps-- {
@@ -276,7 +277,7 @@ func (c *column) shorten(r *row) {
 	}
 	r.cells, r.places = r.cells[:n], r.places[:min(n, len(r.places))]
 	if r.uneven != nil {
-		r.uneven.positions.truncate(r.count())
+		r.uneven.positions.Truncate(r.count())
 		r.uneven.ranges = r.uneven.ranges[:r.count()]
 	}
 }
@@ -288,7 +289,7 @@ func (c *column) free(cell int64) {
 	case len(c.numbers) > 0:
 		c.numbers = c.numbers[:cell-firstBox]
 	default:
-		c.strings.truncate(int(cell - firstBox))
+		c.strings.Truncate(int(cell - firstBox))
 	}
 }
 
@@ -314,7 +315,7 @@ func (c *column) settle() {
 // rebox drops every box but those of cells.
 func (c *column) rebox(cells []int64) {
 	old := column{numbers: c.numbers, strings: c.strings}
-	c.numbers, c.strings = nil, byteStrings{}
+	c.numbers, c.strings = nil, intern.List{}
 	for i, cell := range cells {
 		switch {
 		case cell == absentCell || cell >= firstPlain:

@@ -34,7 +34,7 @@ func (c *Code) Bool(e *program.Expr) func(*State) (bool, Status) {
 		id := c.aggregateBase + e.Aggregate.ID
 		return func(s *State) (bool, Status) {
 			sl := &s.slots[id]
-			return sl.status == OK && sl.store.(*predicate).holds(), sl.status
+			return sl.status == OK && sl.store.(*predicateStore).Holds(), sl.status
 		}
 	}
 	x := c.Number(e)

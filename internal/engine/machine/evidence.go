@@ -3,6 +3,7 @@ package machine
 import (
 	"slices"
 
+	"github.com/ccfg-lang/ccfg-go/internal/base/intern"
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 )
@@ -13,7 +14,7 @@ type Evidence struct {
 	failure Failure
 	values  []value
 	subs    []num.Num
-	texts   byteStrings
+	texts   intern.List
 }
 
 // value is a part's value. Its subscripts end at subs, and its text has the value's own position.
@@ -106,10 +107,10 @@ func (e *Evidence) Gather(s *State) {
 	*f = Failure{Atom: s.FailedAtom(), Reason: s.reason, At: s.At}
 	f.Pos, f.Text = s.Blame()
 	e.values, e.subs = e.values[:0], e.subs[:0]
-	e.texts.truncate(0)
+	e.texts.Truncate(0)
 	if check, ok := s.failed.(*program.Check); ok && check.Test.Op == program.OpAggregate {
 		if sl := &s.slots[s.code.aggregateBase+check.Test.Aggregate.ID]; sl.status == OK && f.Reason == "" {
-			f.Reason, f.At = sl.store.(*predicate).lack(), sl.at
+			f.Reason, f.At = sl.store.(*predicateStore).Lack(), sl.at
 			return
 		}
 	}
@@ -136,7 +137,7 @@ func (e *Evidence) Gather(s *State) {
 			v.at += Place(e.subs[v.subs-1].Clamp64() - 1)
 		}
 		e.values = append(e.values, v)
-		e.texts.add(text[:min(len(text), Shown+1)])
+		e.texts.Add(text[:min(len(text), Shown+1)])
 	}
 }
 
@@ -151,7 +152,7 @@ func (e *Evidence) Failure() Failure {
 	for i, v := range e.values {
 		shown := abbreviate(v.n.String())
 		if v.text != nil {
-			shown = Quote(e.texts.at(i))
+			shown = Quote(e.texts.At(i))
 		}
 		switch text := e.name(v) + " = " + shown; {
 		case v.status == Undefined && v.v != nil:

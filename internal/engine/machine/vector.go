@@ -114,19 +114,7 @@ func (c *columnRange) filter(b *batch) int {
 	if high.Less(low) {
 		return 0
 	}
-	return allWithin(c.values(b), low.Clamp64(), high.Clamp64())
-}
-
-// allWithin returns how many values in low..high the list starts with.
-func allWithin(values []int64, low, high int64) int {
-	width, rest := uint64(high-low), values
-	for len(rest) >= 4 && max(uint64(rest[0]-low), uint64(rest[1]-low), uint64(rest[2]-low), uint64(rest[3]-low)) <= width {
-		rest = rest[4:]
-	}
-	for len(rest) > 0 && uint64(rest[0]-low) <= width {
-		rest = rest[1:]
-	}
-	return len(values) - len(rest)
+	return num.RunWithin(c.values(b), low.Clamp64(), high.Clamp64())
 }
 
 // scratch reserves a vector's room in every State.
@@ -260,7 +248,7 @@ func (r *Rows) addFeed(a *program.Feed) bool {
 		case len(first) == 0 || s.slots[id].status == Undefined:
 			return b.from
 		case kind.Is(builtin.Predicate):
-			return b.from + s.predicate(id).addAll(first, last, pair)
+			return b.from + s.predicate(id).AddBatch(first, last)
 		}
 		v := foldAll(kind, first)
 		if extreme && b.places != nil && column >= 0 {

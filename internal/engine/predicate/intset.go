@@ -1,102 +1,11 @@
-package machine
+package predicate
 
 import (
-	"bytes"
-	"hash/maphash"
 	"math/bits"
 	"math/rand/v2"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/hugepage"
 )
-
-// byteStrings is a list of strings in one buffer.
-type byteStrings struct {
-	bytes []byte
-	ends  []int
-}
-
-func (l *byteStrings) add(text []byte) int {
-	l.bytes = append(l.bytes, text...)
-	l.ends = append(l.ends, len(l.bytes))
-	return len(l.ends) - 1
-}
-
-func (l *byteStrings) start(i int) int {
-	if i == 0 {
-		return 0
-	}
-	return l.ends[i-1]
-}
-
-func (l *byteStrings) at(i int) []byte { return l.bytes[l.start(i):l.ends[i]] }
-
-func (l *byteStrings) truncate(n int) { l.bytes, l.ends = l.bytes[:l.start(n)], l.ends[:n] }
-
-// keyTable numbers byte strings in the order of their first coming, by open
-// addressing. Its seed is random, so that no input is slow by design.
-type keyTable struct {
-	keys    byteStrings
-	hashes  []uint32 // by number
-	buckets []uint64 // a key's hash, and below it the key's number plus one
-	seed    maphash.Seed
-}
-
-func (t *keyTable) count() int { return len(t.keys.ends) }
-
-// bucket returns where key is or belongs.
-func (t *keyTable) bucket(key []byte, hash uint32) *uint64 {
-	for i := hash; ; i++ {
-		b := &t.buckets[i&uint32(len(t.buckets)-1)]
-		if *b == 0 || uint32(*b>>32) == hash && bytes.Equal(t.keys.at(int(uint32(*b))-1), key) {
-			return b
-		}
-	}
-}
-
-func (t *keyTable) find(key []byte) (int, bool) {
-	if t.count() == 0 {
-		return 0, false
-	}
-	id := int(uint32(*t.bucket(key, uint32(maphash.Bytes(t.seed, key))))) - 1
-	return id, id >= 0
-}
-
-func (t *keyTable) intern(key []byte) (id int, added bool) {
-	if 2*t.count() >= len(t.buckets) {
-		t.grow()
-	}
-	hash := uint32(maphash.Bytes(t.seed, key))
-	b := t.bucket(key, hash)
-	if added = *b == 0; added {
-		t.hashes = append(t.hashes, hash)
-		*b = uint64(hash)<<32 | uint64(t.keys.add(key)+1)
-	}
-	return int(uint32(*b)) - 1, added
-}
-
-func (t *keyTable) grow() {
-	if t.buckets == nil {
-		t.seed = maphash.MakeSeed()
-	}
-	t.buckets = hugepage.Make[uint64](max(16, 2*len(t.buckets)))
-	mask := uint32(len(t.buckets) - 1)
-	for id, hash := range t.hashes {
-		i := hash & mask
-		for t.buckets[i] != 0 {
-			i = (i + 1) & mask
-		}
-		t.buckets[i] = uint64(hash)<<32 | uint64(id+1)
-	}
-}
-
-// truncate keeps the first n keys. Emptying a bucket is enough, since no earlier key probed past it.
-func (t *keyTable) truncate(n int) {
-	for i := t.count() - 1; i >= n; i-- {
-		*t.bucket(t.keys.at(i), t.hashes[i]) = 0
-	}
-	t.keys.truncate(n)
-	t.hashes = t.hashes[:n]
-}
 
 // intSet keeps small keys in a bitset and the rest by open addressing. The
 // bitset takes over as much as is dense, so memory and the cost of emptying
@@ -225,10 +134,12 @@ func (t *intSet) remove(key uint64) {
 	t.buckets[gap] = 0
 }
 
+// empty keeps tables that are cheap to clear, so that small test cases do not allocate.
 func (t *intSet) empty() {
+	const cheapWords = 320
 	switch {
 	case t.count == 0:
-	case len(t.bits)+len(t.buckets) > 64+32*t.count:
+	case len(t.bits)+len(t.buckets) > cheapWords+32*t.count:
 		*t = intSet{multiplier: t.multiplier}
 	default:
 		clear(t.bits)

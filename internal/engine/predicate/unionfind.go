@@ -1,4 +1,4 @@
-package machine
+package predicate
 
 import (
 	"math/bits"
