@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
+	"github.com/ccfg-lang/ccfg-go/internal/base/numeral"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/machine"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/bounds"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
@@ -188,7 +189,7 @@ func (r *run) printRows(p *passes, k, count int) {
 	}
 	columns := r.filler.rest
 	if k == 0 && count > 0 {
-		printRow(&r.out, p.Source, 0, func(column int) { r.out.integer(num.Int(columns[column][0]), 0) })
+		printRow(&r.out, p.Source, 0, func(column int) { r.out.number(numeral.Spelling{}, num.Int(columns[column][0])) })
 	}
 	p.flat.format.print(&r.out, columns, max(0, 1-k), count, r.filler.scratch)
 }

@@ -4,11 +4,10 @@ import (
 	"bytes"
 	"context"
 	"io"
-	"strconv"
-	"strings"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/hugepage"
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
+	"github.com/ccfg-lang/ccfg-go/internal/base/numeral"
 )
 
 // output holds the input being drawn, in chunks so that growing never copies.
@@ -133,29 +132,11 @@ func (o *output) blank(n int) []byte {
 	return o.current[start:]
 }
 
-func (o *output) integer(v num.Num, width int) {
-	if small, ok := v.Int64(); ok && width == 0 {
-		o.open(maxDigits)
-		o.current = strconv.AppendInt(o.current, small, 10)
-		return
-	}
-	text := v.String()
-	o.text(strings.Repeat("0", max(0, width-len(text))) + text)
-}
-
-// decimal writes v / 10^scale, with at least the given places.
-func (o *output) decimal(v num.Num, scale, places int) {
-	text := v.Abs().String()
-	text = strings.Repeat("0", max(0, scale+1-len(text))) + text
-	point := len(text) - scale
-	end := max(point+places, len(strings.TrimRight(text, "0")))
-	o.open(len(text) + 2)
-	if v.Sign() < 0 {
-		o.current = append(o.current, '-')
-	}
-	if o.current = append(o.current, text[:point]...); end > point {
-		o.current = append(append(o.current, '.'), text[point:end]...)
-	}
+// number writes units of the last place.
+func (o *output) number(spelling numeral.Spelling, units num.Num) {
+	const bitsPerDigit = 3 // at least
+	o.open(units.BitLen()/bitsPerDigit + spelling.Width + spelling.MaxPlaces + len("-0."))
+	o.current = spelling.Append(o.current, units)
 }
 
 func (o *output) finish() {

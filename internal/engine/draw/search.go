@@ -5,7 +5,6 @@ import (
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/bounds"
-	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 )
 
 // mode returns how s is drawn in this attempt.
@@ -132,10 +131,10 @@ func (r *run) print(s *bounds.Site, v num.Num, places int) bool {
 		return r.state.BindText(s.Read, r.symbol) || r.refused()
 	case s.Read.Literal != nil:
 		r.out.text(s.Read.Literal.Text)
-	case s.Var.Type == program.Decimal:
-		r.out.decimal(v, s.Var.MaxPlaces, places)
 	default:
-		r.out.integer(v, s.Var.Width)
+		spelling := s.Var.Spelling
+		spelling.MinPlaces = places
+		r.out.number(spelling, v)
 	}
 	if s.Scale != one {
 		v = v.Quo(s.Scale)

@@ -4,7 +4,6 @@ import (
 	"maps"
 	"math"
 	"math/rand/v2"
-	"slices"
 	"testing"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
@@ -61,26 +60,4 @@ func (c *column) get(subs [2]int64) (num.Num, bool) {
 		cell = c.rows[cell].cells[position]
 	}
 	return c.number(cell), true
-}
-
-func TestCharSetRunStopsAtEveryOutsider(t *testing.T) {
-	for _, chars := range []string{"abcdefghijklmnopqrstuvwxyz", "01", " ", "#.", "|}~\x7f"} {
-		set := NewCharSet(chars)
-		for b := range 256 {
-			for at := range 40 {
-				text := make([]byte, 40)
-				for i := range text {
-					text[i] = chars[i%len(chars)]
-				}
-				text[at] = byte(b)
-				want := at
-				if slices.Contains([]byte(chars), byte(b)) {
-					want = len(text)
-				}
-				if got := set.Run(text); got != want {
-					t.Fatalf("%q: Run(%q) = %d, want %d", chars, text, got, want)
-				}
-			}
-		}
-	}
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/ccfg-lang/ccfg-go/internal/base/byteset"
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 )
@@ -58,7 +59,7 @@ type Pattern struct {
 
 // Class is some characters, and how many of them stand in a row.
 type Class struct {
-	Chars    *CharSet
+	Chars    *byteset.Scanner
 	min, max func(*State) (num.Num, Status)
 	bounds   [2]operand
 }
@@ -82,7 +83,7 @@ func (c *Code) Pattern(p *program.Pattern) *Pattern {
 		if class.Max != nil {
 			high = class.Max
 		}
-		return Class{NewCharSet(class.Chars), c.Number(low), c.Number(high), [2]operand{c.operand(low), c.operand(high)}}
+		return Class{byteset.Of(class.Chars).Scanner(), c.Number(low), c.Number(high), [2]operand{c.operand(low), c.operand(high)}}
 	})}
 }
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/ccfg-lang/ccfg-go/internal/engine/machine"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/follow"
 )
 
 // The bulk path reads the middle passes of a flat loop straight from the
@@ -66,11 +67,11 @@ func (l *listing) newBulkLoop(lp *loop) *bulkLoop {
 		b.fields = append(b.fields, newField(width, texts[i+1]))
 		b.crlf = append(b.crlf, newField(width, withCRLF(texts[i+1])))
 	}
-	starts, exit := bytesOf(digits+"-"), &l.instructions[lp.exit]
+	starts, exit := follow.Bytes("0123456789-"), &l.instructions[lp.exit]
 	if b.lead != "" {
-		starts = bytesOf(b.lead[:1])
+		starts = follow.Bytes(b.lead[:1])
 	}
-	b.mayExit = lp.Open && (c.due || c.used && exit.next.meets(starts) || !c.used && exit.first.meets(starts))
+	b.mayExit = lp.Open && (c.due || c.used && exit.next.Meets(starts) || !c.used && exit.first.Meets(starts))
 	return b
 }
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/ccfg-lang/ccfg-go/internal/base/numeral"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/machine"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 )
@@ -305,7 +306,7 @@ func (f *failure) otherCause() string {
 		return ""
 	case hasPrefix(word, "+"):
 		return "a number has no plus sign"
-	case hasPrefix(unsigned, "0") && countDigits(unsigned) > 1:
+	case hasPrefix(unsigned, "0") && numeral.CountDigits(unsigned) > 1:
 		return "a number has no leading zeros"
 	case hasPrefix(word, "-0") && len(bytes.Trim(unsigned, "0.")) == 0:
 		return "zero has no sign"

@@ -139,6 +139,8 @@ func (c *cursor) startLine(pos int64) { *c = cursor{pos: pos, line: c.line + 1, 
 func isBlank(b int) bool { return b == ' ' || b == '\t' }
 
 // isSpacing reports whether b ends a word.
+func isDigit(b int) bool { return uint(b-'0') <= 9 }
+
 func isSpacing(b int) bool { return isBlank(b) || b == '\n' || b == '\r' || b == endOfFile }
 
 func (m *matcher) skipBlanks(c *cursor) {

@@ -4,51 +4,17 @@ import (
 	"strings"
 
 	"github.com/ccfg-lang/ccfg-go/internal/engine/machine"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/follow"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 )
 
-// endOfFile stands where a byte would.
-const endOfFile = 256
-
-// byteSet is a set of bytes, and of endOfFile.
-type byteSet [5]uint64
-
-func bytesOf(chars string) (set byteSet) {
-	for _, b := range []byte(chars) {
-		set.add(int(b))
-	}
-	return set
-}
-
-func (s *byteSet) add(b int)      { s[b/64] |= 1 << (b % 64) }
-func (s *byteSet) has(b int) bool { return s[uint(b)/64]>>(uint(b)%64)&1 != 0 }
-
-func (s byteSet) union(t byteSet) byteSet {
-	for i := range s {
-		s[i] |= t[i]
-	}
-	return s
-}
-
-func (s byteSet) meets(t byteSet) bool {
-	return s[0]&t[0]|s[1]&t[1]|s[2]&t[2]|s[3]&t[3]|s[4]&t[4] != 0
-}
-
-func (s byteSet) chars() string {
-	var chars strings.Builder
-	for b := range endOfFile {
-		if s.has(b) {
-			chars.WriteByte(byte(b))
-		}
-	}
-	return chars.String()
-}
+const endOfFile = follow.EndOfFile
 
 // lookahead is what the layout alone allows from an instruction on.
 type lookahead struct {
 	// first is the first byte of the next item. next is the very next byte, in a
 	// line that holds something already.
-	first, next byteSet
+	first, next follow.Set
 	// least is the fewest bytes, spacing aside, up to the end of the rule.
 	least int64
 }
@@ -72,29 +38,29 @@ func (l *listing) lookaheadAt(pc int) lookahead {
 	in, a := &l.instructions[pc], lookahead{least: machine.Unlimited}
 	for _, successor := range in.successors {
 		b := &l.instructions[successor].lookahead
-		a = lookahead{a.first.union(b.first), a.next.union(b.next), min(a.least, b.least)}
+		a = lookahead{a.first.Or(b.first), a.next.Or(b.next), min(a.least, b.least)}
 	}
 	switch in.op {
 	case opText, opNewline:
-		a.first, a.next = bytesOf(in.text[:1]), bytesOf(in.text[:1])
+		a.first, a.next = follow.Bytes(in.text[:1]), follow.Bytes(in.text[:1])
 		a.least += int64(len(in.text) - strings.Count(in.text, " ") - strings.Count(in.text, "\n"))
 	case opGap:
-		if a.next = bytesOf(" "); a.first.has('\n') {
-			a.next.add('\n')
+		if a.next = follow.Bytes(" "); a.first.Has('\n') {
+			a.next.Bytes.Add('\n')
 		}
 	case opRead:
 		if !in.reader.mayBeEmpty {
-			a.first, a.next = byteSet{}, byteSet{}
+			a.first, a.next = follow.Set{}, follow.Set{}
 			a.least++
 		}
-		a.first, a.next = a.first.union(in.reader.first), a.next.union(in.reader.first)
+		a.first, a.next = a.first.Or(in.reader.first), a.next.Or(in.reader.first)
 	case opCall:
 		a.least += l.instructions[pc+1].least
 	case opReturn:
 		a.least = 0
 	case opEnd:
-		a = lookahead{first: bytesOf("\n"), next: bytesOf("\n")}
-		a.first.add(endOfFile)
+		a = lookahead{first: follow.Bytes("\n"), next: follow.Bytes("\n")}
+		a.first.End = true
 	}
 	a.least = min(a.least, machine.Unlimited)
 	return a
@@ -107,13 +73,13 @@ func (m *matcher) opens(pc int) bool {
 	case m.Lenient:
 		return true
 	case m.due && b == ' ':
-		return a.first.has(m.byteAt(m.pos + 1))
+		return a.first.Has(m.byteAt(m.pos + 1))
 	case m.due:
-		return b == '\n' && a.first.has(b)
+		return b == '\n' && a.first.Has(b)
 	case m.used:
-		return a.next.has(b)
+		return a.next.Has(b)
 	}
-	return a.first.has(b)
+	return a.first.Has(b)
 }
 
 // lookaheadSteps bounds the look along a line, after which a way counts as viable.
@@ -154,7 +120,7 @@ func (m *matcher) viable(pc int, c cursor, steps *int) bool {
 				}
 				break
 			}
-			if !m.separate(&c, r.first.has(' ')) || !r.first.has(m.byteAt(c.pos)) {
+			if !m.separate(&c, r.first.Has(' ')) || !r.first.Has(m.byteAt(c.pos)) {
 				return false
 			}
 			const longest = 1 << 10

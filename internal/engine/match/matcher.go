@@ -195,7 +195,7 @@ func (m *matcher) text(in *instruction, text string) bool {
 		return m.failText(c, text)
 	}
 	// "12" is not the text "1" with something wrong after it.
-	if b := m.byteAt(c.pos); isWordByte(b) && isWordByte(int(text[len(text)-1])) && !m.instructions[in.successors[0]].next.has(b) {
+	if b := m.byteAt(c.pos); isWordByte(b) && isWordByte(int(text[len(text)-1])) && !m.instructions[in.successors[0]].next.Has(b) {
 		c = m.cursor
 		m.separate(&c, text[0] == ' ')
 		return m.failText(c, text)

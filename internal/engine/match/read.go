@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/ccfg-lang/ccfg-go/internal/base/byteset"
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/machine"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/follow"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 )
 
@@ -72,7 +74,7 @@ func (m *matcher) take(r *reader, start cursor, text []byte, v num.Num) bool {
 	}
 	m.cursor = start
 	m.advance(len(text))
-	if r.bytes[2] != 0 {
+	if r.multibyte {
 		m.lineStart += extraBytes(text)
 	}
 	return m.bind(r, start, text, v)
@@ -135,10 +137,10 @@ func (m *matcher) readNumber(r *reader) bool {
 	if r.splits && r.hasFixedPlaces() {
 		length = min(length, bytes.IndexByte(text, '.')+1+r.Var.MaxPlaces)
 	}
-	v, ok := parseNumber(r.Var, text[:length])
+	v, ok := r.Var.Parse(text[:length])
 	// Where a word must end, all of it is at fault: 1e9 is not 1 followed by something.
-	if ok && length < len(text) && !r.follow.has(int(text[length])) && !isSpacing(int(text[length])) {
-		ok = !r.follow.has(' ') && !r.follow.has('\n') && !isDigit(int(text[length]))
+	if ok && length < len(text) && !r.follow.Has(int(text[length])) && !isSpacing(int(text[length])) {
+		ok = !r.follow.Has(' ') && !r.follow.Has('\n') && !isDigit(int(text[length]))
 	}
 	if !ok {
 		return m.failValue(start, r)
@@ -157,7 +159,7 @@ func (m *matcher) lengths(r *reader) []machine.Span {
 		}
 	}
 	var text []byte
-	if m.separate(&start, r.first.has(' ')) {
+	if m.separate(&start, r.first.Has(' ')) {
 		var length int
 		text, length = m.runAt(r, start.pos, longest)
 		text = text[:length]
@@ -177,15 +179,14 @@ func (m *matcher) lengths(r *reader) []machine.Span {
 // readOneOf takes the longest of lengths that fits, and leaves a choice point if another does.
 func (m *matcher) readOneOf(r *reader, lengths []machine.Span) bool {
 	start := m.cursor
-	m.separate(&start, r.first.has(' '))
+	m.separate(&start, r.first.Has(' '))
 	var room [4]machine.Span
 	fitting := m.trimToFit(r, start, append(room[:0], lengths...), &r.follow)
 	if len(fitting) == 0 {
 		// The value may be sound, and the fault in the spacing after it.
-		spacing := bytesOf(" \t\r\n")
-		spacing.add(endOfFile)
+		spacing := follow.Set{Bytes: byteset.Of(" \t\r\n"), End: true}
 		fitting = m.trimToFit(r, start, append(room[:0], lengths...), &spacing)
-		if len(fitting) == 0 || fitting[len(fitting)-1].Max == 0 && !spacing.has(m.byteAt(start.pos)) {
+		if len(fitting) == 0 || fitting[len(fitting)-1].Max == 0 && !spacing.Has(m.byteAt(start.pos)) {
 			return m.failValue(start, r)
 		}
 	}
@@ -196,7 +197,7 @@ func (m *matcher) readOneOf(r *reader, lengths []machine.Span) bool {
 	text := m.window(start.pos, length)[:length]
 	var v num.Num
 	if r.Var.Type != program.String {
-		v, _ = parseNumber(r.Var, text)
+		v, _ = r.Var.Parse(text)
 		m.steps += int64(length)
 	}
 	return m.take(r, start, text, v)
@@ -210,21 +211,21 @@ func withoutLongest(lengths []machine.Span) []machine.Span {
 	return lengths
 }
 
-// trimToFit drops the longest of lengths until one spells a value that ends before a byte of follow.
-func (m *matcher) trimToFit(r *reader, start cursor, lengths []machine.Span, follow *byteSet) []machine.Span {
+// trimToFit drops the longest of lengths until one spells a value that ends before a byte of after.
+func (m *matcher) trimToFit(r *reader, start cursor, lengths []machine.Span, after *follow.Set) []machine.Span {
 	for len(lengths) > 0 && m.err == nil {
 		last := &lengths[len(lengths)-1]
 		if last.Max == 0 {
-			if (r.pattern != nil && r.pattern.Regex == nil || r.mayBeEmpty) && m.mayBeEmptyHere(follow, r) {
+			if (r.pattern != nil && r.pattern.Regex == nil || r.mayBeEmpty) && m.mayBeEmptyHere(after, r) {
 				return lengths
 			}
-		} else if b := m.byteAt(start.pos + last.Max); follow.has(b) || m.Lenient && isSpacing(b) {
+		} else if b := m.byteAt(start.pos + last.Max); after.Has(b) || m.Lenient && isSpacing(b) {
 			text := m.window(start.pos, int(last.Max))[:last.Max]
 			if r.spells(text) {
 				return lengths
 			}
 			m.waste(last.Max)
-		} else if !r.bytes.meets(*follow) && !r.alphabet.Has(' ') {
+		} else if !r.bytes.Meets(after.Bytes) && !r.alphabet.Has(' ') {
 			last.Max = max(last.Min, 1) // only the whole run, or nothing, can fit
 		}
 		lengths = withoutLongest(lengths)
@@ -233,9 +234,9 @@ func (m *matcher) trimToFit(r *reader, start cursor, lengths []machine.Span, fol
 }
 
 // mayBeEmptyHere reports whether the layout can go on if r reads nothing.
-func (m *matcher) mayBeEmptyHere(follow *byteSet, r *reader) bool {
-	if follow != &r.follow {
-		return follow.has(m.byteAt(m.pos))
+func (m *matcher) mayBeEmptyHere(after *follow.Set, r *reader) bool {
+	if after != &r.follow {
+		return after.Has(m.byteAt(m.pos))
 	}
 	return m.opens(m.pc) && m.isViable(m.pc)
 }
@@ -244,7 +245,7 @@ func (m *matcher) mayBeEmptyHere(follow *byteSet, r *reader) bool {
 func (r *reader) spells(text []byte) bool {
 	switch {
 	case r.Var.Type != program.String:
-		return isNumber(r.Var, text)
+		return r.Var.Allows(text)
 	case r.pattern == nil:
 		_, found := slices.BinarySearch(r.Var.Words, string(text))
 		return found
@@ -268,7 +269,7 @@ func (m *matcher) isGreedy(r *reader) bool {
 // readGreedily reads a string of classes. If only its length matters, it holds none of it.
 func (m *matcher) readGreedily(r *reader) bool {
 	start := m.cursor
-	if !m.separate(&start, r.first.has(' ')) {
+	if !m.separate(&start, r.first.Has(' ')) {
 		return m.failValue(start, r)
 	}
 	streaming := r.Var.LengthOnly && m.hurries
@@ -293,7 +294,7 @@ func (m *matcher) readGreedily(r *reader) bool {
 			return m.failString(r, start, end, need)
 		}
 	}
-	if b := m.byteAt(end); end > start.pos && !r.follow.has(b) && !isSpacing(b) && !r.splits {
+	if b := m.byteAt(end); end > start.pos && !r.follow.Has(b) && !isSpacing(b) && !r.splits {
 		return m.failString(r, start, end, need)
 	}
 	if !streaming || end == start.pos {

@@ -6,11 +6,11 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/ccfg-lang/ccfg-go/internal/base/byteset"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/machine"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/follow"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 )
-
-const digits = "0123456789"
 
 // reader is what the matcher works out once about a Read.
 type reader struct {
@@ -19,12 +19,13 @@ type reader struct {
 	literalBytes []byte
 	pattern      *machine.Pattern
 	mayBeEmpty   bool
-	first        byteSet
-	bytes        byteSet          // all that a value may hold; never a newline
-	alphabet     *machine.CharSet // the same
+	multibyte    bool // a value may hold characters of several bytes
+	first        follow.Set
+	bytes        byteset.Set      // all that a value may hold; never a newline
+	alphabet     *byteset.Scanner // the same
 	longest      int              // bounds the search for a value's end
 
-	follow byteSet
+	follow follow.Set
 	// splits means that what follows could be taken for more of the value.
 	splits bool
 	// stops says of each class that nothing after it can start with one of its characters.
@@ -33,53 +34,45 @@ type reader struct {
 
 func newReader(code *machine.Code, read *program.Read) *reader {
 	r, v := &reader{Read: read, longest: mostHeld}, read.Var
+	first := follow.OfRead(read)
 	switch {
 	case read.Literal != nil:
-		r.literal, r.mayBeEmpty = read.Literal.Text, read.Literal.Text == ""
-		r.literalBytes = []byte(r.literal)
-		r.first = bytesOf(r.literal[:min(1, len(r.literal))])
+		r.literal, r.literalBytes = read.Literal.Text, []byte(read.Literal.Text)
 	case v.Type != program.String:
-		r.first, r.bytes, r.longest = bytesOf(digits), bytesOf(digits), mostDigits+3
-		if v.Width == 0 {
-			r.first.add('-')
-		}
+		r.bytes, r.longest = byteset.Digits(), mostDigits+3
 		if v.Type == program.Decimal && v.MaxPlaces > 0 {
-			r.bytes.add('.')
+			r.bytes.Add('.')
 		}
 	case v.Pattern == nil:
 		r.longest = 0
 		for _, word := range v.Words {
-			r.mayBeEmpty, r.longest = r.mayBeEmpty || word == "", max(r.longest, len(word))
-			r.first, r.bytes = r.first.union(bytesOf(word[:min(1, len(word))])), r.bytes.union(bytesOf(word))
+			r.bytes, r.longest = r.bytes.Or(byteset.Of(word)), max(r.longest, len(word))
 		}
 	case v.Pattern.Classes == nil:
-		r.pattern = code.Pattern(v.Pattern)
-		r.bytes, r.mayBeEmpty = regexBytes(v.Pattern.Regex), r.pattern.Regex().Match(nil)
-		r.first = r.bytes
+		r.pattern, r.bytes = code.Pattern(v.Pattern), regexBytes(v.Pattern.Regex)
+		first = follow.Set{Bytes: r.bytes, Empty: r.pattern.Regex().Match(nil)}
 	default:
-		r.pattern, r.mayBeEmpty = code.Pattern(v.Pattern), true
+		r.pattern = code.Pattern(v.Pattern)
 		for _, class := range v.Pattern.Classes {
-			if r.bytes = r.bytes.union(bytesOf(class.Chars)); r.mayBeEmpty {
-				r.first = r.bytes
-			}
-			r.mayBeEmpty = r.mayBeEmpty && (class.Min == nil || class.Min.Op != program.OpNumber || class.Min.Num.Sign() <= 0)
+			r.bytes = r.bytes.Or(byteset.Of(class.Chars))
 		}
 	}
-	r.bytes[0] &^= 1 << '\n'
-	r.first[0] &^= 1 << '\n'
-	r.alphabet = machine.NewCharSet(r.bytes.chars())
+	r.bytes.Remove('\n')
+	first.Bytes.Remove('\n')
+	r.first.Bytes, r.mayBeEmpty, r.alphabet = first.Bytes, first.Empty, r.bytes.Scanner()
+	r.multibyte = r.bytes.Meets(byteset.Range(0x80, 0xbf))
 	return r
 }
 
-func (r *reader) setFollow(follow byteSet) {
-	r.follow, r.splits = follow, r.bytes.meets(follow)
+func (r *reader) setFollow(after follow.Set) {
+	r.follow, r.splits = after, r.bytes.Meets(after.Bytes)
 	if r.pattern == nil {
 		return
 	}
 	r.stops = make([]bool, len(r.pattern.Classes))
 	for i, class := range slices.Backward(r.Var.Pattern.Classes) {
-		chars := bytesOf(class.Chars)
-		r.stops[i], follow = !chars.meets(follow), follow.union(chars)
+		chars := follow.Bytes(class.Chars)
+		r.stops[i], after = !chars.Meets(after), after.Or(chars)
 	}
 }
 
@@ -96,14 +89,14 @@ func (r *reader) run(text []byte) int {
 }
 
 // regexBytes returns the bytes that a match can hold, and perhaps more.
-func regexBytes(regex string) byteSet {
-	var set byteSet
+func regexBytes(regex string) byteset.Set {
+	var set byteset.Set
 	addRange := func(low, high rune) {
 		if high >= utf8.RuneSelf {
-			set[2], set[3] = ^uint64(0), ^uint64(0)
+			set = set.Or(byteset.NonASCII())
 		}
 		for b := low; b <= min(high, unicode.MaxASCII); b++ {
-			set.add(int(b))
+			set.Add(byte(b))
 		}
 	}
 	var visit func(*syntax.Regexp)

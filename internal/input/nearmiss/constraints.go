@@ -3,7 +3,6 @@ package nearmiss
 import (
 	"iter"
 	"slices"
-	"strings"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
@@ -142,9 +141,10 @@ func (b base) line(at int64) (start, end int64) {
 	return start, end
 }
 
+// spell writes the nearest value that v's type has.
 func spell(v *program.Var, value num.Num) string {
-	text := value.Rat().FloatString(v.MaxPlaces)
-	return strings.Repeat("0", max(0, v.Width-len(text))) + text
+	half := num.Frac(int64(value.Sign()), 2).Quo(num.Pow10(v.MaxPlaces))
+	return v.WithPlaces(v.MaxPlaces).Spell(value.Add(half))
 }
 
 // editText replaces, adds or drops one character, with those that the string may hold.

@@ -139,7 +139,7 @@ func (e *edit) setText(step *match.Step, text string) {
 func (e *edit) setNumber(step *match.Step, value num.Num) { e.setDecimal(step, value, placesOf(step)) }
 
 func (e *edit) setDecimal(step *match.Step, value num.Num, places int) {
-	if text := spell(value, places, varOf(step).Width); text != step.Text {
+	if text := varOf(step).WithPlaces(places).Spell(value); text != step.Text {
 		e.save(step)
 		step.Text, step.Num = text, value
 	}
@@ -169,21 +169,4 @@ func (e *edit) dropRows(rows []row) {
 func placesOf(step *match.Step) int {
 	_, fraction, _ := strings.Cut(step.Text, ".")
 	return len(fraction)
-}
-
-// spell writes value, cut off after so many places, in at least width digits.
-func spell(value num.Num, places, width int) string {
-	if places == 0 && width == 0 && value.IsInt() {
-		return value.String()
-	}
-	scaled := value.Abs().Mul(num.Pow10(places)).Floor()
-	text := scaled.String()
-	text = strings.Repeat("0", max(0, max(width, places+1)-len(text))) + text
-	if places > 0 {
-		text = text[:len(text)-places] + "." + text[len(text)-places:]
-	}
-	if value.Sign() < 0 && scaled.Sign() != 0 {
-		return "-" + text
-	}
-	return text
 }

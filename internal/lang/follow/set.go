@@ -4,43 +4,36 @@ import (
 	"regexp/syntax"
 	"unicode/utf8"
 
+	"github.com/ccfg-lang/ccfg-go/internal/base/byteset"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 )
 
 // Set is the ways in which a piece of input can start.
 type Set struct {
-	bytes [4]uint64
+	Bytes byteset.Set
 	End   bool // with the end of the file
 	Empty bool // the piece can be empty, so that what follows it counts too
 }
 
+// EndOfFile stands where a byte would.
+const EndOfFile = 256
+
 // Bytes returns the set of the bytes in chars.
-func Bytes(chars string) Set {
-	var s Set
-	for _, b := range []byte(chars) {
-		s.add(b)
+func Bytes(chars string) Set { return Set{Bytes: byteset.Of(chars)} }
+
+// Has reports whether a piece can start with b, which is a byte or EndOfFile.
+func (s *Set) Has(b int) bool {
+	if b == EndOfFile {
+		return s.End
 	}
-	return s
+	return s.Bytes.Has(byte(b))
 }
-
-func (s *Set) add(b byte) { s.bytes[b/64] |= 1 << (b % 64) }
-
-// Has reports whether b is in s.
-func (s Set) Has(b byte) bool { return s.bytes[b/64]>>(b%64)&1 != 0 }
 
 // Meets reports whether two sets share a byte.
-func (s Set) Meets(t Set) bool {
-	return s.bytes[0]&t.bytes[0]|s.bytes[1]&t.bytes[1]|s.bytes[2]&t.bytes[2]|s.bytes[3]&t.bytes[3] != 0
-}
+func (s Set) Meets(t Set) bool { return s.Bytes.Meets(t.Bytes) }
 
 // Or returns the starts of either piece.
-func (s Set) Or(t Set) Set {
-	for k, word := range t.bytes {
-		s.bytes[k] |= word
-	}
-	s.End, s.Empty = s.End || t.End, s.Empty || t.Empty
-	return s
-}
+func (s Set) Or(t Set) Set { return Set{s.Bytes.Or(t.Bytes), s.End || t.End, s.Empty || t.Empty} }
 
 // Then returns the starts of s followed by next.
 func (s Set) Then(next Set) Set {
@@ -63,7 +56,7 @@ func ofText(text string) Set {
 }
 
 // Digits returns the set of the ten digits.
-func Digits() Set { return Bytes("0123456789") }
+func Digits() Set { return Set{Bytes: byteset.Digits()} }
 
 // OfRead returns how the value of a Read can start.
 func OfRead(n *program.Read) Set {
@@ -73,7 +66,7 @@ func OfRead(n *program.Read) Set {
 		return ofText(n.Literal.Text)
 	case v.Type != program.String:
 		if s = Digits(); v.Width == 0 {
-			s.add('-')
+			s.Bytes.Add('-')
 		}
 	case v.Pattern == nil:
 		for _, word := range v.Words {
@@ -124,10 +117,10 @@ func ofRegex(regex string) Set {
 			stack = append(stack, inst.Out)
 		case syntax.InstFail:
 		default:
-			s.bytes[2], s.bytes[3] = ^uint64(0), ^uint64(0)
+			s.Bytes = s.Bytes.Or(byteset.NonASCII())
 			for b := range byte(utf8.RuneSelf) {
 				if inst.MatchRune(rune(b)) {
-					s.add(b)
+					s.Bytes.Add(b)
 				}
 			}
 		}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/diag"
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
+	"github.com/ccfg-lang/ccfg-go/internal/base/numeral"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/builtin"
 )
 
@@ -101,8 +102,7 @@ type Var struct {
 	Reads []*Read // where it is printed; none for a let
 	Let   *Let
 
-	Width                int // of a padded integer, or 0
-	MinPlaces, MaxPlaces int // a decimal's digits after the point
+	numeral.Spelling // of a number
 	// A printed String is read by one of Words and Pattern, unless every Read
 	// has a Literal. Any further `in` is an atom.
 	Words   []string // ascending

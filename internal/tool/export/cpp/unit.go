@@ -214,13 +214,8 @@ func fileName(at diag.Pos) string { return filepath.Base(at.File) }
 func (u *unit) bytes(set follow.Set) string {
 	u.needed.need(bytesPiece)
 	var ranges []byte
-	for b := range 256 {
-		starts, ends := b == 0 || !set.Has(byte(b-1)), b == 255 || !set.Has(byte(b+1))
-		for _, isEnd := range []bool{starts, ends} {
-			if isEnd && set.Has(byte(b)) {
-				ranges = append(ranges, byte(b))
-			}
-		}
+	for _, r := range set.Bytes.Ranges() {
+		ranges = append(ranges, r[0], r[1])
 	}
 	definition := "(" + quote(string(ranges))
 	if set.End {

@@ -1,9 +1,9 @@
-package machine
+package byteset
 
 import "encoding/binary"
 
-// CharSet is a set of bytes that can measure a run of them quickly.
-type CharSet struct {
+// Scanner is a Set in the form that measures a run of members quickly.
+type Scanner struct {
 	outside [256]uint8 // 1 for a byte that is not a member
 	// For a set that is one range of ASCII, adding these to eight bytes sets the
 	// top bit of those from its first member on, and of those beyond its last.
@@ -15,26 +15,25 @@ const (
 	topBits  = 0x80 * eachByte
 )
 
-// NewCharSet returns the set of the bytes of chars, which ascend.
-func NewCharSet(chars string) *CharSet {
-	set := &CharSet{}
-	for b := range set.outside {
-		set.outside[b] = 1
+// Scanner compiles s.
+func (s Set) Scanner() *Scanner {
+	c := &Scanner{}
+	for b := range c.outside {
+		if !s.Has(byte(b)) {
+			c.outside[b] = 1
+		}
 	}
-	for _, b := range []byte(chars) {
-		set.outside[b] = 0
+	if r := s.Ranges(); len(r) == 1 && r[0][1] < 0x80 {
+		c.from, c.beyond = uint64(0x80-r[0][0])*eachByte, uint64(0x7f-r[0][1])*eachByte
 	}
-	if n := len(chars); n > 0 && int(chars[n-1]-chars[0]) == n-1 && chars[n-1] < 0x80 {
-		set.from, set.beyond = uint64(0x80-chars[0])*eachByte, uint64(0x7f-chars[n-1])*eachByte
-	}
-	return set
+	return c
 }
 
 // Has reports whether b is a member.
-func (c *CharSet) Has(b byte) bool { return c.outside[b] == 0 }
+func (c *Scanner) Has(b byte) bool { return c.outside[b] == 0 }
 
 // Run returns how many members text starts with.
-func (c *CharSet) Run(text []byte) int {
+func (c *Scanner) Run(text []byte) int {
 	rest := text
 	for c.from != 0 && len(rest) >= 16 {
 		a, b := binary.LittleEndian.Uint64(rest), binary.LittleEndian.Uint64(rest[8:])

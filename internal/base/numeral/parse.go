@@ -1,52 +1,52 @@
-package match
+package numeral
 
 import (
 	"bytes"
 	"math/big"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
-	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 )
 
-func isDigit(b int) bool { return uint(b-'0') <= 9 }
-
-func countDigits(text []byte) int {
+// CountDigits returns how many digits text starts with.
+func CountDigits(text []byte) int {
 	for i, b := range text {
-		if !isDigit(int(b)) {
+		if b-'0' > 9 {
 			return i
 		}
 	}
 	return len(text)
 }
 
-// splitNumber reports whether text is the one spelling of a value of v, and returns its digits.
-func splitNumber(v *program.Var, text []byte) (negative bool, whole, fraction []byte, ok bool) {
-	if v.Width > 0 {
-		return false, text, nil, len(text) == v.Width && countDigits(text) == v.Width
+// split is Allows, and returns the digits.
+func (s Spelling) split(text []byte) (negative bool, whole, fraction []byte, ok bool) {
+	if s.Width > 0 {
+		return false, text, nil, len(text) == s.Width && CountDigits(text) == s.Width
 	}
-	if negative = hasPrefix(text, "-"); negative {
+	if negative = len(text) > 0 && text[0] == '-'; negative {
 		text = text[1:]
 	}
-	whole = text[:countDigits(text)]
+	whole = text[:CountDigits(text)]
 	if rest := text[len(whole):]; len(rest) > 0 {
-		if fraction = rest[1:]; rest[0] != '.' || len(fraction) == 0 || countDigits(fraction) < len(fraction) {
+		if fraction = rest[1:]; rest[0] != '.' || len(fraction) == 0 || CountDigits(fraction) < len(fraction) {
 			return false, nil, nil, false
 		}
 	}
-	ok = len(whole) > 0 && v.MinPlaces <= len(fraction) && len(fraction) <= v.MaxPlaces
+	ok = len(whole) > 0 && s.MinPlaces <= len(fraction) && len(fraction) <= s.MaxPlaces
 	if ok && whole[0] == '0' {
 		ok = len(whole) == 1 && (!negative || len(bytes.Trim(fraction, "0")) > 0)
 	}
 	return negative, whole, fraction, ok
 }
 
-func isNumber(v *program.Var, text []byte) bool {
-	_, _, _, ok := splitNumber(v, text)
+// Allows reports whether text is a number spelled so. There is no plus sign, no -0, and no leading zero but as padding.
+func (s Spelling) Allows(text []byte) bool {
+	_, _, _, ok := s.split(text)
 	return ok
 }
 
-func parseNumber(v *program.Var, text []byte) (num.Num, bool) {
-	negative, whole, fraction, ok := splitNumber(v, text)
+// Parse returns the value of text, if s allows it.
+func (s Spelling) Parse(text []byte) (num.Num, bool) {
+	negative, whole, fraction, ok := s.split(text)
 	if !ok {
 		return num.Num{}, false
 	}
