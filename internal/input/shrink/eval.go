@@ -61,7 +61,7 @@ func (v *env) number(e *program.Expr) (value num.Num, known bool) {
 	case program.OpLen:
 		return v.number(e.Args[0]) // the Num of a string's step is its length
 	case program.OpRef:
-		if meaning := definition(e.Var); meaning != nil {
+		if meaning := e.Var.Definition(); meaning != nil {
 			return v.number(meaning)
 		}
 		if step := v.step(e); step != nil {

@@ -86,7 +86,6 @@ func newModel(p *program.Program) *model {
 	for _, loop := range p.Loops {
 		if !loop.Open {
 			m.passes[loop.ID] = program.Apply(program.OpAdd, program.Apply(program.OpSub, loop.To, loop.From), program.Int(1))
-			m.markCounts(m.passes[loop.ID])
 		}
 		loop.Body.Walk(func(n program.Node) {
 			if read, ok := n.(*program.Read); ok && (m.loopOf[read.Var.ID] == nil || m.loopOf[read.Var.ID].Scope.Depth < loop.Scope.Depth) {
@@ -96,11 +95,9 @@ func newModel(p *program.Program) *model {
 	}
 	for _, v := range p.Vars {
 		m.scopes[v.Scope.ID].vars = append(m.scopes[v.Scope.ID].vars, v)
-		m.of(v).length = fixedLength(v)
-		m.markCounts(m.of(v).length)
-	}
-	for _, a := range p.Aggregates {
-		m.markCounts(a.To)
+		f := m.of(v)
+		f.length, f.lookedUp = v.FixedLength(), bounds.Of(p).Sizes[v.ID]&bounds.Counts != 0
+		f.counts = f.lookedUp && v.Type == program.Integer
 	}
 	for _, a := range p.Aggregates {
 		m.noteAggregate(a)
@@ -126,40 +123,6 @@ func (m *model) findRanges() {
 			f.lo, f.hi, seen[r.Site.Var.ID] = r.Lo, r.Hi, true
 		}
 	}
-}
-
-// fixedLength returns the length of a string that has no choice of it, or nil.
-func fixedLength(v *program.Var) *program.Expr {
-	if v.Pattern == nil || v.Pattern.Classes == nil {
-		return nil
-	}
-	length := program.Int(0)
-	for _, class := range v.Pattern.Classes {
-		if class.Max == nil || !class.Min.Equal(class.Max) {
-			return nil
-		}
-		length = program.Apply(program.OpAdd, length, class.Min)
-	}
-	return length
-}
-
-func (m *model) markCounts(e *program.Expr) {
-	e.Walk(func(e *program.Expr) {
-		if e.Op != program.OpRef || m.of(e.Var).counts {
-			return
-		}
-		m.of(e.Var).counts = e.Var.Type == program.Integer
-		m.of(e.Var).lookedUp = m.of(e.Var).lookedUp || !e.Current
-		m.markCounts(definition(e.Var))
-	})
-}
-
-// definition returns what a plain let stands for, or nil.
-func definition(v *program.Var) *program.Expr {
-	if v.Let == nil || v.Dims > 0 || len(v.Let.Cases) != 1 {
-		return nil
-	}
-	return v.Let.Cases[0].Value
 }
 
 func variable(e *program.Expr) *program.Var {

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
-	"github.com/ccfg-lang/ccfg-go/internal/lang/builtin"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/regexgen"
 )
@@ -132,91 +131,4 @@ func (t *translator) lengths(length *node, p *program.Pattern) []*node {
 		conditions = append(conditions, apply(opAtMost, length, fold(opAdd, nil, most)))
 	}
 	return append(conditions, apply(opAtMost, fold(opAdd, nil, least), length))
-}
-
-// markSizes finds the sites that decide how long the input is, and what is multiplied by what.
-func (b *builder) markSizes() {
-	var mark func(e *program.Expr)
-	marked := map[*program.Var]bool{}
-	mark = func(e *program.Expr) {
-		e.Walk(func(part *program.Expr) {
-			if part.Op != program.OpRef || marked[part.Var] || part.Var.Type != program.Integer {
-				return
-			}
-			marked[part.Var] = true
-			for _, s := range b.sitesOf[part.Var] {
-				s.IsSize = true
-			}
-			if part.Var.Let != nil {
-				for _, c := range part.Var.Let.Cases {
-					mark(c.Value)
-				}
-			}
-		})
-	}
-	b.program.Walk(func(n program.Node) {
-		var steering []*program.Expr
-		switch n := n.(type) {
-		case *program.Loop:
-			steering = []*program.Expr{n.From, n.To}
-		case *program.Call:
-			steering = n.Args
-		case *program.Start:
-			steering = []*program.Expr{n.From, n.To}
-		case *program.Read:
-			steering = []*program.Expr{{Op: program.OpMatches, Pattern: n.Var.Pattern}}
-		}
-		for _, e := range steering {
-			mark(e)
-		}
-	})
-	for _, atom := range b.program.Atoms {
-		if test := atom.Test; test.Op == program.OpEq {
-			for i, side := range test.Args {
-				if side.Op == program.OpRef && b.isSize(test.Args[1-i]) {
-					mark(side)
-				}
-			}
-		}
-	}
-	for _, t := range b.Tallies {
-		t.IsSize = t.Kind == Printed || t.Aggregate.Builtin == builtin.Sum && b.isSize(&program.Expr{Op: program.OpAggregate, Aggregate: t.Aggregate})
-	}
-	for _, r := range b.regions {
-		for _, rel := range r.relations {
-			b.markRivals(rel)
-		}
-	}
-}
-
-// isSize reports whether e is a size, or a sum of something that holds one.
-func (b *builder) isSize(e *program.Expr) bool {
-	if e.Op == program.OpAggregate {
-		return e.Aggregate.Builtin == builtin.Sum && slices.ContainsFunc(e.Aggregate.Terms, func(t *program.Term) bool { return t.Args[0].Has(b.isSize) })
-	}
-	if e.Op == program.OpRef && e.Var.Type == program.Integer {
-		return slices.ContainsFunc(b.sitesOf[e.Var], func(s *Site) bool { return s.IsSize })
-	}
-	return e.Op == program.OpLen
-}
-
-func (b *builder) markRivals(rel *relation) {
-	var sites []*Site
-	for _, n := range rel.nodes {
-		if n.op != opMul {
-			continue
-		}
-		for _, operand := range []node{rel.nodes[n.a], rel.nodes[n.b]} {
-			if s := b.quantities[operand.q].site; operand.op == opQuantity && s != nil && s.Read != nil {
-				sites = append(sites, s)
-			}
-		}
-	}
-	for _, s := range sites {
-		for _, other := range sites {
-			if other.At > s.At && other.Region == s.Region && other.IsSize == s.IsSize && !slices.Contains(s.Rivals, other) {
-				s.Rivals = append(s.Rivals, other)
-			}
-		}
-	}
 }

@@ -28,6 +28,7 @@ type System struct {
 	Forks    map[program.Node]*Fork
 	Lets     map[*program.Assign]*Site
 	Sites    []*Site // all, in the order of the layout
+	Sizes    []Size  // by the ID of the Var
 	Tallies  []*Tally
 	Elements []*Element
 	// Values lists, for a node, the aggregates that are complete once it has run.

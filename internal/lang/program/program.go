@@ -115,6 +115,29 @@ type Var struct {
 	LengthOnly bool
 }
 
+// FixedLength returns the length of a string that has no choice of it, or nil.
+func (v *Var) FixedLength() *Expr {
+	if v.Pattern == nil || v.Pattern.Classes == nil {
+		return nil
+	}
+	length := Int(0)
+	for _, class := range v.Pattern.Classes {
+		if class.Max == nil || !class.Min.Equal(class.Max) {
+			return nil
+		}
+		length = Apply(OpAdd, length, class.Min)
+	}
+	return length
+}
+
+// Definition returns what a plain let stands for, or nil.
+func (v *Var) Definition() *Expr {
+	if v.Let == nil || v.Dims > 0 || len(v.Let.Cases) != 1 {
+		return nil
+	}
+	return v.Let.Cases[0].Value
+}
+
 // Pattern is a set of strings: Classes in a row, or Regex.
 type Pattern struct {
 	Pos     diag.Pos
