@@ -67,8 +67,7 @@ func run(args []string) int {
 		fmt.Fprintf(os.Stderr, "ccfg: %v\nRun \"ccfg --help\" for usage.\n", err)
 		return exitCannotRun
 	}
-	ctx, stop := catchSignals()
-	defer stop()
+	ctx := catchSignals()
 	interruptStdin(ctx)
 	parsed.BindTo(ctx, (*context.Context)(nil))
 	err = parsed.Run()

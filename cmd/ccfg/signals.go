@@ -11,7 +11,8 @@ import (
 
 // catchSignals returns a context that ends at Ctrl-C, a request to terminate or a
 // hang-up, so that a command can remove its temporary files and end its children.
-func catchSignals() (context.Context, context.CancelFunc) {
+// The signals stay caught until the process exits, since releasing each is a trip to another thread.
+func catchSignals() context.Context {
 	// A closed pipe then fails the write instead of killing the process. It must not
 	// end the context, since a child's pipe raises it too, and children would inherit
 	// signal.Ignore.
@@ -24,7 +25,7 @@ func catchSignals() (context.Context, context.CancelFunc) {
 	ctx, stop := signal.NotifyContext(context.Background(), endings...)
 	// A second Ctrl-C ends a command that is blocked all the same.
 	context.AfterFunc(ctx, stop)
-	return ctx, stop
+	return ctx
 }
 
 // readerLeft reports whether err only says that standard output is no longer
