@@ -7,7 +7,7 @@ import (
 	"github.com/ccfg-lang/ccfg-go/internal/lang/syntax"
 )
 
-// Inequality is an atom that compares two numbers by order. Its methods write
+// Inequality is an atom that compares two numbers by order. Its methods build
 // constraints about its boundary.
 type Inequality struct {
 	Strict bool
@@ -24,12 +24,7 @@ func InequalityOf(atom *program.Atom) (q Inequality, ok bool) {
 	if test.Op != program.OpLe && test.Op != program.OpLt || !test.Args[0].Kind.IsNumber() {
 		return q, false
 	}
-	decl, errs := syntax.ParseConstraint("", atom.Text)
-	constraint, ok := decl.(*syntax.Constraint)
-	if errs.HasErrors() || !ok {
-		return q, false
-	}
-	x := constraint.X
+	x := atom.Syntax
 	if guarded, ok := x.(*syntax.Guarded); ok {
 		x, q.cond = guarded.X, guarded.Cond
 	}
@@ -49,17 +44,17 @@ func InequalityOf(atom *program.Atom) (q Inequality, ok bool) {
 }
 
 // Exceeded says that the subject is that far past the last value allowed; at 0, that it is tight.
-func (q Inequality) Exceeded(by int) string { return q.write(syntax.Eq, by) }
+func (q Inequality) Exceeded(by int) syntax.Expr { return q.compare(syntax.Eq, by) }
 
 // Relaxed is the inequality with room for the subject to go that much further.
-func (q Inequality) Relaxed(by int) string {
+func (q Inequality) Relaxed(by int) syntax.Expr {
 	if q.upper {
-		return q.write(syntax.Le, by)
+		return q.compare(syntax.Le, by)
 	}
-	return q.write(syntax.Ge, by)
+	return q.compare(syntax.Ge, by)
 }
 
-func (q Inequality) write(op syntax.Op, by int) string {
+func (q Inequality) compare(op syntax.Op, by int) syntax.Expr {
 	if q.Strict {
 		by--
 	}
@@ -71,9 +66,22 @@ func (q Inequality) write(op syntax.Op, by int) string {
 		}
 		limit = &syntax.Binary{Op: shift, X: limit, Y: &syntax.Number{Text: strconv.Itoa(max(by, -by))}}
 	}
-	var x syntax.Expr = &syntax.Chain{Operands: []syntax.Expr{q.subject, limit}, Ops: []syntax.Op{op}}
+	x := comparison(q.subject, op, limit)
 	if q.cond != nil {
-		x = &syntax.Guarded{X: x, Cond: q.cond}
+		return &syntax.Guarded{X: x, Cond: q.cond}
 	}
-	return syntax.FormatExpr(x)
+	return x
+}
+
+func comparison(left syntax.Expr, op syntax.Op, right syntax.Expr) syntax.Expr {
+	return &syntax.Chain{Operands: []syntax.Expr{left, right}, Ops: []syntax.Op{op}}
+}
+
+// anyElement returns n, a_i or a_{i,j}.
+func anyElement(v *program.Var) syntax.Expr {
+	ref := &syntax.Ref{Name: v.Name}
+	for d := range v.Dims {
+		ref.Subs = append(ref.Subs, &syntax.Ref{Name: string(rune('i' + d))})
+	}
+	return ref
 }

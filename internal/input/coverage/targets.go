@@ -10,6 +10,7 @@ import (
 	"github.com/ccfg-lang/ccfg-go/internal/base/diag"
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/bounds"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/builtin"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/syntax"
@@ -34,12 +35,13 @@ const (
 type Target struct {
 	Kind Kind
 	Pos  diag.Pos
-	// Text reads as a fact about an input, such as `n = 200000`. For Member
-	// and Tight it is also a constraint.
-	Text  string
-	Var   *program.Var
-	Value num.Num
-	Alt   *program.Alt
+	// Text reads as a fact about an input, such as `n = 200000`.
+	Text string
+	// Constraint leads an input to the target, if the language can say that.
+	Constraint syntax.Expr
+	Var        *program.Var
+	Value      num.Num
+	Alt        *program.Alt
 	// IsSize marks an end of a variable that decides how long an input is.
 	IsSize bool
 	// Impossible marks a stated bound that the other constraints put out of reach.
@@ -137,11 +139,33 @@ func (m *Map) addEnds(r bounds.Range) {
 	if r.IsPoint() || r.IsEmpty() || !slices.ContainsFunc(v.Reads, func(read *program.Read) bool { return read.Literal == nil }) {
 		return
 	}
-	for kind, end := range []num.Num{Least: r.Lo, Greatest: r.Hi} {
-		if !end.IsInf() {
-			m.addValue(Target{Kind: Kind(kind), Text: fmt.Sprintf("%s = %v", r.Name(), end), Var: v, Value: end, IsSize: r.Site.IsSize})
-		}
+	m.addEnd(r, Least, r.Lo, builtin.Min)
+	m.addEnd(r, Greatest, r.Hi, builtin.Max)
+}
+
+func (m *Map) addEnd(r bounds.Range, kind Kind, end num.Num, extreme *builtin.Builtin) {
+	if end.IsInf() {
+		return
 	}
+	v := r.Site.Var
+	t := Target{Kind: kind, Text: fmt.Sprintf("%s = %v", r.Name(), end), Var: v, Value: end, IsSize: r.Site.IsSize}
+	if v.Name != "" {
+		subject := anyElement(v)
+		if v.Type == program.String {
+			subject = &syntax.Bars{X: subject}
+		}
+		if v.Dims > 0 {
+			subject = &syntax.Call{Name: extreme.Name, Args: []syntax.Expr{subject}}
+		}
+		t.Constraint = comparison(subject, syntax.Eq, &syntax.Number{Text: end.String()})
+	}
+	m.addValue(t)
+}
+
+func (m *Map) addMember(t Target, value syntax.Expr) {
+	t.Kind, t.Constraint = Member, comparison(anyElement(t.Var), syntax.Eq, value)
+	t.Text = syntax.FormatExpr(t.Constraint)
+	m.addValue(t)
 }
 
 func (m *Map) addWords(v *program.Var) {
@@ -149,7 +173,7 @@ func (m *Map) addWords(v *program.Var) {
 		return
 	}
 	for _, word := range v.Words {
-		m.addValue(Target{Kind: Member, Text: v.Element() + " = " + syntax.FormatExpr(&syntax.String{Value: word}), Var: v, word: word})
+		m.addMember(Target{Var: v, word: word}, &syntax.String{Value: word})
 	}
 }
 
@@ -160,7 +184,7 @@ func (m *Map) addSet(atom *program.Atom) {
 	}
 	for _, member := range test.Args[1:] {
 		if v := test.Args[0].Var; member.Op == program.OpNumber {
-			m.addValue(Target{Kind: Member, Text: fmt.Sprintf("%s = %v", v.Element(), member.Num), Var: v, Value: member.Num})
+			m.addMember(Target{Var: v, Value: member.Num}, &syntax.Number{Text: member.Num.String()})
 		}
 	}
 }
@@ -175,7 +199,8 @@ func (m *Map) addInequality(atom *program.Atom, ranges []bounds.Range) {
 	if !ok || inequality.Strict && !inequality.Whole {
 		return
 	}
-	t := Target{Kind: Tight, Pos: atom.Pos, Text: inequality.Exceeded(0)}
+	t := Target{Kind: Tight, Pos: atom.Pos, Constraint: inequality.Exceeded(0)}
+	t.Text = syntax.FormatExpr(t.Constraint)
 	if inequality.Strict {
 		t.slack = num.Int(1)
 	}
@@ -207,9 +232,9 @@ func (m *Map) addCounts(loop *program.Loop) {
 	}
 	system := bounds.Of(m.program)
 	counts := system.Static(system.Loops[loop.ID].Count)
-	for i, end := range []num.Num{counts.Lo, counts.Hi} {
-		if !counts.IsPoint() && !end.IsInf() {
-			t := Target{Kind: Fewest + Kind(i), Pos: loop.Pos, Text: fmt.Sprintf("passes of the repeat on line %d = %v", loop.Pos.Line, end), Value: end}
+	for _, t := range []Target{{Kind: Fewest, Value: counts.Lo}, {Kind: Most, Value: counts.Hi}} {
+		if !counts.IsPoint() && !t.Value.IsInf() {
+			t.Pos, t.Text = loop.Pos, fmt.Sprintf("passes of the repeat on line %d = %v", loop.Pos.Line, t.Value)
 			m.byLoop[loop.ID] = append(m.byLoop[loop.ID], m.add(t))
 		}
 	}

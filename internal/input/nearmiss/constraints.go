@@ -12,6 +12,7 @@ import (
 	"github.com/ccfg-lang/ccfg-go/internal/lang/bounds"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/syntax"
 )
 
 // constraintKinds has a kind for each stated constraint.
@@ -82,15 +83,15 @@ func (a *attempt) edited(atoms []*program.Atom, yield func([]byte) bool) bool {
 	}
 	// A bound is tested by the first value past it, and by no other.
 	var moved *core.Grammar
-	q, isBound := coverage.InequalityOf(atoms[0])
-	if isBound && q.Whole {
-		moved = a.without(atoms, q.Relaxed(1))
+	var relaxed string
+	if q, isBound := coverage.InequalityOf(atoms[0]); isBound && q.Whole {
+		moved, relaxed = a.without(atoms, q.Relaxed(1)), syntax.FormatExpr(q.Relaxed(1))
 	}
 	for b := range a.bases(inputs) {
 		fields := slices.DeleteFunc(slices.Clone(b.fields), func(f match.Event) bool { return !slices.Contains(m.vars, varOf(f)) })
 		for i := 0; i < editsOfEach && len(fields) > 0; i++ {
 			input := a.edit(b, fields, m.numbers)
-			if (moved == nil || !a.breaksLast(moved, input)) && !yield(input) {
+			if (moved == nil || !a.breaks(moved, relaxed, input)) && !yield(input) {
 				return false
 			}
 		}
@@ -98,11 +99,10 @@ func (a *attempt) edited(atoms []*program.Atom, yield func([]byte) bool) bool {
 	return true
 }
 
-// breaksLast reports whether input breaks the constraint that was added to g last.
-func (a *attempt) breaksLast(g *core.Grammar, input []byte) bool {
-	added := g.Options().Where
+// breaks reports whether input breaks the atom of g that has this text.
+func (a *attempt) breaks(g *core.Grammar, text string, input []byte) bool {
 	failures, _ := match.Broken(a.ctx, g.Program(), input) // judge drops an input that cannot be read
-	return slices.ContainsFunc(failures, func(f machine.Failure) bool { return f.Pos.File == added[len(added)-1].Position().File })
+	return slices.ContainsFunc(failures, func(f machine.Failure) bool { return f.Text == text })
 }
 
 // edit changes one of fields, to be like another one or like one of numbers.
@@ -164,12 +164,12 @@ func (a *attempt) editText(v *program.Var, text string) string {
 }
 
 // without returns the grammar with some atoms left out and some constraints added, or nil.
-func (a *attempt) without(atoms []*program.Atom, added ...string) *core.Grammar {
+func (a *attempt) without(atoms []*program.Atom, added ...syntax.Expr) *core.Grammar {
 	var origins []int
 	for _, atom := range atoms {
 		origins = append(origins, atom.Origin)
 	}
-	g, err := a.grammar.Where(added...)
+	g, err := a.grammar.With(added...)
 	if err == nil {
 		g, err = g.Without(origins...)
 	}
@@ -182,13 +182,16 @@ func (a *attempt) without(atoms []*program.Atom, added ...string) *core.Grammar 
 // redrawn yields inputs of the grammar without atoms. That reaches what no edit
 // can: a count past its bound, with all the lines that it calls for.
 func (a *attempt) redrawn(atoms []*program.Atom, yield func([]byte) bool) bool {
-	attempts := []func() *core.Grammar{func() *core.Grammar { return a.without(atoms, "not ("+atoms[0].Text+")") }}
+	var attempts []func() *core.Grammar
 	if q, isBound := coverage.InequalityOf(atoms[0]); isBound {
 		// The first holds every element past the bound; the second lets some be.
 		attempts = []func() *core.Grammar{
 			func() *core.Grammar { return a.freed(atoms, q.Exceeded(1)) },
 			func() *core.Grammar { return a.without(atoms, q.Relaxed(1)) },
 		}
+	} else if x := atoms[0].Syntax; x != nil {
+		negated := &syntax.Unary{Op: syntax.Not, X: &syntax.Paren{X: x}}
+		attempts = append(attempts, func() *core.Grammar { return a.without(atoms, negated) })
 	}
 	for _, attempt := range append(attempts, func() *core.Grammar { return a.without(atoms) }) {
 		g := a.bounded(attempt())
@@ -213,7 +216,7 @@ func (a *attempt) redrawn(atoms []*program.Atom, yield func([]byte) bool) bool {
 
 // freed is like without, but also moves each bound that stands in the way, as
 // total(n) <= 100 does for n = 101.
-func (a *attempt) freed(atoms []*program.Atom, added ...string) *core.Grammar {
+func (a *attempt) freed(atoms []*program.Atom, added ...syntax.Expr) *core.Grammar {
 	const mostMoved = 4
 	stated := a.grammar.Program().Atoms
 	for range mostMoved {

@@ -79,16 +79,18 @@ func (c *compiler) splitSingle(x, cond syntax.Expr) *piece {
 		return nil
 	}
 	before, in := c.errors, env{free: &freeSet{}}
-	p := &piece{Atom: program.Atom{Pos: x.Position(), Text: syntax.FormatExpr(x)}}
+	p := &piece{Atom: program.Atom{Pos: x.Position(), Syntax: x}}
+	if cond != nil {
+		p.Syntax = &syntax.Guarded{At: syntax.At{Pos: p.Pos}, X: x, Cond: cond}
+	}
+	p.Text = syntax.FormatExpr(p.Syntax)
 	call, _ := x.(*syntax.Call)
 	if call != nil && isPredicate(call) {
 		p.Test = c.aggregate(call, in)
 	} else {
 		p.Test = c.single(x, in)
 	}
-	if p.Cond = c.condition(cond, in); cond != nil {
-		p.Text += " if " + syntax.FormatExpr(cond)
-	}
+	p.Cond = c.condition(cond, in)
 	if c.errors == before {
 		c.checkFree(in.free, p.Text)
 	}
@@ -167,7 +169,7 @@ func (c *compiler) recogniseDistinct(p *piece, x syntax.Expr) {
 		return
 	}
 	a := &program.Aggregate{Builtin: builtin.Distinct, Pos: p.Pos, Text: text, Outer: outer, Terms: []*program.Term{{Free: own, Args: left}}}
-	p.Text, p.Free, p.Cond = text, outer, nil
+	p.Text, p.Syntax, p.Free, p.Cond = text, call, outer, nil
 	p.Test = &expr{Op: program.OpAggregate, Kind: program.Boolean, Aggregate: a}
 }
 

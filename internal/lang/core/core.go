@@ -124,6 +124,18 @@ func (g *Grammar) Where(constraints ...string) (*Grammar, error) {
 	return next.compile()
 }
 
+// With is Where for constraints that were built in code.
+func (g *Grammar) With(constraints ...syntax.Expr) (*Grammar, error) {
+	if len(constraints) == 0 {
+		return g, nil
+	}
+	next := *g
+	for _, x := range constraints {
+		next.options.Where = append(slices.Clip(next.options.Where), &syntax.Constraint{X: x})
+	}
+	return next.compile()
+}
+
 // Subtask returns g with that subtask in place of any chosen before; "" chooses none.
 func (g *Grammar) Subtask(name string) (*Grammar, error) {
 	if name == g.options.Subtask {

@@ -14,6 +14,7 @@ import (
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
 	"github.com/ccfg-lang/ccfg-go/internal/base/numeral"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/builtin"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/syntax"
 )
 
 // Program is immutable once compiled. Every ID is a position in the slice that lists its kind.
@@ -175,6 +176,8 @@ type Atom struct {
 	ID   int
 	Pos  diag.Pos
 	Text string // in the language, as understood: `1 <= a_i`
+	// Syntax is the tree that Text prints, which must not be changed; nil for a check.
+	Syntax syntax.Expr
 	// Origin is the same for atoms made from one piece of the source, and from
 	// one compilation of that source to the next.
 	Origin int

@@ -301,7 +301,7 @@ func (p *planner) addShapes(ctx context.Context) error {
 	// Where there are several sizes, one large beside small ones is a case of its own.
 	if sizes := p.largestSizes(); len(sizes) > 1 && p.large.Size == draw.Max {
 		for _, t := range sizes {
-			wishes = append(wishes, wish{"only-" + labelOf(t), recipe.Recipe{Size: draw.Min, Where: t.Text}})
+			wishes = append(wishes, wish{"only-" + labelOf(t), recipe.Recipe{Size: draw.Min, Where: constrainedTo(t).Where}})
 		}
 	}
 	return p.grant(ctx, slices.All(wishes), func(w wish, o outcome) error {

@@ -8,7 +8,6 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/diag"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
@@ -16,6 +15,7 @@ import (
 	"github.com/ccfg-lang/ccfg-go/internal/input/coverage"
 	"github.com/ccfg-lang/ccfg-go/internal/input/recipe"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/syntax"
 )
 
 // Status is how a set of tests stands to a target.
@@ -90,7 +90,10 @@ func (s *searcher) witness(ctx context.Context, target int, avoid func(*drawn) b
 	var fallback *drawn
 	status, refusals := Unreachable, map[recipe.Recipe]int{}
 	for i, approach := range approaches(t) {
-		r, effort := approach.aim, approach.aim
+		if approach.aim == nil {
+			continue
+		}
+		r, effort := *approach.aim, *approach.aim
 		if approach.size == draw.Max { // what a small input cannot do, a large one may
 			effort.Size = draw.Max
 		}
@@ -131,42 +134,52 @@ const (
 
 // approach is a way to reach a target, and how often to try it.
 type approach struct {
-	aim          recipe.Recipe
+	// aim is nil if it cannot be put. The approach still counts, since seeds come from the numbers of approaches.
+	aim          *recipe.Recipe
 	size, values draw.Mode
 	tries        int
 }
 
 // approaches lists the small ones first, since a small test is easier to debug with.
 func approaches(t coverage.Target) []approach {
-	var aims []recipe.Recipe
-	switch t.Kind {
-	case coverage.Least, coverage.Greatest:
-		// A constraint must hold in every pass, which a total may forbid; a push holds where it can.
-		mode := []draw.Mode{draw.Min, draw.Max}[t.Kind]
-		aims = []recipe.Recipe{{Where: t.Text}, {Push: recipe.Push{Variable: recipe.NameOf(t.Var), Mode: mode}}}
-		if name, value, _ := strings.Cut(t.Text, " = "); t.Var.Dims > 0 {
-			aims[0].Where = fmt.Sprintf("%v(%s) = %s", mode, name, value)
-		}
-	case coverage.Alternative:
-		aims = []recipe.Recipe{{Prefer: t.Alt.Text}}
-	case coverage.Member, coverage.Tight:
-		aims = []recipe.Recipe{{Where: t.Text}}
-	}
 	if t.Impossible {
 		return nil
 	}
+	var aims []*recipe.Recipe
+	switch t.Kind {
+	case coverage.Least, coverage.Greatest:
+		// A constraint must hold in every pass, which a total may forbid; a push holds where it can.
+		push := recipe.Push{Variable: recipe.NameOf(t.Var), Mode: draw.Min}
+		if t.Kind == coverage.Greatest {
+			push.Mode = draw.Max
+		}
+		aims = []*recipe.Recipe{constrainedTo(t), {Push: push}}
+	case coverage.Alternative:
+		aims = []*recipe.Recipe{{Prefer: t.Alt.Text}}
+	case coverage.Member, coverage.Tight:
+		aims = []*recipe.Recipe{constrainedTo(t)}
+	}
 	// One element at its bound among others says more than all at it, so chance comes first.
-	list := []approach{{recipe.Recipe{}, draw.Small, draw.Edge, 3}}
+	plain := &recipe.Recipe{}
+	list := []approach{{plain, draw.Small, draw.Edge, 3}}
 	for _, aim := range aims {
 		list = append(list, approach{aim, draw.Small, draw.Random, 3}, approach{aim, draw.Min, draw.Edge, 3})
 	}
-	list = append(list, approach{recipe.Recipe{}, draw.Small, draw.Edge, maxTries}, approach{recipe.Recipe{}, draw.Small, draw.Small, maxTries})
+	list = append(list, approach{plain, draw.Small, draw.Edge, maxTries}, approach{plain, draw.Small, draw.Small, maxTries})
 	for _, size := range []draw.Mode{draw.Min, draw.Max} {
-		for _, aim := range append(aims, recipe.Recipe{}) {
+		for _, aim := range append(aims, plain) {
 			list = append(list, approach{aim, size, draw.Max, 2}, approach{aim, size, draw.Min, 2})
 		}
 	}
 	return list
+}
+
+// constrainedTo prints the constraint of a target, as a manifest stores it; nil if it has none.
+func constrainedTo(t coverage.Target) *recipe.Recipe {
+	if t.Constraint == nil {
+		return nil
+	}
+	return &recipe.Recipe{Where: syntax.FormatExpr(t.Constraint)}
 }
 
 // Judge returns the status of each target of a grammar, given those that some tests hit.
