@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/ccfg-lang/ccfg-go/grammars"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/builtin"
 	"github.com/ccfg-lang/ccfg-go/parser"
 )
 
@@ -134,5 +135,16 @@ func TestExtensionNamesItsFiles(t *testing.T) {
 	}
 	if got := load[struct{ Comments struct{ LineComment string } }](t, extension.Languages[0].Configuration).Comments.LineComment; got != "//" {
 		t.Errorf("the line comment is %q", got)
+	}
+}
+
+func TestEveryBuiltinIsColouredAsAFunction(t *testing.T) {
+	rules := loadRules(t)
+	for _, b := range builtin.All() {
+		for _, scope := range scopes(rules, b.Name+"(x)")[:len(b.Name)] {
+			if scope != "support.function.ccfg" {
+				t.Fatalf("ccfg.tmLanguage.json lacks %v: it is coloured as %q", b, scope)
+			}
+		}
 	}
 }

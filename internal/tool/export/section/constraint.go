@@ -3,6 +3,7 @@ package section
 import (
 	"slices"
 
+	"github.com/ccfg-lang/ccfg-go/internal/lang/builtin"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/syntax"
 )
 
@@ -67,11 +68,11 @@ func (d *describer) comparison(x *syntax.Chain) text {
 	if call, ok := x.Operands[0].(*syntax.Call); ok && len(x.Ops) == 1 && isAggregate(call) {
 		var subject text
 		switch {
-		case call.Name == "total" && call.If == nil && d.testCases:
+		case called(call) == builtin.Total && call.If == nil && d.testCases:
 			subject = say("the sum of %s over all test cases", value(call.Args[0]))
-		case call.Name == "total" && call.If == nil:
+		case called(call) == builtin.Total && call.If == nil:
 			subject = say("the sum of %s over the whole input", value(call.Args[0]))
-		case call.Name == "count" && call.If == nil && indicesOf(call) != nil:
+		case called(call) == builtin.Count && call.If == nil && indicesOf(call) != nil:
 			subject = say("%sthe number of %s with %s", d.forEach(call), together(indicesOf(call)), d.claim(call.Args[0]))
 		}
 		if subject != nil {
@@ -120,57 +121,46 @@ func (d *describer) forEach(call *syntax.Call) text {
 
 // predicate returns nil for a call that it has no words for.
 func (d *describer) predicate(call *syntax.Call) text {
-	args := call.Args
-	var filter text
-	if call.If != nil {
-		filter = say(" with %s", d.claim(call.If))
-	}
-	pool := func(x syntax.Expr) text {
-		if braces, ok := x.(*syntax.Braces); ok {
-			return enumerate(values(braces.Elems), "and")
-		}
-		return value(x)
-	}
-	graph := graphWords(call.Name)
-	property := map[string]string{"prime": "prime", "palindrome": "a palindrome", "balanced": "balanced: its brackets match and nest"}[call.Name]
+	b, args := called(call), call.Args
 	switch {
-	case graph != "" && len(args) == 3:
-		return say("%sthe edges %s%s "+graph, d.forEach(call), together(args[1:]), filter, value(args[0]))
-	case property != "" && len(args) == 1:
-		return say("%s is "+property, value(args[0]))
-	case call.Name == "distinct" && len(args) == 1:
-		return say("%sthe values %s%s are pairwise distinct", d.forEach(call), pool(args[0]), filter)
-	case call.Name == "distinct":
-		return say("%sthe "+tupleNoun(len(args))+" %s%s are pairwise distinct", d.forEach(call), together(args), filter)
-	case call.Name == "permutation" && len(args) == 2:
-		return say("%sthe values %s%s form a permutation of %s", d.forEach(call), pool(args[1]), filter, value(args[0]))
-	case call.Name == "decimal" && len(args) == 2:
+	case claims[b] != "" && b.Is(builtin.Predicate):
+		return d.rowsClaim(call)
+	case claims[b] != "":
+		return say("%s "+claims[b], enumerate(values(args), "and"))
+	case b == builtin.Decimal && len(args) == 2:
 		count := amount{args[1], args[1]}
 		if r, ok := args[1].(*syntax.Range); ok {
 			count = amount{r.From, r.To}
 		}
 		return say("%s is written with %s after the decimal point", value(args[0]), count.of(say("digit"), say("digits")))
-	case call.Name == "padded" && len(args) == 2:
+	case b == builtin.Padded && len(args) == 2:
 		return say("%s is not negative, and is padded with leading zeros to %s", value(args[0]), amount{args[1], args[1]}.of(say("digit"), say("digits")))
 	}
 	return nil
 }
 
-// graphWords says what a graph predicate asks of its edges, or returns "".
-func graphWords(name string) string {
-	return map[string]string{
-		"tree":            "form a tree on the vertices %s",
-		"forest":          "form a forest on the vertices %s",
-		"connected":       "form a connected graph on the vertices %s",
-		"bipartite":       "form a bipartite graph on the vertices %s",
-		"simple":          "join vertices among %s, with no loops and no two edges between the same vertices",
-		"simple_directed": "join vertices among %s, with no loops and no two equal directed edges",
-		"dag":             "form a directed acyclic graph on the vertices %s",
-	}[name]
-}
-
-func isStructure(name string) bool {
-	return name == "distinct" || name == "permutation" || graphWords(name) != ""
+// rowsClaim is predicate for one over rows. It has no words for a pool of edges.
+func (d *describer) rowsClaim(call *syntax.Call) text {
+	b, row := called(call), call.Args
+	var within []text
+	if b.Has(builtin.TakesRange) && len(row) > 1 {
+		within, row = values(row[:1]), row[1:]
+	}
+	noun, subject := "values", together(row)
+	switch pool, pooled := row[0].(*syntax.Braces); {
+	case b.Has(builtin.OverEdges) && len(row) != 2:
+		return nil
+	case b.Has(builtin.OverEdges):
+		noun = "edges"
+	case len(row) > 1:
+		noun = tupleNoun(len(row))
+	case pooled:
+		subject = enumerate(values(pool.Elems), "and")
+	}
+	if call.If != nil {
+		subject = say("%s with %s", subject, d.claim(call.If))
+	}
+	return say("%sthe "+noun+" %s %s", d.forEach(call), subject, say(claims[b], within...))
 }
 
 func tupleNoun(size int) string {

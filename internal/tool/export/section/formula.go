@@ -1,9 +1,9 @@
 package section
 
 import (
-	"slices"
 	"strings"
 
+	"github.com/ccfg-lang/ccfg-go/internal/lang/builtin"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/syntax"
 )
 
@@ -152,7 +152,7 @@ func texBinary(x *syntax.Binary) string {
 	operand := func(x syntax.Expr, numberToo bool) string {
 		call, isCall := x.(*syntax.Call)
 		number, isNumber := x.(*syntax.Number)
-		if isCall && isAggregate(call) && call.Name != "count" || numberToo && isNumber && strings.ContainsAny(number.Text, "eE") {
+		if isCall && isAggregate(call) && called(call) != builtin.Count || numberToo && isNumber && strings.ContainsAny(number.Text, "eE") {
 			return "(" + tex(x) + ")"
 		}
 		return tex(x)
@@ -173,32 +173,20 @@ func texBinary(x *syntax.Binary) string {
 	return operand(x.X, false) + " " + op + " " + operand(x.Y, x.Op == syntax.Div || x.Op == syntax.Mod)
 }
 
-func isAggregate(call *syntax.Call) bool {
-	if len(call.Args) != 1 {
-		return false
-	}
-	_, pooled := call.Args[0].(*syntax.Braces)
-	return slices.Contains([]string{"sum", "total", "count", "min", "max", "gcd"}, call.Name) && (!pooled || call.Name == "sum" || call.Name == "total")
-}
-
 func texCall(x *syntax.Call) string {
-	args := texList(x.Args, ", ")
-	switch {
-	case isAggregate(x):
+	if isAggregate(x) {
 		return texAggregate(x)
-	case x.Name == "abs":
-		return `\lvert ` + args + ` \rvert`
-	case x.Name == "floor" || x.Name == "ceil":
-		return `\l` + x.Name + " " + args + ` \r` + x.Name
-	case x.Name == "min" || x.Name == "max" || x.Name == "gcd":
-		return `\` + x.Name + "(" + args + ")"
 	}
-	return `\operatorname{` + strings.ReplaceAll(x.Name, "_", "") + "}(" + args + ")"
+	args := texList(x.Args, ", ")
+	if brackets, ok := texBrackets[called(x)]; ok {
+		return brackets[0] + args + brackets[1]
+	}
+	return texOperator(called(x)) + "(" + args + ")"
 }
 
 func texAggregate(x *syntax.Call) string {
 	over, body := texList(indicesOf(x), ", "), tex(x.Args[0])
-	if x.Name == "count" {
+	if called(x) == builtin.Count {
 		if strings.Contains(over, ",") {
 			over = "(" + over + ")"
 		}
@@ -207,9 +195,8 @@ func texAggregate(x *syntax.Call) string {
 		}
 		return `\lvert \lbrace ` + over + " : " + body + ` \rbrace \rvert`
 	}
-	operator := x.Name
-	if x.Name == "total" {
-		operator, over = "sum", `\text{whole input}`
+	if called(x) == builtin.Total {
+		over = `\text{whole input}`
 	}
 	if x.If != nil {
 		over += " : " + tex(x.If)
@@ -217,7 +204,7 @@ func texAggregate(x *syntax.Call) string {
 	if inner, ok := x.Args[0].(*syntax.Binary); ok && inner.Op != syntax.Mul && inner.Op != syntax.Pow {
 		body = "(" + body + ")"
 	}
-	return `\` + operator + script("_", over) + " " + body
+	return texOperator(called(x)) + script("_", over) + " " + body
 }
 
 // indicesOf returns the indices that an aggregate ranges over, once completeIndices has run.
@@ -230,7 +217,7 @@ func indicesOf(call *syntax.Call) (indices []syntax.Expr) {
 
 // completeIndices writes out the `for` that a call without one implies.
 func (d *describer) completeIndices(n syntax.Node) bool {
-	if call, ok := n.(*syntax.Call); ok && call.For == nil && (isAggregate(call) || isStructure(call.Name)) {
+	if call, ok := n.(*syntax.Call); ok && call.For == nil && (isAggregate(call) || called(call).Is(builtin.Predicate)) {
 		call.For = d.freeIndices(call)
 	}
 	return true

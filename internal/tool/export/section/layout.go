@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/ccfg-lang/ccfg-go/internal/lang/builtin"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/syntax"
 )
 
@@ -34,7 +35,7 @@ func (d *describer) noteTypes(x syntax.Expr) {
 			d.noteTypes(x.Y)
 		}
 	case *syntax.Call:
-		if x.Name == "decimal" {
+		if called(x) == builtin.Decimal {
 			note(x.Args[0], decimalNoun)
 		}
 	case *syntax.In:
