@@ -109,6 +109,10 @@ var plantedFailures = []struct {
 		}), "2\n0 1\n1 0\n",
 	},
 	{
+		"a stated remainder", "input:\n n\n a_1 ... a_n\n r\n1 <= n <= 10^5\n1 <= a_i <= 99\n0 <= r <= 96\nr = sum(a_i) % 97", "1000 <= n <= 1500",
+		onLines(func(l [][]int64) bool { return len(l[1]) >= 2 }), "2\n1 1\n2\n",
+	},
+	{
 		"an inversion", arrayLayout + "permutation(1..n, a_i)", "1000 <= n <= 1500",
 		onLines(func(l [][]int64) bool { return !slices.IsSorted(l[1]) }), "2\n2 1\n",
 	},

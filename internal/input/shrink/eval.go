@@ -75,7 +75,7 @@ func (v *env) number(e *program.Expr) (value num.Num, known bool) {
 		return value, isPlainSum(e.Aggregate)
 	}
 	f := e.Function()
-	if f == nil || f.Takes != builtin.Number || f == builtin.Remainder || f == builtin.GCD {
+	if f == nil || f.Takes != builtin.Number {
 		return value, false
 	}
 	var room [2]num.Num
