@@ -36,10 +36,11 @@ type probe struct {
 }
 
 const layout = `input:
-    x y s
+    x y z s
     for i in 1..2:
         u_i v_i
 1 <= x, y <= 3
+-3 <= z <= 9
 1 <= u_i, v_i <= 3
 s in [()]{1,2}
 `
@@ -56,7 +57,7 @@ func constraints(b *builtin.Builtin) []string {
 		}
 		line := b.Name + "(" + strings.Join(args, ", ") + ")"
 		if b.Gives != builtin.Condition {
-			line += " != 2"
+			line += " < z"
 		}
 		if b.Is(role) {
 			lines = append(lines, line)
@@ -80,9 +81,6 @@ var backEnds = []struct {
 	name  string
 	check func(*testing.T, probe) error
 }{
-	{"engine/predicate", func(_ *testing.T, p probe) error {
-		return require(!p.Is(builtin.Predicate) || predicate.New(p.Builtin, 1) != nil, "makers has no entry")
-	}},
 	{"the formatter, lang/syntax", func(_ *testing.T, p probe) error {
 		return require(p.grammar.String() == p.text, "it prints "+p.grammar.String())
 	}},
@@ -156,6 +154,10 @@ func TestEveryBackEndTakesEveryBuiltin(t *testing.T) {
 			t.Errorf("this test cannot make a call of %v", b)
 		}
 		for _, line := range lines {
+			if b.Is(builtin.Predicate) && predicate.New(b, 1) == nil {
+				t.Errorf("engine/predicate lacks %v, so nothing else can be tried", b)
+				continue
+			}
 			p := probe{Builtin: b, text: layout + line + "\n"}
 			var err error
 			if p.grammar, err = core.FromText(p.text); err != nil {

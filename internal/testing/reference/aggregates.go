@@ -18,7 +18,8 @@ func isAggregate(call *syntax.Call) bool {
 }
 
 func hasRange(call *syntax.Call) bool {
-	return slices.Contains([]string{"permutation", "tree", "forest", "connected", "bipartite", "simple", "simple_directed", "dag"}, call.Name)
+	_, ok := call.Args[0].(*syntax.Range)
+	return ok
 }
 
 // term is the part of an aggregate that yields rows: its arguments, or one member of a pool.

@@ -32,6 +32,8 @@ func (g graph) is(predicate string) bool {
 		case "forest", "dag":
 			back := walks(earlier, v, predicate == "dag")
 			broken = back[walkEnd{u, false}] || back[walkEnd{u, true}]
+		default:
+			fail("unknown predicate %s", predicate)
 		}
 		if broken {
 			return false
