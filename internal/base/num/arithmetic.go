@@ -274,7 +274,8 @@ func strongProbablePrime(n, base uint64) bool {
 // RunWithin returns how many values in low..high the list starts with, for low <= high.
 func RunWithin(values []int64, low, high int64) int {
 	width, rest := uint64(high-low), values
-	for len(rest) >= 4 && max(uint64(rest[0]-low), uint64(rest[1]-low), uint64(rest[2]-low), uint64(rest[3]-low)) <= width {
+	for len(rest) >= 4 &&
+		max(uint64(rest[0]-low), uint64(rest[1]-low), uint64(rest[2]-low), uint64(rest[3]-low)) <= width {
 		rest = rest[4:]
 	}
 	for len(rest) > 0 && uint64(rest[0]-low) <= width {

@@ -145,7 +145,8 @@ func shifted(e *program.Expr) (v *program.Var, offset int64) {
 }
 
 func isPlainSum(a *program.Aggregate) bool {
-	return a.Builtin == builtin.Sum && a.Outer == nil && len(a.Terms) == 1 && a.Terms[0].Cond == nil && variable(a.Terms[0].Args[0]) != nil
+	return a.Builtin == builtin.Sum && a.Outer == nil && len(a.Terms) == 1 &&
+		a.Terms[0].Cond == nil && variable(a.Terms[0].Args[0]) != nil
 }
 
 func (m *model) noteAggregate(a *program.Aggregate) {
@@ -179,7 +180,8 @@ func (m *model) noteAggregate(a *program.Aggregate) {
 					f.graph.v = ends[1]
 				}
 			}
-			f.graph.unique = f.graph.unique || a.Builtin.Has(builtin.SimpleEdges|builtin.SimpleArcs) || a.Builtin == builtin.Forest
+			unique := a.Builtin.Has(builtin.SimpleEdges|builtin.SimpleArcs) || a.Builtin == builtin.Forest
+			f.graph.unique = f.graph.unique || unique
 			f.graph.directed = f.graph.directed || a.Builtin.Has(builtin.SimpleArcs)
 		}
 	}

@@ -140,8 +140,8 @@ func enginesAgree(t *testing.T, p probe) error {
 		if err != nil {
 			return fmt.Errorf("the reference: %w", err)
 		}
-		if verdict := validate(t, p, input); valid != (verdict == nil) || !valid && from != free {
-			return fmt.Errorf("on %q the reference says %v, and the validator %v", input, valid, verdict)
+		if accepted := validate(t, p, input) == nil; valid != accepted || !valid && from != free {
+			return fmt.Errorf("on %q the reference says %v, and the validator %v", input, valid, accepted)
 		}
 	}
 	return nil

@@ -301,7 +301,9 @@ func (p *planner) addShapes(ctx context.Context) error {
 	// Where there are several sizes, one large beside small ones is a case of its own.
 	if sizes := p.largestSizes(); len(sizes) > 1 && p.large.Size == draw.Max {
 		for _, t := range sizes {
-			wishes = append(wishes, wish{"only-" + labelOf(t), recipe.Recipe{Size: draw.Min, Where: constrainedTo(t).Where}})
+			r := constrainedTo(t)
+			r.Size = draw.Min
+			wishes = append(wishes, wish{"only-" + labelOf(t), *r})
 		}
 	}
 	return p.grant(ctx, slices.All(wishes), func(w wish, o outcome) error {

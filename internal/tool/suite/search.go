@@ -165,7 +165,8 @@ func approaches(t coverage.Target) []approach {
 	for _, aim := range aims {
 		list = append(list, approach{aim, draw.Small, draw.Random, 3}, approach{aim, draw.Min, draw.Edge, 3})
 	}
-	list = append(list, approach{plain, draw.Small, draw.Edge, maxTries}, approach{plain, draw.Small, draw.Small, maxTries})
+	list = append(list,
+		approach{plain, draw.Small, draw.Edge, maxTries}, approach{plain, draw.Small, draw.Small, maxTries})
 	for _, size := range []draw.Mode{draw.Min, draw.Max} {
 		for _, aim := range append(aims, plain) {
 			list = append(list, approach{aim, size, draw.Max, 2}, approach{aim, size, draw.Min, 2})

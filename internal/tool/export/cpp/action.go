@@ -77,7 +77,8 @@ func (u *unit) start(a *program.Start) {
 func (u *unit) feed(a *program.Feed) {
 	name := u.aggregates[a.Aggregate]
 	if !a.Aggregate.IsPredicate() {
-		u.line("%s.add(%s, %s, %s);", name, u.counterpart(a.Aggregate.Builtin).name, u.condition(a.Cond), u.expr(a.Args[0]))
+		combine := u.counterpart(a.Aggregate.Builtin).name
+		u.line("%s.add(%s, %s, %s);", name, combine, u.condition(a.Cond), u.expr(a.Args[0]))
 		return
 	}
 	u.line("MUST(%s.add(%s, %s, %s));", name, cite(a.Aggregate.Text, a.Aggregate.Pos), u.condition(a.Cond), u.list(a.Args, u.typed))

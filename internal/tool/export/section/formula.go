@@ -152,7 +152,8 @@ func texBinary(x *syntax.Binary) string {
 	operand := func(x syntax.Expr, numberToo bool) string {
 		call, isCall := x.(*syntax.Call)
 		number, isNumber := x.(*syntax.Number)
-		if isCall && isAggregate(call) && called(call) != builtin.Count || numberToo && isNumber && strings.ContainsAny(number.Text, "eE") {
+		isOpenEnded := isCall && isAggregate(call) && called(call) != builtin.Count
+		if isOpenEnded || numberToo && isNumber && strings.ContainsAny(number.Text, "eE") {
 			return "(" + tex(x) + ")"
 		}
 		return tex(x)
