@@ -14,6 +14,7 @@ import (
 	"github.com/ccfg-lang/ccfg-go/internal/engine/match"
 	"github.com/ccfg-lang/ccfg-go/internal/input/boundslog"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
+	"github.com/ccfg-lang/ccfg-go/internal/tool/export/cpp"
 	"github.com/ccfg-lang/ccfg-go/internal/tool/validate"
 )
 
@@ -74,7 +75,7 @@ func (c *validateCmd) serve(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if c.Group != "" && len(g.Subtasks()) > 0 {
+	if c.Group != "" && len(g.Subtasks()) > 0 && !cpp.IsOpenGroup(g, c.Group) {
 		if c.Subtask != "" && c.Subtask != c.Group {
 			return fmt.Errorf("the group %s and --subtask %s differ", c.Group, c.Subtask)
 		}
@@ -97,7 +98,12 @@ func (c *validateCmd) serve(ctx context.Context) error {
 		if status = c.statuses().invalid; v.Verdict == validate.Undecided {
 			status = c.statuses().undecided
 		}
-	} else if err := errors.Join(writeLog(c.OverviewLog, log.Testlib()), writeLog(c.ConstraintsFile, log.Constraints())); err != nil {
+		return &exitError{status: status}
+	}
+	if err := writeLog(c.OverviewLog, log.Testlib(g.Program())); err != nil {
+		return err
+	}
+	if err := writeLog(c.ConstraintsFile, log.Constraints()); err != nil {
 		return err
 	}
 	return &exitError{status: status}
@@ -111,7 +117,7 @@ func (c *validateCmd) sortArguments(g *core.Grammar) (string, error) {
 			c.Group = arg
 		} else if _, err := os.Stat(arg); err == nil || arg == "-" {
 			files = append(files, arg)
-		} else {
+		} else if !cpp.IsOpenGroup(g, arg) {
 			fmt.Fprintf(os.Stderr, "ccfg: ignoring the argument %q, which is neither a file nor a subtask\n", arg)
 		}
 	}

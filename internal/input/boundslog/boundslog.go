@@ -181,29 +181,6 @@ func (l *Log) bounded(yield func(*program.Var, [2]side) bool) {
 	}
 }
 
-// Testlib returns the lines of testlib's overview log, such as `"n": min-value-hit`.
-func (l *Log) Testlib() string {
-	var names []string
-	hits := map[string][2]string{}
-	for v, sides := range l.bounded {
-		both, listed := hits[v.Name]
-		if !listed {
-			names = append(names, v.Name)
-		}
-		for i, word := range [2]string{" min-value-hit", " max-value-hit"} {
-			if sides[i].hit {
-				both[i] = word
-			}
-		}
-		hits[v.Name] = both
-	}
-	var out strings.Builder
-	for _, name := range names {
-		fmt.Fprintf(&out, "%q:%s%s\n", name, hits[name][low], hits[name][high])
-	}
-	return out.String()
-}
-
 // Location is the one word by which BAPCtools tells variables apart.
 func Location(at diag.Pos, name string) string {
 	return strings.Join(strings.Fields(fmt.Sprintf("%v:%s", at, name)), "_")

@@ -109,7 +109,7 @@ func verdict(t *testing.T, g *core.Grammar, input string) (want result, decided 
 	var log boundslog.Log
 	err := match.Run(t.Context(), g.Program(), strings.NewReader(input), match.Options{Observe: log.Observe})
 	if err == nil {
-		return result{stdout: log.Testlib() + log.Constraints()}, true
+		return result{stdout: log.Testlib(g.Program()) + log.Constraints()}, true
 	}
 	rejection, ok := errors.AsType[*match.Error](err)
 	return result{status: 3, stderr: err.Error()}, ok && !rejection.Undecided

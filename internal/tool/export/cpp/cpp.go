@@ -9,6 +9,7 @@ package cpp
 import (
 	"embed"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -62,6 +63,14 @@ type Options struct {
 	Kattis bool
 }
 
+// openGroups are the names that judges give to the samples, and to the tests that no subtask constrains.
+var openGroups = []string{"0", "sample", "samples", "full"}
+
+// IsOpenGroup reports whether a judge's group of that name adds no constraint to g.
+func IsOpenGroup(g *core.Grammar, name string) bool {
+	return slices.Contains(openGroups, name) && !slices.Contains(g.Subtasks(), name)
+}
+
 // Export returns the source of a validator for g. Its groups are the subtasks of
 // g, unless g has chosen one. A grammar with a check is refused, with a diag.List.
 func Export(g *core.Grammar, o Options) ([]byte, error) {
@@ -104,9 +113,17 @@ func Export(g *core.Grammar, o Options) ([]byte, error) {
 	if err := writeRuntime(&out, needed); err != nil {
 		return nil, err
 	}
-	fmt.Fprintf(&out, "%s\nint main(int argc, char** argv) {\n    return serve(argc, argv, %q, {\n%s    });\n}\n", &body, protocol, &groups)
+	open := `"` + strings.Join(openGroups, `", "`) + `"`
+	fmt.Fprintf(&out, mainFunction, &body, protocol, &groups, open)
 	return []byte(out.String()), nil
 }
+
+const mainFunction = `%s
+int main(int argc, char** argv) {
+    return serve(argc, argv, %q, {
+%s    }, {%s});
+}
+`
 
 const preface = `An input validator in C++17, written by ccfg export from the grammar below.
 To change it, change the grammar and export it again. The part that is

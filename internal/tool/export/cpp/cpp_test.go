@@ -45,6 +45,8 @@ func TestProtocols(t *testing.T) {
 		{three, "small", 43, `1:1: the input breaks n <= 2 (g.ccfg:7); found "3"`},
 		{three, "--group=small --protocol testlib", 3, "n <= 2"},
 		{three, "--protocol=testlib --testset small --other -x stray --group=", 0, ""},
+		{three, "--protocol testlib --group 0", 0, ""},
+		{three, "--protocol testlib --group full", 0, ""},
 		{three, "--group large", 2, `no subtask "large"; there are: small`},
 		{three, "--protocol polygon", 2, "testlib or kattis"},
 		{"3\r\n1 2 9\r\n", "", 43, "1:2: expected the end of the line; found a carriage return"},
@@ -59,7 +61,14 @@ func TestProtocols(t *testing.T) {
 	}
 	log := filepath.Join(t.TempDir(), "log")
 	run(t, binary, three, "--testOverviewLogFileName", log)
-	if got, err := os.ReadFile(log); err != nil || string(got) != "\"a\": min-value-hit max-value-hit\n\"n\":\n" {
+	const want = `"a": min-value-hit max-value-hit
+"n":
+constant-bounds "a": 1 9
+constant-bounds "n": 1 9
+variable "a"
+variable "n"
+`
+	if got, err := os.ReadFile(log); err != nil || string(got) != want {
 		t.Errorf("the log is %q, %v", got, err)
 	}
 }

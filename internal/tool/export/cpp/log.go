@@ -29,7 +29,9 @@ func (u *unit) declareExtents() {
 	for _, v := range u.loggedVars() {
 		at := v.Pos
 		at.File = fileName(at)
-		fmt.Fprintf(&u.declarations, "Extent %s{%s, %s, %d};\n", u.extent(v), quote(v.Name), quote(boundslog.Location(at, v.Name)), v.MaxPlaces)
+		constants := boundslog.Constants(u.p, v)
+		fmt.Fprintf(&u.declarations, "Extent %s{%s, %s, %d, {%q, %q}};\n",
+			u.extent(v), quote(v.Name), quote(boundslog.Location(at, v.Name)), v.MaxPlaces, constants[0], constants[1])
 	}
 }
 

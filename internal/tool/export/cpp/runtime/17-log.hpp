@@ -6,6 +6,7 @@ enum Side { Low, High };
 struct alignas(i64) Extent {
     const char *name, *location;
     i64 places;
+    const char* constants[2];  // the bounds of every value: a number, "?", or "" for the one that was checked
     Num latest = {};
     struct alignas(i64) End {
         Num seen, limit, gap = 0;
@@ -54,39 +55,67 @@ struct alignas(i64) Extent {
     }
 };
 
-inline void printDecimal(std::FILE* out, Num x) {
-    std::fputs((x < 0).isTrue() ? " -" : " ", out);
+inline std::string decimal(Num x) {
+    std::string text = (x < 0).isTrue() ? "-" : "";
     x = absOf(x);
     Big whole = widen(floorOf(x)).top;
-    std::fprintf(out, "%lld", whole.limb(whole.size() - 1));
-    for (size_t k = whole.size(); k-- > 1;) std::fprintf(out, "%09lld", whole.limbs[k - 1]);
+    text += std::to_string(whole.limb(whole.size() - 1));
+    for (size_t k = whole.size(); k-- > 1;) text += std::to_string(1000000000 + whole.limbs[k - 1]).substr(1);
     for (const char* point = "."; !isWhole(x); point = "") {
         x = x % 1 * 10;
-        std::fprintf(out, "%s%lld", point, floorOf(x).n);
+        text += point + std::to_string(floorOf(x).n);
+    }
+    return text;
+}
+
+// In the order of their names.
+using Extents = std::vector<const Extent*>;
+
+// Variables that share a name share their lines.
+inline void printOverview(std::FILE* out, const Extents& extents) {
+    std::string hits, constants, variables;
+    for (size_t k = 0; k < extents.size();) {
+        const char* name = extents[k]->name;
+        std::string quoted = std::string("\"") + name + "\"", hit[2], constant[2];
+        bool read = false, bounded = false;
+        for (; k < extents.size() && !std::strcmp(name, extents[k]->name); ++k) {
+            const Extent& e = *extents[k];
+            Extent::End ends[2] = {e.end(Low, extents.size()), e.end(High, extents.size())};
+            read = read || e.latest.known();
+            if (!e.latest.known() || (!ends[Low].limit.known() && !ends[High].limit.known())) continue;
+            bounded = true;
+            for (Side side : {Low, High}) {
+                if (ends[side].hit) hit[side] = side == Low ? " min-value-hit" : " max-value-hit";
+                std::string own = e.constants[side];
+                if (own.empty()) own = ends[side].limit.known() ? decimal(ends[side].limit) : "?";
+                constant[side] = constant[side].empty() || constant[side] == own ? own : "?";
+            }
+        }
+        if (read) variables += "variable " + quoted + "\n";
+        if (bounded) hits += quoted + ":" + hit[Low] + hit[High] + "\n";
+        if (bounded && (constant[Low] != "?" || constant[High] != "?"))
+            constants += "constant-bounds " + quoted + ": " + constant[Low] + " " + constant[High] + "\n";
+    }
+    std::fputs((hits + constants + variables).c_str(), out);
+}
+
+inline void printConstraints(std::FILE* out, const Extents& extents) {
+    for (const Extent* e : extents) {
+        Extent::End low = e->end(Low, extents.size()), high = e->end(High, extents.size());
+        bool hasLow = low.limit.known(), hasHigh = high.limit.known();
+        if (!e->latest.known() || (!hasLow && !hasHigh)) continue;
+        std::fprintf(out, "%s %s %d %d", e->location, e->name, low.hit || !hasLow, high.hit || !hasHigh);
+        for (Num x : {low.seen, high.seen, hasLow ? low.limit : low.seen, hasHigh ? high.limit : high.seen})
+            std::fprintf(out, " %s", decimal(x).c_str());
+        std::fputs("\n", out);
     }
 }
 
-// The extents are in the order of their names.
-inline void writeLog(const char* path, bool testlib, const std::vector<const Extent*>& extents) {
+inline void writeLog(const char* path, void (*print)(std::FILE*, const Extents&), const Extents& extents) {
     if (!path) return;
     bool stream = !std::strcmp(path, "stdout") || !std::strcmp(path, "stderr");
     std::FILE* out = !stream ? std::fopen(path, "w") : path[3] == 'o' ? stdout : stderr;
     if (!out) giveUp("the log of bounds cannot be written");
-    bool listed = false, hit[2] = {};
-    for (size_t k = 0; k < extents.size(); ++k) {
-        const Extent& e = *extents[k];
-        Extent::End low = e.end(Low, extents.size()), high = e.end(High, extents.size());
-        if (e.latest.known() && (low.limit.known() || high.limit.known())) {
-            listed = true, hit[Low] = hit[Low] || low.hit, hit[High] = hit[High] || high.hit;
-            if (!testlib) {
-                std::fprintf(out, "%s %s %d %d", e.location, e.name, low.hit || !low.limit.known(), high.hit || !high.limit.known());
-                for (Num x : {low.seen, high.seen, low.limit.known() ? low.limit : low.seen, high.limit.known() ? high.limit : high.seen}) printDecimal(out, x);
-                std::fputs("\n", out);
-            }
-        }
-        if (k + 1 < extents.size() && !std::strcmp(e.name, extents[k + 1]->name)) continue;
-        if (listed && testlib) std::fprintf(out, "\"%s\":%s%s\n", e.name, hit[Low] ? " min-value-hit" : "", hit[High] ? " max-value-hit" : "");
-        listed = hit[Low] = hit[High] = false;
-    }
+    print(out, extents);
     if (stream ? std::fflush(out) : std::fclose(out)) giveUp("the log of bounds cannot be written");
 }

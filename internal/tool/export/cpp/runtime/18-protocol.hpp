@@ -40,7 +40,9 @@ inline void reportFailure() {
     std::fputs(found ? "\n" : "\"\n", stderr);
 }
 
-inline int serve(int argc, char** argv, const char* protocol, const std::vector<Group>& groups) {
+// An open group adds no constraint, unless a subtask has its name.
+inline int serve(int argc, char** argv, const char* protocol, const std::vector<Group>& groups,
+                 const std::vector<const char*>& openGroups) {
     const char *wanted = "", *overviewLog = nullptr, *constraintsLog = nullptr;
     auto named = [&](const char* name) -> const Group* {
         for (const Group& group : groups)
@@ -66,6 +68,8 @@ inline int serve(int argc, char** argv, const char* protocol, const std::vector<
         return 2;
     }
     const Group* group = groups.size() == 1 ? &groups[0] : named(wanted);
+    for (const char* name : openGroups)
+        if (!group && !std::strcmp(name, wanted)) group = &groups[0];
     if (!group) {
         std::fprintf(stderr, "there is no subtask \"%s\"; there are:", wanted);
         for (size_t k = 1; k < groups.size(); ++k) std::fprintf(stderr, " %s", groups[k].name);
@@ -78,7 +82,7 @@ inline int serve(int argc, char** argv, const char* protocol, const std::vector<
         reportFailure();
         return kattis ? 43 : 3;
     }
-    writeLog(overviewLog, true, group->extents);
-    writeLog(constraintsLog, false, group->extents);
+    writeLog(overviewLog, printOverview, group->extents);
+    writeLog(constraintsLog, printConstraints, group->extents);
     return kattis ? 42 : 0;
 }
