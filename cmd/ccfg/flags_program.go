@@ -11,6 +11,7 @@ import (
 	"github.com/ccfg-lang/ccfg-go/internal/judge/compare"
 	"github.com/ccfg-lang/ccfg-go/internal/judge/judging"
 	"github.com/ccfg-lang/ccfg-go/internal/judge/runner"
+	"github.com/ccfg-lang/ccfg-go/internal/judge/suspect"
 )
 
 // programFlags belong to every command that runs programs.
@@ -26,7 +27,14 @@ type programFlags struct {
 	CompilerFlags   []languageSetting `group:"Running programs" sep:"none" placeholder:"LANG=FLAGS" help:"Flags in place of the default ones, such as 'cpp=-g -fsanitize=address'."`
 }
 
+// warnings is never nil, for the sake of JSON.
+func (f *programFlags) warnings() []string {
+	return append([]string{}, suspect.Settings(float64(f.Tolerance), f.Checker, f.CheckerProtocol)...)
+}
+
+// settings also prints the warnings.
 func (f *programFlags) settings(jobs int) judging.Settings {
+	warn(f.warnings())
 	limits := runner.Limits{
 		Time: time.Duration(f.TimeLimit), Memory: int64(f.MemoryLimit), Output: int64(f.OutputLimit),
 	}

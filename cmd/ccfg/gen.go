@@ -7,7 +7,6 @@ import (
 	"os"
 	"strings"
 
-	"github.com/ccfg-lang/ccfg-go/internal/base/progress"
 	"github.com/ccfg-lang/ccfg-go/internal/tool/generate"
 )
 
@@ -18,7 +17,7 @@ type genCmd struct {
 	Count   int    `default:"1" placeholder:"N" help:"How many inputs. More than one needs --out or --json."`
 	Out     string `placeholder:"DIR" help:"Write the inputs to this folder, as 1.in, 2.in and so on."`
 	JSON    bool   `help:"Print a line of JSON for each input."`
-	Force   bool   `help:"Replace files that exist."`
+	Force   bool   `help:"Replace files that exist. Those that you wrote or edited are kept in DIR/ccfg-kept."`
 	Mutate  string `placeholder:"FILE" xor:"kind" help:"Redraw 30% of this sample's tokens by type instead, with no promise of validity."`
 	Invalid bool   `xor:"kind" help:"Make near misses, which each break one constraint or the format."`
 	jobsFlag
@@ -80,18 +79,16 @@ func (c *genCmd) generator() (generate.Generator, error) {
 
 func (c *genCmd) batch(ctx context.Context, generator generate.Generator) error {
 	batch := generate.Batch{Count: c.Count, Shard: c.Shard, Dir: c.Out, Force: c.Force, KeepText: c.JSON, Jobs: c.jobs()}
-	if c.JSON {
-		return batch.Run(ctx, generator, func(made generate.Input) error { return printJSON(made) })
-	}
-	bar := progress.Start("gen", c.Shard.Size(c.Count))
-	defer bar.Done()
-	return batch.Run(ctx, generator, func(made generate.Input) (err error) {
-		bar.Add(1)
-		if made.Breaks != "" {
+	warnings, err := batch.Run(ctx, generator, func(made generate.Input) (err error) {
+		if c.JSON {
+			err = printJSON(made)
+		} else if made.Breaks != "" {
 			_, err = fmt.Println(made.File, breaksText(made))
 		}
 		return err
 	})
+	warn(warnings)
+	return err
 }
 
 // breaksText says what a near miss breaks.

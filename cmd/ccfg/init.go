@@ -14,12 +14,13 @@ import (
 
 	"github.com/ccfg-lang/ccfg-go/grammars"
 	"github.com/ccfg-lang/ccfg-go/internal/base/atomicfile"
+	"github.com/ccfg-lang/ccfg-go/internal/base/folder"
 )
 
 type initCmd struct {
 	Name  string `arg:"" optional:"" help:"A shipped grammar or worked problem. Without it, they are listed."`
 	Out   string `short:"o" default:"." placeholder:"DIR" help:"The folder to write into (default: this one)."`
-	Force bool   `help:"Overwrite files that exist."`
+	Force bool   `help:"Replace files that exist, and keep those in DIR/ccfg-kept."`
 }
 
 func (*initCmd) Help() string {
@@ -33,7 +34,7 @@ Example:
 
 const problemFile = "problem.ccfg"
 
-func (c *initCmd) Run(context.Context) error {
+func (c *initCmd) Run(ctx context.Context) error {
 	if c.Name == "" {
 		return listStarters()
 	}
@@ -47,15 +48,24 @@ func (c *initCmd) Run(context.Context) error {
 			return err
 		}
 	}
-	if err := os.MkdirAll(c.Out, 0o777); err != nil {
+	update, err := folder.Begin(c.Out, c.Force)
+	if err != nil {
 		return err
 	}
+	defer update.Close()
+	update.Shared = true
 	for _, name := range names {
-		file := filepath.Join(c.Out, name)
-		if err := atomicfile.WriteBytes(file, files[name], c.Force); err != nil {
+		if err := update.Write(name, files[name]); err != nil {
 			return err
 		}
-		fmt.Println(file)
+	}
+	warnings, err := update.Commit(ctx)
+	if err != nil {
+		return err
+	}
+	warn(warnings)
+	for _, name := range names {
+		fmt.Println(update.Path(name))
 	}
 	return nil
 }

@@ -21,8 +21,8 @@ type suiteCmd struct {
 	Solution string   `placeholder:"PROGRAM" help:"Write this program's output beside each test, as NAME.ans."`
 	From     string   `placeholder:"MANIFEST" help:"Make the tests of a manifest again, and exit with 1 if any differs."`
 	HTML     string   `placeholder:"FILE" help:"Also write a page that shows the tests and what they reach."`
-	Force    bool     `help:"Replace files that exist, and the suite that was in DIR."`
-	JSON     bool     `help:"Print the result as JSON: tests, bounds_hit, bounds_missed."`
+	Force    bool     `help:"Replace the suite that was in DIR. Files that you added or edited are kept."`
+	JSON     bool     `help:"Print the result as JSON: tests, bounds_hit, bounds_missed, warnings."`
 	seedFlag
 	jobsFlag
 	programFlags
@@ -65,6 +65,10 @@ func (c *suiteCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if r.Withheld {
+		return c.print(r, fmt.Sprintf("%s still holds the earlier suite, since the new one lacks %s; another --out gets its tests\n",
+			r.Dir, plural.Of(len(r.Problems), "answer")))
+	}
 	return c.print(r, fmt.Sprintf("%s in %s\n%s", plural.Of(len(r.Manifest.Tests), "test"), r.Dir, reachText(r.Reach)))
 }
 
@@ -86,12 +90,14 @@ func (c *suiteCmd) print(r *suite.Result, summary string) (err error) {
 	for _, p := range r.Problems {
 		note(p.Test + ": " + p.Message)
 	}
+	warn(r.Warnings)
 	if c.JSON {
 		err = printJSON(struct {
 			Tests int `json:"tests"`
 			suite.Reach
 			Problems []suite.Problem `json:"problems,omitempty"`
-		}{len(r.Manifest.Tests), r.Reach, r.Problems})
+			Warnings []string        `json:"warnings"`
+		}{len(r.Manifest.Tests), r.Reach, r.Problems, append(c.warnings(), r.Warnings...)})
 	} else {
 		_, err = io.WriteString(os.Stdout, summary)
 	}

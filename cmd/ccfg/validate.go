@@ -96,6 +96,10 @@ func (c *validateCmd) files() ([]string, error) {
 }
 
 func (c *validateCmd) printCoverage(ctx context.Context, result *validate.Result) error {
+	repeats, err := result.Repeats(ctx)
+	if warn(repeats); err != nil {
+		return err
+	}
 	reach, err := result.Reach(ctx)
 	if err != nil {
 		return err

@@ -11,6 +11,10 @@ import (
 	"path/filepath"
 )
 
+// BeforeStep is called before each step that a full disk could fail, and fails it by
+// returning an error. Only tests set it, to end a command at every such point.
+var BeforeStep = func() error { return nil }
+
 // ExistsError reports a file that was left alone because replacing was not allowed.
 type ExistsError struct{ Path string }
 
@@ -53,6 +57,9 @@ func Write(path string, replace bool, fill func(io.Writer) error) error {
 		return fmt.Errorf("cannot write %s: it is not a regular file", path)
 	}
 	temp := filepath.Join(filepath.Dir(path), fmt.Sprintf(".ccfg-%016x.tmp", rand.Uint64()))
+	if err := BeforeStep(); err != nil {
+		return cannotWrite(path, err)
+	}
 	file, err := os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return blame(path, temp, err)
@@ -68,6 +75,9 @@ func Write(path string, replace bool, fill func(io.Writer) error) error {
 	if err != nil {
 		return blame(path, temp, err)
 	}
+	if err := BeforeStep(); err != nil {
+		return cannotWrite(path, err)
+	}
 	if !replace {
 		// Unlike a rename, a link fails if another run got there first. File
 		// systems without links fall through to the rename.
@@ -80,10 +90,22 @@ func Write(path string, replace bool, fill func(io.Writer) error) error {
 	return os.Rename(temp, path)
 }
 
+// Rename is os.Rename, as a step.
+func Rename(from, to string) error {
+	if err := BeforeStep(); err != nil {
+		return &os.LinkError{Op: "rename", Old: from, New: to, Err: err}
+	}
+	return os.Rename(from, to)
+}
+
+func cannotWrite(path string, cause error) error {
+	return &fs.PathError{Op: "cannot write", Path: path, Err: cause}
+}
+
 // blame names the user's file in an error about the temporary one.
 func blame(path, temp string, err error) error {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok && pathErr.Path == temp {
-		return fmt.Errorf("cannot write %s: %w", path, pathErr.Err)
+		return cannotWrite(path, pathErr.Err)
 	}
 	return err
 }

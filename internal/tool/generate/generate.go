@@ -4,15 +4,8 @@ package generate
 
 import (
 	"context"
-	"fmt"
 	"io"
-	"os"
-	"path/filepath"
-	"strconv"
-	"strings"
 
-	"github.com/ccfg-lang/ccfg-go/internal/base/atomicfile"
-	"github.com/ccfg-lang/ccfg-go/internal/base/parallel"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
 	"github.com/ccfg-lang/ccfg-go/internal/input/nearmiss"
 	"github.com/ccfg-lang/ccfg-go/internal/input/recipe"
@@ -67,64 +60,4 @@ func Mutations(sample []byte, seed uint64) Generator {
 		_, err := w.Write(MutateSample(sample, made.Seed, 0))
 		return made, err
 	}
-}
-
-// A Batch says which inputs to make, and where they go.
-type Batch struct {
-	Count int
-	Shard parallel.Shard
-	// Dir gets the inputs as 1.in, 2.in and so on. If it is "", no file is written.
-	Dir      string
-	Force    bool // replace files that exist
-	KeepText bool // report each input's text
-	Jobs     int
-}
-
-// Run makes the inputs, and reports each in order.
-func (b Batch) Run(ctx context.Context, generate Generator, report func(Input) error) error {
-	if err := b.prepareFolder(); err != nil {
-		return err
-	}
-	return parallel.Ordered(ctx, b.Jobs, b.Shard.Below(b.Count),
-		func(ctx context.Context, k int) (Input, error) { return b.make(ctx, generate, k) },
-		func(_ int, made Input) error { return report(made) })
-}
-
-func (b Batch) make(ctx context.Context, generate Generator, k int) (made Input, err error) {
-	fill := func(w io.Writer) (err error) {
-		var text strings.Builder
-		if b.KeepText {
-			w = io.MultiWriter(w, &text)
-		}
-		made, err = generate(ctx, w, k)
-		made.Text = text.String()
-		return err
-	}
-	if b.Dir == "" {
-		err = fill(io.Discard)
-		return made, err
-	}
-	err = atomicfile.Write(b.path(k), b.Force, fill)
-	made.File = b.path(k)
-	return made, err
-}
-
-// path names file k, padded so that the names sort in order.
-func (b Batch) path(k int) string {
-	return filepath.Join(b.Dir, fmt.Sprintf("%0*d.in", len(strconv.Itoa(b.Count)), k+1))
-}
-
-// prepareFolder refuses the whole batch before any of it is written.
-func (b Batch) prepareFolder() error {
-	if b.Dir == "" {
-		return nil
-	}
-	if _, err := os.Stat(b.Dir); err == nil && !b.Force {
-		for k := range b.Shard.Below(b.Count) {
-			if err := atomicfile.Vacant(b.path(k)); err != nil {
-				return err
-			}
-		}
-	}
-	return os.MkdirAll(b.Dir, 0o777)
 }

@@ -9,9 +9,13 @@ import (
 	"path/filepath"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/atomicfile"
+	"github.com/ccfg-lang/ccfg-go/internal/base/folder"
 	"github.com/ccfg-lang/ccfg-go/internal/base/progress"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
+	"github.com/ccfg-lang/ccfg-go/internal/judge/compare"
 	"github.com/ccfg-lang/ccfg-go/internal/judge/judging"
+	"github.com/ccfg-lang/ccfg-go/internal/judge/runner"
+	"github.com/ccfg-lang/ccfg-go/internal/judge/suspect"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
 	"github.com/ccfg-lang/ccfg-go/internal/tool/report"
 )
@@ -42,13 +46,19 @@ type Result struct {
 	// Reach is empty after Regenerate, which measures nothing.
 	Reach    Reach
 	Problems []Problem
+	Warnings []string
+	// Withheld means that Dir still holds the earlier suite, since the new one has Problems.
+	Withheld bool
 }
 
-// A Job is a Request whose grammar is compiled and whose solution is built.
+// A Job is a Request whose grammar is compiled and whose programs are built.
 type Job struct {
-	request Request
-	written *core.Grammar // without Where and Subtask
-	writer  Writer
+	request  Request
+	written  *core.Grammar // without Where and Subtask
+	grammar  *core.Grammar
+	subtasks Subtasks        // those that a new manifest tells for each test
+	solution *runner.Program // or nil
+	comparer compare.Comparer
 }
 
 // Open prepares a new suite. It refuses, before the work, what would fail after it.
@@ -72,8 +82,8 @@ func (r Request) check() error {
 	if _, err := os.Stat(filepath.Dir(r.HTML)); err != nil && filepath.Dir(r.HTML) != filepath.Clean(r.Dir) {
 		return fmt.Errorf("cannot write %s: %w", r.HTML, errors.Unwrap(err))
 	}
-	if r.Force {
-		return nil
+	if err := folder.Recover(r.Dir); err != nil || r.Force {
+		return err
 	}
 	return atomicfile.Vacant(r.manifestPath(), r.HTML)
 }
@@ -83,13 +93,15 @@ func (r Request) open(ctx context.Context, written *core.Grammar) (*Job, error) 
 	if err != nil {
 		return nil, err
 	}
-	w := Writer{Grammar: g, Dir: r.Dir, Force: r.Force, Jobs: r.Judging.Jobs, Limits: r.Judging.Limits}
-	if r.Solution != "" {
-		if w.Solution, err = r.Judging.Builder().Open(ctx, r.Solution); err != nil {
-			return nil, err
-		}
+	j := &Job{request: r, written: written, grammar: g}
+	if r.Solution == "" {
+		return j, nil
 	}
-	return &Job{r, written, w}, nil
+	if j.solution, err = r.Judging.Builder().Open(ctx, r.Solution); err != nil {
+		return nil, err
+	}
+	j.comparer, err = r.Judging.Comparer(ctx)
+	return j, err
 }
 
 // Make plans the tests, and writes them with their manifest. It shows its own progress.
@@ -103,18 +115,12 @@ func (j *Job) Make(ctx context.Context, o Options) (*Result, error) {
 		SamplerVersion: draw.Version, Source: j.written.String(), Where: r.Where, Subtask: r.Subtask,
 		Seed: o.Seed, Tests: plan.Tests(),
 	}
-	if err := r.makeRoom(m); err != nil {
-		return nil, err
-	}
 	var page *Page
 	if r.HTML != "" {
 		page = NewPage(plan, r.Grammar)
 	}
-	result := &Result{Dir: r.Dir, Manifest: m, Reach: reachOf(plan.Folders...)}
-	if result.Problems, err = j.write(ctx, m, page); err != nil {
-		return nil, err
-	}
-	if err := r.saveManifest(m); err != nil || page == nil {
+	result := &Result{Dir: r.Dir, Manifest: m, Reach: reachOf(plan.Folders...), Warnings: plan.Warnings}
+	if err := j.replace(ctx, result, page); err != nil || page == nil || result.Withheld {
 		return result, err
 	}
 	render := func(w io.Writer) error { return report.WriteSuite(w, &page.Suite) }
@@ -123,55 +129,86 @@ func (j *Job) Make(ctx context.Context, o Options) (*Result, error) {
 
 func (j *Job) plan(ctx context.Context, o Options) (*Suite, error) {
 	bar := progress.Start("planning", 0)
+	defer bar.Done()
 	o.Progress = func(label string) {
 		bar.Add(1)
 		bar.Status(label)
 	}
-	plan, err := Plan(ctx, j.writer.Grammar, o)
-	if bar.Done(); err != nil {
-		return nil, err
-	}
-	for _, warning := range plan.Warnings {
-		j.request.Log("warning: " + warning)
-	}
-	return plan, nil
+	return Plan(ctx, j.grammar, o)
 }
 
-// makeRoom removes the suite that Force replaces, and else refuses to overwrite anything.
-func (r Request) makeRoom(m *Manifest) error {
-	if old, err := ReadManifest(r.manifestPath()); err == nil && r.Force {
-		return old.Remove(r.Dir)
+// replace puts the result's tests in the place of the suite that the folder holds, if any.
+func (j *Job) replace(ctx context.Context, result *Result, page *Page) error {
+	r := j.request
+	update, err := folder.Begin(r.Dir, r.Force)
+	if err != nil {
+		return err
 	}
-	for _, t := range m.Tests {
-		if err := atomicfile.Vacant(t.Path(r.Dir), t.AnswerPath(r.Dir)); err != nil && !r.Force {
+	defer update.Close()
+	old, unreadable := ReadManifest(r.manifestPath())
+	if unreadable == nil {
+		update.Earlier = old.files()
+	}
+	if err := j.stage(ctx, update, result, page); err != nil {
+		return err
+	}
+	if result.Withheld = unreadable == nil && len(result.Problems) > 0; result.Withheld {
+		return nil
+	}
+	if unreadable == nil && old.hasAnswers() && j.solution == nil {
+		result.Warnings = append(result.Warnings, "the earlier suite's answers are gone with it; --solution writes new ones")
+	}
+	warnings, err := update.Commit(ctx)
+	result.Warnings = append(result.Warnings, warnings...)
+	return err
+}
+
+// stage also adds the tests to the page, unless that is nil.
+func (j *Job) stage(ctx context.Context, update *folder.Update, result *Result, page *Page) (err error) {
+	if j.subtasks, err = SubtasksOf(j.grammar); err != nil {
+		return err
+	}
+	var review Review
+	seen := map[string]bool{}
+	result.Problems, err = j.makeEach(ctx, result.Manifest, func(t *Test, made made) error {
+		t.Subtasks = made.subtasks
+		if j.request.Force {
+			t.Name = update.FreeName(t.Name, t.SHA256)
+		}
+		if err := update.Write(t.Name, made.input); err != nil {
 			return err
 		}
-	}
-	return nil
-}
-
-// write also adds the tests to the page, unless that is nil.
-func (j *Job) write(ctx context.Context, m *Manifest, page *Page) ([]Problem, error) {
-	bar := progress.Start("writing", len(m.Tests))
-	defer bar.Done()
-	w := j.writer
-	w.Seen = func(t Test, input, answer []byte) error {
-		if bar.Add(1); page == nil {
+		if made.answer != nil {
+			if err := update.Write(t.answerName(), made.answer); err != nil {
+				return err
+			}
+			if !seen[t.SHA256] {
+				review.Add(suspect.Example{Name: t.Name, Input: made.input, Answer: made.answer}, made.subtasks)
+			}
+		}
+		if seen[t.SHA256] = true; page == nil {
 			return nil
 		}
-		return page.Add(ctx, t, input, answer)
+		return page.Add(ctx, *t, made.input, made.answer)
+	})
+	if err != nil {
+		return err
 	}
-	return w.Write(ctx, m)
+	warnings, err := review.Warnings(ctx, j.request.Solution, j.comparer)
+	if result.Warnings = append(result.Warnings, warnings...); err != nil {
+		return err
+	}
+	return j.request.stageManifest(update, result.Manifest)
 }
 
-// saveManifest writes m into the folder, with the path of the grammar from there.
-func (r Request) saveManifest(m *Manifest) error {
+// stageManifest gives m the path of the grammar from its folder.
+func (r Request) stageManifest(update *folder.Update, m *Manifest) error {
 	m.Grammar = r.grammarFromDir()
 	text, err := m.Encode()
 	if err != nil {
 		return err
 	}
-	return atomicfile.WriteBytes(r.manifestPath(), text, r.Force)
+	return update.Write(ManifestName, text)
 }
 
 // grammarFromDir is "" if the grammar has no such path.

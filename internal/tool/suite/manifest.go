@@ -7,8 +7,10 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
+	"github.com/ccfg-lang/ccfg-go/internal/base/folder"
 	"github.com/ccfg-lang/ccfg-go/internal/base/textfile"
 	"github.com/ccfg-lang/ccfg-go/internal/input/recipe"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
@@ -35,6 +37,8 @@ type Manifest struct {
 type Test struct {
 	Name    string `json:"name"` // its path in the suite's folder, with slashes
 	Subtask string `json:"subtask,omitempty"`
+	// Subtasks are all those in which it counts, since it meets their constraints.
+	Subtasks []string `json:"subtasks,omitempty"`
 	recipe.Recipe
 	// Flags repeat the recipe for a reader; they are not read back.
 	Flags        []string `json:"flags"`
@@ -53,11 +57,23 @@ func (t Test) Input(ctx context.Context, g *core.Grammar) ([]byte, error) {
 	return t.Draw(ctx, g)
 }
 
-// Path is where the input goes in a suite's folder.
-func (t Test) Path(dir string) string { return filepath.Join(dir, filepath.FromSlash(t.Name)) }
+func (t Test) answerName() string { return folder.Answers(t.Name)[0] }
 
-// AnswerPath is where the answer goes.
-func (t Test) AnswerPath(dir string) string { return strings.TrimSuffix(t.Path(dir), ".in") + ".ans" }
+// files lists what was written with the manifest. One that was edited encodes to other bytes.
+func (m *Manifest) files() folder.Record {
+	text, _ := m.Encode()
+	files := folder.Record{ManifestName: folder.Digest(text)}
+	for _, t := range m.Tests {
+		if files[t.Name] = t.SHA256; t.AnswerSHA256 != "" {
+			files[t.answerName()] = t.AnswerSHA256
+		}
+	}
+	return files
+}
+
+func (m *Manifest) hasAnswers() bool {
+	return slices.ContainsFunc(m.Tests, func(t Test) bool { return t.AnswerSHA256 != "" })
+}
 
 // ReadManifest reads and checks a manifest.
 func ReadManifest(path string) (*Manifest, error) {

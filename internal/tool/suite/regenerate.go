@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/atomicfile"
+	"github.com/ccfg-lang/ccfg-go/internal/base/folder"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
 )
@@ -19,12 +20,16 @@ func Regenerate(ctx context.Context, from string, r Request) (*Result, error) {
 	if info, err := os.Stat(from); err == nil && info.IsDir() {
 		from = filepath.Join(from, ManifestName)
 	}
+	if err := folder.Recover(filepath.Dir(from)); err != nil {
+		return nil, err
+	}
 	m, err := ReadManifest(from)
 	if err != nil {
 		return nil, err
 	}
+	var warnings []string
 	if m.SamplerVersion != draw.Version {
-		r.Log(fmt.Sprintf("warning: the manifest is from version %d of the sampler, and this is version %d",
+		warnings = append(warnings, fmt.Sprintf("the manifest is from version %d of the sampler, and this is version %d",
 			m.SamplerVersion, draw.Version))
 	}
 	r.Dir, r.Where, r.Subtask = cmp.Or(r.Dir, filepath.Dir(from)), m.Where, m.Subtask
@@ -36,14 +41,55 @@ func Regenerate(ctx context.Context, from string, r Request) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	result := &Result{Dir: r.Dir, Manifest: m, From: from, Reach: reachOf()}
-	if result.Problems, err = job.write(ctx, m, nil); err != nil {
-		return nil, err
+	result := &Result{Dir: r.Dir, Manifest: m, From: from, Reach: reachOf(), Warnings: warnings}
+	return result, job.restore(ctx, result)
+}
+
+// restore adds the files that the folder lacks, and with Force replaces those that differ.
+func (j *Job) restore(ctx context.Context, result *Result) error {
+	r := j.request
+	update, err := folder.Begin(r.Dir, r.Force)
+	if err != nil {
+		return err
+	}
+	defer update.Close()
+	update.Shared = true
+	var differences []Problem
+	restore := func(t *Test, name, digest string, data []byte) error {
+		switch path := update.Path(name); {
+		case update.Holds(name, digest):
+			update.Keep(name)
+		case data == nil:
+		case r.Force || atomicfile.Vacant(path) == nil:
+			return update.Write(name, data)
+		default:
+			differences = append(differences, Problem{t.Name, path + " differs from what was made; pass --force to replace it"})
+		}
+		return nil
+	}
+	result.Problems, err = j.makeEach(ctx, result.Manifest, func(t *Test, made made) error {
+		if t.AnswerSHA256 == "" && atomicfile.Vacant(update.Path(t.Name)) == nil {
+			update.Keep(t.answerName()) // the user's, for an input that was only deleted
+		}
+		if err := restore(t, t.Name, t.SHA256, made.input); err != nil {
+			return err
+		}
+		if !update.Has(t.Name) && !update.Holds(t.Name, t.SHA256) {
+			return nil // the answer is not that of the input there
+		}
+		return restore(t, t.answerName(), t.AnswerSHA256, made.answer)
+	})
+	if result.Problems = append(result.Problems, differences...); err != nil {
+		return err
 	}
 	if len(result.Problems) == 0 && atomicfile.Vacant(r.manifestPath()) == nil {
-		err = r.saveManifest(m)
+		if err := r.stageManifest(update, result.Manifest); err != nil {
+			return err
+		}
 	}
-	return result, err
+	warnings, err := update.Commit(ctx)
+	result.Warnings = append(result.Warnings, warnings...)
+	return err
 }
 
 // findGrammar compiles r.Grammar, or else the file that the manifest in dir names,

@@ -5,11 +5,11 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/binary"
-	"encoding/hex"
 	"errors"
 	"fmt"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/diag"
+	"github.com/ccfg-lang/ccfg-go/internal/base/folder"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/match"
 	"github.com/ccfg-lang/ccfg-go/internal/input/coverage"
@@ -55,11 +55,6 @@ func refused(err error) bool {
 	return uncompilable || undrawn
 }
 
-func digest(data []byte) string {
-	sum := sha256.Sum256(data)
-	return hex.EncodeToString(sum[:])
-}
-
 // draw completes a recipe with a seed that depends on the label, and not on the
 // tests before it. An input is validated whenever it is measured.
 func (s *searcher) draw(ctx context.Context, r recipe.Recipe, label string, attempt int, measure bool) (*drawn, error) {
@@ -72,7 +67,7 @@ func (s *searcher) draw(ctx context.Context, r recipe.Recipe, label string, atte
 	if err != nil {
 		return nil, err
 	}
-	d := &drawn{Recipe: r, label: label, input: input, digest: digest(input), bytes: int64(len(input)), hits: s.targets.NewHits()}
+	d := &drawn{Recipe: r, label: label, input: input, digest: folder.Digest(input), bytes: int64(len(input)), hits: s.targets.NewHits()}
 	if !measure {
 		return d, nil
 	}

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/ccfg-lang/ccfg-go/grammars"
+	"github.com/ccfg-lang/ccfg-go/internal/base/folder"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/match"
 	"github.com/ccfg-lang/ccfg-go/internal/input/coverage"
@@ -52,7 +53,7 @@ func inputs(t *testing.T, f *Folder) (texts []string) {
 		if err == nil {
 			err = match.Run(t.Context(), f.Grammar.Program(), bytes.NewReader(input), match.Options{})
 		}
-		if err != nil || digest(input) != test.SHA256 {
+		if err != nil || folder.Digest(input) != test.SHA256 {
 			t.Fatalf("%s is %.100q: %v", test.Name, input, err)
 		}
 		texts = append(texts, string(input))

@@ -1,33 +1,17 @@
 package suite
 
 import (
+	"bytes"
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
 
-	"github.com/ccfg-lang/ccfg-go/internal/base/atomicfile"
+	"github.com/ccfg-lang/ccfg-go/internal/base/folder"
 	"github.com/ccfg-lang/ccfg-go/internal/base/parallel"
+	"github.com/ccfg-lang/ccfg-go/internal/base/progress"
 	"github.com/ccfg-lang/ccfg-go/internal/judge/runner"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
 )
-
-// Writer makes the tests of a manifest, and puts them in a folder.
-type Writer struct {
-	Grammar *core.Grammar
-	Dir     string
-	// Force allows replacing a file that differs.
-	Force bool
-	Jobs  int
-	// Solution, if set, writes the answers, under Limits.
-	Solution *runner.Program
-	Limits   runner.Limits
-	// Seen, if set, is shown each test in order, with its answer or nil.
-	Seen func(t Test, input, answer []byte) error
-}
 
 // Problem is a test or an answer that is not as it should be.
 type Problem struct {
@@ -35,115 +19,86 @@ type Problem struct {
 	Message string `json:"message"`
 }
 
-// made is a test in memory.
+// made is a test in memory. Its input or its answer is nil if there is none.
 type made struct {
 	input, answer []byte
+	subtasks      []string
 	problem       string
 }
 
-// Write writes each test whose bytes are those that the manifest records, and
-// notes the digests of the answers in it. It goes on after a Problem.
-func (w *Writer) Write(ctx context.Context, m *Manifest) (problems []Problem, err error) {
-	grammars := map[string]*core.Grammar{"": w.Grammar}
-	for _, t := range m.Tests {
-		if grammars[t.Subtask] == nil {
-			if grammars[t.Subtask], err = w.Grammar.Subtask(t.Subtask); err != nil {
+// makeEach hands save each test of a manifest whose bytes are those that it records,
+// in order, and notes the answers' digests. It goes on after a Problem.
+func (j *Job) makeEach(ctx context.Context, m *Manifest, save func(*Test, made) error) (problems []Problem, err error) {
+	grammars := map[string]*core.Grammar{"": j.grammar}
+	tests := make([]*Test, len(m.Tests))
+	for i, t := range m.Tests {
+		if tests[i] = &m.Tests[i]; grammars[t.Subtask] == nil {
+			if grammars[t.Subtask], err = j.grammar.Subtask(t.Subtask); err != nil {
 				return nil, err
 			}
 		}
 	}
-	tests := make([]*Test, len(m.Tests))
-	for i := range tests {
-		tests[i] = &m.Tests[i]
-	}
-	err = parallel.Ordered(ctx, max(1, w.Jobs), slices.Values(tests), func(ctx context.Context, t *Test) (made, error) {
-		return w.make(ctx, grammars[t.Subtask], *t)
-	}, func(t *Test, result made) error {
-		if result.problem != "" {
+	bar := progress.Start("writing", len(tests))
+	defer bar.Done()
+	work := func(ctx context.Context, t *Test) (made, error) { return j.make(ctx, grammars[t.Subtask], *t) }
+	err = parallel.Ordered(ctx, j.request.Judging.Jobs, slices.Values(tests), work, func(t *Test, result made) error {
+		if bar.Add(1); result.problem != "" {
 			problems = append(problems, Problem{t.Name, result.problem})
 		}
 		if result.input == nil {
 			return nil
 		}
-		files := map[string][]byte{t.Path(w.Dir): result.input}
 		if result.answer != nil {
-			files[t.AnswerPath(w.Dir)], t.AnswerSHA256 = result.answer, digest(result.answer)
+			t.AnswerSHA256 = folder.Digest(result.answer)
 		}
-		for _, path := range []string{t.Path(w.Dir), t.AnswerPath(w.Dir)} {
-			if err := w.save(path, files[path]); errors.Is(err, fs.ErrExist) {
-				problems = append(problems, Problem{t.Name, path + " differs from what was made; pass --force to replace it"})
-			} else if err != nil {
-				return err
-			}
-		}
-		if w.Seen == nil {
-			return nil
-		}
-		return w.Seen(*t, result.input, result.answer)
+		return save(t, result)
 	})
 	return problems, err
 }
 
-func (w *Writer) make(ctx context.Context, g *core.Grammar, t Test) (made, error) {
+func (j *Job) make(ctx context.Context, g *core.Grammar, t Test) (made, error) {
 	input, err := t.Input(ctx, g)
 	switch {
 	case ctx.Err() != nil:
 		return made{}, ctx.Err()
 	case err != nil:
 		return made{problem: "cannot be made again: " + err.Error()}, nil
-	case digest(input) != t.SHA256:
+	case folder.Digest(input) != t.SHA256:
 		return made{problem: "came out different from the manifest's SHA-256"}, nil
 	}
 	result := made{input: present(input)}
-	if w.Solution == nil {
-		return result, nil
+	if result.subtasks, err = j.subtasks.Meeting(ctx, input, t.Subtask); err != nil || j.solution == nil {
+		return result, err
 	}
-	run, err := w.Solution.Run(ctx, input, w.Limits)
-	switch {
-	case err != nil:
-		return made{}, err
-	case run.Verdict != runner.OK:
-		result.problem = fmt.Sprintf("has no answer, since %s failed: %s", w.Solution.Name, run.Report())
-	case t.AnswerSHA256 != "" && digest(run.Output) != t.AnswerSHA256:
-		result.problem = "has an answer that is different from the manifest's SHA-256"
-	default:
-		result.answer = present(run.Output)
-	}
-	return result, nil
+	result.answer, result.problem, err = j.answer(ctx, input, t.AnswerSHA256)
+	return result, err
 }
 
-// save writes data, unless it is nil or the file holds it already.
-func (w *Writer) save(path string, data []byte) error {
-	if data == nil || holds(path, digest(data)) {
-		return nil
+// answer returns the solution's output, or else why that cannot be the answer.
+func (j *Job) answer(ctx context.Context, input []byte, recorded string) (answer []byte, problem string, err error) {
+	run, err := j.solution.Run(ctx, input, j.request.Judging.Limits)
+	if err != nil {
+		return nil, "", err
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return err
+	if run.Verdict != runner.OK {
+		return nil, fmt.Sprintf("has no answer, since %s failed: %s", j.solution.Name, run.Report()), nil
 	}
-	return atomicfile.WriteBytes(path, data, w.Force)
-}
-
-func holds(path, sha256 string) bool {
-	data, err := os.ReadFile(path)
-	return err == nil && digest(data) == sha256
-}
-
-// Remove deletes the files of an earlier suite from dir, so that none is left
-// beside the new ones. A file that was changed since is the user's, and stays.
-func (m *Manifest) Remove(dir string) error {
-	for _, t := range m.Tests {
-		for path, sha256 := range map[string]string{t.Path(dir): t.SHA256, t.AnswerPath(dir): t.AnswerSHA256} {
-			if holds(path, sha256) {
-				if err := os.Remove(path); err != nil {
-					return err
-				}
-			}
-		}
-		if t.Subtask != "" {
-			_ = os.Remove(filepath.Dir(t.Path(dir))) // fails unless it is empty
+	answer = present(bytes.ReplaceAll(run.Output, []byte("\r\n"), []byte("\n")))
+	if difference, err := j.comparer.Compare(ctx, input, run.Output, answer); err != nil {
+		return nil, "", err
+	} else if difference != "" {
+		return nil, fmt.Sprintf("has no answer, since the checker rejects that of %s: %s", j.solution.Name, difference), nil
+	}
+	if recorded == "" || recorded == folder.Digest(answer) {
+		return answer, "", nil
+	}
+	// The first release recorded line ends as the solution printed them.
+	for _, spelling := range [][]byte{run.Output, bytes.ReplaceAll(answer, []byte("\n"), []byte("\r\n"))} {
+		if folder.Digest(spelling) == recorded {
+			return spelling, "", nil
 		}
 	}
-	return nil
+	return nil, "has an answer that is different from the manifest's SHA-256", nil
 }
 
 // present tells an empty file from none.

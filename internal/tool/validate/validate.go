@@ -7,14 +7,17 @@ import (
 	"context"
 	"errors"
 	"io"
+	"io/fs"
 	"os"
 	"slices"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/atomicfile"
+	"github.com/ccfg-lang/ccfg-go/internal/base/folder"
 	"github.com/ccfg-lang/ccfg-go/internal/base/parallel"
 	"github.com/ccfg-lang/ccfg-go/internal/base/progress"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/match"
 	"github.com/ccfg-lang/ccfg-go/internal/input/coverage"
+	"github.com/ccfg-lang/ccfg-go/internal/judge/suspect"
 	"github.com/ccfg-lang/ccfg-go/internal/judge/testset"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
 	"github.com/ccfg-lang/ccfg-go/internal/tool/suite"
@@ -141,6 +144,29 @@ func (r *Result) Reach(ctx context.Context) (suite.Reach, error) {
 		}
 	}
 	return suite.ReachOf(ctx, r.grammar, r.targets, hits)
+}
+
+// Repeats warns of valid files with the same content. It reads again only those of equal size.
+func (r *Result) Repeats(ctx context.Context) ([]string, error) {
+	var files []string
+	infos, ofSize := map[string]fs.FileInfo{}, map[int64]int{}
+	for _, o := range r.Outcomes {
+		// A link is how a package shares a test on purpose.
+		info, err := os.Lstat(o.File)
+		if err == nil && o.Verdict == Valid && o.File != "-" && info.Mode().IsRegular() && infos[o.File] == nil {
+			files, infos[o.File] = append(files, o.File), info
+			ofSize[info.Size()]++
+		}
+	}
+	var inputs suspect.Inputs
+	for _, file := range files {
+		if ctx.Err() == nil && ofSize[infos[file].Size()] > 1 {
+			if digest := folder.DigestOf(file); digest != folder.Unknown {
+				inputs.Add(file, digest)
+			}
+		}
+	}
+	return inputs.Warnings(), ctx.Err()
 }
 
 // File judges one file. Without Fix, observe is as in match.Options; it may be nil.
