@@ -246,9 +246,11 @@ func (d *draft) requireMonotone(s *sentence, r *relation) bool {
 // joined returns the relations from atom i on that a conjunction links.
 func joined(s *sentence, i int, conjunction string) ([]*relation, span) {
 	relations, all := []*relation{s.atoms[i].relation}, span{i, i + 1}
-	for k := i + 1; s.word(k) == "," || s.word(k) == conjunction || s.word(k) == aRelation && s.word(k-1) == conjunction; k++ {
-		if s.word(k) == aRelation {
+	for k := i + 1; k < len(s.atoms); k++ {
+		if s.word(k) == aRelation && s.word(k-1) == conjunction {
 			relations, all.to = append(relations, s.atoms[k].relation), k+1
+		} else if s.word(k) != "," && s.word(k) != conjunction {
+			break
 		}
 	}
 	return relations, all

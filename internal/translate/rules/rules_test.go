@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"flag"
+	"maps"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -104,6 +106,36 @@ func TestRefusals(t *testing.T) {
 	}
 }
 
+// A loop over a sentence's words must stop at its end, wherever that falls.
+func TestSentencesThatBreakOffEnd(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	archives := goldens(t)
+	for _, path := range slices.Sorted(maps.Keys(archives)) {
+		for range 5 {
+			var text strings.Builder
+			for line := range strings.Lines(string(archives[path].Comment)) {
+				if words := strings.Fields(line); len(words) > 3 && random.IntN(3) == 0 {
+					line = strings.Join(words[:1+random.IntN(len(words))], " ") + "\n"
+				}
+				text.WriteString(line)
+			}
+			refusesOrCompiles(t, text.String())
+		}
+	}
+}
+
+func refusesOrCompiles(t *testing.T, text string, samples ...string) {
+	r, err := Translate(t.Context(), statement.Parse(text), samples)
+	if errors.Is(err, statement.ErrNoInput) || errors.Is(err, ErrNoLayout) {
+		return
+	} else if err != nil {
+		t.Fatal(err)
+	}
+	if _, err := ccfg.Compile(r.Grammar); err != nil {
+		t.Errorf("%v\n%s", err, r.Grammar)
+	}
+}
+
 // Whatever the text, the engine refuses it or writes a grammar that compiles.
 func FuzzTranslate(f *testing.F) {
 	for _, archive := range goldens(f) {
@@ -115,14 +147,6 @@ func FuzzTranslate(f *testing.F) {
 		if sample != "" {
 			samples = []string{sample}
 		}
-		r, err := Translate(t.Context(), statement.Parse(text), samples)
-		if errors.Is(err, statement.ErrNoInput) || errors.Is(err, ErrNoLayout) {
-			return
-		} else if err != nil {
-			t.Fatal(err)
-		}
-		if _, err := ccfg.Compile(r.Grammar); err != nil {
-			t.Errorf("%v\n%s", err, r.Grammar)
-		}
+		refusesOrCompiles(t, text, samples...)
 	})
 }
