@@ -72,8 +72,63 @@ func (c *compiler) findRun(left []*syntax.Item, dots *syntax.Item, right []*synt
 		}
 		return r
 	}
-	c.errorf(dots.Pos, hintRun, "these dots do not stand between the first and the last element of a run")
+	c.errorf(dots.Pos, runHint(left, right), "these dots do not stand between the first and the last element of a run")
 	return nil
+}
+
+// runHint shows the subscripts that are missing, if the items beside the dots lack only those.
+func runHint(left, right []*syntax.Item) string {
+	for width := 1; width <= min(len(left), len(right)); width++ {
+		first, last := left[len(left)-width:], right[:width]
+		if !slices.EqualFunc(first, last, sameName) || !slices.ContainsFunc(slices.Concat(first, last), lacksSubscript) {
+			continue
+		}
+		gap := " "
+		if last[0].Glued {
+			gap = ""
+		}
+		from, to := subscripted(first, &syntax.Number{Text: "1"}), subscripted(last, &syntax.Ref{Name: "n"})
+		hint := "subscripts say how many there are: write " + from + gap + "..." + gap + to
+		if i := slices.IndexFunc(first, isBareCall); i >= 0 {
+			hint += ", and name the rule " + subscripted(first[i:i+1], &syntax.Ref{Name: "i"})
+		}
+		return hint
+	}
+	return hintRun
+}
+
+func lacksSubscript(item *syntax.Item) bool {
+	return isBareCall(item) || item.Ref != nil && len(item.Ref.Subs) == 0
+}
+
+func isBareCall(item *syntax.Item) bool { return item.Kind == syntax.CallItem && len(item.Args) == 0 }
+
+func sameName(a, b *syntax.Item) bool {
+	return a.Kind == b.Kind && a.Rule == b.Rule && (a.Ref == nil || a.Ref.Name == b.Ref.Name)
+}
+
+// subscripted writes a group of items, and gives a subscript to each that lacks one.
+func subscripted(group []*syntax.Item, sub syntax.Expr) (text string) {
+	for k, item := range group {
+		if k > 0 && !item.Glued {
+			text += " "
+		}
+		if lacksSubscript(item) {
+			item = withSubscripts(item, []syntax.Expr{sub})
+		}
+		text += syntax.FormatNode(item)
+	}
+	return text
+}
+
+func withSubscripts(item *syntax.Item, subs []syntax.Expr) *syntax.Item {
+	copied := *item
+	if item.Ref != nil {
+		copied.Ref = &syntax.Ref{At: item.Ref.At, Name: item.Ref.Name, Subs: subs}
+	} else {
+		copied.Args = subs
+	}
+	return &copied
 }
 
 func subscriptsOf(item *syntax.Item) []syntax.Expr {
@@ -198,13 +253,7 @@ func (c *compiler) runLoop(r *run, in env) block {
 			in = in.with(name, plus(program.IndexRef(l.Index), minus(from, l.From)))
 			subs[d] = &syntax.Ref{Name: name}
 		}
-		copied := *item
-		if item.Ref != nil {
-			copied.Ref = &syntax.Ref{At: item.Ref.At, Name: item.Ref.Name, Subs: subs}
-		} else {
-			copied.Args = subs
-		}
-		group = append(group, &copied)
+		group = append(group, withSubscripts(item, subs))
 	}
 	c.depth++
 	for k, item := range group {
