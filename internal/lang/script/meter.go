@@ -6,7 +6,7 @@ import (
 )
 
 // ErrBudget means that a check ran out of steps, so that its verdict is unknown.
-var ErrBudget = errors.New("it takes too many steps; avoid a loop inside a loop")
+var ErrBudget = errors.New("it takes too many steps; avoid a loop inside a loop, or over a long range")
 
 const (
 	// A step is one pass of a predicate, or one element or byte that a builtin reads.

@@ -107,6 +107,14 @@ func span(m *meter, from, to int64) (any, error) {
 	return values, nil
 }
 
+// inRange is x in from..to, which holds only of an integer.
+func inRange(m *meter, args []any) (any, error) {
+	x, isInteger := args[0].(int64)
+	return onIntegers("..", func(_ *meter, from, to int64) (any, error) {
+		return isInteger && from <= x && x <= to, nil
+	})(m, args[1:])
+}
+
 // element is x[i]. Of a string it is a one-letter string, and of a map nil if there is none.
 func element(_ *meter, args []any) (any, error) {
 	i, isIndex := args[1].(int64)

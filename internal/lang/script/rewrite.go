@@ -33,6 +33,15 @@ func (r *rewriter) rewrite(node *ast.Node) {
 	}
 }
 
+// compareWithRange makes x in a..b two comparisons, so that the range is never built.
+func (r *rewriter) compareWithRange(node *ast.Node) {
+	if in, ok := (*node).(*ast.BinaryNode); ok && in.Operator == "in" {
+		if ends, ok := in.Right.(*ast.BinaryNode); ok && ends.Operator == ".." {
+			ast.Patch(node, r.call(inRange, in.Left, ends.Left, ends.Right))
+		}
+	}
+}
+
 func (r *rewriter) exact(node ast.Node) ast.Node {
 	switch n := node.(type) {
 	case *ast.IntegerNode:

@@ -130,6 +130,7 @@ func (s *Source) compileExact() (*vm.Program, error) {
 		return nil, err
 	}
 	r := rewriter{numbers: s.numbers, config: conf.New(map[string]any{})}
+	walk(&tree.Node, r.compareWithRange)
 	walk(&tree.Node, r.rewrite)
 	return compiler.Compile(tree, r.config)
 }

@@ -91,6 +91,18 @@ func TestTrueChecks(t *testing.T) {
 	}
 }
 
+func TestMembershipOfALongRangeIsDecided(t *testing.T) {
+	for text, want := range map[string]bool{
+		"n in 1..1000000000": true, "n not in 1..1e9": false, "n in (4..10^18)": false, "big in lowest..big": true,
+		"all(a, # in -big..n)": true, "n in n..n": true, "n in 4..2": false, "absent in 0..big": false,
+		"lowest in -big..big": false, "n + 1 in 1..n": false,
+	} {
+		if holds, err := evaluate(text, variables()); holds != want || err != nil {
+			t.Errorf("%s: got %v, %v", text, holds, err)
+		}
+	}
+}
+
 func TestFalseAndUndefinedChecks(t *testing.T) {
 	for _, text := range []string{
 		"big <= 10^18", "a[-1] == 2", "a[3] != 0", "!(a[3] == 0)", "n % 0 == 0", "0^-1 == 0", `s[4] == ""`, "int(s) == 0",
