@@ -56,7 +56,7 @@ func (c *validateCmd) Run(ctx context.Context) error {
 	if c.protocolFlags != (protocolFlags{}) {
 		return errors.New("--group and the bounds logs need --protocol; without it, use --subtask")
 	}
-	files, err := c.files()
+	files, unreadable, err := c.files()
 	if err != nil {
 		return err
 	}
@@ -65,7 +65,7 @@ func (c *validateCmd) Run(ctx context.Context) error {
 		return err
 	}
 	result, err := validate.Files(ctx, g, files, c.options())
-	status := c.print(result.Outcomes)
+	status := c.print(append(unreadable, result.Outcomes...))
 	if err == nil && c.Coverage {
 		if err := c.printCoverage(ctx, result); err != nil {
 			return err
@@ -81,16 +81,16 @@ func (c *validateCmd) options() validate.Options {
 }
 
 // files lists the inputs, with folders expanded.
-func (c *validateCmd) files() ([]string, error) {
+func (c *validateCmd) files() (files []string, unreadable []validate.Outcome, err error) {
 	if len(c.Inputs) == 0 {
 		c.Inputs = []string{"-"}
 	}
 	switch i := slices.Index(c.Inputs, "-"); {
 	case i < 0:
 	case c.Grammar != "-" && c.Fix && (c.JSON || len(c.Inputs) > 1):
-		return nil, errors.New("--fix prints standard input's strict spelling, so it takes no --json and no other input with it")
+		return nil, nil, errors.New("--fix prints standard input's strict spelling, so it takes no --json and no other input with it")
 	case c.Grammar == "-" || slices.Contains(c.Inputs[i+1:], "-"):
-		return nil, errors.New("standard input can be read only once; name a file for the grammar or the input")
+		return nil, nil, errors.New("standard input can be read only once; name a file for the grammar or the input")
 	}
 	return validate.Expand(c.Inputs)
 }

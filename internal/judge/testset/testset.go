@@ -3,6 +3,7 @@
 package testset
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -17,6 +18,7 @@ type Test struct {
 	Name       string // the path below the folder, with slashes and without ".in"
 	InputPath  string
 	AnswerPath string // empty if there is no answer
+	Err        error  // why the input cannot be read, if List could tell
 }
 
 // Input returns the bytes of the input, as they are on disk.
@@ -30,7 +32,22 @@ func (t Test) Answer() ([]byte, error) {
 	if !t.HasAnswer() {
 		return nil, fmt.Errorf("%s has no .ans or .out file beside it", t.InputPath)
 	}
+	if err := checkRegular(t.AnswerPath); err != nil {
+		return nil, err
+	}
 	return os.ReadFile(t.AnswerPath)
+}
+
+// checkRegular refuses what is not a plain file. A read of a named pipe would wait for ever.
+func checkRegular(file string) error {
+	info, err := os.Stat(file)
+	if target, linkErr := os.Readlink(file); errors.Is(err, fs.ErrNotExist) && linkErr == nil {
+		return &fs.PathError{Op: "read", Path: file, Err: fmt.Errorf("it links to %s, which does not exist", target)}
+	}
+	if err == nil && !info.Mode().IsRegular() {
+		return &fs.PathError{Op: "read", Path: file, Err: errors.New("it is not a regular file")}
+	}
+	return err
 }
 
 // At returns the test whose input is the given file, whatever its extension.
@@ -38,7 +55,7 @@ func At(inputPath string) Test {
 	stem := strings.TrimSuffix(inputPath, filepath.Ext(inputPath))
 	test := Test{Name: filepath.Base(stem), InputPath: inputPath}
 	for _, answer := range []string{stem + ".ans", stem + ".out"} {
-		if info, err := os.Stat(answer); err == nil && !info.IsDir() && answer != inputPath {
+		if info, err := os.Lstat(answer); err == nil && !info.IsDir() && answer != inputPath {
 			test.AnswerPath = answer
 			break
 		}
@@ -47,8 +64,20 @@ func At(inputPath string) Test {
 }
 
 // Load lists the tests under dir in name order. It follows symbolic links, which
-// problem packages use to share tests, and skips hidden files. Finding none is an error.
+// problem packages use to share tests, and skips hidden files. Finding none is an error,
+// and so is one that cannot be read.
 func Load(dir string) ([]Test, error) {
+	tests, err := List(dir)
+	for _, test := range tests {
+		if test.Err != nil {
+			return nil, test.Err
+		}
+	}
+	return tests, err
+}
+
+// List is Load, but gives an input or an inner folder that cannot be read as a Test with an Err.
+func List(dir string) ([]Test, error) {
 	info, err := os.Stat(dir)
 	if err != nil {
 		return nil, err
@@ -77,22 +106,18 @@ func walk(dir, prefix string, ancestors []fs.FileInfo) ([]Test, error) {
 		stem, isInput := strings.CutSuffix(name, ".in")
 		info, err := os.Stat(file)
 		switch {
-		case err != nil:
-			if isInput {
-				return nil, err
-			}
-		case info.IsDir():
+		case err == nil && info.IsDir():
 			if slices.ContainsFunc(ancestors, func(a fs.FileInfo) bool { return os.SameFile(a, info) }) {
 				continue
 			}
 			below, err := walk(file, name, append(ancestors, info))
 			if err != nil {
-				return nil, err
+				below = []Test{{Name: name, InputPath: file, Err: err}}
 			}
 			tests = append(tests, below...)
 		case isInput:
 			test := At(file)
-			test.Name = stem
+			test.Name, test.Err = stem, checkRegular(file)
 			tests = append(tests, test)
 		}
 	}

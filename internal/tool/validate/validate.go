@@ -80,22 +80,26 @@ func outcomeOf(file string, err error) Outcome {
 }
 
 // Expand returns the paths, with the inputs of its tests in place of each folder.
-func Expand(paths []string) ([]string, error) {
-	var files []string
+// What a folder holds that cannot be read has its outcome already.
+func Expand(paths []string) (files []string, unreadable []Outcome, err error) {
 	for _, path := range paths {
 		if info, err := os.Stat(path); path == "-" || err != nil || !info.IsDir() {
 			files = append(files, path)
 			continue
 		}
-		tests, err := testset.Load(path)
+		tests, err := testset.List(path)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		for _, test := range tests {
-			files = append(files, test.InputPath)
+			if test.Err != nil {
+				unreadable = append(unreadable, outcomeOf(test.InputPath, test.Err))
+			} else {
+				files = append(files, test.InputPath)
+			}
 		}
 	}
-	return files, nil
+	return files, unreadable, nil
 }
 
 // A Result holds the outcomes in the order of the files.
