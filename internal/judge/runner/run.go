@@ -93,6 +93,7 @@ type Program struct {
 	Name string   // as the user wrote it
 	Args []string // the first is a path
 	Env  []string // added to the environment
+	Dir  string   // where it runs; by default, the current folder
 
 	language Language
 	shell    bool // the last of Args is a command line
@@ -105,7 +106,7 @@ type Program struct {
 // WithEnv returns a copy of p that also has the given KEY=VALUE settings.
 func (p *Program) WithEnv(settings ...string) *Program {
 	return &Program{
-		Name: p.Name, Args: p.Args, Env: slices.Concat(p.Env, settings),
+		Name: p.Name, Args: p.Args, Env: slices.Concat(p.Env, settings), Dir: p.Dir,
 		language: p.language, shell: p.shell, confine: p.confine, read: p.read,
 	}
 }
@@ -115,7 +116,7 @@ func (p *Program) WithEnv(settings ...string) *Program {
 func (p *Program) Run(ctx context.Context, input []byte, limits Limits, args ...string) (Result, error) {
 	limits = limits.OrDefaults()
 	j := job{
-		args: p.commandLine(limits, args), env: p.Env, input: input, limits: limits,
+		args: p.commandLine(limits, args), env: p.Env, dir: p.Dir, input: input, limits: limits,
 		capData: p.language != Java && !p.reserves.Load(),
 		confine: p.confine, access: Access{Read: p.read, Language: p.language},
 	}
