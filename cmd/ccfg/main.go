@@ -8,6 +8,8 @@ import (
 	"slices"
 
 	"github.com/alecthomas/kong"
+
+	"github.com/ccfg-lang/ccfg-go/internal/base/tidy"
 )
 
 // A command is a kong struct with a Run(context.Context) error method, and a
@@ -44,7 +46,7 @@ func commands() []command {
 	}
 }
 
-func main() { os.Exit(run(os.Args[1:])) }
+func main() { tidy.Exit(run(os.Args[1:])) }
 
 func run(args []string) int {
 	all := commands()

@@ -7,10 +7,16 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+	"time"
+
+	"github.com/ccfg-lang/ccfg-go/internal/base/tidy"
 )
 
+// grace is how long a command has, after a signal, to report what it has found and return.
+const grace = time.Second
+
 // catchSignals returns a context that ends at Ctrl-C, a request to terminate or a
-// hang-up, so that a command can remove its temporary files and end its children.
+// hang-up. A command that is blocked, or too busy to notice, is ended from outside.
 // The signals stay caught until the process exits, since releasing each is a trip to another thread.
 func catchSignals() context.Context {
 	// A closed pipe then fails the write instead of killing the process. It must not
@@ -23,8 +29,11 @@ func catchSignals() context.Context {
 		endings = append(endings, syscall.SIGHUP)
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), endings...)
-	// A second Ctrl-C ends a command that is blocked all the same.
-	context.AfterFunc(ctx, stop)
+	context.AfterFunc(ctx, func() {
+		stop() // so that a second signal kills at once
+		time.Sleep(grace)
+		tidy.Exit(exitInterrupted)
+	})
 	return ctx
 }
 

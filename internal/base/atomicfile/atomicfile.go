@@ -9,6 +9,8 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+
+	"github.com/ccfg-lang/ccfg-go/internal/base/tidy"
 )
 
 // BeforeStep is called before each step that a full disk could fail, and fails it by
@@ -60,11 +62,11 @@ func Write(path string, replace bool, fill func(io.Writer) error) error {
 	if err := BeforeStep(); err != nil {
 		return cannotWrite(path, err)
 	}
-	file, err := os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	file, remove, err := create(temp)
 	if err != nil {
 		return blame(path, temp, err)
 	}
-	defer func() { _ = os.Remove(temp) }()
+	defer remove()
 	err = fill(file)
 	if err == nil && statErr == nil {
 		err = file.Chmod(old.Mode().Perm())
@@ -88,6 +90,17 @@ func Write(path string, replace bool, fill func(io.Writer) error) error {
 		}
 	}
 	return os.Rename(temp, path)
+}
+
+func create(temp string) (file *os.File, remove func(), err error) {
+	defer tidy.Hold()()
+	if file, err = os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666); err != nil {
+		return nil, nil, err
+	}
+	return file, tidy.Defer(func() {
+		_ = file.Close() // Windows does not remove a file that is open
+		_ = os.Remove(temp)
+	}), nil
 }
 
 // Rename is os.Rename, as a step.

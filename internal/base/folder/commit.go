@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/atomicfile"
+	"github.com/ccfg-lang/ccfg-go/internal/base/tidy"
 )
 
 // A change is what Commit has decided, by name.
@@ -30,6 +31,7 @@ func (u *Update) Commit(ctx context.Context) (warnings []string, err error) {
 	if err != nil {
 		return nil, err
 	}
+	defer tidy.Hold()()
 	var m mover
 	keptAs, err := u.apply(c, &m)
 	if err != nil {

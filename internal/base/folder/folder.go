@@ -20,6 +20,7 @@ import (
 	"sync"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/atomicfile"
+	"github.com/ccfg-lang/ccfg-go/internal/base/tidy"
 )
 
 // KeptDir is where a user's file goes if it cannot stay, with a number after its name.
@@ -36,6 +37,7 @@ type Update struct {
 	dir, stage string
 	force      bool
 	created    []string // the folders that Begin made, innermost first
+	close      func()
 
 	mu     sync.Mutex
 	staged map[string]stagedFile
@@ -71,6 +73,7 @@ func Begin(dir string, force bool) (*Update, error) {
 		u.created = append(u.created, at)
 	}
 	u.stage = filepath.Join(dir, stageName(os.Getpid()))
+	u.close = tidy.Defer(u.removeStage)
 	if err := os.MkdirAll(filepath.Join(u.stage, gathering), 0o777); err != nil {
 		u.Close()
 		return nil, err
@@ -79,7 +82,9 @@ func Begin(dir string, force bool) (*Update, error) {
 }
 
 // Close removes the stage. Unless Commit succeeded, the folder is as it was before Begin.
-func (u *Update) Close() {
+func (u *Update) Close() { u.close() }
+
+func (u *Update) removeStage() {
 	if u.stage != "" {
 		discard(u.stage)
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/ccfg-lang/ccfg-go/internal/base/tidy"
 	"github.com/ccfg-lang/ccfg-go/internal/judge/runner"
 )
 
@@ -33,11 +34,11 @@ func (e *CheckerError) Error() string {
 const checkerTime = time.Minute
 
 func (c Comparer) check(ctx context.Context, input, got, want []byte) (string, error) {
-	dir, err := os.MkdirTemp("", "ccfg-check-")
+	dir, remove, err := tidy.TempDir("", "ccfg-check-")
 	if err != nil {
 		return "", err
 	}
-	defer func() { _ = os.RemoveAll(dir) }()
+	defer remove()
 	in, out, ans := filepath.Join(dir, "test.in"), filepath.Join(dir, "test.out"), filepath.Join(dir, "test.ans")
 	for path, data := range map[string][]byte{in: input, out: got, ans: want} {
 		if err := os.WriteFile(path, data, 0o600); err != nil {

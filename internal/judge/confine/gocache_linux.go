@@ -3,10 +3,13 @@
 package confine
 
 import (
+	"context"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
+
+	"github.com/ccfg-lang/ccfg-go/internal/base/process"
 )
 
 // contestPackages are compiled ahead. A program may import others, at the cost of
@@ -26,7 +29,7 @@ func lendGoLibrary(roots []string, cache string) []string {
 	library := filepath.Join(dir, "ccfg", "go-library")
 	compile := exec.Command(filepath.Join(roots[0], "bin", "go"), strings.Fields("build "+contestPackages)...)
 	compile.Dir, compile.Env = cache, []string{"GOCACHE=" + library, "CGO_ENABLED=0", "GOWORK=off", "GOTOOLCHAIN=local"}
-	if compile.Run() != nil {
+	if process.Run(context.Background(), compile) != nil {
 		return nil
 	}
 	shards, _ := os.ReadDir(library)

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/atomicfile"
+	"github.com/ccfg-lang/ccfg-go/internal/base/tidy"
 )
 
 // A cache is a folder of builds. Each is made under a temporary name and renamed
@@ -53,11 +54,11 @@ func (c cache) get(key string, build func(dir string) (dependencies []string, er
 	}
 
 	c.prune()
-	work, err := os.MkdirTemp(c.dir, "work-")
+	work, remove, err := tidy.TempDir(c.dir, "work-")
 	if err != nil {
 		return "", err
 	}
-	defer removeTree(work)
+	defer remove()
 	dependencies, err := build(work)
 	if err != nil {
 		return "", err
@@ -95,7 +96,7 @@ func (c cache) prune() {
 	entries, _ := os.ReadDir(c.dir)
 	for _, entry := range entries {
 		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > keepFor {
-			removeTree(filepath.Join(c.dir, entry.Name()))
+			tidy.RemoveTree(filepath.Join(c.dir, entry.Name()))
 		}
 	}
 }

@@ -5,14 +5,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/ccfg-lang/ccfg-go/internal/base/process"
+	"github.com/ccfg-lang/ccfg-go/internal/base/tidy"
 )
 
 // A job is one process to supervise: a run or a build.
@@ -58,11 +59,16 @@ func (j *job) run(ctx context.Context) (Result, error) {
 	// Linux kills the child when the thread that started it ends.
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
-	if err := cmd.Start(); err != nil {
+	var options process.Options
+	if j.capData {
+		options.Memory = j.limits.reserved()
+	}
+	group, err := process.Start(cmd, options)
+	if err != nil {
 		return Result{}, err
 	}
-	w := watch(ctx, cmd.Process, j.limits, s)
-	err := cmd.Wait()
+	w := watch(ctx, group, cmd.Process.Pid, j.limits, s)
+	err = cmd.Wait()
 	used := w.stop()
 	if ctx.Err() != nil {
 		return Result{}, ctx.Err()
@@ -135,26 +141,12 @@ func tempFile() (file *os.File, release func(), err error) {
 	}
 	// Where an open file can be unlinked, not even a kill leaves it behind.
 	unlinked := os.Remove(file.Name()) == nil
-	return file, func() {
+	return file, tidy.Defer(func() {
 		_ = file.Close()
 		if !unlinked {
 			_ = os.Remove(file.Name())
 		}
-	}, nil
-}
-
-// removeTree removes a folder even if a program has made parts of it read-only.
-func removeTree(dir string) {
-	if os.RemoveAll(dir) == nil {
-		return
-	}
-	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() {
-			_ = os.Chmod(path, 0o700)
-		}
-		return nil
-	})
-	_ = os.RemoveAll(dir)
+	}), nil
 }
 
 // usage is what a process and its descendants have used.

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+
+	"github.com/ccfg-lang/ccfg-go/internal/base/process"
 )
 
 // Open prepares what a user named as a program: a source file, an executable or a command.
@@ -42,7 +44,7 @@ func openCommand(line string) (*Program, error) {
 		special = "|&<>%\""
 	}
 	if strings.ContainsAny(line, special) {
-		return &Program{Name: line, Args: shellCommand(line), shell: true}, nil
+		return &Program{Name: line, Args: process.Shell(line), shell: true}, nil
 	}
 	words := strings.Fields(line)
 	if len(words) == 0 {
@@ -53,7 +55,7 @@ func openCommand(line string) (*Program, error) {
 	case err == nil:
 		return &Program{Name: line, Args: append([]string{path}, words[1:]...)}, nil
 	case words[0] == "exit" || words[0] == "exec":
-		return &Program{Name: line, Args: shellCommand(line), shell: true}, nil
+		return &Program{Name: line, Args: process.Shell(line), shell: true}, nil
 	}
 	if info, err := os.Stat(line); err == nil && info.IsDir() {
 		return nil, fmt.Errorf("%s is a folder, not a program", line)

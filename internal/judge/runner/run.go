@@ -10,12 +10,14 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"os/exec"
 	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
+
+	"github.com/ccfg-lang/ccfg-go/internal/base/process"
+	"github.com/ccfg-lang/ccfg-go/internal/base/tidy"
 )
 
 // A Verdict is a judge's word on one run.
@@ -60,6 +62,12 @@ func (l Limits) OrDefaults() Limits {
 // stack is deep enough for a million frames, and small enough that endless
 // recursion soon crashes.
 func (l Limits) stack() int64 { return min(max(l.Memory/2, 256<<20), 1<<30) }
+
+// reserved is the system's cap on memory. It counts untouched pages too, and each thread reserves a whole stack.
+func (l Limits) reserved() int64 {
+	const threads = 16
+	return l.Memory + threads*l.stack()
+}
 
 // fileSize bounds every file written, standard error too, which may be long
 // even when the output must be short.
@@ -121,11 +129,11 @@ func (p *Program) Run(ctx context.Context, input []byte, limits Limits, args ...
 		confine: p.confine, access: Access{Read: p.read, Language: p.language},
 	}
 	if p.confine != nil {
-		dir, err := os.MkdirTemp("", "ccfg-run-")
+		dir, remove, err := tidy.TempDir("", "ccfg-run-")
 		if err != nil {
 			return Result{}, err
 		}
-		defer removeTree(dir)
+		defer remove()
 		j.dir, j.access.Dir = dir, dir
 	}
 	result, err := j.run(ctx)
@@ -153,7 +161,7 @@ func (p *Program) commandLine(limits Limits, args []string) []string {
 		sizes := []string{fmt.Sprintf("-Xmx%dk", max(limits.Memory>>10, 8<<10)), fmt.Sprintf("-Xss%dk", limits.stack()>>10)}
 		return slices.Concat(p.Args[:1], sizes, p.Args[1:], args)
 	case p.shell && len(args) > 0:
-		return shellCommand(p.Args[len(p.Args)-1], args...)
+		return process.Shell(p.Args[len(p.Args)-1], args...)
 	}
 	return slices.Concat(p.Args, args)
 }

@@ -10,11 +10,9 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
-)
 
-func ownGroup() *syscall.SysProcAttr {
-	return &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
-}
+	"github.com/ccfg-lang/ccfg-go/internal/base/process"
+)
 
 // wallCap can be generous, because sleeping is told apart from waiting for a core.
 func wallCap(limit time.Duration) time.Duration {
@@ -55,7 +53,7 @@ const (
 	clockTick     = 10 * time.Millisecond
 )
 
-func inspect(pid int) snapshot {
+func inspect(_ *process.Group, pid int) snapshot {
 	s := snapshot{pids: []int{pid}, runnable: !hasProc()}
 	for i := 0; i < len(s.pids); i++ {
 		dir := "/proc/" + strconv.Itoa(s.pids[i])

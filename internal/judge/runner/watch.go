@@ -5,6 +5,8 @@ import (
 	"os"
 	"sync"
 	"time"
+
+	"github.com/ccfg-lang/ccfg-go/internal/base/process"
 )
 
 const (
@@ -25,7 +27,8 @@ type snapshot struct {
 // A watcher kills a process when it passes a limit or its context ends.
 type watcher struct {
 	ctx     context.Context
-	process *os.Process
+	group   *process.Group
+	pid     int
 	limits  Limits
 	streams streams
 	started time.Time
@@ -36,8 +39,8 @@ type watcher struct {
 	stopped bool
 }
 
-func watch(ctx context.Context, process *os.Process, limits Limits, s streams) *watcher {
-	w := &watcher{ctx: ctx, process: process, limits: limits, streams: s, started: time.Now()}
+func watch(ctx context.Context, group *process.Group, pid int, limits Limits, s streams) *watcher {
+	w := &watcher{ctx: ctx, group: group, pid: pid, limits: limits, streams: s, started: time.Now()}
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.timer = time.AfterFunc(watchInterval, w.sample)
@@ -50,7 +53,7 @@ func (w *watcher) sample() {
 	if w.stopped {
 		return
 	}
-	now := inspect(w.process.Pid)
+	now := inspect(w.group, w.pid)
 	u := &w.used
 	u.cpu, u.memory, u.wall = max(u.cpu, now.cpu), max(u.memory, now.memory), time.Since(w.started)
 	u.output, u.stderr = sizeOf(w.streams.out), sizeOf(w.streams.err)
@@ -59,9 +62,20 @@ func (w *watcher) sample() {
 		u.asleep += watchInterval
 	}
 	if verdict, _ := u.exceeds(w.limits); verdict != OK || w.ctx.Err() != nil {
-		kill(w.process, now.pids)
+		w.kill(now.pids)
 	}
 	w.timer.Reset(watchInterval)
+}
+
+// kill ends the group, and those descendants that may have left it.
+func (w *watcher) kill(descendants []int) {
+	w.group.Kill()
+	for _, pid := range descendants {
+		if descendant, err := os.FindProcess(pid); err == nil {
+			_ = descendant.Kill()
+			_ = descendant.Release()
+		}
+	}
 }
 
 // stop is called when the process has ended. It kills what that left behind.
@@ -70,7 +84,9 @@ func (w *watcher) stop() usage {
 	defer w.mu.Unlock()
 	w.stopped = true
 	w.timer.Stop()
-	kill(w.process, nil)
+	last := inspectEnded(w.group)
+	w.group.Close()
+	w.used.cpu, w.used.memory = max(w.used.cpu, last.cpu), max(w.used.memory, last.memory)
 	w.used.wall = time.Since(w.started)
 	return w.used
 }

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/ccfg-lang/ccfg-go/internal/base/process"
 	"github.com/ccfg-lang/ccfg-go/internal/judge/runner"
 	"github.com/ccfg-lang/ccfg-go/internal/tool/mutate/mutant"
 )
@@ -37,11 +38,11 @@ func (s *Subject) tool(ctx context.Context, args ...string) (output string, err 
 	if err != nil {
 		return "", err
 	}
-	cmd := exec.CommandContext(ctx, path, args[1:]...)
+	cmd := exec.Command(path, args[1:]...)
 	cmd.Dir = s.dir
 	var stdout, stderr strings.Builder
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
-	if err := cmd.Run(); ctx.Err() != nil {
+	if err := process.Run(ctx, cmd); ctx.Err() != nil {
 		return "", ctx.Err()
 	} else if err != nil {
 		return stderr.String(), fmt.Errorf("%s: %w\n%s", args[0], err, strings.TrimSpace(stderr.String()))

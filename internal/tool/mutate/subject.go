@@ -14,6 +14,7 @@ import (
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/parallel"
 	"github.com/ccfg-lang/ccfg-go/internal/base/textfile"
+	"github.com/ccfg-lang/ccfg-go/internal/base/tidy"
 	"github.com/ccfg-lang/ccfg-go/internal/judge/compare"
 	"github.com/ccfg-lang/ccfg-go/internal/judge/runner"
 	"github.com/ccfg-lang/ccfg-go/internal/tool/mutate/lexer"
@@ -37,11 +38,12 @@ type Subject struct {
 	*mutant.Program
 	Path string
 
-	options  Options
-	language runner.Language
-	flags    []string // for every build
-	original *runner.Program
-	dir      string // temporary
+	options   Options
+	language  runner.Language
+	flags     []string // for every build
+	original  *runner.Program
+	dir       string // temporary
+	removeDir func()
 
 	built           map[int]executable // by mutant ID
 	checkerFailures atomic.Int64
@@ -88,14 +90,14 @@ func Open(ctx context.Context, path string, o Options) (*Subject, error) {
 	if len(s.chosen()) == 0 {
 		return nil, fmt.Errorf("%s has nothing to mutate", path)
 	}
-	if s.dir, err = os.MkdirTemp("", "ccfg-mutate-"); err != nil {
+	if s.dir, s.removeDir, err = tidy.TempDir("", "ccfg-mutate-"); err != nil {
 		return nil, err
 	}
 	return s, nil
 }
 
 // Close removes the subject's temporary files.
-func (s *Subject) Close() { _ = os.RemoveAll(s.dir) }
+func (s *Subject) Close() { s.removeDir() }
 
 // Jobs returns how many programs may run at once.
 func (s *Subject) Jobs() int { return s.options.Jobs }

@@ -3,14 +3,13 @@ package llm
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
+
+	"github.com/ccfg-lang/ccfg-go/internal/base/process"
 )
 
 // command is a model behind a shell command that reads a prompt and prints a reply.
@@ -33,18 +32,16 @@ func (c command) complete(ctx context.Context, r Request) (completion, error) {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	stdout, stderr := &cappedText{full: stop}, &cappedText{full: func() {}}
-	cmd := shell(ctx, c.line)
+	cmd := process.Command(process.Shell(c.line))
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(r.String()), stdout, stderr
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, KeyVariable+"=") })
 	cmd.Env = append(cmd.Env, "CCFG_LLM_CANDIDATE="+strconv.Itoa(r.Candidate),
 		"CCFG_LLM_MODEL="+cmp.Or(c.model, os.Getenv("CCFG_LLM_MODEL")))
-	// The command may start a server that outlives it and holds the pipes open.
-	cmd.WaitDelay = time.Second
-	err := cmd.Run()
+	err := process.Run(ctx, cmd)
 	if stdout.overflowed {
 		return completion{cutOff: true}, nil
 	}
-	if err != nil && !errors.Is(err, exec.ErrWaitDelay) {
+	if err != nil {
 		complaint := stderr.text.String()
 		if complaint = OneLine(complaint[max(0, len(complaint)-maxQuoted):]); complaint != "" {
 			complaint = ": " + complaint
