@@ -23,10 +23,16 @@ type Options struct {
 	Shape        Shape
 	// MaxBytes is the most for one input; 0 means 256 MB. Every Size but Max draws within it.
 	MaxBytes int64
+	// Version selects how a seed becomes an input; 0 is the latest. A version
+	// that was released gives the same bytes for ever, so set it to keep old seeds.
+	Version int
 }
 
 func (o Options) internal() draw.Options {
-	return draw.Options{Seed: o.Seed, Size: draw.Mode(o.Size), Values: draw.Mode(o.Values), Shape: draw.Shape(o.Shape), MaxBytes: o.MaxBytes}
+	return draw.Options{
+		Seed: o.Seed, Size: draw.Mode(o.Size), Values: draw.Mode(o.Values), Shape: draw.Shape(o.Shape),
+		MaxBytes: o.MaxBytes, Version: o.Version,
+	}
 }
 
 // A Sampler is an endless, numbered batch of inputs. Input k depends only on

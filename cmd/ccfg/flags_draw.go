@@ -1,6 +1,9 @@
 package main
 
 import (
+	"fmt"
+	"strconv"
+
 	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
 	"github.com/ccfg-lang/ccfg-go/internal/input/recipe"
 )
@@ -11,12 +14,29 @@ type drawFlags struct {
 	Values draw.Mode  `placeholder:"random|log|small|edge|min|max|mixed" help:"How other values are drawn. Uniformly by default."`
 	Shape  draw.Shape `placeholder:"path|star|caterpillar|binary|sorted|reversed|equal|few|periodic|one-big|many-small" help:"A structure for the trees, the arrays or the test cases."`
 	maxBytesFlag
+	samplerFlag
 }
 
 type maxBytesFlag struct {
 	MaxBytes byteSize `placeholder:"SIZE" help:"The most for one input. 256MB by default."`
 }
 
+type samplerFlag struct {
+	Sampler samplerVersion `placeholder:"VERSION" help:"Draw as this version of the sampler does, to get the inputs of an old seed. The latest by default."`
+}
+
+type samplerVersion int
+
+// UnmarshalText is called by kong.
+func (v *samplerVersion) UnmarshalText(text []byte) error {
+	n, err := strconv.Atoi(string(text))
+	if err != nil || n < 1 || n > draw.Version {
+		return fmt.Errorf("there is no sampler version %q; choose from 1 to %d", text, draw.Version)
+	}
+	*v = samplerVersion(n)
+	return nil
+}
+
 func (f *drawFlags) recipe(seed uint64) recipe.Recipe {
-	return recipe.Recipe{Seed: seed, Size: f.Size, Values: f.Values, Shape: f.Shape, MaxBytes: int64(f.MaxBytes)}
+	return recipe.Recipe{Seed: seed, Size: f.Size, Values: f.Values, Shape: f.Shape, MaxBytes: int64(f.MaxBytes), Version: int(f.Sampler)}
 }

@@ -56,6 +56,7 @@ func (c *stressCmd) replay() []string {
 
 // searchFlags say which inputs stress and hunt try.
 type searchFlags struct {
+	samplerFlag
 	Runs     runCount    `group:"Search" placeholder:"N" help:"Try this many inputs."`
 	Time     duration    `group:"Search" placeholder:"DURATION" help:"Search for this long (default 1m, unless --runs is given)."`
 	Start    uint32      `group:"Search" placeholder:"K" help:"Begin at input K of the seed, from 0."`
@@ -92,7 +93,7 @@ func (f *searchFlags) budget() stress.Budget {
 }
 
 func (f *searchFlags) plan(g *core.Grammar) stress.Plan {
-	base := recipe.Recipe{Seed: f.seed(), Size: f.Size, Values: f.Values, MaxBytes: int64(f.MaxBytes)}
+	base := recipe.Recipe{Seed: f.seed(), Size: f.Size, Values: f.Values, MaxBytes: int64(f.MaxBytes), Version: int(f.Sampler)}
 	if f.Shape != nil {
 		base.Shape = *f.Shape
 	}

@@ -24,6 +24,7 @@ type suiteCmd struct {
 	Force    bool     `help:"Replace the suite that was in DIR. Files that you added or edited are kept."`
 	JSON     bool     `help:"Print the result as JSON: tests, bounds_hit, bounds_missed, warnings."`
 	seedFlag
+	samplerFlag
 	jobsFlag
 	programFlags
 }
@@ -57,7 +58,7 @@ func (c *suiteCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	options := suite.Options{Seed: c.seed(), MaxBytes: int64(c.MaxBytes), Jobs: c.jobs()}
+	options := suite.Options{Seed: c.seed(), Version: int(c.Sampler), MaxBytes: int64(c.MaxBytes), Jobs: c.jobs()}
 	if c.Count != nil {
 		options.Count = *c.Count
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/atomicfile"
-	"github.com/ccfg-lang/ccfg-go/internal/engine/match"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/reach"
 	"github.com/ccfg-lang/ccfg-go/internal/input/boundslog"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
 	"github.com/ccfg-lang/ccfg-go/internal/tool/export/cpp"
@@ -83,12 +83,11 @@ func (c *validateCmd) serve(ctx context.Context) error {
 			return err
 		}
 	}
-	var log boundslog.Log
-	var observe func(*match.Event)
+	var summary *reach.Summary
 	if c.OverviewLog != "" || c.ConstraintsFile != "" {
-		observe = log.Observe
+		summary = new(reach.Summary)
 	}
-	v := validate.File(ctx, g, file, c.options(), observe)
+	v := validate.File(ctx, g, file, c.options(), summary)
 	if v.Err != nil {
 		return v.Err
 	}
@@ -98,13 +97,12 @@ func (c *validateCmd) serve(ctx context.Context) error {
 		if status = c.statuses().invalid; v.Verdict == validate.Undecided {
 			status = c.statuses().undecided
 		}
-		return &exitError{status: status}
-	}
-	if err := writeLog(c.OverviewLog, log.Testlib(g.Program())); err != nil {
-		return err
-	}
-	if err := writeLog(c.ConstraintsFile, log.Constraints()); err != nil {
-		return err
+	} else if summary != nil {
+		log := boundslog.New(g.Program(), summary)
+		err := errors.Join(writeLog(c.OverviewLog, log.Testlib(g.Program())), writeLog(c.ConstraintsFile, log.Constraints()))
+		if err != nil {
+			return err
+		}
 	}
 	return &exitError{status: status}
 }

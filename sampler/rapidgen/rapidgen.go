@@ -27,6 +27,8 @@ type Options struct {
 	MaxBytes int64
 	Values   sampler.Mode
 	Shape    sampler.Shape
+	// Version is as in sampler.Options. It keeps the meaning of rapid's seeds and fail files.
+	Version int
 }
 
 // New returns a generator of the valid inputs of g. Every choice is drawn from
@@ -36,7 +38,7 @@ func New(g *ccfg.Grammar, o Options) *rapid.Generator[*ccfg.Input] {
 	p := (*core.Grammar)(g).Program()
 	// A grammar that is hard for some of rapid's choices should cost a skip, not seconds.
 	options := draw.Options{Size: draw.Small, Values: draw.Mode(o.Values), Shape: draw.Shape(o.Shape), MaxBytes: o.MaxBytes, Patience: 10}
-	if o.MaxBytes != 0 {
+	if options.Version = o.Version; o.MaxBytes != 0 {
 		options.Size = draw.Log
 	}
 	s, refusal := draw.New(p, options)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ccfg-lang/ccfg-go/internal/engine/chance"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 )
 
@@ -31,13 +32,13 @@ func (r *run) balance(spelling []byte, p *pattern, mirrored bool) {
 	}
 	if len(plain) > 0 && (kinds == nil || mirrored) {
 		for _, place := range places {
-			spelling[place] = plain[r.intn(len(plain))]
+			spelling[place] = plain[r.Intn(len(plain))]
 		}
 		return
 	}
 	if len(plain) > 0 && len(places)%2 == 1 {
-		i := r.intn(len(places))
-		spelling[places[i]] = plain[r.intn(len(plain))]
+		i := r.Intn(len(places))
+		spelling[places[i]] = plain[r.Intn(len(plain))]
 		places = slices.Delete(places, i, i+1)
 	}
 	if len(places)%2 == 1 || kinds == nil {
@@ -47,7 +48,7 @@ func (r *run) balance(spelling []byte, p *pattern, mirrored bool) {
 	for i := range len(places) / 2 {
 		opens[i] = true
 	}
-	shuffle(&r.random, opens, len(opens))
+	chance.Shuffle(&r.Rand, opens, len(opens))
 	start, depth, lowest := 0, 0, 0
 	for i, open := range opens {
 		if depth--; open {
@@ -60,7 +61,7 @@ func (r *run) balance(spelling []byte, p *pattern, mirrored bool) {
 	var stack []int
 	for i, place := range places {
 		if opens[(start+i)%len(opens)] {
-			stack = append(stack, kinds[r.intn(len(kinds))])
+			stack = append(stack, kinds[r.Intn(len(kinds))])
 			spelling[place] = opening[stack[len(stack)-1]]
 		} else {
 			spelling[place], stack = closing[stack[len(stack)-1]], stack[:len(stack)-1]

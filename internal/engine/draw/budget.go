@@ -5,6 +5,8 @@ import (
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/hugepage"
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/chance"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/register"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/bounds"
 )
 
@@ -21,7 +23,7 @@ type budget struct {
 	tabled bool
 
 	target  num.Num
-	aim     aim
+	aim     register.Aim
 	shares  []int64 // above each.Lo, in units
 	unit    num.Num
 	planned num.Num // the shares so far
@@ -32,15 +34,23 @@ type budget struct {
 // aimingTries is how often a pass tries for its share.
 const aimingTries = 4
 
-// aim is how a pass treats its share.
-type aim uint8
-
+// How a pass treats its share.
 const (
-	noAim aim = iota
-	exactly
-	atMost
-	atLeast
+	noAim   = register.NoAim
+	exactly = register.Exactly
+	atMost  = register.AtMostShare
+	atLeast = register.AtLeastShare
 )
+
+// planUpTo adds the shares of the passes before the k-th to planned.
+func (b *budget) planUpTo(k int) {
+	for ; b.counted < k; b.counted++ {
+		b.planned = b.planned.Add(b.each.Lo).Add(b.unit.Mul(num.Int(b.shares[b.counted])))
+	}
+}
+
+// isLoose reports whether a share may be out of exact reach, as a product of sizes is.
+func (b *budget) isLoose() bool { return b.Site == nil && b.Tally.IsSize && !b.whole.IsPoint() }
 
 // openBudgets finds the budgets of p, and chooses a total for those that bind.
 func (r *run) openBudgets(p *passes) {
@@ -130,7 +140,7 @@ func (r *run) pickTotal(p *passes, b *budget, whole bounds.Interval, mode Mode) 
 		return whole.Lo
 	}
 	d.unit = num.Int(int64(p.count))
-	return d.at(r.rankBy(&d, mode, false))
+	return d.at(mode.proposer(false).rank(&r.random, &d))
 }
 
 // shareBudgets splits the totals that no table has taken.
@@ -147,8 +157,8 @@ func (r *run) shareBudgets(p *passes) {
 		total, most := extra.Quo(b.unit).Floor().Clamp64(), b.each.Hi.Sub(b.each.Lo).Quo(b.unit).Ceil().Clamp64()
 		rand := &r.random
 		if b.Tally.IsSize {
-			if sizes.state == 0 {
-				sizes = seeded(r.below(1<<32), 0)
+			if sizes == (random{}) {
+				sizes = seeded(r.Below(1<<32), 0)
 			}
 			own := sizes
 			rand = &own
@@ -174,11 +184,11 @@ func (r *run) splitStyle(rand *random, p *passes, b *budget) splitStyle {
 	case r.options.Shape == ManySmall, r.options.Shape == Equal, b.aim == atMost && b.Tally.Kind != bounds.Printed:
 		return evenly
 	case p.count <= 8:
-		return [...]splitStyle{greedily, greedily, greedily, loosely, evenly}[rand.intn(5)]
+		return [...]splitStyle{greedily, greedily, greedily, loosely, evenly}[rand.Intn(5)]
 	case !b.Tally.IsSize:
-		return [...]splitStyle{loosely, loosely, loosely, loosely, loosely, loosely, loosely, greedily}[rand.intn(8)]
+		return [...]splitStyle{loosely, loosely, loosely, loosely, loosely, loosely, loosely, greedily}[rand.Intn(8)]
 	}
-	return [...]splitStyle{loosely, loosely, greedily, evenly}[rand.intn(4)]
+	return [...]splitStyle{loosely, loosely, greedily, evenly}[rand.Intn(4)]
 }
 
 // split returns count parts, each from 0 to most, that add up to total if any do.
@@ -197,14 +207,14 @@ func (r *random) split(total int64, count int, most int64, style splitStyle) []i
 		case allInOne:
 			lo = hi
 		case evenly, loosely:
-			mean := min(max((total+r.between(0, rest))/(rest+1), lo), hi)
+			mean := min(max((total+r.Between(0, rest))/(rest+1), lo), hi)
 			spread := min(mean-lo, hi-mean) * int64(style-evenly)
 			lo, hi = mean-spread, mean+spread
 		}
-		parts[i] = r.between(lo, hi)
+		parts[i] = r.Between(lo, hi)
 		total -= parts[i]
 	}
-	shuffle(r, parts, count)
+	chance.Shuffle(&r.Rand, parts, count)
 	return parts
 }
 
@@ -227,13 +237,11 @@ func (r *run) allot(p *passes, k int) bool {
 		if b.shares == nil || r.try >= aimingTries {
 			continue
 		}
-		for ; b.counted <= k; b.counted++ {
-			b.planned = b.planned.Add(b.each.Lo).Add(b.unit.Mul(num.Int(b.shares[b.counted])))
-		}
+		b.planUpTo(k + 1)
 		// What earlier passes left over, or took too much, carries forward.
 		x := r.box.Range(b.Each)
 		share := num.Min(num.Max(b.planned.Sub(b.spent.Lo), x.Lo), x.Hi)
-		switch loose := r.try >= 2 || b.Site == nil && b.Tally.IsSize && !b.whole.IsPoint(); {
+		switch loose := r.try >= 2 || b.isLoose(); {
 		case b.aim == atLeast:
 			r.box.Try(p.Body, b.Each, bounds.AtLeast(num.Min(share, b.planned.Sub(b.spent.Hi))))
 		case b.aim == exactly && !loose && r.box.Try(p.Body, b.Each, bounds.Point(share)):

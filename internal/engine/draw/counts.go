@@ -54,43 +54,85 @@ func (r *run) planCounts(p *passes, s *bounds.Site, d *domain) bool {
 		}
 		return ranks
 	}
-	ranks := hugepage.Make[int64](p.count)
-	rest, others, placed := ranks, suited(len(counts)), 0
-	for k := 0; k <= len(counts); k++ {
-		rows, choices := len(rest), others
-		if k < len(counts) {
-			if choices = suited(k); k < len(counts)-1 || others != nil {
-				rows = r.rowsFor(counts[k], counts[k+1:], len(rest))
+	// groups has fill give values to the rows of each count in turn, and then to the rest. It returns how many the counts took.
+	groups := func(fill func(from, rows int, choices []int64)) (placed int, ok bool) {
+		others := suited(len(counts))
+		for k := 0; k <= len(counts); k++ {
+			rows, choices := p.count-placed, others
+			if k < len(counts) {
+				if choices = suited(k); k < len(counts)-1 || others != nil {
+					rows = r.rowsFor(counts[k], counts[k+1:], rows)
+				}
+			}
+			if rows > 0 && choices == nil {
+				return 0, false
+			} else if rows > 0 {
+				fill(placed, rows, choices)
+			}
+			if k < len(counts) {
+				placed += rows
 			}
 		}
-		if rows > 0 && choices == nil {
-			return false
-		}
-		pool := domain{step: one, last: num.Int(int64(len(choices) - 1)), unit: one, symbols: true}
-		if rows > 0 {
-			r.fillRanks(rest[:rows], &pool, r.mode(s), false)
-		}
-		for i, choice := range rest[:rows] {
-			rest[i] = choices[choice]
-		}
-		rest = rest[rows:]
-		if k < len(counts) {
-			placed += rows
-		}
+		return placed, true
 	}
-	r.scatter(ranks, placed)
-	r.arrange(ranks)
-	r.supply(d, ranks, s)
+	supply := r.supplyCounted
+	if s.Kind == bounds.Character && r.version.quickLetters && !r.options.Shape.ofArray() && r.mode(s) == Random {
+		supply = r.supplyLetters
+	}
+	if !supply(p.count, s, d, groups) {
+		return false
+	}
 	for _, b := range counts {
 		b.tabled = true
 	}
 	return true
 }
 
+type grouping func(fill func(from, rows int, choices []int64)) (placed int, ok bool)
+
+func (r *run) supplyCounted(count int, s *bounds.Site, d *domain, groups grouping) bool {
+	ranks := hugepage.Make[int64](count)
+	placed, ok := groups(func(from, rows int, choices []int64) {
+		pool, own := domain{step: one, last: num.Int(int64(len(choices) - 1)), unit: one, symbols: true}, ranks[from:from+rows]
+		r.fillRanks(own, &pool, r.mode(s).proposer(false))
+		for i, choice := range own {
+			own[i] = choices[choice]
+		}
+	})
+	if ok {
+		scatter(&r.random, ranks, placed)
+		r.arrange(ranks)
+		r.supply(d, ranks, s)
+	}
+	return ok
+}
+
+// supplyLetters is supplyCounted for characters, at a byte for each.
+func (r *run) supplyLetters(count int, s *bounds.Site, d *domain, groups grouping) bool {
+	letters := hugepage.Make[byte](count)
+	placed, ok := groups(func(from, rows int, choices []int64) {
+		var chars []byte
+		for _, rank := range choices {
+			chars = append(chars, r.system.Symbols[d.at(num.Int(rank)).Clamp64()][0])
+		}
+		r.letters(letters[from:from+rows], string(chars))
+	})
+	if ok {
+		scatter(&r.random, letters, placed)
+		r.supplyPacked(count, func(dst []int64, from int) {
+			for i := range dst {
+				rank, _ := r.system.Symbol(string(letters[from+i : from+i+1]))
+				dst[i] = int64(rank)
+			}
+		}, s).letters = letters
+	}
+	return ok
+}
+
 func (r *run) rowsFor(b *budget, later []*budget, free int) int {
 	rows, room := b.target.Clamp64(), int64(free)
 	if b.aim == atMost {
-		rows = r.between(b.whole.Lo.Clamp64(), rows)
+		rows = r.Between(b.whole.Lo.Clamp64(), rows)
 	}
 	for _, other := range later {
 		room -= other.whole.Lo.Clamp64()
@@ -99,9 +141,9 @@ func (r *run) rowsFor(b *budget, later []*budget, free int) int {
 }
 
 // scatter shuffles ranks, of which those after the first few are in random order already.
-func (r *random) scatter(ranks []int64, few int) {
+func scatter[T any](r *random, ranks []T, few int) {
 	for i := few - 1; i >= 0; i-- {
-		j := i + r.intn(len(ranks)-i)
+		j := i + r.Intn(len(ranks)-i)
 		ranks[i], ranks[j] = ranks[j], ranks[i]
 	}
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/hugepage"
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/chance"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/bounds"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/builtin"
 )
@@ -52,11 +53,11 @@ func (r *run) planDistinct(p *passes, t *bounds.Tally) {
 	switch sparse := num.Int(int64(rows)).Mul(num.Int(256)).Less(d.last); {
 	case alone && p.sumOn(s) != nil && t.Feeds[0].Cond == nil:
 		ranks = r.ascending(p, s, d, p.count, []int64{1})
-		shuffle(&r.random, ranks, len(ranks))
+		chance.Shuffle(&r.Rand, ranks, len(ranks))
 	case p.aimsAt(s), sparse && r.mode(s) == Random && !r.options.Shape.ofArray() && p.Chain == nil:
 		// Few draws will collide, and those are drawn again.
 	case d.last == num.Int(int64(rows-1)) && d.members == nil && d.step == one && !d.prime && d.fitsWords() && !r.options.Shape.ofArray():
-		order, lo := r.permutation(rows), d.lo.Clamp64()
+		order, lo := r.Permutation(rows), d.lo.Clamp64()
 		c = r.supplyPacked(rows, func(dst []int64, from int) {
 			for i, v := range order[from : from+len(dst)] {
 				dst[i] = lo + int64(v)
@@ -102,7 +103,7 @@ func (r *run) deck(d *domain, count int, mode Mode) []int64 {
 		return r.distinct(last+1, int(min(need, last+1)))
 	}
 	if mode == Edge {
-		low := r.between(need/2, need-need/2)
+		low := r.Between(need/2, need-need/2)
 		ranks := r.distinct(need, count)
 		for i, rank := range ranks {
 			if rank >= low {
@@ -129,7 +130,7 @@ func (r *run) deck(d *domain, count int, mode Mode) []int64 {
 func (r *random) distinct(n int64, count int) []int64 {
 	if n <= min(2*int64(count)+8, maxPasses) {
 		all := hugepage.Make[int64](int(n))
-		for i, v := range r.permutation(int(n)) {
+		for i, v := range r.Permutation(int(n)) {
 			all[i] = int64(v)
 		}
 		return all
@@ -137,9 +138,9 @@ func (r *random) distinct(n int64, count int) []int64 {
 	chosen, seen := hugepage.Make[int64](count), newKeySet(count)
 	for i := range chosen {
 		// Probing keeps a Source that repeats itself from looping for ever.
-		for chosen[i] = r.between(0, n-1); !seen.add(uint64(chosen[i])); {
-			if chosen[i] = (chosen[i] + 1) % n; r.source == nil {
-				chosen[i] = r.between(0, n-1)
+		for chosen[i] = r.Between(0, n-1); !seen.add(uint64(chosen[i])); {
+			if chosen[i] = (chosen[i] + 1) % n; r.Source == nil {
+				chosen[i] = r.Between(0, n-1)
 			}
 		}
 	}
@@ -190,15 +191,15 @@ func (r *run) planTuples(p *passes, t *bounds.Tally, sites []*bounds.Site, rows 
 
 func keepRows(columns []*column, keep func(row int) bool) {
 	kept := 0
-	for row := range columns[0].values {
+	for row := range columns[0].Values {
 		if keep(row) {
 			for _, c := range columns {
-				c.values[kept] = c.values[row]
+				c.Values[kept] = c.Values[row]
 			}
 			kept++
 		}
 	}
 	for _, c := range columns {
-		c.values, c.rows = c.values[:kept], kept
+		c.Values, c.Rows = c.Values[:kept], kept
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/chance"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/bounds"
 )
 
@@ -11,6 +12,17 @@ var (
 	one = num.Int(1)
 	two = num.Int(2)
 )
+
+// Source makes the sampler's choices in place of its own generator.
+type Source = chance.Source
+
+// SeedOf returns the seed whose first test is test k of seed.
+func SeedOf(seed uint64, k int) uint64 { return chance.SeedOf(seed, k) }
+
+// random is chance, with the sampler's ways to draw from it.
+type random struct{ chance.Rand }
+
+func seeded(seed, stream uint64) random { return random{chance.Seeded(seed, stream)} }
 
 // domain is the values that a site can take, numbered in ascending order by their rank.
 type domain struct {
@@ -26,14 +38,21 @@ func span(x bounds.Interval) domain {
 	return domain{lo: x.Lo, step: one, last: x.Hi.Sub(x.Lo), unit: one}
 }
 
-// domainOf returns what s can be now. Its range must be finite.
-func (r *run) domainOf(s *bounds.Site) domain {
-	x, lattice := r.box.Range(s.Q), r.system.Lattice(s.Q)
+// domainIn returns the values of s in x, whatever lattice they lie on unless they are listed.
+func (r *run) domainIn(s *bounds.Site, x bounds.Interval) domain {
 	d := span(x)
 	d.unit, d.prime, d.symbols = s.Scale, s.Prime, s.Kind == bounds.Symbol || s.Kind == bounds.Character
-	if lattice.Members != nil {
+	if lattice := r.system.Lattice(s.Q); lattice.Members != nil {
 		d.members = lattice.Slice(x)
 		d.last = num.Int(int64(len(d.members) - 1))
+	}
+	return d
+}
+
+// domainOf returns what s can be now. Its range must be finite.
+func (r *run) domainOf(s *bounds.Site) domain {
+	d, lattice := r.domainIn(s, r.box.Range(s.Q)), r.system.Lattice(s.Q)
+	if lattice.Members != nil {
 		return d
 	}
 	if lattice.Step.Sign() > 0 {
@@ -116,6 +135,12 @@ func (d *domain) rank(v num.Num) num.Num {
 	return num.Max(num.Num{}, num.Min(rank, d.last))
 }
 
+// near returns the value that is the k-th nearest to v, from 0.
+func (d *domain) near(v num.Num, k int) num.Num {
+	away := num.Int(int64((k + 1) / 2 * (k%2*2 - 1)))
+	return d.value(num.Max(num.Num{}, num.Min(d.rank(v).Add(away), d.last)))
+}
+
 // ranksIn returns the ranks of the values in x, or that of a value near it if there is none.
 func (d *domain) ranksIn(x bounds.Interval) bounds.Interval {
 	ranks := bounds.Interval{Lo: d.rank(x.Lo), Hi: d.rank(x.Hi)}
@@ -167,31 +192,6 @@ func (d *domain) toValues(ranks []int64) {
 // smallMost is how large a small number is.
 const smallMost = 10
 
-// window returns the ranks that a mode draws from uniformly. For Log and Edge
-// it draws the window too. A size stays closer to its least value than other numbers do.
-func (r *random) window(d *domain, mode Mode, isSize bool) bounds.Interval {
-	all := bounds.Interval{Hi: d.last}
-	switch mode {
-	case Min:
-		return bounds.Point(num.Num{})
-	case Max:
-		return bounds.Point(d.last)
-	case Edge:
-		inward := num.Min(num.Int(int64(r.intn(3)/2)), d.last)
-		if r.oneIn(2) {
-			return bounds.Point(d.last.Sub(inward))
-		}
-		return bounds.Point(inward)
-	case Small:
-		return d.small(isSize)
-	case Log:
-		if !d.symbols {
-			return d.ranksIn(r.magnitude(d.at(num.Num{}), d.at(d.last)))
-		}
-	}
-	return all
-}
-
 func (d *domain) small(isSize bool) bounds.Interval {
 	all := bounds.Interval{Hi: d.last}
 	if d.symbols {
@@ -223,20 +223,19 @@ func (d *domain) small(isSize bool) bounds.Interval {
 
 // magnitude picks the numbers in lo..hi of one sign and one length in bits.
 func (r *random) magnitude(lo, hi num.Num) bounds.Interval {
-	if lo.Sign() < 0 && (hi.Sign() <= 0 || r.oneIn(2)) {
+	if lo.Sign() < 0 && (hi.Sign() <= 0 || r.OneIn(2)) {
 		x := r.magnitude(num.Max(hi.Neg(), num.Num{}), lo.Neg())
 		return bounds.Interval{Lo: x.Hi.Neg(), Hi: x.Lo.Neg()}
 	}
 	length := func(v num.Num) int64 { return int64(v.BitLen() * max(v.Sign(), 0)) }
-	above, _ := two.Pow(num.Int(r.between(length(lo), length(hi))))
+	above, _ := two.Pow(num.Int(r.Between(length(lo), length(hi))))
 	return bounds.Interval{Lo: above.Quo(two).Floor(), Hi: above.Sub(one)}
 }
 
-// rankBy draws a rank of d.
-func (r *random) rankBy(d *domain, mode Mode, isSize bool) num.Num {
-	ranks := r.window(d, mode, isSize)
-	offset := r.upTo(ranks.Hi.Sub(ranks.Lo))
-	if r.source == nil || d.at(ranks.Lo).Sign() >= 0 {
+// rankIn draws one of these ranks of d.
+func (r *random) rankIn(d *domain, ranks bounds.Interval) num.Num {
+	offset := r.UpTo(ranks.Hi.Sub(ranks.Lo))
+	if r.Source == nil || d.at(ranks.Lo).Sign() >= 0 {
 		return ranks.Lo.Add(offset)
 	}
 	// A Source's simplest choice should be the value nearest 0, and the next ones its neighbours.
@@ -251,16 +250,4 @@ func (r *random) rankBy(d *domain, mode Mode, isSize bool) num.Num {
 		return ranks.Lo.Add(offset)
 	}
 	return ranks.Hi.Sub(offset)
-}
-
-// fillRanks draws each of ranks from a coarse domain.
-func (r *random) fillRanks(ranks []int64, d *domain, mode Mode, isSize bool) {
-	if mode == Log || mode == Edge || r.source != nil {
-		for i := range ranks {
-			ranks[i] = r.rankBy(d, mode, isSize).Clamp64()
-		}
-		return
-	}
-	window := r.window(d, mode, isSize)
-	r.fill(ranks, window.Lo.Clamp64(), uint64(window.Hi.Sub(window.Lo).Clamp64()))
 }

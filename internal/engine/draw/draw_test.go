@@ -3,7 +3,6 @@ package draw
 import (
 	"bytes"
 	"os"
-	"slices"
 	"strings"
 	"testing"
 
@@ -100,7 +99,7 @@ func TestEveryShapeAndModeOfEveryShippedGrammar(t *testing.T) {
 	}
 }
 
-func TestBulkPathChangesNothing(t *testing.T) {
+func TestLongLoopsAreValid(t *testing.T) {
 	// These are long enough to be drawn twice instead of kept, and for a tree to go unchecked.
 	long := []example{
 		{name: "long array", source: arrayOf + "n = 40000\n|a_i| <= 10^12\na_20000 = 5\n"},
@@ -114,16 +113,10 @@ func TestBulkPathChangesNothing(t *testing.T) {
 		{name: "long segments", source: graphOf + "n = 9\nm = 40000\n1 <= u_i <= v_i <= n\n"},
 		{name: "long strings", source: "input:\n    1 s t\ns, t in [a-z]{300001}\n"},
 	}
-	for _, e := range slices.Concat(long, builtExamples(t), shippedExamples()) {
+	for _, e := range long {
 		p := compile(t, e.source)
-		o := Options{Seed: 4, MaxBytes: 5000}
-		if strings.HasPrefix(e.name, "long ") {
-			o.MaxBytes = 0
-		}
-		fast := valid(t, p, o, 0)
-		o.valueByValue = true
-		if slow := valid(t, p, o, 0); !bytes.Equal(fast, slow) {
-			t.Errorf("%s: the bulk path gives\n%.200s\nand the general one\n%.200s", e.name, fast, slow)
+		for version := 1; version <= Version; version++ {
+			valid(t, p, Options{Seed: 4, Version: version}, 0)
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/hugepage"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/chance"
 )
 
 // graph builds any mix of the graph predicates the same way: a spanning tree if
@@ -55,7 +56,7 @@ func (g *graph) build(m int) (edges []edge, names []int64, ok bool) {
 	}
 	if len(edges) > m {
 		if !g.shape.ofGraph() {
-			shuffle(g.random, edges, m)
+			chance.Shuffle(&g.Rand, edges, m)
 		}
 		edges = edges[:m]
 	}
@@ -84,7 +85,7 @@ func (g *graph) build(m int) (edges []edge, names []int64, ok bool) {
 		edges[i] = edge{label[e.u], label[e.v]}
 	}
 	if !g.layout.inOrder {
-		shuffle(g.random, edges, m)
+		chance.Shuffle(&g.Rand, edges, m)
 	}
 	return edges, names, true
 }
@@ -102,7 +103,7 @@ func (g *graph) flip(edges []edge) {
 	var coins uint64
 	for i := range edges {
 		if i%32 == 0 {
-			coins = g.below(1 << min(32, len(edges)-i))
+			coins = g.Below(1 << min(32, len(edges)-i))
 		}
 		e := &edges[i]
 		both := (e.u ^ e.v) & -int32(coins&1)
@@ -111,17 +112,17 @@ func (g *graph) flip(edges []edge) {
 }
 
 func (g *graph) orientByRank(edges []edge, n int) {
-	if g.layout.rooted || g.shape.ofGraph() || !g.oneIn(2) {
+	if g.layout.rooted || g.shape.ofGraph() || !g.OneIn(2) {
 		orient(edges, func(e edge) bool { return e.u > e.v != g.layout.upward })
 		return
 	}
-	rank := g.permutation(n)
+	rank := g.Permutation(n)
 	orient(edges, func(e edge) bool { return rank[e.u] > rank[e.v] })
 }
 
 // tree appends the edges of a tree on n vertices, each from parent to child.
 func (g *graph) tree(edges []edge, n int) []edge {
-	style, reach, spine := g.intn(6), 2<<g.intn(5), (n+1)/2
+	style, reach, spine := g.Intn(6), 2<<g.Intn(5), (n+1)/2
 	for child := 1; child < n; child++ {
 		var parent int
 		switch {
@@ -131,18 +132,18 @@ func (g *graph) tree(edges []edge, n int) []edge {
 		case g.shape == Binary:
 			parent = (child - 1) / 2
 		case g.shape == Caterpillar:
-			parent = g.index(spine)
+			parent = g.Index(spine)
 		case style == 3: // shallow
-			parent = g.index(child)
+			parent = g.Index(child)
 		case style == 4: // deep
-			parent = child - 1 - g.index(min(child, reach))
+			parent = child - 1 - g.Index(min(child, reach))
 		case style == 5: // a few hubs: an end of an earlier edge
-			end := g.index(2*child - 1)
+			end := g.Index(2*child - 1)
 			if parent = end / 2; end%2 == 1 {
 				parent = int(edges[end/2].u)
 			}
 		default: // Aldous's construction: once relabelled, every tree is as likely
-			parent = min(child-1, g.index(n))
+			parent = min(child-1, g.Index(n))
 		}
 		edges = append(edges, edge{int32(parent), int32(child)})
 	}
@@ -174,12 +175,12 @@ func (g *graph) colour(tree []edge, sizes [2]int, m int, needsTree bool) []edge 
 			for least < n/2 && !roomy(least) {
 				least++
 			}
-			second = least + g.intn(n-2*least+1)
+			second = least + g.Intn(n-2*least+1)
 		}
 		for i := range g.side {
 			g.side[i] = i >= 1 && i <= second
 		}
-		shuffle(g.random, g.side[2:], n)
+		chance.Shuffle(&g.Rand, g.side[2:], n)
 		tree = tree[:0]
 	}
 	for v, side := range g.side {
@@ -188,7 +189,7 @@ func (g *graph) colour(tree []edge, sizes [2]int, m int, needsTree bool) []edge 
 			own, other = &g.sides[1], g.sides[0]
 		}
 		if *own = append(*own, int32(v)); rebuild && needsTree && v > 0 {
-			tree = append(tree, edge{other[g.intn(len(other))], int32(v)})
+			tree = append(tree, edge{other[g.Intn(len(other))], int32(v)})
 		}
 	}
 	return tree
@@ -223,7 +224,7 @@ func (g *graph) addEdges(edges []edge, n, m int, directed bool) ([]edge, bool) {
 		}
 		return edges, true
 	}
-	if room <= 3*int64(m) || g.source != nil && room < 1<<12 {
+	if room <= 3*int64(m) || g.Source != nil && room < 1<<12 {
 		used := newKeySet(len(edges))
 		for _, e := range edges {
 			used.add(key(e))
@@ -234,16 +235,16 @@ func (g *graph) addEdges(edges []edge, n, m int, directed bool) ([]edge, bool) {
 				free = append(free, e)
 			}
 		})
-		shuffle(g.random, free, m-len(edges))
+		chance.Shuffle(&g.Rand, free, m-len(edges))
 		return append(edges, free[:m-len(edges)]...), true
 	}
 	seen := newKeySet(m)
 	for _, e := range edges {
 		seen.add(key(e))
 	}
-	if g.source != nil {
+	if g.Source != nil {
 		// A source that repeats itself would never find a new pair.
-		g.random = new(seeded(g.below(1<<32), 0))
+		g.random = new(seeded(g.Below(1<<32), 0))
 	}
 	for len(edges) < m {
 		// Drawing a batch first lets the set's cache misses overlap.
@@ -258,17 +259,17 @@ func (g *graph) addEdges(edges []edge, n, m int, directed bool) ([]edge, bool) {
 
 func (g *graph) pair(n int, loops, directed bool) edge {
 	if g.bipartite {
-		e := edge{g.sides[0][g.intn(len(g.sides[0]))], g.sides[1][g.intn(len(g.sides[1]))]}
-		if directed && g.oneIn(2) {
+		e := edge{g.sides[0][g.Intn(len(g.sides[0]))], g.sides[1][g.Intn(len(g.sides[1]))]}
+		if directed && g.OneIn(2) {
 			return edge{e.v, e.u}
 		}
 		return e
 	}
-	u := g.index(n)
+	u := g.Index(n)
 	if loops {
-		return edge{int32(u), int32(g.intn(n))}
+		return edge{int32(u), int32(g.Intn(n))}
 	}
-	v := g.index(n - 1)
+	v := g.Index(n - 1)
 	if v >= u {
 		v++
 	}
@@ -305,10 +306,10 @@ func (g *graph) label(n int, sizes [2]int) (place []int32, names []int64) {
 		}
 		return place, names
 	}
-	place = g.permutation(n)
+	place = g.Permutation(n)
 	if g.layout.plainLabels {
 		slices.Sort(place)
-	} else if g.layout.rooted && g.oneIn(2) {
+	} else if g.layout.rooted && g.OneIn(2) {
 		place[slices.Index(place, 0)], place[0] = place[0], 0
 	}
 	if g.labels[0].count > int64(n) {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/hugepage"
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/chance"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/bounds"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/builtin"
 )
@@ -28,7 +29,7 @@ func canBuild(t *bounds.Tally) bool {
 // planGraph builds the edges that the predicates of t ask for.
 func (r *run) planGraph(p *passes, t *bounds.Tally) {
 	if t.Direction != 0 {
-		r.box.Try(p.Body.Parent, t.Direction, bounds.Point(num.Int(int64(1-2*r.intn(2)))))
+		r.box.Try(p.Body.Parent, t.Direction, bounds.Point(num.Int(int64(1-2*r.Intn(2)))))
 	}
 	from, knownFrom := r.box.Known(t.From)
 	to, knownTo := r.box.Known(t.To)
@@ -64,9 +65,8 @@ func (r *run) planGraph(p *passes, t *bounds.Tally) {
 		}
 		g.bipartite = true
 	}
-	// Constraints that no predicate states, such as v_i = i+1, often ask for one of these.
-	if retries := p.try + r.attempt; retries > 0 && g.layout == (layout{}) {
-		g.layout = [...]layout{{}, rootedLayouts[0], rootedLayouts[1], {rooted: true, inOrder: true, plainLabels: true}, {rooted: true, upward: true, inOrder: true, plainLabels: true}}[retries%5]
+	if g.layout == (layout{}) {
+		g.layout = r.strategy.layout(p.try)
 	}
 	edges, names, ok := g.build(r.plannedRows(p, t))
 	if !ok {
@@ -131,8 +131,8 @@ func (r *run) planParents(p *passes, f *bounds.Feed, g *graph) {
 			label[i] = int32(n - 1 - i)
 		}
 	}
-	if towardsRoot == 0 && (p.try+r.attempt)%2 == 0 {
-		shuffle(&r.random, label[1:], n)
+	if towardsRoot == 0 && r.strategy.shufflesParents(p.try) {
+		chance.Shuffle(&r.Rand, label[1:], n)
 	}
 	parents := hugepage.Make[int64](p.count)
 	for _, e := range g.tree(make([]edge, 0, p.count), n) {

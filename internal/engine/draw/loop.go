@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/lower"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/machine"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/bounds"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
@@ -15,7 +16,9 @@ type loop struct {
 	from, to  number
 	body      *block
 	separator *block
-	flat      *flat // nil unless the passes can be drawn many at a time
+	id        int
+	code      [2]func() (*lower.Writer, *lower.Obstacle)
+	flat      *flat // for version 1
 	// structures are the predicates whose first rows are drawn in this loop.
 	structures     []*bounds.Tally
 	leaf           bool // it holds no loop and no fork
@@ -40,7 +43,8 @@ func (p *passes) index(k int) int64 { return p.first + p.step*int64(k) }
 func (pl *plan) loop(l *bounds.Loop) *loop {
 	body := l.Body
 	lp := &loop{Loop: l, leaf: len(body.Loops) == 0 && len(body.Forks) == 0}
-	pl.loops = append(pl.loops, lp)
+	lp.id, lp.code = len(pl.loops), pl.lowerLater(lp)
+	pl.loops, pl.loopOf[l] = append(pl.loops, lp), lp
 	for _, t := range pl.system.Tallies {
 		if t.Predicates != nil && body.Parent.Within(t.Home) && body.Parent.Pass() == t.Home.Pass() &&
 			slices.ContainsFunc(fedSites(t), func(s *bounds.Site) bool { return s.Region.Within(body) }) {
@@ -57,12 +61,15 @@ func (pl *plan) loop(l *bounds.Loop) *loop {
 	if !n.Open {
 		lp.from, lp.to = pl.code.Number(n.From), pl.code.Number(n.To)
 	}
-	lp.body, lp.separator, lp.flat = pl.block(n.Body, body), pl.block(n.Between, body), pl.flatten(lp)
+	if lp.body, lp.separator = pl.block(n.Body, body), pl.block(n.Between, body); !pl.version.lowers {
+		lp.flat = pl.flatten(lp)
+	}
 	if len(lp.body.lines) > 0 {
 		first := slices.IndexFunc(lp.body.lines[0].steps, func(s step) bool { return s.node != nil })
 		lp.startsWithFork = first >= 0 && lp.body.lines[0].steps[first].fork != nil
 	}
-	count := bounds.Of(pl.program).Static(bounds.Of(pl.program).Loops[n.ID].Count)
+	plain := pl.version.lookahead.Of(pl.program)
+	count := plain.Static(plain.Loops[n.ID].Count)
 	lp.endless = n.Open && count.Hi.IsInf()
 	pl.hasEndlessLoop = pl.hasEndlessLoop || lp.endless
 	lp.cases = body.Parent.Pass() == pl.system.Root && one.Less(count.Hi) && slices.ContainsFunc(pl.system.Sites, func(s *bounds.Site) bool {
@@ -164,18 +171,8 @@ func (r *run) passes(p *passes, s *step) bool {
 		clear(r.budgets[base:])
 		r.budgets = r.budgets[:base]
 	}()
-	if p.count > 0 {
-		if !r.drawNeeds(p) {
-			return false
-		}
-		r.openBudgets(p)
-		if r.planTables(p); r.stop != nil {
-			return false
-		}
-		r.shareBudgets(p)
-		if !r.drawPasses(p, s) {
-			return false
-		}
+	if p.count > 0 && (!r.drawNeeds(p) || !r.planLoop(p) || !r.drawPasses(p, s)) {
+		return false
 	}
 	r.box.Move(region, p.Body.End)
 	for i := range p.budgets {
@@ -186,13 +183,23 @@ func (r *run) passes(p *passes, s *step) bool {
 	return true
 }
 
+// planLoop gives p its budgets and its tables.
+func (r *run) planLoop(p *passes) bool {
+	r.openBudgets(p)
+	if r.planTables(p); r.stop != nil {
+		return false
+	}
+	r.shareBudgets(p)
+	return true
+}
+
 // drawNeeds draws what bounds the values of the loop but has not come up yet.
 func (r *run) drawNeeds(p *passes) bool {
 	if p.Body.Active && !r.box.Propagate(p.Body.Parent) {
 		return r.refuted()
 	}
 	for _, s := range p.Needs {
-		free := s.Kind == bounds.Hidden && (p.try+r.attempt)%4 == 3
+		free := s.Kind == bounds.Hidden && !r.strategy.drawsExtremesFirst(p.try)
 		if !free && (!s.Divisor || one.Less(r.box.Range(s.Q).Lo)) && !r.hoistFrom(p.Body.Parent, s) {
 			return false
 		}
@@ -210,22 +217,36 @@ func (r *run) hoistFrom(region *bounds.Region, s *bounds.Site) bool {
 }
 
 func (r *run) drawPasses(p *passes, s *step) bool {
-	done := 0
+	k, ok := 0, true
 	if p.Text != nil {
-		done = r.spellAtOnce(p)
-	} else if p.flat != nil && p.try == 0 && r.attempt%4 != 3 {
-		var ok bool
-		if done, ok = r.bulk(p, s); !ok {
-			return false
+		k = r.spellAtOnce(p)
+	} else if !r.version.lowers {
+		k, ok = r.drawBlocks(p, s)
+	}
+	if !ok || k == p.count {
+		return ok
+	}
+	w, retired, lastPass := r.writerOf(p), false, int64(0)
+	for k < p.count {
+		// A long pass gains nothing by being lowered, beyond what its inner loops do.
+		if w != nil && lastPass < blockBytes/2 {
+			if done := w.drawBlock(p, k); done > 0 {
+				r.options.Passes.Add(int64(done), 0)
+				if k += done; !r.hasRoom(0) || k < p.count && !r.sound() {
+					return false
+				}
+				continue
+			}
 		}
-	}
-	if p.count-done > 4 && p.Body.Active {
-		defer r.box.Recall(r.box.Retire(p.Body))
-	}
-	for k := done; k < p.count; k++ {
+		if !retired && p.count-k > 4 && p.Body.Active {
+			defer r.box.Recall(r.box.Retire(p.Body))
+		}
+		before := r.out.len()
 		if !r.pass(p, k, s) || k%1024 == 1023 && !r.sound() {
 			return false
 		}
+		r.options.Passes.Add(0, 1)
+		k, retired, lastPass = k+1, true, r.out.len()-before
 	}
 	return true
 }

@@ -5,11 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ccfg-lang/ccfg-go/internal/engine/register"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 )
-
-// Version changes whenever a seed stops giving the bytes that it gave.
-const Version = 1
 
 // DefaultMaxBytes is the limit on one input unless Options sets another.
 const DefaultMaxBytes = 256 << 20
@@ -102,6 +100,10 @@ type Options struct {
 	// Patience scales the work after which the sampler gives up, in percent; 0 is 100.
 	Patience int
 
-	// valueByValue turns the bulk path off, for the test that it changes nothing.
-	valueByValue bool
+	// Version selects an earlier way to draw; 0 is the latest.
+	Version int
+
+	// Unlowered has the search draw every pass, and Passes counts which engine drew how many. They are for tests.
+	Unlowered bool
+	Passes    *register.Tally
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/ccfg-lang/ccfg-go/internal/base/hugepage"
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
 	"github.com/ccfg-lang/ccfg-go/internal/base/numeral"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/register"
 )
 
 // output holds the input being drawn, in chunks so that growing never copies.
@@ -16,6 +17,7 @@ type output struct {
 	current []byte
 	before  int64 // bytes in full
 	limit   int64
+	scratch register.Scratch // for the promises that are kept into it
 	spacing
 }
 
@@ -65,7 +67,7 @@ func (o *output) reset() {
 	if cap(o.current) > keptChunk {
 		o.current = nil
 	}
-	*o = output{current: o.current[:0]}
+	*o = output{current: o.current[:0], scratch: o.scratch}
 }
 
 // reserve makes room for n more bytes in the current chunk.
@@ -88,14 +90,7 @@ func (o *output) seal() {
 // promise adds at most length bytes that next will write.
 func (o *output) promise(length int64, next func(*output) bool) {
 	o.seal()
-	o.full = append(o.full, chunk{next: next})
-	o.extend(length)
-}
-
-// extend lengthens the promise that was made last.
-func (o *output) extend(length int64) {
-	o.full[len(o.full)-1].length += length
-	o.before += length
+	o.full, o.before = append(o.full, chunk{length: length, next: next}), o.before+length
 }
 
 func (o *output) gap() { o.due = o.inLine }

@@ -13,12 +13,15 @@ import (
 // plan is the layout of a program, joined with one of its systems of bounds. It is immutable.
 type plan struct {
 	program *program.Program
+	version *version
 	system  *bounds.System
 	code    *machine.Code
 
 	root     *block
 	rules    []*block
 	loops    []*loop
+	loopOf   map[*bounds.Loop]*loop
+	sweeps   int
 	sites    []siteFacts
 	elements []func(*run) (num.Num, bool)
 	// position is the machine's index that stands in for the position in a string.
@@ -33,14 +36,21 @@ type plan struct {
 // plans are the plans of one program: without a tally of bytes, and with one.
 type plans struct{ plain, widest, narrowest func() *plan }
 
-func plansOf(p *program.Program) *plans {
-	return program.Derived(p, func(p *program.Program) *plans {
-		return &plans{
-			plain:     sync.OnceValue(func() *plan { return newPlan(p, bounds.Of(p)) }),
-			widest:    sync.OnceValue(func() *plan { return newPlan(p, bounds.Sized(p, true)) }),
-			narrowest: sync.OnceValue(func() *plan { return newPlan(p, bounds.Sized(p, false)) }),
+type plansByVersion [Version + 1]plans
+
+func plansOf(p *program.Program, number int) *plans {
+	return &program.Derived(p, func(p *program.Program) *plansByVersion {
+		all := new(plansByVersion)
+		for number := range all {
+			v := &versions[number]
+			all[number] = plans{
+				plain:     sync.OnceValue(func() *plan { return newPlan(p, v, v.lookahead.Of(p)) }),
+				widest:    sync.OnceValue(func() *plan { return newPlan(p, v, v.lookahead.Sized(p, true)) }),
+				narrowest: sync.OnceValue(func() *plan { return newPlan(p, v, v.lookahead.Sized(p, false)) }),
+			}
 		}
-	})
+		return all
+	})[number]
 }
 
 type (
@@ -79,17 +89,20 @@ type fork struct {
 
 // siteFacts is what the plan knows of a site beyond its bounds.
 type siteFacts struct {
-	// sizes are the later sizes that it could restrict.
-	sizes []*bounds.Site
-	text  *text // for a Length
+	text *text // for a Length
+	// members lists the values for the register machine, unless they are all those of a range.
+	members func() []int64
 	// crowded means that it must avoid the values before it, so that finding one can take long.
 	crowded bool
 	// countsCases marks the number of test cases.
 	countsCases bool
 }
 
-func newPlan(p *program.Program, system *bounds.System) *plan {
-	pl := &plan{program: p, system: system, code: machine.For(p), sites: make([]siteFacts, len(system.Sites))}
+func newPlan(p *program.Program, v *version, system *bounds.System) *plan {
+	pl := &plan{
+		program: p, version: v, system: system, code: machine.For(p),
+		sites: make([]siteFacts, len(system.Sites)), loopOf: map[*bounds.Loop]*loop{},
+	}
 	if i := slices.IndexFunc(p.Indices, func(index *program.Index) bool { return index.Scope == nil }); i >= 0 {
 		pl.position = p.Indices[i]
 	}
@@ -102,11 +115,7 @@ func newPlan(p *program.Program, system *bounds.System) *plan {
 		pl.elements = append(pl.elements, pl.element(e))
 	}
 	for _, s := range system.Sites {
-		for _, other := range system.Sites {
-			if s.Linked && !s.IsSize && s.Read != nil && other.IsSize && other.Linked && other.At > s.At && other.Region.Within(s.Region) {
-				pl.sites[s.ID].sizes = append(pl.sites[s.ID].sizes, other)
-			}
-		}
+		pl.sites[s.ID].members = sync.OnceValue(func() []int64 { return listMembers(system, s) })
 	}
 	for _, t := range system.Tallies {
 		for _, s := range fedSites(t) {
@@ -114,6 +123,20 @@ func newPlan(p *program.Program, system *bounds.System) *plan {
 		}
 	}
 	return pl
+}
+
+func listMembers(system *bounds.System, s *bounds.Site) (list []int64) {
+	members := system.Lattice(s.Q).Members
+	if members == nil {
+		return nil
+	}
+	for _, member := range system.Lattice(s.Q).Slice(system.Static(s.Q)) {
+		list = append(list, member.Clamp64())
+	}
+	if len(list) > 0 && list[len(list)-1]-list[0] == int64(len(list)-1) {
+		return nil
+	}
+	return list
 }
 
 func fedSites(t *bounds.Tally) []*bounds.Site {
@@ -203,6 +226,10 @@ func (pl *plan) effects(n program.Node, region *bounds.Region) []effect {
 	if action, ok := n.(program.Action); ok {
 		perform := pl.code.Action(action)
 		effects = append(effects, func(r *run) bool { return perform(r.state) || r.refused() })
+		if sweep, ok := n.(*program.Sweep); ok {
+			lowered, general := pl.sweepLater(sweep), effects[0]
+			effects[0] = func(r *run) bool { return lowered(r) || general(r) }
+		}
 	}
 	if assign, ok := n.(*program.Assign); ok && pl.system.Lets[assign] != nil {
 		s := pl.system.Lets[assign]

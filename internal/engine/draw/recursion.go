@@ -77,8 +77,8 @@ func (r *run) recursionFuel() int {
 	case r.size == Small:
 		return smallMost
 	}
-	fuel := 16 << r.intn(7)
-	for int64(fuel) < min(r.options.MaxBytes, 1<<28) && r.oneIn(4) {
+	fuel := 16 << r.Intn(7)
+	for int64(fuel) < min(r.options.MaxBytes, 1<<28) && r.OneIn(4) {
 		fuel *= 2
 	}
 	return fuel

@@ -8,6 +8,7 @@ import (
 	"github.com/ccfg-lang/ccfg-go/internal/base/diag"
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/machine"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/register"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/bounds"
 )
 
@@ -23,9 +24,10 @@ type run struct {
 	out   output
 
 	size, values, cases Mode // of this attempt
-	attempt             int
-	try, passesLeft     int // of the innermost pass
-	fuel, depth         int // of recursion
+	strategy            strategy
+	improvising         bool // this attempt leaves short loops unplanned
+	try, passesLeft     int  // of the innermost pass
+	fuel, depth         int  // of recursion
 	spelling            []byte
 	spelled             int     // how much of spelling is drawn
 	classEnds           []int64 // where in spelling each class of its pattern ends
@@ -42,7 +44,12 @@ type run struct {
 	symbol    []byte
 	places    int // of the decimal being drawn
 
-	filler blockFiller
+	writers  [][2]*writer // by loop
+	sweepers []*register.Machine
+	// inBlock means that the register machine is running, so that the state lacks the values of the pass.
+	inBlock bool
+	// givenCounts are then those of the string being spelled: of its own pattern, and then of each trait's.
+	givenCounts []machine.Span
 
 	// Work is counted in steps: a value placed, or a relation revised.
 	steps, placed, peak int64
@@ -74,14 +81,20 @@ func (pl *plan) borrow() *run {
 
 func (pl *plan) newRun() *run {
 	r := &run{plan: pl, state: pl.code.NewState(), box: pl.system.NewBox()}
+	r.writers, r.sweepers = make([][2]*writer, len(pl.loops)), make([]*register.Machine, pl.sweeps)
 	r.state.Interrupt = func() error { return r.ctx.Err() }
-	r.box.Element = func(e *bounds.Element) (num.Num, bool) { return pl.elements[e.ID](r) }
+	r.box.Element = func(e *bounds.Element) (num.Num, bool) {
+		if r.inBlock {
+			return num.Num{}, false
+		}
+		return pl.elements[e.ID](r)
+	}
 	return r
 }
 
 func (pl *plan) giveBack(r *run) {
 	r.reset()
-	r.ctx, r.options, r.source = nil, nil, nil
+	r.ctx, r.options, r.Source = nil, nil, nil
 	pl.runs.Put(r)
 }
 
@@ -90,7 +103,6 @@ func (r *run) reset() {
 	r.state.Work, r.silent, r.limitMet, r.spelling, r.spelled = 0, 0, nil, nil, 0
 	r.box.Reset()
 	r.out.reset()
-	clear(r.filler.fields)
 	clear(r.columns)
 	r.columns, r.palettes, r.cursors, r.intervals, r.budgets, r.words = r.columns[:0], r.palettes[:0], r.cursors[:0], r.intervals[:0], r.budgets[:0], r.words[:0]
 	r.placed, r.peak, r.depth, r.try, r.columnFloor, r.stop = 0, 0, 0, 0, 0, nil
@@ -109,7 +121,7 @@ func (r *run) sample() error {
 	size, values := r.resolve(o.Size), r.resolve(o.Values)
 	r.steps, r.box.Steps, r.rejections, r.overflowed = 0, 0, r.rejections[:0], false
 	budget := int64(giveUpSteps / 100 * o.Patience)
-	for r.attempt = 0; r.attempt < giveUpAttempts || r.work() < budget; r.attempt++ {
+	for r.strategy.attempt = 0; r.strategy.attempt < giveUpAttempts || r.work() < budget; r.strategy.attempt++ {
 		if err := r.ctx.Err(); err != nil {
 			return err
 		}
@@ -119,7 +131,7 @@ func (r *run) sample() error {
 			return nil
 		}
 		switch {
-		case r.limitMet != nil && (o.Size == Max || r.attempt >= giveUpAttempts):
+		case r.limitMet != nil && (o.Size == Max || r.strategy.attempt >= giveUpAttempts):
 			return r.limitMet
 		case errors.Is(r.stop, errOverflow) && o.Size == Max:
 			return &Error{
@@ -128,14 +140,14 @@ func (r *run) sample() error {
 			}
 		case errors.Is(r.stop, errOverflow):
 			r.overflowed = true
-		case errors.Is(r.stop, num.ErrTooLarge) && r.attempt < 16:
+		case errors.Is(r.stop, num.ErrTooLarge) && r.strategy.attempt < 16:
 			// Smaller values may give a power that can be computed.
 		case r.stop != nil && !errors.Is(r.stop, errSpent):
 			return r.stop
 		}
-		if r.source != nil && r.attempt >= 2 {
+		if r.Source != nil && r.strategy.attempt >= 2 {
 			// A source may keep making the same choices.
-			r.random = seeded(r.below(1<<32), uint64(r.attempt))
+			r.random = seeded(r.Below(1<<32), uint64(r.strategy.attempt))
 		}
 		r.steps += 20 + r.state.Work/8
 		r.reset()
@@ -145,7 +157,7 @@ func (r *run) sample() error {
 
 func (r *run) resolve(mode Mode) Mode {
 	if mode == Mixed {
-		return Mode(r.intn(int(Mixed)))
+		return Mode(r.Intn(int(Mixed)))
 	}
 	return mode
 }
@@ -164,17 +176,11 @@ func (r *run) chooseModes(size, values Mode, costly bool) {
 	case shape == ManySmall:
 		r.size = Small
 	}
-	if r.attempt >= 2 && r.attempt%2 == 0 || r.overflowed {
-		r.values = [...]Mode{Random, Log, Small, Edge, Min}[(r.attempt/2+4)%5]
+	r.values = r.strategy.values(values, r.overflowed)
+	if other, changes := r.strategy.size(size, costly, r.overflowed); changes && r.options.Size != Max {
+		r.size, r.cases = other, other
 	}
-	if r.options.Size != Max && (r.attempt >= 6 || costly || r.overflowed && r.attempt >= 2) {
-		if size == Min || size == Small {
-			r.size = [...]Mode{size, Small, size, Small, size, Small, Log}[r.attempt%7]
-		} else {
-			r.size = [...]Mode{Log, size, Small}[r.attempt%3]
-		}
-		r.cases = r.size
-	}
+	r.improvising = r.version.improvisesOnce && r.mayImprovise() && r.OneIn(improvisedOneIn)
 }
 
 // whole makes one attempt at the whole input.
@@ -232,11 +238,11 @@ func (r *run) gaveUp() error {
 			worst = entry
 		}
 	}
-	if r.overflowed && worst.count < r.attempt {
+	if r.overflowed && worst.count < r.strategy.attempt {
 		return &Error{Reason: ErrTooLarge, Message: fmt.Sprintf("found no valid input of at most %d bytes", r.options.MaxBytes), Hint: "raise --max-bytes"}
 	}
 	err := &Error{Reason: ErrGaveUp, Pos: worst.source.Pos, Constraint: worst.source.Text}
-	err.Message = fmt.Sprintf("gave up after %d attempts", r.attempt)
+	err.Message = fmt.Sprintf("gave up after %d attempts", r.strategy.attempt)
 	err.Hint = "there may be no valid input; if there is, bounds that rule out the hopeless values will help"
 	if r.options.Size == Max {
 		err.Message += " at the largest size that the bounds allow"

@@ -21,6 +21,7 @@ import (
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/diag"
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/chance"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/bounds"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 )
@@ -68,6 +69,12 @@ func New(p *program.Program, o Options) (*Sampler, error) {
 	if o.Size > Mixed || o.Values > Mixed || o.Shape > ManySmall || o.MaxBytes < 0 {
 		return nil, fmt.Errorf("bad options: size %v, values %v, shape %v, at most %d bytes", o.Size, o.Values, o.Shape, o.MaxBytes)
 	}
+	if o.Version == 0 {
+		o.Version = Version
+	}
+	if o.Version < 0 || o.Version > Version {
+		return nil, fmt.Errorf("there is no sampler version %d; this release has 1 to %d", o.Version, Version)
+	}
 	if o.MaxBytes == 0 {
 		o.MaxBytes = DefaultMaxBytes
 	}
@@ -75,10 +82,10 @@ func New(p *program.Program, o Options) (*Sampler, error) {
 	if o.Patience == 0 {
 		o.Patience = 100
 	}
-	if problems := Problems(p); len(problems) > 0 {
+	if problems := problemsOf(versions[o.Version].lookahead.Of(p)); len(problems) > 0 {
 		return nil, problems[0]
 	}
-	all := plansOf(p)
+	all := plansOf(p, o.Version)
 	s := &Sampler{options: o, plan: all.plain()}
 	if err := s.plan.checkShape(o.Shape); err != nil {
 		return nil, err
@@ -95,8 +102,9 @@ func New(p *program.Program, o Options) (*Sampler, error) {
 }
 
 // Problems returns what look-ahead alone proves to stand in the way of sampling p.
-func Problems(p *program.Program) []*Error {
-	system := bounds.Of(p)
+func Problems(p *program.Program) []*Error { return problemsOf(bounds.Of(p)) }
+
+func problemsOf(system *bounds.System) []*Error {
 	if c := system.Conflict; c != nil {
 		return []*Error{{Reason: ErrUnsatisfiable, Pos: c.Pos, Constraint: c.Text, Message: fmt.Sprintf("no input is valid: %s %s", c.Text, c.Reason)}}
 	}
@@ -161,7 +169,7 @@ func (s *Sampler) Sample(ctx context.Context, k int) ([]byte, error) {
 
 // SampleFrom returns the input that the choices of source lead to.
 func (s *Sampler) SampleFrom(ctx context.Context, source Source) ([]byte, error) {
-	return s.sample(ctx, random{source: source})
+	return s.sample(ctx, random{chance.Rand{Source: source}})
 }
 
 func (s *Sampler) sample(ctx context.Context, rand random) ([]byte, error) {
@@ -187,7 +195,7 @@ func (s *Sampler) start(ctx context.Context, rand random) *run {
 	pl := s.plan
 	// Some inputs fit only because their values are short. Looking for one can
 	// waste a whole limit's worth of bytes, so it is rarer under a large limit.
-	if s.roomy != nil && rand.oneIn(int(min(4+s.options.MaxBytes>>14, 256))) {
+	if s.roomy != nil && rand.OneIn(int(min(4+s.options.MaxBytes>>14, 256))) {
 		pl = s.roomy()
 	}
 	r := pl.borrow()

@@ -7,22 +7,6 @@ import (
 	"github.com/ccfg-lang/ccfg-go/internal/lang/bounds"
 )
 
-// mode returns how s is drawn in this attempt.
-func (r *run) mode(s *bounds.Site) Mode {
-	if len(r.options.Modes) > 0 && s.Kind != bounds.Character {
-		if mode, ok := r.options.Modes[s.Var]; ok {
-			return mode
-		}
-	}
-	switch {
-	case r.sites[s.ID].countsCases:
-		return r.cases
-	case s.IsSize:
-		return r.size
-	}
-	return r.values
-}
-
 func acceptAny(num.Num) bool { return true }
 
 // hoist fixes the value of a site before its turn, if it has a range to draw from.
@@ -40,10 +24,8 @@ func (r *run) prepare(s *bounds.Site) bool {
 	if r.box.Range(s.Q).IsPoint() {
 		return true
 	}
-	mode := r.mode(s)
-	// A guess made ahead can be the very thing that fails.
-	if r.attempt < 3 || r.attempt%3 != 0 {
-		for _, size := range r.sites[s.ID].sizes {
+	if r.strategy.drawsSizesFirst() {
+		for _, size := range s.Sizes {
 			if size.Region != s.Region {
 				r.favour(s.Region, size)
 			} else if !r.hoist(size) {
@@ -51,20 +33,20 @@ func (r *run) prepare(s *bounds.Site) bool {
 			}
 		}
 	}
-	pushed := mode == Min || mode == Max || s.IsSize && mode == Small
+	pushed := r.isPushed(s)
 	for _, first := range s.First {
-		if (!pushed && r.attempt%4 != 3 || !r.box.Range(s.Q).IsFinite()) && !r.hoist(first) {
+		if (!pushed && r.strategy.drawsConditionsFirst() || !r.box.Range(s.Q).IsFinite()) && !r.hoist(first) {
 			return false
 		}
 	}
 	for _, rival := range s.Rivals {
-		if (!pushed || s.Region.Parent != nil) && r.oneIn(2) && !r.hoist(rival) {
+		if (!pushed || s.Region.Parent != nil) && r.OneIn(2) && !r.hoist(rival) {
 			return false
 		}
 	}
 	for _, split := range s.Splits {
-		if !pushed && r.try < 4 {
-			r.box.Decide(s.Region, split, r.intn)
+		if !pushed && r.strategy.decidesOptions(r.try) {
+			r.box.Decide(s.Region, split, r.Intn)
 		}
 	}
 	return true
@@ -74,7 +56,7 @@ func (r *run) prepare(s *bounds.Site) bool {
 // is possible, so that the values drawn now leave room for it.
 func (r *run) favour(from *bounds.Region, s *bounds.Site) bool {
 	mode := r.mode(s)
-	if mode != Small && mode != Min && mode != Max || !r.box.Range(s.Q).IsFinite() {
+	if !mode.isNarrow() || !r.box.Range(s.Q).IsFinite() {
 		return false
 	}
 	d := r.domainOf(s)
@@ -87,7 +69,7 @@ func (r *run) favour(from *bounds.Region, s *bounds.Site) bool {
 
 // push makes way for the variables that have a mode of their own, on entering a pass of region.
 func (r *run) push(region *bounds.Region) {
-	if len(r.options.Modes) == 0 || r.try > 0 || r.attempt >= 8 && r.attempt%2 == 0 {
+	if len(r.options.Modes) == 0 || !r.strategy.pushes(r.try) {
 		return
 	}
 	for _, s := range r.system.Sites {
@@ -113,7 +95,7 @@ func (r *run) read(st *step) bool {
 	}
 	places := s.Var.MinPlaces
 	if s.Var.MaxPlaces > places {
-		places += r.intn(s.Var.MaxPlaces - places + 1)
+		places += r.Intn(s.Var.MaxPlaces - places + 1)
 	}
 	r.places = places
 	return r.draw(s, func(v num.Num) bool {
@@ -226,7 +208,7 @@ func (r *run) search(s *bounds.Site, accept func(num.Num) bool) bool {
 		}
 		var v num.Num
 		if !d.isEmpty() {
-			if v = d.value(r.rankBy(&d, mode, s.IsSize)); r.offer(s, v, accept) {
+			if v = d.value(r.propose(s, mode.proposer(s.IsSize), &d)); r.offer(s, v, accept) {
 				return r.end(&u, true)
 			}
 		} else if r.refuted(); !bisecting {
@@ -255,12 +237,19 @@ func (r *run) search(s *bounds.Site, accept func(num.Num) bool) bool {
 // keeps every input within reach.
 func (r *run) paced(s *bounds.Site, d domain) domain {
 	i := slices.IndexFunc(s.Trends, func(t bounds.Trend) bool { return r.box.Holds(t.Guard) })
-	if i < 0 || r.passesLeft == 0 || d.members != nil || d.isEmpty() || r.passesLeft < 8 && r.oneIn(2) || r.oneIn(1<<20) {
+	if i < 0 {
 		return d
 	}
-	left := num.Int(int64(r.passesLeft))
+	return r.pacedBy(d, r.passesLeft, s.Trends[i].Rises)
+}
+
+func (r *random) pacedBy(d domain, passesLeft int, rises bool) domain {
+	if passesLeft == 0 || d.members != nil || d.isEmpty() || passesLeft < 8 && r.OneIn(2) || r.OneIn(1<<20) {
+		return d
+	}
+	left := num.Int(int64(passesLeft))
 	share := num.Max(d.last.Sub(left), num.Num{}).Mul(two).Quo(left.Add(one)).Floor()
-	if share = num.Min(share, d.last); !s.Trends[i].Rises {
+	if share = num.Min(share, d.last); !rises {
 		d.lo = d.at(d.last.Sub(share))
 	}
 	d.last = share
@@ -281,7 +270,7 @@ func (r *run) spellable(s *bounds.Site) domain {
 // bisect queues the parts of x on each side of the rejected v.
 func (r *run) bisect(s *bounds.Site, x bounds.Interval, v num.Num) {
 	parts := [...]bounds.Interval{{Lo: x.Lo, Hi: v.Sub(one)}, {Lo: v.Add(one), Hi: x.Hi}}
-	first := r.intn(2)
+	first := r.Intn(2)
 	for _, part := range [...]bounds.Interval{parts[first], parts[1-first]} {
 		if !part.IsEmpty() {
 			r.intervals = append(r.intervals, part)
@@ -317,11 +306,8 @@ func (r *run) tighten(s *bounds.Site, u *unit, mode *Mode, v num.Num) bool {
 		*mode = [...]Mode{Max, Edge, Random, Random}[u.tries%4]
 		return true
 	}
-	if u.tries >= 5 {
-		*mode = [...]Mode{Random, Log, Random, Edge, Small}[u.tries%5]
-		if s.IsSize && (r.mode(s) == Small || r.mode(s) == Min) && u.tries < 24 {
-			*mode = [...]Mode{Small, Small, Log}[u.tries%3]
-		}
+	if next, changes := r.strategy.modeAfter(u.tries, r.mode(s), s.IsSize); changes {
+		*mode = next
 	}
 	return true
 }

@@ -121,19 +121,19 @@ func (l *loop) distinctOn(s *bounds.Site) bool {
 
 // sortRows orders the rows that a table is about to deal by the column c, and then by its others.
 func (r *run) sortRows(p *passes, c *column, down bool) {
-	if !c.movable || c.cond != nil || c.next+p.count > len(c.values) {
+	if !c.movable || c.cond != nil || c.Next+p.count > len(c.Values) {
 		return
 	}
 	columns := append([]*column{c}, slices.DeleteFunc(slices.Clone(c.siblings), func(other *column) bool { return other == c })...)
 	rows := make([]int, p.count)
 	for i := range rows {
-		rows[i] = c.next + i
+		rows[i] = c.Next + i
 	}
 	if len(columns) == 1 {
-		sortRanks(c.values[c.next : c.next+p.count])
+		sortRanks(c.Values[c.Next : c.Next+p.count])
 	} else {
 		slices.SortFunc(rows, func(i, j int) int {
-			return cmp.Or(cmp.Compare(c.values[i], c.values[j]), cmp.Compare(columns[1].values[i], columns[1].values[j]), i-j)
+			return cmp.Or(cmp.Compare(c.Values[i], c.Values[j]), cmp.Compare(columns[1].Values[i], columns[1].Values[j]), i-j)
 		})
 	}
 	if down {
@@ -142,9 +142,9 @@ func (r *run) sortRows(p *passes, c *column, down bool) {
 	sorted := make([]int64, p.count)
 	for _, column := range columns {
 		for i, row := range rows {
-			sorted[i] = column.values[row]
+			sorted[i] = column.Values[row]
 		}
-		copy(column.values[c.next:], sorted)
+		copy(column.Values[c.Next:], sorted)
 		column.movable, column.flips = false, false
 	}
 }

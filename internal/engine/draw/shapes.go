@@ -9,7 +9,7 @@ import (
 )
 
 // Shapes returns the shapes that p has a place for.
-func Shapes(p *program.Program) []Shape { return plansOf(p).plain().shapes() }
+func Shapes(p *program.Program) []Shape { return plansOf(p, Version).plain().shapes() }
 
 func (pl *plan) shapes() []Shape {
 	var shapes []Shape
@@ -79,14 +79,14 @@ func (r *run) fillShaped(ranks []int64, d *domain, s *bounds.Site) {
 		mode = r.values
 	}
 	if shape != Equal && shape != Few && shape != Periodic {
-		r.fillRanks(ranks, d, mode, false)
+		r.fillRanks(ranks, d, mode.proposer(false))
 		return
 	}
 	i := slices.IndexFunc(r.palettes, func(p palette) bool { return p.site == s && p.last.Equal(d.last) })
 	if i < 0 {
 		colours := 1
 		if shape != Equal {
-			colours = 2 + r.intn(2)
+			colours = 2 + r.Intn(2)
 		}
 		i, r.palettes = len(r.palettes), append(r.palettes, palette{s, d.last, r.deck(d, colours, mode)})
 		r.palettes[i].ranks = r.palettes[i].ranks[:min(colours, len(r.palettes[i].ranks))]
@@ -94,7 +94,7 @@ func (r *run) fillShaped(ranks []int64, d *domain, s *bounds.Site) {
 	colours := r.palettes[i].ranks
 	for k := range ranks {
 		if ranks[k] = colours[k%len(colours)]; shape == Few {
-			ranks[k] = colours[r.intn(len(colours))]
+			ranks[k] = colours[r.Intn(len(colours))]
 		}
 	}
 }

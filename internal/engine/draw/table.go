@@ -6,6 +6,7 @@ import (
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/hugepage"
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/register"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/bounds"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/builtin"
 )
@@ -13,15 +14,11 @@ import (
 // column holds values that were planned together, to be dealt in order. They
 // are proposals: each still has to pass the look-ahead and the machine.
 type column struct {
-	sites  []*bounds.Site
-	values []int64
-	// A large table stays in a narrower form until something but the bulk path
-	// needs it: unpack then stands in for values, and gives the rows from one on.
-	unpack func(dst []int64, from int)
-	rows   int
+	sites []*bounds.Site
+	// A large table stays packed until something but the register machine needs it.
+	register.Table
 	// through, if set, makes the values ranks in a domain too wide for int64.
 	through *domain
-	next    int
 	// cond, if set, says which visits take a value.
 	cond *bounds.Term
 
@@ -35,18 +32,20 @@ type column struct {
 	places   map[int64]int
 	// texts, if set, are whole strings, dealt in place of the values.
 	texts [][]byte
+	// letters, if set, are the characters that Unpack gives as symbols.
+	letters []byte
 }
 
 func (c *column) at(row int) num.Num {
 	if c.through != nil {
-		return c.through.value(num.Int(c.values[row]))
+		return c.through.value(num.Int(c.Values[row]))
 	}
-	return num.Int(c.values[row])
+	return num.Int(c.Values[row])
 }
 
 // supply makes ranks of d the next values of the sites.
 func (r *run) supply(d *domain, ranks []int64, sites ...*bounds.Site) *column {
-	c := &column{sites: sites, values: ranks, rows: len(ranks)}
+	c := &column{sites: sites, Table: register.Table{Values: ranks, Rows: len(ranks)}}
 	if d != nil && d.fitsWords() {
 		d.toValues(ranks)
 	} else if d != nil {
@@ -59,15 +58,15 @@ func (r *run) supply(d *domain, ranks []int64, sites ...*bounds.Site) *column {
 // supplyPacked is supply for values that unpack gives.
 func (r *run) supplyPacked(rows int, unpack func(dst []int64, from int), sites ...*bounds.Site) *column {
 	c := r.supply(nil, nil, sites...)
-	c.rows, c.unpack = rows, unpack
+	c.Rows, c.Unpack = rows, unpack
 	return c
 }
 
 func (c *column) widen() {
-	if c.unpack != nil {
-		c.values = hugepage.Make[int64](c.rows)
-		c.unpack(c.values, 0)
-		c.unpack = nil
+	if c.Unpack != nil {
+		c.Values = hugepage.Make[int64](c.Rows)
+		c.Unpack(c.Values, 0)
+		c.Unpack, c.letters = nil, nil
 		for _, sibling := range c.siblings {
 			sibling.widen()
 		}
@@ -127,7 +126,7 @@ func (r *run) columnOf(s *bounds.Site) *column {
 func (r *run) packedColumnOf(s *bounds.Site) *column {
 	for i := len(r.columns) - 1; i >= r.columnFloor; i-- {
 		if c := r.columns[i]; slices.Contains(c.sites, s) {
-			if c.next >= c.rows || c.cond != nil && r.box.Fails(c.cond) {
+			if c.Next >= c.Rows || c.cond != nil && r.box.Fails(c.cond) {
 				return nil
 			}
 			return c
@@ -140,15 +139,53 @@ func (r *run) isSupplied(s *bounds.Site) bool {
 	return slices.ContainsFunc(r.columns[r.columnFloor:], func(c *column) bool { return slices.Contains(c.sites, s) })
 }
 
+// hasPlans reports whether l has tables, whatever its budgets and the shape.
+func (l *loop) hasPlans() bool {
+	return l.structures != nil || l.Chain != nil || slices.ContainsFunc(l.Body.Sites, isWordList)
+}
+
+// A plan may leave out some valid inputs, or not suit the other constraints.
+// The search has neither fault, so at times it draws a short loop by itself.
+const (
+	shortLoop       = 32
+	improvisedOneIn = 8
+	// smallInput is the bytes up to which an attempt improvises.
+	smallInput = 1 << 10
+)
+
+func (r *run) goesUnplanned(p *passes) bool {
+	switch {
+	case p.count > shortLoop:
+		return false
+	case !r.strategy.plansShortLoop(p.try):
+		return true
+	case r.version.improvisesOnce:
+		return r.improvises(p) && !r.inBlock
+	}
+	return r.mayImprovise() && r.OneIn(improvisedOneIn)
+}
+
+func (r *run) mayImprovise() bool {
+	return r.options.Shape == NoShape && r.values == Random && r.Source == nil
+}
+
+func (r *run) improvises(p *passes) bool {
+	return r.improvising && p.count <= shortLoop && r.out.len() < smallInput
+}
+
+// isOfType reports whether s can print v. The machine takes that for granted and
+// only the box sees to it, but columns that share a table or a sort trade values.
+func (r *run) isOfType(s *bounds.Site, v num.Num) bool {
+	if s.Kind == bounds.Number && s.Var.Width == 0 && s.Read.Literal == nil {
+		return true
+	}
+	return r.system.Static(s.Q).Has(v) && !r.system.Lattice(s.Q).Snap(bounds.Point(v)).IsEmpty()
+}
+
 // planTables fills the tables of a loop.
 func (r *run) planTables(p *passes) {
 	p.pinned = r.pinnedPasses(p)
-	shaped := r.options.Shape.ofArray()
-	if p.structures == nil && p.Chain == nil && len(p.budgets) == 0 && !shaped && !slices.ContainsFunc(p.Body.Sites, isWordList) {
-		return
-	}
-	// A plan may leave out some valid inputs, or not suit the other constraints. Search has neither fault.
-	if p.count <= 32 && (p.try%4 == 3 || r.options.Shape == NoShape && r.values == Random && r.source == nil && r.oneIn(8)) {
+	if !p.hasPlans() && len(p.budgets) == 0 && !r.options.Shape.ofArray() || r.goesUnplanned(p) {
 		return
 	}
 	for _, t := range p.structures {
@@ -199,7 +236,7 @@ func (r *run) applyPins(p *passes) {
 		r.box.Set(p.Index, bounds.Point(num.Int(p.index(k))))
 		if r.box.Preview(p.Body) {
 			for _, s := range p.Body.Sites {
-				if c := r.columnOf(s); c != nil && c.through == nil && !c.strict && c.cond == nil && c.next+p.count <= len(c.values) {
+				if c := r.columnOf(s); c != nil && c.through == nil && !c.strict && c.cond == nil && c.Next+p.count <= len(c.Values) {
 					r.pin(p, c, k, r.box.Range(s.Q))
 				}
 			}
@@ -210,7 +247,7 @@ func (r *run) applyPins(p *passes) {
 }
 
 func (r *run) pin(p *passes, c *column, k int, x bounds.Interval) {
-	values := c.values[c.next:]
+	values := c.Values[c.Next:]
 	if x.Has(num.Int(values[k])) {
 		return
 	}
@@ -246,8 +283,8 @@ const (
 
 // deal offers s the next value of its column.
 func (r *run) deal(s *bounds.Site, c *column, accept func(num.Num) bool) bool {
-	row := c.next
-	c.next++
+	row := c.Next
+	c.Next++
 	if c.strict {
 		if r.try >= rowRepairs {
 			return !c.vouched && r.search(s, accept)
@@ -261,9 +298,9 @@ func (r *run) deal(s *bounds.Site, c *column, accept func(num.Num) bool) bool {
 	for u.tries <= valueRepairs {
 		v := c.at(row)
 		if !c.movable {
-			v = r.near(s, v, u.tries+r.try*r.intn(valueRepairs))
+			v = r.near(s, v, u.tries+r.try*r.Intn(valueRepairs))
 		} else if u.tries > 0 || r.try > 0 {
-			c.swap(row, row+r.intn(len(c.values)-row))
+			c.swap(row, row+r.Intn(len(c.Values)-row))
 			v = c.at(row)
 		}
 		if r.offer(s, v, accept) {
@@ -291,23 +328,22 @@ func (r *run) near(s *bounds.Site, v num.Num, k int) num.Num {
 	if d.isEmpty() {
 		return v
 	}
-	away := num.Int(int64((k + 1) / 2 * (k%2*2 - 1)))
-	return d.value(num.Max(num.Num{}, num.Min(d.rank(v).Add(away), d.last)))
+	return d.near(v, k)
 }
 
 func (c *column) swap(i, j int) {
-	c.values[i], c.values[j] = c.values[j], c.values[i]
+	c.Values[i], c.Values[j] = c.Values[j], c.Values[i]
 	if c.places != nil {
-		c.places[c.values[i]], c.places[c.values[j]] = i, j
+		c.places[c.Values[i]], c.places[c.Values[j]] = i, j
 	}
 }
 
 // withdraw moves v, which search has found, into row, so that it is not dealt again.
 func (c *column) withdraw(row int, v int64) {
 	if c.places == nil {
-		c.places = make(map[int64]int, len(c.values)-row)
-		for i := row; i < len(c.values); i++ {
-			c.places[c.values[i]] = i
+		c.places = make(map[int64]int, len(c.Values)-row)
+		for i := row; i < len(c.Values); i++ {
+			c.places[c.Values[i]] = i
 		}
 	}
 	if j, ok := c.places[v]; ok && j > row {
@@ -317,14 +353,14 @@ func (c *column) withdraw(row int, v int64) {
 
 // repairRow turns a rejected row round, or trades it for a later one, unless part of it is printed already.
 func (r *run) repairRow(c *column, row int) {
-	if slices.ContainsFunc(c.siblings, func(other *column) bool { return other != c && other.next > row }) {
+	if slices.ContainsFunc(c.siblings, func(other *column) bool { return other != c && other.Next > row }) {
 		return
 	}
 	if c.flips && r.try%2 == 1 {
-		u, v := c.siblings[0].values, c.siblings[1].values
+		u, v := c.siblings[0].Values, c.siblings[1].Values
 		u[row], v[row] = v[row], u[row]
 	} else if c.movable {
-		other := row + r.intn(len(c.values)-row)
+		other := row + r.Intn(len(c.Values)-row)
 		for _, sibling := range c.siblings {
 			sibling.swap(row, other)
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/hugepage"
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/chance"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/machine"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/bounds"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/builtin"
@@ -27,7 +28,9 @@ type text struct {
 type pattern struct {
 	*program.Pattern
 	counts [][2]number
-	regex  *regexgen.Generator
+	// firstCount is how many classes the patterns before it have: the variable's own, and then its traits'.
+	firstCount int
+	regex      *regexgen.Generator
 }
 
 type trait struct {
@@ -41,8 +44,12 @@ func (pl *plan) text(s *bounds.Site) *text {
 	if s.Chars != nil {
 		t.chars = pl.loop(s.Chars)
 	}
+	classes := len(s.Var.Pattern.Classes)
 	for _, source := range s.Traits {
 		tr := trait{Trait: source, pattern: pl.pattern(source.Test.Pattern)}
+		if tr.pattern != nil {
+			tr.pattern.firstCount, classes = classes, classes+len(tr.pattern.Classes)
+		}
 		for _, option := range source.Test.Args[1:] {
 			tr.options = append(tr.options, pl.code.Text(option))
 		}
@@ -130,18 +137,18 @@ func (r *run) readText(st *step) bool {
 
 // promiseText puts off drawing a long string of one class, if no constraint reads its characters.
 func (r *run) promiseText(s *bounds.Site, t *text, length int64) bool {
-	if length < writeSize || !s.Var.LengthOnly || len(t.own.Classes) != 1 || r.values != Random || r.options.Shape.ofArray() || r.source != nil || r.options.valueByValue {
+	if length < writeSize || !s.Var.LengthOnly || len(t.own.Classes) != 1 || r.values != Random || r.options.Shape.ofArray() || r.Source != nil {
 		return false
 	}
 	if _, ok := r.classLengths(t.own, int(length)); !ok {
 		return false
 	}
-	r.bits += length
-	letters := newSpeller(r.word(), t.own.Classes[0].Chars)
+	r.Bits += length
+	letters := chance.NewSpeller(r.Word(), t.own.Classes[0].Chars)
 	r.out.open(0)
 	r.out.promise(length, func(out *output) bool {
 		piece := min(length, writeSize)
-		letters.spell(out.blank(int(piece)))
+		letters.Spell(out.blank(int(piece)))
 		length -= piece
 		return length > 0
 	})
@@ -151,12 +158,12 @@ func (r *run) promiseText(s *bounds.Site, t *text, length int64) bool {
 // proposedText returns the string that a table has for s, or that an equality asks for.
 func (r *run) proposedText(s *bounds.Site, t *text) ([]byte, bool) {
 	if c := r.columnOf(s); c != nil {
-		c.next++
-		return c.texts[c.next-1], true
+		c.Next++
+		return c.texts[c.Next-1], true
 	}
 	for _, tr := range t.traits {
 		if len(tr.options) > 0 && r.box.Holds(tr.Guard) {
-			if option, status := tr.options[r.intn(len(tr.options))](r.state); status == machine.OK {
+			if option, status := tr.options[r.Intn(len(tr.options))](r.state); status == machine.OK {
 				return bytes.Clone(option), true
 			}
 		}
@@ -175,7 +182,7 @@ func (r *run) compose(st *step, t *text, spelling []byte) (foreign, ok bool) {
 		mirrored = mirrored || tr.Test.Builtin == builtin.Palindrome
 		balanced = balanced || tr.Test.Builtin == builtin.Balanced
 		// Of two patterns, the one that was added is likely the narrower.
-		if tr.pattern != nil && !r.oneIn(4) {
+		if tr.pattern != nil && !r.OneIn(4) {
 			from = tr.pattern
 		}
 	}
@@ -203,7 +210,7 @@ func (r *run) compose(st *step, t *text, spelling []byte) (foreign, ok bool) {
 // fillPattern fills spelling with a match.
 func (r *run) fillPattern(s *bounds.Site, p *pattern, spelling []byte) bool {
 	if p.Classes == nil {
-		return p.regex != nil && p.regex.Fill(spelling, r.intn)
+		return p.regex != nil && p.regex.Fill(spelling, r.Intn)
 	}
 	lengths, ok := r.classLengths(p, len(spelling))
 	for k, length := range lengths {
@@ -228,13 +235,9 @@ func (r *run) classLengths(p *pattern, length int) ([]int64, bool) {
 	r.lengths = slices.Grow(r.lengths[:0], 2*len(p.counts))[:2*len(p.counts)]
 	lows, highs := r.lengths[:len(p.counts)], r.lengths[len(p.counts):]
 	var least, most int64
-	for k, counts := range p.counts {
-		high := num.Int(int64(length))
-		low, status := counts[0](r.state)
-		if status == machine.OK && counts[1] != nil {
-			high, status = counts[1](r.state)
-		}
-		if status != machine.OK || !low.IsInt() || !high.IsInt() || high.Less(low) || high.Sign() < 0 {
+	for k := range p.counts {
+		low, high, ok := r.classCount(p, k, length)
+		if !ok || high.Less(low) || high.Sign() < 0 {
 			return nil, false
 		}
 		lows[k], highs[k] = min(max(low.Clamp64(), 0), maxPasses), min(high.Clamp64(), maxPasses)
@@ -248,11 +251,41 @@ func (r *run) classLengths(p *pattern, length int) ([]int64, bool) {
 			return nil, false
 		}
 		if lows[k] = lo; lo < hi {
-			lows[k] = r.between(lo, hi)
+			lows[k] = r.Between(lo, hi)
 		}
 		left -= lows[k]
 	}
 	return lows, true
+}
+
+// classCount returns the bounds on the count of the k-th class of p, in a string of this length.
+func (r *run) classCount(p *pattern, k, length int) (low, high num.Num, ok bool) {
+	if r.givenCounts != nil {
+		count := r.givenCounts[p.firstCount+k]
+		return num.Int(count.Min), num.Int(min(count.Max, int64(length))), true
+	}
+	low, status := p.counts[k][0](r.state)
+	if high = num.Int(int64(length)); status == machine.OK && p.counts[k][1] != nil {
+		high, status = p.counts[k][1](r.state)
+	}
+	return low, high, status == machine.OK && low.IsInt() && high.IsInt()
+}
+
+// plainLetters returns the characters of s, if it is a string whose every character is any of those.
+func (r *run) plainLetters(s *bounds.Site) string {
+	if s.Kind != bounds.Length || len(s.Var.Pattern.Classes) != 1 || s.Traits != nil || r.options.Shape.ofArray() || r.values != Random {
+		return ""
+	}
+	return s.Var.Pattern.Classes[0].Chars
+}
+
+// letters sets each byte of text to one of chars.
+func (r *run) letters(text []byte, chars string) {
+	if r.version.quickLetters {
+		r.Spell(text, chars)
+	} else {
+		r.Letters(text, chars)
+	}
 }
 
 func (r *run) fillClass(s *bounds.Site, part []byte, chars string) {
@@ -294,14 +327,17 @@ func (r *run) spell(p *passes, k int, st *step) bool {
 // spellAtOnce writes all the characters, if each is as good as any other or a table has them, and returns how many.
 func (r *run) spellAtOnce(p *passes) int {
 	char := p.Body.Sites[0]
-	c, d := r.columnOf(char), r.domainOf(char)
+	c, d := r.packedColumnOf(char), r.domainOf(char)
+	if c != nil && c.letters == nil {
+		c.widen()
+	}
 	if p.Body.Constrained || len(p.Text.Var.Pattern.Classes) > 1 || p.try > 1 || d.isEmpty() ||
-		c == nil && r.sites[char.ID].crowded || c != nil && (c.cond != nil || c.next+p.count > len(c.values)) {
+		c == nil && r.sites[char.ID].crowded || c != nil && (c.cond != nil || c.Next+p.count > c.Rows) {
 		return 0
 	}
 	// A table that other strings share, or that was pinned, can hold letters from outside the class.
-	if c != nil && (len(c.sites) > 1 || p.pinned != nil) &&
-		slices.ContainsFunc(c.values[c.next:c.next+p.count], func(symbol int64) bool { return !r.isOfType(char, num.Int(symbol)) }) {
+	if c != nil && c.letters == nil && (len(c.sites) > 1 || p.pinned != nil) &&
+		slices.ContainsFunc(c.Values[c.Next:c.Next+p.count], func(symbol int64) bool { return !r.isOfType(char, num.Int(symbol)) }) {
 		return 0
 	}
 	counted := make([][]bool, len(p.budgets))
@@ -317,11 +353,13 @@ func (r *run) spellAtOnce(p *passes) int {
 	}
 	if c == nil {
 		r.fillClass(p.Text, r.spelling, string(chars))
+	} else if c.letters != nil {
+		c.Next += copy(r.spelling, c.letters[c.Next:])
 	} else {
-		for i, symbol := range c.values[c.next : c.next+p.count] {
+		for i, symbol := range c.Values[c.Next : c.Next+p.count] {
 			r.spelling[i] = r.system.Symbols[symbol][0]
 		}
-		c.next += p.count
+		c.Next += p.count
 	}
 	for i := range p.budgets {
 		total := 0

@@ -33,10 +33,10 @@ const (
 func (r *run) begin() unit {
 	u := unit{
 		state: r.state.Mark(), box: r.box.Mark(), out: r.out.mark(), columns: len(r.columns), cursors: len(r.cursors),
-		at: r.box.At, fuel: r.fuel, placed: r.placed, peak: r.peak, work: r.work(), bits: r.bits,
+		at: r.box.At, fuel: r.fuel, placed: r.placed, peak: r.peak, work: r.work(), bits: r.Bits,
 	}
 	for _, c := range r.columns {
-		r.cursors = append(r.cursors, c.next)
+		r.cursors = append(r.cursors, c.Next)
 	}
 	r.peak = r.placed
 	return u
@@ -50,10 +50,10 @@ func (r *run) undo(u *unit) {
 	r.out.undo(u.out)
 	r.dropColumns(u.columns)
 	for i, c := range r.columns {
-		c.next = r.cursors[u.cursors+i]
+		c.Next = r.cursors[u.cursors+i]
 	}
 	r.box.At, r.fuel, r.placed = u.at, u.fuel, u.placed
-	u.spread, r.bits = max(u.spread, r.bits-u.bits), u.bits
+	u.spread, r.Bits = max(u.spread, r.Bits-u.bits), u.bits
 	r.steps++
 	u.tries++
 }
@@ -62,7 +62,7 @@ func (r *run) undo(u *unit) {
 func (r *run) end(u *unit, ok bool) bool {
 	r.state.Release(u.state)
 	if !ok {
-		r.bits += u.spread
+		r.Bits += u.spread
 	}
 	r.cursors, r.peak = r.cursors[:u.cursors], max(r.peak, u.peak)
 	return ok
@@ -83,7 +83,7 @@ func (r *run) again(u *unit, allowance int64) bool {
 	if u.tries < 8 {
 		allowance += 64 * (r.peak - u.placed)
 	}
-	return r.work()-u.work < allowance<<min(r.attempt/8, 5) && r.sound()
+	return r.work()-u.work < r.strategy.allowance(allowance) && r.sound()
 }
 
 func (r *run) dropColumns(keep int) {

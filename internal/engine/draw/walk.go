@@ -121,12 +121,12 @@ func (r *run) choice(s *step, n *program.Choice) bool {
 	for left := len(n.Alts); left > 0; left-- {
 		untried := r.words[base : base+left]
 		i := r.pickAlt(s.fork, n, untried)
-		order := r.bits - u.bits
-		r.bits = u.bits // if this fails too, every alternative will have been tried
+		order := r.Bits - u.bits
+		r.Bits = u.bits // if this fails too, every alternative will have been tried
 		k := untried[i]
 		copy(untried[i:], untried[i+1:])
 		if r.branch(s, int(k)) {
-			r.bits += order
+			r.Bits += order
 			return r.end(&u, true)
 		}
 		if !r.again(&u, loopAllowance+int64(len(n.Alts))*passAllowance) {
@@ -157,7 +157,7 @@ func (r *run) pickAlt(f *fork, n *program.Choice, untried []int64) int {
 	for _, k := range untried {
 		total += weight(k)
 	}
-	pick := r.below(max(total, 1))
+	pick := r.Below(max(total, 1))
 	for i, k := range untried {
 		if pick < weight(k) {
 			return i

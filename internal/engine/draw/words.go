@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/chance"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/bounds"
 )
 
@@ -44,7 +45,7 @@ func (r *run) planWords(p *passes, s *bounds.Site) {
 	if s.Sorted != 0 {
 		slices.SortFunc(texts, func(a, b []byte) int { return s.Sorted * bytes.Compare(a, b) })
 	} else {
-		shuffle(&r.random, texts, len(texts))
+		chance.Shuffle(&r.Rand, texts, len(texts))
 	}
 	r.supply(nil, lengths, s).texts = texts
 	for _, b := range budgets {
@@ -81,7 +82,7 @@ func (r *run) wordLengths(p *passes, s *bounds.Site) ([]int64, []*budget) {
 		return 0, false
 	}
 	lengths, d := make([]int64, p.count), span(x)
-	r.fillRanks(lengths, &d, r.mode(s), true)
+	r.fillRanks(lengths, &d, r.mode(s).proposer(true))
 	var total int64
 	for i := range lengths {
 		length, ok := take(shortest+lengths[i], 1)

@@ -85,7 +85,15 @@ func (s *State) fail(a program.Action, reason string) bool {
 
 // step counts a unit of work, and reports whether to go on.
 func (s *State) step() bool {
-	if s.Work++; s.Work&0xffff == 0 && s.Interrupt != nil {
+	if s.Work++; s.Work&0xffff == 0 {
+		return s.Poll()
+	}
+	return s.err == nil
+}
+
+// Poll asks Interrupt whether to go on.
+func (s *State) Poll() bool {
+	if s.Interrupt != nil {
 		s.fault(s.Interrupt())
 	}
 	return s.err == nil

@@ -58,12 +58,7 @@ func (c *Code) start(a *program.Start) func(*State) bool {
 		case status == Undefined || !low.IsInt() || !high.IsInt():
 			sl.status = Undefined
 		default:
-			if sl.store == nil {
-				sl.store = &predicateStore{Predicate: predicate.New(kind, len(a.Aggregate.Terms[0].Args))}
-			}
-			p := sl.store.(*predicateStore)
-			p.Start(predicate.BetweenExact(low, high))
-			p.started, sl.status = true, OK
+			s.StartPredicate(Slot(id), a.Aggregate, predicate.BetweenExact(low, high))
 		}
 		return s.err == nil
 	}

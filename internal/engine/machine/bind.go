@@ -45,12 +45,8 @@ func (s *State) Subscripts(r *program.Read) []int64 {
 
 // column returns that of t, which is about to grow.
 func (s *State) column(t *target) *column {
-	sl := s.editStore(t.column)
-	if sl.store == nil {
-		sl.store = &column{dims: t.v.Dims, keep: t.v.Keep}
-	}
-	sl.status = OK
-	return sl.store.(*column)
+	s.editStore(t.column)
+	return s.Array(Slot(t.column), t.v).c
 }
 
 // BindNumber gives r's variable a value. It reports whether r's subscripts are defined.
@@ -101,13 +97,8 @@ func (s *State) bindText(t *target, text []byte, length int64) bool {
 }
 
 func (s *State) reserve(t *target) {
-	if t.column == noSlot || !s.locate(t) {
-		return
-	}
-	if c := s.column(t); len(s.subs) == c.dims {
-		c.set(s.subs, absentCell, 0)
-	} else {
-		c.reach(s.subs)
+	if t.column != noSlot && s.locate(t) {
+		Array{s.column(t)}.Reserve(s.subs)
 	}
 }
 
@@ -140,22 +131,32 @@ func (c *Code) lookup(e *program.Expr) func(*State) (element, Status) {
 			if status = status.and(subStatus); status != OK {
 				continue
 			}
-			position, exists := found.row.find(sub)
-			switch found.position = position - found.row.dropped; {
-			case !fits || !exists:
-				status = outOfRangeStatus(e, k)
-			case found.position < 0:
-				status = Missing
-			case found.row.inner:
-				found.row = &found.column.rows[found.cell()]
+			if strict := e.Strict>>k&1 != 0; fits {
+				status = found.descend(sub, strict)
+			} else {
+				status = outOfRange(strict)
 			}
 		}
 		return found, status
 	}
 }
 
-func outOfRangeStatus(e *program.Expr, subscript int) Status {
-	if e.Strict>>subscript&1 != 0 {
+// descend moves to the cell at sub, or into the row that it stands for.
+func (e *element) descend(sub int64, strict bool) Status {
+	position, exists := e.row.find(sub)
+	switch e.position = position - e.row.dropped; {
+	case !exists:
+		return outOfRange(strict)
+	case e.position < 0:
+		return Missing
+	case e.row.inner:
+		e.row = &e.column.rows[e.cell()]
+	}
+	return OK
+}
+
+func outOfRange(strict bool) Status {
+	if strict {
 		return Undefined
 	}
 	return Missing

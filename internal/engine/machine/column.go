@@ -188,6 +188,25 @@ func (c *column) set(subs []int64, cell int64, at Place) {
 	}
 }
 
+// extend is set for the next cell of the row that grew last, if that is all there is to do.
+func (c *column) extend(subs []int64, cell int64, at Place) bool {
+	n := len(c.journal)
+	if n == 0 || c.journal[n-1].row != c.lastRow || c.journal[n-1].count == 0 {
+		return false
+	}
+	r := &c.rows[c.lastRow]
+	if r.inner || !r.continues(subs[c.dims-1]) || c.dims > 1 && c.reach(subs[:c.dims-1]) != c.lastRow {
+		return false
+	}
+	if at != 0 && c.keep < 0 {
+		r.locate(len(r.cells), at)
+	}
+	r.cells = append(r.cells, cell)
+	c.journal[n-1].count++
+	c.steps++
+	return true
+}
+
 func (r *row) locate(position int, at Place) {
 	for len(r.places) <= position {
 		r.places = append(r.places, 0)

@@ -44,11 +44,9 @@ type State struct {
 	err      error
 	errCited bool // err names its constraint
 
-	subs    []int64
-	key     []byte
-	batch   batch
-	vectors [][]int64
-	parts   map[program.Action][]*part // of the actions that have failed
+	subs  []int64
+	key   []byte
+	parts map[program.Action][]*part // of the actions that have failed
 }
 
 // A slot holds a variable's latest value, a column, an index, an aggregate, or

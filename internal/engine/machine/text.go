@@ -41,7 +41,7 @@ func (c *Code) Text(e *program.Expr) func(*State) ([]byte, Status) {
 				return nil, textStatus.and(status)
 			}
 			if !fits || uint64(i-1) >= uint64(len(text)) {
-				return nil, outOfRangeStatus(e, 0)
+				return nil, outOfRange(e.Strict&1 != 0)
 			}
 			return text[i-1 : i], OK
 		}
@@ -112,9 +112,14 @@ func (p *Pattern) Counts(s *State, counts []Span) ([]Span, Status) {
 		if status = status.and(lowStatus).and(highStatus); !low.IsInt() || !high.IsInt() {
 			status = status.and(Undefined)
 		}
-		counts = append(counts, Span{min(max(low.Clamp64(), 0), Unlimited), min(max(high.Clamp64(), -1), Unlimited)})
+		counts = append(counts, CountOf(low.Clamp64(), high.Clamp64()))
 	}
 	return counts, status
+}
+
+// CountOf returns the count of a class whose bounds have these values.
+func CountOf(low, high int64) Span {
+	return Span{min(max(low, 0), Unlimited), min(max(high, -1), Unlimited)}
 }
 
 // Prefixes returns the lengths of the prefixes of text that the classes match,
@@ -143,22 +148,25 @@ func (p *Pattern) Prefixes(text []byte, counts, spans []Span) []Span {
 	return spans
 }
 
+// Matches reports whether all of text is in p, whose classes have these counts.
+func (p *Pattern) Matches(text []byte, counts []Span) bool {
+	if p.Regex != nil {
+		return p.Regex().Match(text)
+	}
+	var room [8]Span
+	lengths := p.Prefixes(text, counts, room[:0])
+	return len(lengths) > 0 && lengths[len(lengths)-1].Max == int64(len(text))
+}
+
 func (c *Code) matches(e *program.Expr) func(*State) (bool, Status) {
 	x, p := c.Text(e.Args[0]), c.Pattern(e.Pattern)
-	if p.Regex != nil {
-		return func(s *State) (bool, Status) {
-			text, status := x(s)
-			return p.Regex().Match(text), status
-		}
-	}
 	return func(s *State) (bool, Status) {
-		var countRoom, spanRoom [8]Span
+		var room [8]Span
 		text, textStatus := x(s)
-		counts, status := p.Counts(s, countRoom[:0])
+		counts, status := p.Counts(s, room[:0])
 		if textStatus|status != OK {
 			return false, textStatus.and(status)
 		}
-		lengths := p.Prefixes(text, counts, spanRoom[:0])
-		return len(lengths) > 0 && lengths[len(lengths)-1].Max == int64(len(text)), OK
+		return p.Matches(text, counts), OK
 	}
 }

@@ -17,6 +17,8 @@ type counter struct {
 	// Where, and with how many choice points, the pass began.
 	pos, steps, forks int64
 	choices           int
+	// start is where its Body began, and lastPass is the bytes of the one before.
+	start, lastPass int64
 }
 
 // A frame is an open loop or call. It never changes, so choice points share it.
@@ -107,11 +109,19 @@ func (m *matcher) repeat(ways []int) bool {
 	return true
 }
 
-func (m *matcher) startPass(l *loop) {
+func (m *matcher) startPass(l *loop) bool {
+	c := &m.counter
+	c.choices, c.steps, c.forks = len(m.choices), m.steps, m.forks
+	if done := m.readLowered(l); done > 0 {
+		m.Passes.Add(done, 0)
+		c.lastPass = 0
+		return m.afterPasses(l, done)
+	}
 	// Enter would find nothing to do, since the last pass was left or undone.
-	m.state.SetIndex(l.Index, m.counter.index)
-	m.counter.choices, m.counter.steps, m.counter.forks = len(m.choices), m.steps, m.forks
-	m.mark(PassOpened, l.Loop, m.counter.index)
+	m.state.SetIndex(l.Index, c.index)
+	m.mark(PassOpened, l.Loop, c.index)
+	c.start = m.pos
+	return true
 }
 
 // passEnd is all that the rest of the search depends on, after a pass of an independent loop.
@@ -120,12 +130,17 @@ type passEnd struct {
 	cursor
 }
 
-func (m *matcher) endPass(in *instruction) bool {
-	l := in.loop
+func (m *matcher) endPass(l *loop) bool {
 	m.state.Leave(l.Scope)
+	m.mark(PassClosed, l.Loop, m.counter.index)
+	m.Passes.Add(0, 1)
+	m.counter.lastPass = m.pos - m.counter.start
+	return m.afterPasses(l, 1)
+}
+
+func (m *matcher) afterPasses(l *loop, passes int64) bool {
 	c := &m.counter
-	m.mark(PassClosed, l.Loop, c.index)
-	c.count(l, 1)
+	c.count(l, passes)
 	if l.independent && len(m.choices) > 0 {
 		if l.wholeLines && !m.Lenient {
 			m.commit(c.choices)
@@ -141,14 +156,8 @@ func (m *matcher) endPass(in *instruction) bool {
 			return true
 		}
 	}
-	if l.bulk != nil && c.most-c.done > fewestBulkRows && m.Observe == nil && !m.noBulk {
-		m.readRows(l)
-	}
-	if l.cells != nil && c.done < c.least && m.hurries && !m.readCells(l) {
-		return false
-	}
 	c.pos = m.pos
-	return m.repeat(in.successors)
+	return m.repeat(m.instructions[l.exit-1].successors)
 }
 
 func (c *counter) count(l *loop, passes int64) {

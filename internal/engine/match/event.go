@@ -14,7 +14,7 @@ const (
 	Printed    EventKind = iota + 1 // a *Text or a *Gap
 	Bound                           // a *Read, with Text, Num and Subs
 	Opened                          // a *Loop; a *Call, with Subs; an *If or a *Choice, with Index
-	Closed                          // the same
+	Closed                          // the same; a *Loop has its passes in Index
 	PassOpened                      // a *Loop, with Index; it comes after the loop's Between
 	PassClosed                      // the same
 	Checked                         // a *Check that applied and held

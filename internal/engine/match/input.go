@@ -8,6 +8,7 @@ import (
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/textfile"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/machine"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/register"
 )
 
 // The buffer starts small, for small inputs, and grows to a size that stays in
@@ -27,6 +28,13 @@ type input struct {
 }
 
 func (in *input) end() int64 { return in.base + int64(len(in.held)) }
+
+// padded returns what is held, and the zeros that the register machine needs after it.
+func (in *input) padded() []byte {
+	text := in.held[:len(in.held)+register.Padding]
+	clear(text[len(in.held):])
+	return text
+}
 
 // window returns the input from pos on: at least n bytes, unless it ends sooner.
 // It is valid until the next call.
@@ -86,7 +94,7 @@ func (m *matcher) makeRoom() bool {
 		return false
 	}
 	if size != len(in.buffer) {
-		in.buffer = make([]byte, size)
+		in.buffer = make([]byte, size, size+register.Padding)
 	}
 	in.held, in.base = in.buffer[:copy(in.buffer, needed)], keep
 	return true

@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/lower"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/machine"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 )
@@ -54,6 +55,7 @@ type instruction struct {
 	branch int64 // which one an opOpen starts
 	reader *reader
 	loop   *loop
+	sweep  *lowered      // of an opAction that is one
 	rule   *program.Rule // which an opReturn ends
 	last   bool          // an opCall is the last thing that its own rule does
 
@@ -68,19 +70,20 @@ type loop struct {
 	// read; wholeLines, that every reading of a pass ends at the same place.
 	independent, wholeLines bool
 	usesIndex               bool
-	bulk                    *bulkLoop
-	cells                   *cellLoop
+	lowered                 *lowered
 }
 
 // listing is a program's layout as a flat list of instructions. It is immutable.
 type listing struct {
 	code         *machine.Code
 	instructions []instruction
+	program      *program.Program
+	lowered      int       // counts the loops and the sweeps
 	idle         sync.Pool // of *matcher
 }
 
 func newListing(p *program.Program) *listing {
-	l := &listing{code: machine.For(p)}
+	l := &listing{program: p, code: machine.For(p)}
 	l.addBlock(p.Body)
 	l.add(instruction{op: opEnd}).successors = nil
 	entries, returns := make([]int, len(p.Rules)), make([]int, len(p.Rules))
@@ -110,7 +113,6 @@ func newListing(p *program.Program) *listing {
 			in.loop.independent = uses.independent(in.loop.Loop)
 			in.loop.wholeLines = isWholeLines(in.loop.Body)
 			in.loop.usesIndex = usesIndex(in.loop.Loop)
-			in.loop.bulk, in.loop.cells = l.newBulkLoop(in.loop), l.newCellLoop(in.loop)
 		}
 	}
 	return l
@@ -163,9 +165,12 @@ func (l *listing) addBlock(block program.Block) {
 			}
 		case *program.Dead:
 			l.add(instruction{op: opDead, node: n}).successors = nil
+		case *program.Sweep:
+			sweep := l.newLowered(func(watch bool) (*lower.Reader, *lower.Obstacle) { return lower.SweepOf(l.program, n, watch) })
+			l.add(instruction{op: opAction, node: n, run: l.code.Action(n), sweep: sweep})
 		case program.Action:
 			actions := []program.Action{n}
-			for ; len(block) > 0 && isAction(block[0]); block = block[1:] {
+			for ; len(block) > 0 && isSimpleAction(block[0]); block = block[1:] {
 				actions = append(actions, block[0].(program.Action))
 			}
 			l.add(instruction{op: opAction, node: n, run: l.code.Actions(actions)})
@@ -173,9 +178,10 @@ func (l *listing) addBlock(block program.Block) {
 	}
 }
 
-func isAction(n program.Node) bool {
-	_, ok := n.(program.Action)
-	return ok
+func isSimpleAction(n program.Node) bool {
+	_, isAction := n.(program.Action)
+	_, isSweep := n.(*program.Sweep)
+	return isAction && !isSweep
 }
 
 func (l *listing) addBranches(head instruction, bodies []program.Block) {
@@ -201,6 +207,7 @@ func (l *listing) addLoop(n *program.Loop) {
 		to = program.Int(machine.Unlimited)
 	}
 	lp := &loop{Loop: n, from: l.code.Number(n.From), to: l.code.Number(to)}
+	lp.lowered = l.newLowered(func(watch bool) (*lower.Reader, *lower.Obstacle) { return lower.ReaderOf(l.program, n, watch) })
 	start := len(l.instructions)
 	l.add(instruction{op: opLoop, node: n, loop: lp})
 	lp.between = len(l.instructions)

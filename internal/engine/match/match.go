@@ -1,7 +1,8 @@
 // Package match decides whether an input has a derivation that passes every
 // action of a program.
 //
-// It is a backtracking machine with an explicit stack. Where the layout offers
+// It offers each loop to the register machine, which reads nearly all of most
+// inputs. For the rest it is a backtracking machine with an explicit stack. Where the layout offers
 // several ways on, it looks ahead within the line, and leaves a choice point
 // only if more than one survives. While none is live, input is dropped as soon
 // as it is read. Work that backtracking throws away has a budget that is linear
@@ -16,6 +17,8 @@ import (
 	"io"
 
 	"github.com/ccfg-lang/ccfg-go/internal/engine/machine"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/reach"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/register"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 )
 
@@ -49,9 +52,14 @@ type Options struct {
 	// Hasty cuts the budget for backtracking, for a caller that has many inputs to try.
 	Hasty bool
 
+	// Reach gets a summary of how far the input goes. Unlike Observe, it costs little.
+	Reach *reach.Summary
+	// Unlowered keeps the register machine out of it, and Passes counts which engine read how many.
+	Unlowered bool
+	Passes    *register.Tally
+
 	tolerant bool // a failed action is an event
 	fix      bool // collect the strict spelling
-	noBulk   bool // for tests
 }
 
 // Error is a verdict other than "valid".
@@ -78,9 +86,12 @@ func run(ctx context.Context, p *program.Program, r io.Reader, o Options) (fixed
 	l := program.Derived(p, newListing)
 	m, _ := l.idle.Get().(*matcher)
 	if m == nil {
-		m = &matcher{listing: l, state: l.code.NewState()}
+		m = &matcher{listing: l, state: l.code.NewState(), runners: make([]runner, 2*l.lowered)}
 	}
 	m.reset(ctx, r, o)
+	if o.Reach != nil {
+		m.Observe, m.state.OnHeld = summarize(p, o.Reach, o.Observe), m.emitChecked
+	}
 	err = m.match()
 	fixed = m.fixed
 	if len(m.in.buffer) <= fullBuffer {

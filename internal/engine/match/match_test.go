@@ -52,7 +52,7 @@ func checkAgreement(t testing.TB, p *program.Program, input string) string {
 		return want
 	}
 	for name, got := range map[string]string{
-		"without bulk":     outcome(p, strings.NewReader(input), Options{noBulk: true}),
+		"unlowered":        outcome(p, strings.NewReader(input), Options{Unlowered: true}),
 		"a byte at a time": outcome(p, iotest.OneByteReader(strings.NewReader(input)), Options{}),
 	} {
 		if got != want {

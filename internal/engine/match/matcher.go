@@ -7,6 +7,7 @@ import (
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/machine"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/register"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/builtin"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/script"
@@ -22,6 +23,9 @@ type matcher struct {
 	in    input
 	// hurries means that nobody needs the text of a value, so short cuts may skip it.
 	hurries bool
+	// lowers means that nobody needs every event, so the register machine may read passes.
+	lowers  bool
+	runners []runner
 
 	frames   []frame
 	choices  []choice
@@ -45,7 +49,6 @@ type matcher struct {
 	counts []machine.Span
 	spans  []machine.Span
 	ways   []int
-	rows   rowBuffer
 }
 
 // thread is all that a choice point must restore, beside the machine's state.
@@ -62,9 +65,12 @@ func (m *matcher) reset(ctx context.Context, r io.Reader, o Options) {
 		thread: thread{cursor: cursor{line: 1}},
 		in:     input{source: r, buffer: m.in.buffer},
 		frames: m.frames[:0], choices: m.choices[:0], events: m.events[:0],
-		counts: m.counts, spans: m.spans, ways: m.ways, rows: m.rows,
-		hurries: o.Observe == nil && !o.fix && !o.noBulk,
-		best:    failure{progress: -1},
+		counts: m.counts, spans: m.spans, ways: m.ways, runners: m.runners,
+		hurries: o.Observe == nil && !o.fix, lowers: o.Observe == nil && !o.Unlowered,
+		best: failure{progress: -1},
+	}
+	for i := range m.runners {
+		m.runners[i].Backoff, m.runners[i].longest = register.Backoff{}, 0
 	}
 	s := m.state
 	s.Reset()
@@ -143,7 +149,7 @@ func (m *matcher) execute(in *instruction) bool {
 	case opRead:
 		return m.read(in)
 	case opAction:
-		return in.run(m.state) || m.failAction()
+		return in.sweep != nil && m.sweepLowered(in.sweep) || in.run(m.state) || m.failAction()
 	case opIf:
 		holds, status := in.cond(m.state)
 		if status == machine.Undefined {
@@ -162,11 +168,11 @@ func (m *matcher) execute(in *instruction) bool {
 	case opLoop:
 		return m.startLoop(in)
 	case opPass:
-		m.startPass(in.loop)
+		return m.startPass(in.loop)
 	case opNext:
-		return m.endPass(in)
+		return m.endPass(in.loop)
 	case opExit:
-		m.mark(Closed, in.node, 0)
+		m.mark(Closed, in.node, m.counter.done)
 		m.pop()
 	case opCall:
 		return m.call(in)

@@ -92,34 +92,8 @@ func (m *matcher) runAt(r *reader, pos, longest int64) (text []byte, length int)
 	return text[:min(len(text), length+1)], length
 }
 
-// skipPlainInteger is a short cut for an int64 before a space or a newline. Like the bulk path, it only accepts.
-func (m *matcher) skipPlainInteger(r *reader) (int64, bool) {
-	text, at := m.in.held[m.pos-m.in.base:], 0
-	if !m.hurries || r.Var.Type != program.Integer || r.Var.Width > 0 || len(text) == 0 {
-		return 0, false
-	}
-	if m.due {
-		if at = 1; text[0] != ' ' {
-			return 0, false
-		}
-	}
-	var value [1]int64
-	var start [1]int32
-	n, end := scanNumbers(text, at, []field{{}}, value[:], start[:])
-	if n == 0 || !isSpacing(int(text[end])) {
-		return 0, false
-	}
-	m.pos, m.due = m.pos+int64(at), false
-	m.state.At = m.place()
-	m.advance(end - at)
-	return value[0], true
-}
-
 // readNumber reads a number that can end in only one place.
 func (m *matcher) readNumber(r *reader) bool {
-	if v, ok := m.skipPlainInteger(r); ok {
-		return m.state.BindNumber(r.Read, num.Int(v)) || m.failSubscript(r)
-	}
 	start := m.cursor
 	if !m.separate(&start, false) {
 		return m.failValue(start, r)

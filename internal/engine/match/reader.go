@@ -1,10 +1,7 @@
 package match
 
 import (
-	"regexp/syntax"
 	"slices"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/byteset"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/machine"
@@ -44,20 +41,15 @@ func newReader(code *machine.Code, read *program.Read) *reader {
 			r.bytes.Add('.')
 		}
 	case v.Pattern == nil:
-		r.longest = 0
+		r.bytes, r.longest = follow.Alphabet(v), 0
 		for _, word := range v.Words {
-			r.bytes, r.longest = r.bytes.Or(byteset.Of(word)), max(r.longest, len(word))
+			r.longest = max(r.longest, len(word))
 		}
-	case v.Pattern.Classes == nil:
-		r.pattern, r.bytes = code.Pattern(v.Pattern), regexBytes(v.Pattern.Regex)
-		first = follow.Set{Bytes: r.bytes, Empty: r.pattern.Regex().Match(nil)}
 	default:
-		r.pattern = code.Pattern(v.Pattern)
-		for _, class := range v.Pattern.Classes {
-			r.bytes = r.bytes.Or(byteset.Of(class.Chars))
+		if r.pattern, r.bytes = code.Pattern(v.Pattern), follow.Alphabet(v); r.pattern.Regex != nil {
+			first = follow.Set{Bytes: r.bytes, Empty: r.pattern.Regex().Match(nil)}
 		}
 	}
-	r.bytes.Remove('\n')
 	first.Bytes.Remove('\n')
 	r.first.Bytes, r.mayBeEmpty, r.alphabet = first.Bytes, first.Empty, r.bytes.Scanner()
 	r.multibyte = r.bytes.Meets(byteset.Range(0x80, 0xbf))
@@ -86,42 +78,4 @@ func (r *reader) run(text []byte) int {
 		return 1 + r.alphabet.Run(text[1:])
 	}
 	return r.alphabet.Run(text)
-}
-
-// regexBytes returns the bytes that a match can hold, and perhaps more.
-func regexBytes(regex string) byteset.Set {
-	var set byteset.Set
-	addRange := func(low, high rune) {
-		if high >= utf8.RuneSelf {
-			set = set.Or(byteset.NonASCII())
-		}
-		for b := low; b <= min(high, unicode.MaxASCII); b++ {
-			set.Add(byte(b))
-		}
-	}
-	var visit func(*syntax.Regexp)
-	visit = func(re *syntax.Regexp) {
-		switch re.Op {
-		case syntax.OpAnyChar, syntax.OpAnyCharNotNL:
-			addRange(0, unicode.MaxRune)
-		case syntax.OpCharClass:
-			for pair := range slices.Chunk(re.Rune, 2) {
-				addRange(pair[0], pair[1])
-			}
-		case syntax.OpLiteral:
-			for _, r := range re.Rune {
-				addRange(r, r)
-				for other := unicode.SimpleFold(r); re.Flags&syntax.FoldCase != 0 && other != r; other = unicode.SimpleFold(other) {
-					addRange(other, other)
-				}
-			}
-		}
-		for _, sub := range re.Sub {
-			visit(sub)
-		}
-	}
-	if re, err := syntax.Parse(regex, syntax.Perl); err == nil {
-		visit(re)
-	}
-	return set
 }

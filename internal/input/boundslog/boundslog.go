@@ -14,7 +14,7 @@ import (
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/diag"
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
-	"github.com/ccfg-lang/ccfg-go/internal/engine/match"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/reach"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/builtin"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 )
@@ -24,16 +24,15 @@ const (
 	high
 )
 
-// Log gathers the events of one valid input. The zero value is empty.
+// Log is the bounds that one valid input reaches.
 type Log struct {
 	entries []*entry // by Var.ID
 }
 
 // entry is about a number, or about the length of a string.
 type entry struct {
-	v      *program.Var
-	latest num.Num
-	sides  [2]side
+	v     *program.Var
+	sides [2]side
 }
 
 type side struct {
@@ -54,37 +53,36 @@ func further(side int, a, b num.Num) num.Num {
 	return num.Max(a, b)
 }
 
-// Observe is for match.Options.
-func (l *Log) Observe(e *match.Event) {
-	switch n := e.Node.(type) {
-	case *program.Read:
-		if n.Literal == nil && n.Var.Name != "" {
-			l.read(n.Var, e.Num)
-		}
-	case *program.Check:
-		if e.Compared && n.Test.Op != program.OpNe {
-			l.compare(n.Test, [2]num.Num{e.Left, e.Right})
+// New returns the log of the input that s sums up.
+func New(p *program.Program, s *reach.Summary) *Log {
+	l := &Log{entries: make([]*entry, len(p.Vars))}
+	for _, read := range p.Reads {
+		if values, seen := s.Of(read, reach.Value); seen && read.Literal == nil && read.Var.Name != "" {
+			l.read(read.Var, values)
 		}
 	}
+	p.Walk(func(n program.Node) {
+		if _, held := s.Of(n, reach.Slack); held {
+			l.compare(n.(*program.Check), s)
+		}
+	})
+	return l
 }
 
-func (l *Log) read(v *program.Var, value num.Num) {
-	for len(l.entries) <= v.ID {
-		l.entries = append(l.entries, nil)
-	}
+func (l *Log) read(v *program.Var, values reach.Extent) {
+	ends := [2]num.Num{values.Least, values.Greatest}
 	e := l.entries[v.ID]
 	if e == nil {
-		e = &entry{v: v, sides: [2]side{{seen: value}, {seen: value}}}
+		e = &entry{v: v, sides: [2]side{{seen: ends[low]}, {seen: ends[high]}}}
 		l.entries[v.ID] = e
 	}
-	e.latest = value
 	for i := range e.sides {
-		e.sides[i].seen = further(i, e.sides[i].seen, value)
+		e.sides[i].seen = further(i, e.sides[i].seen, ends[i])
 	}
 	if p := v.Pattern; p != nil && len(p.Classes) == 1 {
 		for i, count := range [2]*program.Expr{p.Classes[0].Min, p.Classes[0].Max} {
 			if count != nil && count.Op == program.OpNumber {
-				e.bound(i, value, count.Num, false)
+				e.bound(i, count.Num, ends[i].Sub(count.Num).Abs(), false)
 			}
 		}
 	}
@@ -95,21 +93,25 @@ func (l *Log) entryOf(x *program.Expr) *entry {
 	if x.Op == program.OpLen {
 		x = x.Args[0]
 	}
-	if x.Op != program.OpRef || x.Var.ID >= len(l.entries) {
+	if x.Op != program.OpRef {
 		return nil
 	}
 	return l.entries[x.Var.ID]
 }
 
-func (l *Log) compare(test *program.Expr, values [2]num.Num) {
-	strict := test.Op == program.OpLt
+func (l *Log) compare(check *program.Check, s *reach.Summary) {
+	test, strict := check.Test, check.Test.Op == program.OpLt
+	left, _ := s.Of(check, reach.Left)
+	right, _ := s.Of(check, reach.Right)
 	if x := test.Args[0]; x.Builtin == builtin.Abs && test.Op != program.OpEq {
-		if e := l.entryOf(x.Args[0]); e != nil && e.latest.Abs().Equal(values[0]) {
-			e.bound(low, e.latest, values[1].Neg(), strict)
-			e.bound(high, e.latest, values[1], strict)
+		if e := l.entryOf(x.Args[0]); e != nil && reach.IsLatest(x.Args[0]) {
+			e.bound(low, right.Greatest.Neg(), leastSlack(s, check, reach.SlackBelowZero), strict)
+			e.bound(high, right.Greatest, leastSlack(s, check, reach.SlackAboveZero), strict)
 		}
 		return
 	}
+	slack := leastSlack(s, check, reach.Slack)
+	limits := [2]reach.Extent{right, left}
 	for i, x := range test.Args {
 		e, other := l.entryOf(x), l.entryOf(test.Args[1-i])
 		facing := high - i // the left side is bounded from above
@@ -121,12 +123,20 @@ func (l *Log) compare(test *program.Expr, values [2]num.Num) {
 				e.sides[facing].gap = e.unit()
 			}
 		default:
-			e.bound(facing, values[i], values[1-i], strict)
+			ends := [2]num.Num{limits[i].Least, limits[i].Greatest}
+			e.bound(facing, ends[facing], slack, strict)
 			if test.Op == program.OpEq {
-				e.bound(high-facing, values[i], values[1-i], false)
+				e.bound(high-facing, ends[high-facing], slack, false)
 			}
 		}
 	}
+}
+
+func leastSlack(s *reach.Summary, check *program.Check, aspect reach.Aspect) num.Num {
+	if slack, seen := s.Of(check, aspect); seen {
+		return slack.Least
+	}
+	return num.Inf
 }
 
 // IsOutside reports whether a has fewer values than b, or as many and is read first.
@@ -137,8 +147,8 @@ func IsOutside(a, b *program.Var) bool {
 // unit is the distance between neighbouring values.
 func (e *entry) unit() num.Num { return num.Pow10(-e.v.MaxPlaces) }
 
-// bound notes that value was checked against limit, which it moves in to a value that can be written.
-func (e *entry) bound(i int, value, limit num.Num, strict bool) {
+// bound notes the furthest limit of a check, which it moves in to a value that can be written, and the least slack that it had.
+func (e *entry) bound(i int, limit, slack num.Num, strict bool) {
 	if strict || !limit.IsInt() {
 		outward := e.unit()
 		if i == low {
@@ -153,7 +163,7 @@ func (e *entry) bound(i int, value, limit num.Num, strict bool) {
 	if !s.stated {
 		s.limit = limit
 	}
-	s.stated, s.limit, s.hit = true, further(i, s.limit, limit), s.hit || value.Equal(limit)
+	s.stated, s.limit, s.hit = true, further(i, s.limit, limit), s.hit || slack.Less(e.unit()) || strict && slack.Equal(e.unit())
 }
 
 // side returns one side with its bound, which it follows through at most hops other variables.

@@ -1,8 +1,7 @@
 package coverage
 
 import (
-	"github.com/ccfg-lang/ccfg-go/internal/base/num"
-	"github.com/ccfg-lang/ccfg-go/internal/engine/match"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/reach"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 )
 
@@ -19,44 +18,43 @@ func (h Hits) Add(other Hits) {
 	}
 }
 
-// Observer returns a function for match.Options that records in hits what one
-// input reaches. They mean nothing unless the input proves valid.
-func (m *Map) Observer(hits Hits) func(*match.Event) {
-	var passes []int64 // of each open loop
-	return func(e *match.Event) {
-		switch node := e.Node.(type) {
-		case *program.Read:
-			for _, i := range m.byVar[node.Var.ID] {
-				if t := &m.Targets[i]; t.Kind == Member && t.Var.Type == program.String {
-					hits[i] = hits[i] || e.Text == t.word
-				} else {
-					hits[i] = hits[i] || e.Num.Equal(t.Value)
-				}
-			}
-		case *program.Check:
-			for _, i := range m.byAtom[node.Atom.ID] {
-				hits[i] = hits[i] || e.Compared && e.Right.Sub(e.Left).Equal(m.Targets[i].slack)
-			}
-		case *program.Choice:
-			if e.Kind == match.Opened {
-				hits[m.byAlt[node.Alts[e.Index]]] = true
-			}
-		case *program.If:
-			if i, written := m.byBranch[branch{node.Pos, e.Index}]; written && e.Kind == match.Opened {
-				hits[i] = true
-			}
-		case *program.Loop:
-			switch last := len(passes) - 1; e.Kind {
-			case match.Opened:
-				passes = append(passes, 0)
-			case match.PassOpened:
-				passes[last]++
-			case match.Closed:
-				for _, i := range m.byLoop[node.ID] {
-					hits[i] = hits[i] || m.Targets[i].Value.Equal(num.Int(passes[last]))
-				}
-				passes = passes[:last]
+// Hits returns what a valid input reaches, by its summary.
+func (m *Map) Hits(s *reach.Summary) Hits {
+	hits, p := m.NewHits(), m.program
+	for _, read := range p.Reads {
+		for _, i := range m.byVar[read.Var.ID] {
+			if t := &m.Targets[i]; t.Kind == Member {
+				hits[i] = hits[i] || s.Took(p, read.Var, reach.Member{Num: t.Value, Word: t.word})
+			} else {
+				hits[i] = hits[i] || s.Touches(read, reach.Value, t.Value)
 			}
 		}
 	}
+	p.Walk(func(n program.Node) {
+		taken := func(k int) bool {
+			_, seen := s.Of(n, reach.Branch(k))
+			return seen
+		}
+		switch n := n.(type) {
+		case *program.Check:
+			for _, i := range m.byAtom[n.Atom.ID] {
+				hits[i] = hits[i] || s.Touches(n, reach.Slack, m.Targets[i].slack)
+			}
+		case *program.Choice:
+			for k, alt := range n.Alts {
+				hits[m.byAlt[alt]] = hits[m.byAlt[alt]] || taken(k)
+			}
+		case *program.If:
+			for k := range 2 {
+				if i, written := m.byBranch[branch{n.Pos, int64(k)}]; written && taken(k) {
+					hits[i] = true
+				}
+			}
+		case *program.Loop:
+			for _, i := range m.byLoop[n.ID] {
+				hits[i] = hits[i] || s.Touches(n, reach.Value, m.Targets[i].Value)
+			}
+		}
+	})
+	return hits
 }

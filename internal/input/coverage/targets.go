@@ -9,6 +9,7 @@ import (
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/diag"
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/reach"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/bounds"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/builtin"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
@@ -50,9 +51,6 @@ type Target struct {
 	word  string // of a Member that is a string
 	slack num.Num
 }
-
-// maxMembers is the largest set whose members are targets one by one.
-const maxMembers = 16
 
 // Map is the targets of a grammar. It is immutable.
 type Map struct {
@@ -169,7 +167,7 @@ func (m *Map) addMember(t Target, value syntax.Expr) {
 }
 
 func (m *Map) addWords(v *program.Var) {
-	if len(v.Words) < 2 || len(v.Words) > maxMembers {
+	if len(v.Words) < 2 || len(v.Words) > reach.MostMembers {
 		return
 	}
 	for _, word := range v.Words {
@@ -179,7 +177,7 @@ func (m *Map) addWords(v *program.Var) {
 
 func (m *Map) addSet(atom *program.Atom) {
 	test := atom.Test
-	if test.Op != program.OpIn || atom.Cond != nil || !isWhole(test.Args[0]) || len(test.Args) < 3 || len(test.Args) > 1+maxMembers {
+	if test.Op != program.OpIn || atom.Cond != nil || !isWhole(test.Args[0]) || len(test.Args) < 3 || len(test.Args) > 1+reach.MostMembers {
 		return
 	}
 	for _, member := range test.Args[1:] {

@@ -28,6 +28,8 @@ type Recipe struct {
 	Prefer string `json:"prefer,omitzero"`
 	// Patience is as in draw.Options. It changes an input only if that is hard to find.
 	Patience int `json:"patience,omitzero"`
+	// Version is the sampler's; 0 is the latest. A manifest states it once, for all its tests.
+	Version int `json:"-"`
 }
 
 // Push draws the variables of one name in a mode of their own.
@@ -62,6 +64,7 @@ func (r Recipe) Sampler(g *core.Grammar) (*draw.Sampler, error) {
 	p := g.Program()
 	options := draw.Options{
 		Seed: r.Seed, Size: r.Size, Values: r.Values, Shape: r.Shape, MaxBytes: r.MaxBytes, Patience: r.Patience,
+		Version: r.Version,
 	}
 	for _, v := range p.Vars {
 		if r.Push.Variable == NameOf(v) {
@@ -98,6 +101,9 @@ func (r Recipe) Flags() []string {
 	}
 	if r.MaxBytes != 0 {
 		flags = append(flags, "--max-bytes", strconv.FormatInt(r.MaxBytes, 10))
+	}
+	if r.Version != 0 {
+		flags = append(flags, "--sampler", strconv.Itoa(r.Version))
 	}
 	return flags
 }

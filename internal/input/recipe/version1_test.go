@@ -70,6 +70,7 @@ func checkVersion1(t *testing.T, file string, sources []namedSource, recipes fun
 		}
 		hash, drawn := sha256.New(), 0
 		for _, r := range recipes(g) {
+			r.Version = 1
 			if input, err := r.Draw(t.Context(), g); err == nil {
 				fmt.Fprintf(hash, "%d %s", r.Seed, input)
 				drawn++

@@ -168,6 +168,7 @@ func (in instance) state() {
 	case program.OpLt, program.OpLe:
 		if in.noteTrend(s, guard); guard == nil {
 			in.noteOrder()
+			in.noteRise()
 		}
 	case program.OpEq:
 		for i, side := range in.test.Args {

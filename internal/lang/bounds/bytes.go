@@ -20,21 +20,6 @@ type sizing struct {
 	widest bool
 }
 
-type (
-	widestSystem    struct{ *System }
-	narrowestSystem struct{ *System }
-)
-
-// Sized returns the system of p with a tally of Bytes. If widest, sizes that
-// fit it fit whatever the values; if not, sizes that break it fit for no values.
-func Sized(p *program.Program, widest bool) *System {
-	size := &sizing{Of(p), widest}
-	if widest {
-		return program.Derived(p, func(p *program.Program) widestSystem { return widestSystem{build(p, size)} }).System
-	}
-	return program.Derived(p, func(p *program.Program) narrowestSystem { return narrowestSystem{build(p, size)} }).System
-}
-
 // width returns the bytes that a node takes, by the static ranges of s. For a
 // string it returns the site of its length instead.
 func (s *System) width(p printed) (Interval, *Site) {

@@ -12,6 +12,7 @@ import (
 type builder struct {
 	*System
 	program *program.Program
+	edition Edition
 	at      int
 
 	regions  []*Region
@@ -28,6 +29,7 @@ type builder struct {
 	seen     map[relationKey]bool
 	orders   []order
 	strict   []order // of whole strings
+	below    map[*Site][]rise
 	finals   map[*program.Var]final
 	// pending holds the steps that need every site to exist first.
 	pending []func()
@@ -38,18 +40,18 @@ type relationKey struct {
 	term   string
 }
 
-func build(p *program.Program, size *sizing) *System {
+func build(p *program.Program, edition Edition, size *sizing) *System {
 	b := &builder{
 		System: &System{
 			Reads: make([]*Site, len(p.Reads)), Loops: make([]*Loop, len(p.Loops)), Rules: make([]*Region, len(p.Rules)),
 			Forks: map[program.Node]*Fork{}, Lets: map[*program.Assign]*Site{}, Values: map[program.Node][]*Value{},
 			Position: &program.Index{ID: -1, Name: "position"},
 		},
-		program: p, bases: map[*program.Scope]*Region{}, indices: map[*program.Index]Quantity{},
+		program: p, edition: edition, bases: map[*program.Scope]*Region{}, indices: map[*program.Index]Quantity{},
 		sitesOf: map[*program.Var][]*Site{}, values: map[*program.Aggregate]*Value{},
 		starts: map[*program.Aggregate][]*Region{}, lastFeed: map[*program.Aggregate]program.Node{},
 		unsited: map[*program.Var]bool{}, walked: map[*program.Var]bool{}, seen: map[relationKey]bool{},
-		finals: map[*program.Var]final{},
+		finals: map[*program.Var]final{}, below: map[*Site][]rise{},
 	}
 	b.survey()
 	b.Root = b.region(nil, p.Scopes[0])
@@ -73,6 +75,8 @@ func build(p *program.Program, size *sizing) *System {
 	b.limits()
 	b.markSizes()
 	b.solve()
+	b.noteLaterSizes()
+	b.rank()
 	return b.System
 }
 
@@ -81,8 +85,6 @@ func (b *builder) survey() {
 	largest := 0
 	look := func(e *program.Expr) {
 		switch {
-		case e.Op == program.OpString:
-			b.Symbols = append(b.Symbols, e.Text)
 		case e.Op == program.OpChar && e.Args[0].Op == program.OpRef:
 			b.walked[e.Args[0].Var] = true
 		case e.Op == program.OpNumber:
@@ -92,23 +94,32 @@ func (b *builder) survey() {
 	eachExpr(b.program, func(e *program.Expr) { e.Walk(look) })
 	for _, v := range b.program.Vars {
 		largest = max(largest, 4*v.MaxPlaces, 4*v.Width)
-		b.Symbols = append(b.Symbols, v.Words...)
+	}
+	b.Symbols, b.maxBits = Symbols(b.program), 4*largest+powerBits
+}
+
+// Symbols returns the words and the characters of p, ascending.
+func Symbols(p *program.Program) (symbols []string) {
+	eachExpr(p, func(e *program.Expr) {
+		e.Walk(func(part *program.Expr) {
+			if part.Op == program.OpString {
+				symbols = append(symbols, part.Text)
+			}
+		})
+	})
+	for _, v := range p.Vars {
+		symbols = append(symbols, v.Words...)
 		for _, read := range v.Reads {
 			if read.Literal != nil && v.Type == program.String {
-				b.Symbols = append(b.Symbols, read.Literal.Text)
+				symbols = append(symbols, read.Literal.Text)
 			}
 		}
 		if v.Pattern != nil {
-			for _, class := range v.Pattern.Classes {
-				for i := range len(class.Chars) {
-					b.Symbols = append(b.Symbols, class.Chars[i:i+1])
-				}
-			}
+			symbols = append(symbols, letters(v.Pattern)...)
 		}
 	}
-	slices.Sort(b.Symbols)
-	b.Symbols = slices.Compact(b.Symbols)
-	b.maxBits = 4*largest + powerBits
+	slices.Sort(symbols)
+	return slices.Compact(symbols)
 }
 
 // eachExpr visits the expressions of the constraints, the lets and the layout.

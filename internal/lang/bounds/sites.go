@@ -8,8 +8,8 @@ import (
 	"github.com/ccfg-lang/ccfg-go/internal/lang/regexgen"
 )
 
-// isSymbol reports whether the string v has few enough values to number them.
-func isSymbol(v *program.Var) bool {
+// IsSymbol reports whether the string v has few enough values to number them.
+func IsSymbol(v *program.Var) bool {
 	if v.Type != program.String || v.Let != nil {
 		return false
 	}
@@ -20,19 +20,24 @@ func isSymbol(v *program.Var) bool {
 	return len(classes) == 1 && classes[0].Min.Equal(single) && classes[0].Max.Equal(single)
 }
 
+// WordsOf lists the values of a symbol, ascending.
+func WordsOf(v *program.Var) []string {
+	if v.Pattern != nil {
+		return letters(v.Pattern)
+	}
+	return v.Words
+}
+
 func (b *builder) read(n *program.Read, r *Region) {
 	v := n.Var
 	var s *Site
 	switch {
-	case isSymbol(v):
+	case IsSymbol(v):
 		s = b.site(r, Symbol, natural)
-		switch {
-		case n.Literal != nil:
+		if n.Literal != nil {
 			b.listSymbols(s, []string{n.Literal.Text})
-		case v.Pattern != nil:
-			b.listSymbols(s, letters(v.Pattern))
-		default:
-			b.listSymbols(s, v.Words)
+		} else {
+			b.listSymbols(s, WordsOf(v))
 		}
 	case v.Type == program.String:
 		s = b.text(n, r)

@@ -115,3 +115,13 @@ func (b *builder) markRivals(rel *relation) {
 		}
 	}
 }
+
+func (b *builder) noteLaterSizes() {
+	for _, s := range b.Sites {
+		for _, other := range b.Sites {
+			if s.Linked && !s.IsSize && s.Read != nil && other.IsSize && other.Linked && other.At > s.At && other.Region.Within(s.Region) {
+				s.Sizes = append(s.Sizes, other)
+			}
+		}
+	}
+}

@@ -55,9 +55,7 @@ type System struct {
 }
 
 // Of returns the system of p.
-func Of(p *program.Program) *System {
-	return program.Derived(p, func(p *program.Program) *System { return build(p, nil) })
-}
+func Of(p *program.Program) *System { return Latest.Of(p) }
 
 // Static returns what q can be in any valid input.
 func (s *System) Static(q Quantity) Interval { return s.static[q] }
@@ -238,6 +236,11 @@ type Site struct {
 	// Linked is false if every value in its range is as good as any other.
 	Linked bool
 	Prime  bool
+	// Sizes are the later sizes that it could restrict.
+	Sizes []*Site
+	// Lower and Higher count the later sites of its region that have its range,
+	// and must be below it or above it. Drawn as one of so many, it leaves every row as likely.
+	Lower, Higher int
 	// Rivals are sizes by which this one is multiplied under a bound.
 	Rivals []*Site
 	// First are later sites that are better drawn before this one: they decide

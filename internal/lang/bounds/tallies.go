@@ -71,7 +71,12 @@ type Account struct {
 	Tally *Tally
 	Into  Quantity
 	Sum   *Term
+
+	definition *Term // the relation that says so
 }
+
+// IsWhole reports whether the sum is all of the tally.
+func (a *Account) IsWhole() bool { return a.Into == a.Tally.Total }
 
 // Value is the quantity of a numeric aggregate: its value times Scale.
 type Value struct {
@@ -155,8 +160,9 @@ func (b *builder) account(t *Tally, r *Region, into Quantity) (addends []*node) 
 		}
 	}
 	sum := fold(opAdd, integer(0), addends)
-	b.relate(r, apply(opEqual, leaf(into), sum), nil).accounting = true
-	r.Accounts = append(r.Accounts, Account{t, into, b.term(sum)})
+	definition := b.relate(r, apply(opEqual, leaf(into), sum), nil)
+	definition.accounting = true
+	r.Accounts = append(r.Accounts, Account{t, into, b.term(sum), &definition.Term})
 	return addends
 }
 

@@ -33,7 +33,7 @@ func (b *builder) anchorOf(e *program.Expr) (anchor, bool) {
 	if e.Op == program.OpLen || e.Op == program.OpChar {
 		ref = e.Args[0]
 	}
-	if ref.Op != program.OpRef || ref != e && isSymbol(ref.Var) {
+	if ref.Op != program.OpRef || ref != e && IsSymbol(ref.Var) {
 		return anchor{}, false
 	}
 	a := anchor{e, ref.Var, ref.Args, b.sitesOf[ref.Var]}
@@ -206,7 +206,7 @@ func (t *translator) equalities(join op, count int, pair func(int) (x, y *progra
 // matches spells out a single class as a list of symbols.
 func (t *translator) matches(e *program.Expr) *node {
 	x := e.Args[0]
-	if !isSymbol(&program.Var{Type: program.String, Pattern: e.Pattern}) {
+	if !IsSymbol(&program.Var{Type: program.String, Pattern: e.Pattern}) {
 		return unknown()
 	}
 	var equal []*node
@@ -244,7 +244,7 @@ func (t *translator) aggregate(a *program.Aggregate) *node {
 }
 
 func (t *translator) anchored(a anchor) *node {
-	if a.expr.Op == program.OpRef && a.v.Type == program.String && !isSymbol(a.v) {
+	if a.expr.Op == program.OpRef && a.v.Type == program.String && !IsSymbol(a.v) {
 		return unknown()
 	}
 	if s := t.local(a.expr); s != nil {
@@ -269,11 +269,18 @@ func (t *translator) anchored(a anchor) *node {
 		present, covered = present && reach.unconditional, covered || reach.covered
 		n.static = n.static || reach.otherPass
 	}
-	n.void = !covered && (!present || !isStrict(a))
+	n.void = !covered && (!present || !isStrict(a) || t.edition != First && t.mayLack(a.subs))
 	if s := a.sites[0]; len(a.sites) == 1 && present && s.Region.Loop != nil && t.region.Within(s.Region.Parent) && sameSubs(a.subs, firstSubs(s)) {
 		n.entered = s.Region.Loop
 	}
 	return n
+}
+
+// mayLack reports whether some subscript reads something that may not exist, in which case the constraint may not apply.
+func (t *translator) mayLack(subs []*program.Expr) bool {
+	return slices.ContainsFunc(subs, func(sub *program.Expr) bool {
+		return slices.ContainsFunc(t.term(t.node(sub)).nodes, func(n node) bool { return n.void })
+	})
 }
 
 // firstSubs returns the subscripts of s in the lowest pass of its loop, or nil if it is not in one.

@@ -131,6 +131,9 @@ func (e *Expr) Walk(visit func(*Expr)) {
 	}
 }
 
+// IsLatest reports whether e is the value that its variable was given last.
+func (e *Expr) IsLatest() bool { return e.Op == OpRef && (e.Current || e.Var.Dims == 0) }
+
 // Has reports whether any part of e satisfies match.
 func (e *Expr) Has(match func(*Expr) bool) bool {
 	found := false

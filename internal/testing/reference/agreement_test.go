@@ -10,12 +10,13 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/ccfg-lang/ccfg-go/ccfg"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/match"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/register"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
+	"github.com/ccfg-lang/ccfg-go/internal/testing/invent"
 	"github.com/ccfg-lang/ccfg-go/internal/testing/reference"
-	"github.com/ccfg-lang/ccfg-go/validator"
 )
 
 // TestMain seeds rapid. For a longer search, pass -rapid.checks=N -rapid.seed=N.
@@ -31,25 +32,46 @@ func TestMain(m *testing.M) {
 // subject is a random grammar with its valid inputs, and invalid ones of the right layout.
 type subject struct {
 	text           string
-	compiled       *ccfg.Grammar
+	program        *program.Program
 	reference      *reference.Grammar
 	valid, invalid []string
+	*engine
+}
+
+// engine is both engines with lowering or without, and how many passes each part of them has done.
+type engine struct {
+	unlowered   bool
+	read, drawn register.Tally
+}
+
+// checkSwitch makes sure that both ways were really tried.
+func checkSwitch(t *testing.T, engines []*engine) {
+	for _, e := range engines {
+		t.Logf("%+v", *e)
+		for _, passes := range []register.Tally{e.read, e.drawn} {
+			if passes.General == 0 || e.unlowered != (passes.Lowered == 0) || !e.unlowered && passes.Lowered < passes.General/10 {
+				t.Errorf("with unlowered = %v, the passes were %+v", e.unlowered, passes)
+			}
+		}
+	}
 }
 
 func TestEnginesAgreeOnRandomGrammars(t *testing.T) {
 	var drawn, satisfiable int
+	engines := []*engine{{}, {unlowered: true}}
 	rapid.Check(t, func(t *rapid.T) {
 		drawn++
-		s := subject{text: rapid.Custom(randomGrammar).Draw(t, "grammar")}
-		var err error
-		if s.compiled, err = ccfg.Compile(s.text); err != nil {
+		s := subject{text: rapid.Custom(invent.Tiny).Draw(t, "grammar")}
+		g, err := core.Compile("g", []byte(s.text))
+		if err != nil {
 			t.Skip(err) // such as a comparison of variables that never exist together
 		}
+		s.program = g.Program()
 		if s.reference, err = reference.New(s.text, ""); err != nil {
 			t.Fatal(err)
 		}
 		s.reference.Steps = 15_000
-		if s.valid, s.invalid, err = s.reference.Enumerate(tiny); errors.Is(err, reference.ErrTooSlow) {
+		if s.valid, s.invalid, err = s.reference.Enumerate(invent.Universe); errors.Is(err, reference.ErrTooSlow) {
 			t.Skip(err)
 		} else if err != nil {
 			t.Fatalf("%s%v", s.text, err)
@@ -57,10 +79,13 @@ func TestEnginesAgreeOnRandomGrammars(t *testing.T) {
 		if len(s.valid) > 0 {
 			satisfiable++
 		}
-		s.checkValidator(t)
-		s.checkSampler(t)
+		for _, s.engine = range engines {
+			s.checkValidator(t)
+			s.checkSampler(t)
+		}
 	})
-	if t.Logf("%d grammars, %d of them compiled, listed and satisfiable", drawn, satisfiable); 2*satisfiable < drawn {
+	checkSwitch(t, engines)
+	if t.Logf("%d grammars, %d of them compiled, listed and satisfiable", drawn, satisfiable); 3*satisfiable < drawn {
 		t.Error("too few grammars had a valid input")
 	}
 }
@@ -73,8 +98,8 @@ func (s subject) checkValidator(t *rapid.T) {
 	}
 	for _, input := range inputs {
 		_, want := slices.BinarySearch(s.valid, input)
-		err := validator.Validate(t.Context(), s.compiled, strings.NewReader(input), validator.Options{})
-		if want && err != nil || !want && !errors.Is(err, validator.ErrInvalid) {
+		err := match.Run(t.Context(), s.program, strings.NewReader(input), match.Options{Unlowered: s.unlowered, Passes: &s.read})
+		if verdict, ok := errors.AsType[*match.Error](err); want && err != nil || !want && (!ok || verdict.Undecided) {
 			t.Fatalf("%s\n%q: the reference says valid = %v, the validator says %v", s.text, input, want, err)
 		}
 	}
@@ -94,7 +119,7 @@ func (s subject) checkSampler(t *rapid.T) {
 		for mode := draw.Log; mode <= draw.Mixed; mode++ {
 			hasty = append(hasty, draw.Options{Size: mode, Values: mode, Patience: 1})
 		}
-		for _, shape := range draw.Shapes(s.program()) {
+		for _, shape := range draw.Shapes(s.program) {
 			hasty = append(hasty, draw.Options{Shape: shape, Patience: 1})
 		}
 	}
@@ -116,12 +141,11 @@ func (s subject) checkSampler(t *rapid.T) {
 	}
 }
 
-func (s subject) program() *program.Program { return (*core.Grammar)(s.compiled).Program() }
-
 // sample requires valid inputs, until it has seen them all. It returns those that it has not seen.
 func (s subject) sample(t *rapid.T, options draw.Options, most int) (unseen []string, err error) {
 	unseen = slices.Clone(s.valid)
-	source, err := draw.New(s.program(), options)
+	options.Unlowered, options.Passes = s.unlowered, &s.drawn
+	source, err := draw.New(s.program, options)
 	for k := 0; err == nil && k < most && (k == 0 || len(unseen) > 0); k++ {
 		var input []byte
 		if input, err = source.Sample(t.Context(), k); err != nil {

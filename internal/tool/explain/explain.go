@@ -10,6 +10,7 @@ import (
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/diag"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/match"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/bounds"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
@@ -57,6 +58,8 @@ type Explanation struct {
 	Variables   []Entry  `json:"variables"`
 	Constraints []Entry  `json:"constraints"`
 	Ranges      []string `json:"ranges"`
+	// Fallbacks are the lines that an engine takes some ten times as long over. Text says which engine, and Meaning why.
+	Fallbacks []Entry `json:"fallbacks"`
 }
 
 // Entry is a variable and its type, or a single constraint and where it holds.
@@ -69,7 +72,7 @@ type Entry struct {
 
 // Of explains p.
 func Of(p *program.Program) *Explanation {
-	e := &Explanation{Variables: []Entry{}, Constraints: []Entry{}, Ranges: []string{}}
+	e := &Explanation{Variables: []Entry{}, Constraints: []Entry{}, Ranges: []string{}, Fallbacks: []Entry{}}
 	add := func(list *[]Entry, pos diag.Pos, text string, meaning ...string) {
 		meaning = slices.DeleteFunc(meaning, func(part string) bool { return part == "" })
 		if entry := (Entry{pos.File, pos.Line, text, strings.Join(meaning, ", ")}); !slices.Contains(*list, entry) {
@@ -90,6 +93,16 @@ func Of(p *program.Program) *Explanation {
 			text += fmt.Sprintf(" (line %d)", v.Pos.Line)
 		}
 		e.Ranges = append(e.Ranges, text)
+	}
+	reading, drawing := match.Obstacles(p), draw.Obstacles(p)
+	for _, o := range slices.Concat(reading, drawing) {
+		engines := "gen and validate"
+		if !slices.Contains(drawing, o) {
+			engines = "validate"
+		} else if !slices.Contains(reading, o) {
+			engines = "gen"
+		}
+		add(&e.Fallbacks, o.Pos, engines, o.Reason)
 	}
 	return e
 }
@@ -156,6 +169,7 @@ func (e *Explanation) String() string {
 	}
 	section("Variables", e.Variables)
 	section("Constraints", e.Constraints)
+	section("Lines that fall back on the slower, general engine", e.Fallbacks)
 	_ = w.Flush() // a strings.Builder does not fail
 	var out strings.Builder
 	for line := range strings.Lines(b.String()) {

@@ -1,6 +1,7 @@
 package suite
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -112,7 +113,7 @@ func (j *Job) Make(ctx context.Context, o Options) (*Result, error) {
 		return nil, err
 	}
 	m := &Manifest{
-		SamplerVersion: draw.Version, Source: j.written.String(), Where: r.Where, Subtask: r.Subtask,
+		SamplerVersion: cmp.Or(o.Version, draw.Version), Source: j.written.String(), Where: r.Where, Subtask: r.Subtask,
 		Seed: o.Seed, Tests: plan.Tests(),
 	}
 	var page *Page

@@ -12,6 +12,7 @@ import (
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/folder"
 	"github.com/ccfg-lang/ccfg-go/internal/base/textfile"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
 	"github.com/ccfg-lang/ccfg-go/internal/input/recipe"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
 )
@@ -91,6 +92,9 @@ func ReadManifest(path string) (*Manifest, error) {
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s is not the manifest of a suite: %w", path, err)
+	}
+	for i := range m.Tests {
+		m.Tests[i].Version = min(max(m.SamplerVersion, 1), draw.Version)
 	}
 	return m, nil
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/match"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/reach"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/bounds"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 	"github.com/ccfg-lang/ccfg-go/internal/tool/report"
@@ -80,10 +81,10 @@ func (p *Page) Add(ctx context.Context, t Test, input, answer []byte) error {
 	for _, r := range ranges {
 		spreads[r.Site.Var.ID], largest[r.Site.Var.ID] = p.spreads[r.Name()], num.NegInf
 	}
-	hits := f.Targets.NewHits()
-	measure, art := f.Targets.Observer(hits), newPictures(code, &shown)
-	err := match.Run(ctx, code, bytes.NewReader(input), match.Options{Observe: func(e *match.Event) {
-		if measure(e); len(input) <= drawnBytes {
+	var summary reach.Summary
+	art := newPictures(code, &shown)
+	err := match.Run(ctx, code, bytes.NewReader(input), match.Options{Reach: &summary, Observe: func(e *match.Event) {
+		if len(input) <= drawnBytes {
 			art.observe(e)
 		}
 		if read, ok := e.Node.(*program.Read); ok && spreads[read.Var.ID] != nil {
@@ -108,7 +109,7 @@ func (p *Page) Add(ctx context.Context, t Test, input, answer []byte) error {
 		}
 	}
 	shown.Sizes = strings.Join(sizes, ", ")
-	for i, hit := range hits {
+	for i, hit := range f.Targets.Hits(&summary) {
 		if b := &p.Bounds[p.bounds[f]+i]; hit && err == nil {
 			b.HitBy, b.Unreachable = append(b.HitBy, t.Name), false
 		}

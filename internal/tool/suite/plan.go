@@ -20,7 +20,9 @@ import (
 
 // Options say what suite to plan. The zero value is the whole plan, with seed 0.
 type Options struct {
-	Seed uint64
+	// Version is the sampler's; 0 is the latest.
+	Version int
+	Seed    uint64
 	// Count is the number of tests in each folder, or 0 for what the plan needs.
 	Count    int
 	MaxBytes int64
@@ -67,7 +69,7 @@ func Plan(ctx context.Context, g *core.Grammar, o Options) (*Suite, error) {
 	for _, f := range s.Folders {
 		f.Targets = coverage.New(f.Grammar)
 		p := planner{
-			searcher: searcher{f.Grammar, f.Targets, o.Seed, o.MaxBytes},
+			searcher: searcher{f.Grammar, f.Targets, o.Seed, o.MaxBytes, o.Version},
 			options:  o, suite: s, folder: f, owners: owners, hits: f.Targets.NewHits(),
 		}
 		if err := p.plan(ctx); err != nil && f.Subtask != "" {

@@ -28,7 +28,7 @@ func Regenerate(ctx context.Context, from string, r Request) (*Result, error) {
 		return nil, err
 	}
 	var warnings []string
-	if m.SamplerVersion != draw.Version {
+	if m.SamplerVersion > draw.Version {
 		warnings = append(warnings, fmt.Sprintf("the manifest is from version %d of the sampler, and this is version %d",
 			m.SamplerVersion, draw.Version))
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/ccfg-lang/ccfg-go/internal/base/folder"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/match"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/reach"
 	"github.com/ccfg-lang/ccfg-go/internal/input/coverage"
 	"github.com/ccfg-lang/ccfg-go/internal/input/recipe"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
@@ -36,6 +37,7 @@ type searcher struct {
 	targets  *coverage.Map
 	seed     uint64
 	maxBytes int64 // 0 for the sampler's default
+	version  int
 }
 
 // drawn is an input and what is known of it.
@@ -60,7 +62,7 @@ func refused(err error) bool {
 func (s *searcher) draw(ctx context.Context, r recipe.Recipe, label string, attempt int, measure bool) (*drawn, error) {
 	sum := sha256.Sum256(fmt.Append(nil, s.seed, s.grammar.Options().Subtask, label, attempt))
 	r.Seed = uint64(binary.LittleEndian.Uint32(sum[:])) // exact for every reader of JSON
-	if r.MaxBytes == 0 || 0 < s.maxBytes && s.maxBytes < r.MaxBytes {
+	if r.Version = s.version; r.MaxBytes == 0 || 0 < s.maxBytes && s.maxBytes < r.MaxBytes {
 		r.MaxBytes = s.maxBytes
 	}
 	input, err := r.Draw(ctx, s.grammar)
@@ -71,7 +73,9 @@ func (s *searcher) draw(ctx context.Context, r recipe.Recipe, label string, atte
 	if !measure {
 		return d, nil
 	}
-	err = match.Run(ctx, s.grammar.Program(), bytes.NewReader(input), match.Options{Observe: s.targets.Observer(d.hits)})
+	var summary reach.Summary
+	err = match.Run(ctx, s.grammar.Program(), bytes.NewReader(input), match.Options{Reach: &summary})
+	d.hits = s.targets.Hits(&summary)
 	if failure, ok := errors.AsType[*match.Error](err); ok && failure.Undecided {
 		d.hits, err = s.targets.NewHits(), nil
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/ccfg-lang/ccfg-go/internal/base/parallel"
 	"github.com/ccfg-lang/ccfg-go/internal/base/progress"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/match"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/reach"
 	"github.com/ccfg-lang/ccfg-go/internal/input/coverage"
 	"github.com/ccfg-lang/ccfg-go/internal/judge/suspect"
 	"github.com/ccfg-lang/ccfg-go/internal/judge/testset"
@@ -125,9 +126,9 @@ func Files(ctx context.Context, g *core.Grammar, files []string, o Options) (*Re
 		if !o.Coverage {
 			return File(ctx, g, file, o, nil), ctx.Err()
 		}
-		hits := r.targets.NewHits()
-		outcome := File(ctx, g, file, o, r.targets.Observer(hits))
-		outcome.hits = hits
+		var summary reach.Summary
+		outcome := File(ctx, g, file, o, &summary)
+		outcome.hits = r.targets.Hits(&summary)
 		return outcome, ctx.Err()
 	}
 	record := func(_ string, outcome Outcome) error {
@@ -174,7 +175,7 @@ func (r *Result) Repeats(ctx context.Context) ([]string, error) {
 }
 
 // File judges one file. Without Fix, observe is as in match.Options; it may be nil.
-func File(ctx context.Context, g *core.Grammar, file string, o Options, observe func(*match.Event)) Outcome {
+func File(ctx context.Context, g *core.Grammar, file string, o Options, summary *reach.Summary) Outcome {
 	in := io.NopCloser(o.Stdin)
 	if file != "-" {
 		var err error
@@ -184,7 +185,7 @@ func File(ctx context.Context, g *core.Grammar, file string, o Options, observe 
 	}
 	if !o.Fix {
 		defer func() { _ = in.Close() }()
-		return outcomeOf(file, match.Run(ctx, g.Program(), in, match.Options{Lenient: o.Lenient, Observe: observe}))
+		return outcomeOf(file, match.Run(ctx, g.Program(), in, match.Options{Lenient: o.Lenient, Reach: summary}))
 	}
 	data, err := io.ReadAll(in)
 	_ = in.Close() // Windows does not replace a file that is open

@@ -12,6 +12,7 @@ import (
 	"github.com/ccfg-lang/ccfg-go/grammars"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/match"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/reach"
 	"github.com/ccfg-lang/ccfg-go/internal/input/boundslog"
 	"github.com/ccfg-lang/ccfg-go/internal/input/nearmiss"
 	"github.com/ccfg-lang/ccfg-go/internal/input/recipe"
@@ -106,9 +107,10 @@ func TestVerdictsAndLogsAgreeWithMatch(t *testing.T) {
 }
 
 func verdict(t *testing.T, g *core.Grammar, input string) (want result, decided bool) {
-	var log boundslog.Log
-	err := match.Run(t.Context(), g.Program(), strings.NewReader(input), match.Options{Observe: log.Observe})
+	var summary reach.Summary
+	err := match.Run(t.Context(), g.Program(), strings.NewReader(input), match.Options{Reach: &summary})
 	if err == nil {
+		log := boundslog.New(g.Program(), &summary)
 		return result{stdout: log.Testlib(g.Program()) + log.Constraints()}, true
 	}
 	rejection, ok := errors.AsType[*match.Error](err)

@@ -1,6 +1,6 @@
 //go:build !amd64 || purego
 
-package match
+package register
 
 func hasVector() bool { return false }
 

@@ -2,7 +2,6 @@ package match
 
 import (
 	"fmt"
-	"math"
 	"math/rand/v2"
 	"strconv"
 	"strings"
@@ -66,7 +65,7 @@ func flatLoops() []flatLoop {
 	}
 }
 
-func TestBulkPathChangesNothing(t *testing.T) {
+func TestLoweringChangesNoVerdictAndNoMessage(t *testing.T) {
 	for i, c := range flatLoops() {
 		t.Run(strconv.Itoa(i), func(t *testing.T) {
 			p, random := compile(t, c.grammar), rand.New(rand.NewPCG(uint64(i), 0))
@@ -84,27 +83,6 @@ func TestBulkPathChangesNothing(t *testing.T) {
 				}
 			}
 		})
-	}
-}
-
-func TestScannerReadsExactlyTheIntegersOf64Bits(t *testing.T) {
-	words := []string{"", "0", "1\t", "1\n", "1/", ":", "-", "--1", "-0", "00", "+1", "1-", "\xb1", "1\xb1", "9223372036854775808", "18446744073709551617", fmt.Sprint(int64(math.MaxInt64))}
-	for n := 1; n <= 25; n++ {
-		words = append(words, strings.Repeat("9", n), "1"+strings.Repeat("0", n-1), "-"+"1234567890123456789012345"[:n], "0"+strings.Repeat("1", n))
-	}
-	for _, word := range words {
-		want, err := strconv.ParseInt(word, 10, 64)
-		valid := err == nil && strconv.FormatInt(want, 10) == word
-		// The word meets each scanner, and every offset in a block of the vector one.
-		for before := range 80 {
-			const rows = 200
-			var b rowBuffer
-			b.reserve(rows, 1)
-			n := b.scan([]byte(strings.Repeat("-7 ", before)+word+strings.Repeat(" 0", 2*rows)), "", []field{newField(0, " ")}, rows)
-			if !valid && n != before || valid && (n != rows || b.values[before] != want || b.starts[before] != int32(3*before)) {
-				t.Fatalf("%q after %d values: read %d, and it as %d", word, before, n, b.values[before])
-			}
-		}
 	}
 }
 

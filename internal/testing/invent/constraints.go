@@ -1,4 +1,4 @@
-package reference_test
+package invent
 
 import (
 	"fmt"
@@ -19,6 +19,9 @@ func (w *writer) constraint(v *visible) {
 	}
 	if len(v.strings) > 0 {
 		kinds = append(kinds, w.overString, w.overString)
+	}
+	if len(v.lists) > 0 {
+		kinds = append(kinds, w.overList, w.overList)
 	}
 	if len(v.edges) > 0 {
 		kinds = append(kinds, w.graphPredicate)
@@ -49,6 +52,9 @@ func (w *writer) operand(v *visible) string {
 func (w *writer) limit(v *visible) string {
 	if pick(w, false, true) {
 		return w.operand(v)
+	}
+	if w.long && pick(w, false, true) {
+		return pick(w, "8", "50", "10^9", "10^19")
 	}
 	return strconv.Itoa(pick(w, 1, 2, 0, 3))
 }
@@ -102,6 +108,9 @@ func (w *writer) span(v *visible) string {
 	if len(v.counts) > 0 && pick(w, false, true) {
 		return "1..max(1, " + pick(w, v.counts...) + ")"
 	}
+	if w.long {
+		return pick(w, "1..14", "1..15", "1..18", "1..41")
+	}
 	return pick(w, "1..2", "1..3", "0..1")
 }
 
@@ -139,4 +148,9 @@ func (w *writer) overString(v *visible) {
 func (w *writer) check(v *visible) {
 	form := pick(w, "check %[1]s == nil || sum(%[1]s) %% 2 == 0", "check %[1]s == nil || %[1]s[0] != 1", "check %[1]s == nil || len(uniq(%[1]s)) <= 1")
 	w.state(form, pick(w, v.arrays...))
+}
+
+func (w *writer) overList(v *visible) {
+	w.state(pick(w, "distinct(%s_i)", "%[1]s_i <= %[1]s_{i+1}", `count(%s_{i,j} = "a") = 1`, `count(%s_{i,j} in [b]) >= 1`, "sum(|%s_i|) <= 3",
+		`%s_{i,1} = "a"`, "%[1]s_{i,j} != %[1]s_{i,j+1}", "%[1]s_{i,j} <= %[1]s_{i+1,j}", "palindrome(%s_i)", `%s_i != "ab"`), pick(w, v.lists...))
 }

@@ -1,6 +1,6 @@
 //go:build !purego
 
-package match
+package register
 
 import "sync"
 

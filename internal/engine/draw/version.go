@@ -1,0 +1,24 @@
+package draw
+
+import "github.com/ccfg-lang/ccfg-go/internal/lang/bounds"
+
+// Version is the latest way to draw. It changes whenever a seed stops giving the bytes that it gave in a release.
+const Version = 2
+
+// version says what a way to draw has. An older one is the latest with things switched off.
+type version struct {
+	lookahead bounds.Edition
+	// lowers offers passes to the register machine. Without it, plain rows are drawn in blocks.
+	lowers bool
+	// ranks draws values that are ordered within a row so that each row is as likely.
+	ranks bool
+	// improvisesOnce decides for a whole attempt whether short loops go unplanned, and not for each.
+	improvisesOnce bool
+	// quickLetters takes several characters from one random word, and places those that are counted directly.
+	quickLetters bool
+}
+
+var versions = [Version + 1]version{
+	1: {lookahead: bounds.First},
+	2: {lookahead: bounds.Latest, lowers: true, ranks: true, improvisesOnce: true, quickLetters: true},
+}

@@ -1,0 +1,222 @@
+package lower
+
+import (
+	"slices"
+
+	"github.com/ccfg-lang/ccfg-go/internal/engine/register"
+)
+
+// planBatches gives lp's Batch its rows, or drops it if the passes do not run straight through.
+func (l *lowerer) planBatches(lp *loop) {
+	own := l.levels[0]
+	again, head, next := slices.Index(own.lines, lp.again), slices.Index(own.lines, lp.batch), slices.Index(own.lines, lp.next)
+	b := batcher{
+		lowerer: l, lp: lp, field: -1, labels: map[label]bool{},
+		rows: &register.Rows{Varies: make([]bool, len(l.code.Registers)), Step: lp.step, Open: lp.optional != nil},
+	}
+	if b.plan(own.lines[head+1:next], own.lines[again:head]) {
+		lp.batch.Data = add(&l.code.Batches, b.rows)
+	} else {
+		own.lines = slices.Delete(own.lines, head, head+1)
+	}
+}
+
+// batcher turns the instructions of a pass into steps.
+type batcher struct {
+	*lowerer
+	lp   *loop
+	rows *register.Rows
+	// later marks the registers that a step still to come sets, or that are right only after the batch.
+	later  []bool
+	labels map[label]bool
+	field  int
+}
+
+func (b *batcher) plan(body, between []*line) bool {
+	b.later = make([]bool, len(b.code.Registers))
+	for _, l := range body {
+		l.Writes(func(r register.Register) { b.later[r] = true })
+		b.labels[l.defines] = l.defines != 0
+	}
+	for _, r := range [...]register.Register{b.lp.indexRegister, b.lp.leftRegister} {
+		if slices.ContainsFunc(body, func(l *line) bool { return reads(l, r) && l.Op != register.Allot && l.Op != register.Spend }) {
+			b.rows.Varies[r] = true
+			b.step(instruction{Op: register.Next, A: r})
+		}
+	}
+	for k, l := range body {
+		if l.defines == 0 && !b.instruction(l.instruction, body[k+1:]) {
+			return false
+		}
+	}
+	for _, l := range between {
+		decides := l.defines != 0 || l.Op == register.RequireAtMost || l.Op == register.Switch
+		if !decides && !b.text(l.instruction) {
+			return false
+		}
+	}
+	b.markUses()
+	return (b.lp.source == nil) == (b.rows.Fields == nil) && b.rows.Lay()
+}
+
+// markUses finds which steps the draws need, and which the rest do.
+func (b *batcher) markUses() {
+	guides, checks := make([]bool, len(b.later)), make([]bool, len(b.later))
+	for k := range slices.Backward(b.rows.Steps) {
+		step := &b.rows.Steps[k]
+		step.Checks = !step.IsPure() && step.Op != register.Next
+		step.Writes(func(r register.Register) {
+			step.Guides, step.Checks = step.Guides || guides[r], step.Checks || checks[r]
+		})
+		step.Reads(func(r register.Register) {
+			if step.Op == register.Draw {
+				guides[r] = true
+			} else {
+				guides[r], checks[r] = guides[r] || step.Guides, checks[r] || step.Checks
+			}
+		})
+	}
+}
+
+func reads(l *line, r register.Register) (found bool) {
+	l.Reads(func(own register.Register) { found = found || own == r })
+	return found
+}
+
+func (b *batcher) step(in instruction) {
+	b.rows.Steps = append(b.rows.Steps, register.Step{Instruction: in, Field: b.field})
+}
+
+// text adds an instruction that passes fixed text.
+func (b *batcher) text(in instruction) bool {
+	if in.Op != register.ReadText && in.Op != register.PutText {
+		return false
+	}
+	b.addText(in.Text.String(), in.After)
+	return true
+}
+
+func (b *batcher) addText(text string, after byte) {
+	if after != 0 {
+		text += string(after)
+	}
+	if last := len(b.rows.Fields) - 1; last >= 0 {
+		b.rows.Fields[last].After += text
+	} else {
+		b.rows.Lead += text
+	}
+}
+
+func (b *batcher) addField(in instruction, letters []int64) {
+	b.field = len(b.rows.Fields)
+	b.rows.Fields = append(b.rows.Fields, register.Field{Value: in.A, Letters: letters})
+	b.addText("", in.After)
+}
+
+// instruction adds one that the lines rest follow, and reports whether it can be a step.
+func (b *batcher) instruction(in instruction, rest []*line) bool {
+	ready, varies := !b.labels[in.Else], false
+	in.Reads(func(r register.Register) { ready, varies = ready && !b.later[r], varies || b.rows.Varies[r] })
+	if !ready {
+		return false
+	}
+	sets := func(varying bool) {
+		in.Writes(func(r register.Register) { b.later[r], b.rows.Varies[r] = false, varying })
+	}
+	// What takes its place from a read must come after one.
+	placed := b.field >= 0 || b.lp.source == nil || b.textOp == register.PutText
+	switch in.Op {
+	case register.Bind:
+		return true
+	case register.ReadInteger:
+		sets(true)
+		b.addField(in, nil)
+		b.step(instruction{Op: register.RequireWithin, A: in.A, B: in.B, C: in.C})
+		return true
+	case register.ReadLetter:
+		sets(true)
+		b.addField(in, b.code.Tables[in.Data])
+		return true
+	case register.PutInteger:
+		b.addField(in, nil)
+		return true
+	case register.PutWord:
+		b.addField(in, b.code.Tables[in.Data])
+		return b.code.Tables[in.Data] != nil
+	case register.Move, register.Add, register.Sub, register.Mul, register.Div, register.Mod, register.Min, register.Max,
+		register.Less, register.AtMost, register.Equal, register.Unequal, register.Select, register.Lookup, register.Allot:
+		if in.Op == register.Move && in.A < register.Reserved {
+			return false
+		}
+		varies = varies && in.Op != register.Allot
+		sets(varies)
+		b.step(in)
+		b.rows.Steps[len(b.rows.Steps)-1].Once = !varies
+		return true
+	case register.Draw:
+		sets(true)
+	case register.Character:
+		sets(true)
+		ready = !b.rows.Varies[in.B]
+	case register.Load:
+		sets(true)
+		ready = b.isRow(in) && (in.D != 0 || b.looksBack(in, rest))
+	case register.Store:
+		ready = placed && b.isRow(in) && b.offset(in.More[len(in.More)-1]) != nil && !b.touches(in, rest, register.Store)
+	case register.Sum, register.Least, register.Greatest:
+		ready = placed && !slices.ContainsFunc(rest, func(l *line) bool { return l.Op == in.Op && l.A == in.A })
+	case register.Feed:
+		ready = in.C == b.constant(1) && !slices.ContainsFunc(rest, func(l *line) bool { return l.Op == in.Op && l.Data == in.Data })
+	case register.RequireLess, register.RequireAtMost, register.RequireEqual, register.RequireUnequal, register.RequireWithin,
+		register.Watch, register.Note, register.Spend:
+	default:
+		return b.text(in)
+	}
+	b.step(in)
+	return ready
+}
+
+// isRow reports whether an instruction is on integers, whose last subscript alone may vary.
+func (b *batcher) isRow(in instruction) bool {
+	leading := in.More[:len(in.More)-1]
+	return b.code.Arrays[in.Data].Form == register.Form{Scale: 1} &&
+		!slices.ContainsFunc(leading, func(r register.Register) bool { return b.rows.Varies[r] })
+}
+
+// touches reports whether one of lines does op on the array that in does.
+func (b *batcher) touches(in instruction, lines []*line, op register.Op) bool {
+	return slices.ContainsFunc(lines, func(l *line) bool {
+		return l.Op == op && b.code.Arrays[l.Data].Var == b.code.Arrays[in.Data].Var
+	})
+}
+
+// offset returns what is added to the index to give r, if that is a constant.
+func (b *batcher) offset(r register.Register) *int64 {
+	if r == b.lp.indexRegister {
+		return new(int64(0))
+	}
+	for _, step := range b.rows.Steps {
+		constant := b.code.Registers[step.C]
+		if step.Op == register.Add && step.A == r && step.B == b.lp.indexRegister && step.C == b.fixed[constant] {
+			return &constant
+		}
+	}
+	return nil
+}
+
+// looksBack reports whether a Load finds in a batch what it would in a single pass.
+// A batch stores all its rows at once, so the element must be from another array, or one that is stored already.
+func (b *batcher) looksBack(in instruction, rest []*line) bool {
+	if b.touches(in, rest, register.Store) {
+		return false
+	}
+	for _, step := range b.rows.Steps {
+		if step.Op != register.Store || b.code.Arrays[step.Data].Var != b.code.Arrays[in.Data].Var {
+			continue
+		}
+		last := len(in.More) - 1
+		stored, loaded := b.offset(step.More[last]), b.offset(in.More[last])
+		return loaded != nil && slices.Equal(step.More[:last], in.More[:last]) && (*stored-*loaded)*b.lp.step >= 0
+	}
+	return true
+}

@@ -1,0 +1,134 @@
+package register
+
+import (
+	"github.com/ccfg-lang/ccfg-go/internal/base/num"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/machine"
+)
+
+// tail is the latest elements of a list of integers, which the State has yet to
+// be given. To store the next one, or to load d_{i-1}, then costs what a register
+// does; and an array that lives for one pass need never reach the State.
+type tail struct {
+	first  int64 // the subscript of values[0]
+	values []int64
+	places []machine.Place // beside them, if the State wants those
+}
+
+// longestTail keeps a tail in the cache.
+const longestTail = 1 << 10
+
+// load is Load from the tail, and reports whether the element was there.
+func (t *tail) load(sub int64, result *[4]int64) bool {
+	at := uint64(sub - t.first)
+	if at >= uint64(len(t.values)) {
+		return false
+	}
+	result[3], result[2], result[1], result[0] = 0, 0, 0, t.values[at]
+	return true
+}
+
+// extend is Store for the next element, if the tail has room for it and wants no place.
+func (t *tail) extend(sub, v int64) bool {
+	n := len(t.values)
+	if sub-t.first != int64(n) || n >= cap(t.values) || n >= longestTail || cap(t.places) > 0 {
+		return false
+	}
+	t.values = t.values[:n+1]
+	t.values[n] = v
+	return true
+}
+
+func (m *Machine) storeInTail(in *Instruction) {
+	t, sub := &m.tails[in.Shared], m.Registers[in.More[0]]
+	at := uint64(sub - t.first)
+	if at > uint64(len(t.values)) || at >= longestTail {
+		m.flush(in.Shared)
+		t.first, at = sub, 0
+	}
+	if at == uint64(len(t.values)) {
+		t.values = append(t.values, 0)
+	}
+	if t.values[at] = m.Registers[in.A]; m.Host == nil && m.code.Arrays[in.Shared].Var.Keep < 0 {
+		t.places = append(t.places[:min(int(at), len(t.places))], m.At)
+	}
+}
+
+// flush gives the State the tail of Arrays[id].
+func (m *Machine) flush(id int32) {
+	t, a := &m.tails[id], &m.code.Arrays[id]
+	if len(t.values) == 0 {
+		return
+	}
+	var places []machine.Place
+	if len(t.places) == len(t.values) {
+		places = t.places
+	}
+	m.subs = append(m.subs[:0], t.first)
+	m.state.Array(a.Slot, a.Var).SetRun(m.subs, 1, t.values, places)
+	t.values, t.places = t.values[:0], t.places[:0]
+}
+
+// locate returns the array of an instruction, as the State has it, and the subscripts.
+func (m *Machine) locate(in *Instruction, subs []Register) (*Array, []int64) {
+	m.flush(in.Shared)
+	m.subs = m.subs[:0]
+	for _, r := range subs {
+		m.subs = append(m.subs, m.Registers[r])
+	}
+	return &m.code.Arrays[in.Data], m.subs
+}
+
+func (m *Machine) loadElement(in *Instruction) bool {
+	a, subs := m.locate(in, in.More)
+	found, status := m.state.Find(a.Slot, subs, a.Strict)
+	result := m.Registers[in.A : in.A+4]
+	result[1], result[2], result[3] = truth(status == machine.Missing), truth(status == machine.Absent), truth(status == machine.Undefined)
+	switch {
+	case status != machine.OK:
+		if result[0] = 0; a.Kind == String {
+			m.strings[in.A] = nil
+		}
+		return !in.Insists
+	case a.Kind == Number && a.Scale == 1:
+		v, fits := found.Number().Int64()
+		result[0] = v
+		return fits
+	case a.Kind == Number:
+		return m.encode(a.Form, in.A, found.Number(), nil)
+	}
+	return m.encode(a.Form, in.A, num.Num{}, found.Text())
+}
+
+func (m *Machine) storeElement(in *Instruction) {
+	a, subs := m.locate(in, in.More)
+	array := m.state.Array(a.Slot, a.Var)
+	if a.Kind == Number && a.Scale == 1 {
+		array.SetInt(subs, m.Registers[in.A], m.At)
+	} else if n, text := m.decode(a.Form, in.A); a.Kind == Number {
+		array.SetNumber(subs, n, m.At)
+	} else {
+		array.SetText(subs, text, m.At)
+	}
+}
+
+func (m *Machine) onArray(in *Instruction) {
+	if t := &m.tails[in.Shared]; in.Op == Clear {
+		t.values, t.places = t.values[:0], t.places[:0]
+	}
+	r := m.Registers
+	switch a, subs := m.locate(in, in.More); in.Op {
+	case Reserve:
+		m.state.Array(a.Slot, a.Var).Reserve(subs)
+	case Clear:
+		m.state.Clear(a.Slot)
+	case Present:
+		found, _ := m.state.Find(a.Slot, subs, 0)
+		r[in.A] = truth(found.Exists())
+	case Extent:
+		var ok bool
+		if found, status := m.state.Find(a.Slot, subs, 0); status == machine.OK {
+			r[in.A], r[in.A+1], ok = found.Extent()
+		}
+		r[in.A+2] = truth(!ok)
+	}
+}

@@ -1,0 +1,174 @@
+package register
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/ccfg-lang/ccfg-go/internal/engine/machine"
+)
+
+// layout is what the kernels need to know of the text of a row.
+type layout struct {
+	// separators has the text after each field; the last takes in the next row's Lead.
+	separators []separator
+	// plain lists them as bytes, if each is one space or one newline.
+	plain []byte
+	// cell is the length of a row that is one letter and its separator, or else 0.
+	cell   int
+	widest int
+	lines  int64
+	spots  []spot // by field
+}
+
+// spot says where the line of a field starts: indent bytes before the field so many back.
+type spot struct {
+	line         int64 // of the row's
+	back, indent int
+}
+
+// Lay works out the layout of the rows, and reports whether the kernels can handle it.
+func (plan *Rows) Lay() bool {
+	plan.widest = len(plan.Lead) + 1
+	last := len(plan.Fields) - 1
+	for k, f := range plan.Fields {
+		text := f.After
+		if k == last {
+			text += plan.Lead
+		}
+		if len(text) > MostText || f.Letters != nil && (last > 0 || len(text) > 1 || plan.Lead != "") {
+			return false
+		}
+		if f.Letters != nil {
+			plan.cell = 1 + len(text)
+		}
+		if text == " " || text == "\n" {
+			plan.plain = append(plan.plain, text[0])
+		}
+		plan.separators = append(plan.separators, separator{Text: NewText(text)})
+		plan.spots = append(plan.spots, spot{line: plan.lines})
+		plan.widest, plan.lines = plan.widest+MostPerInteger+len(text), plan.lines+int64(strings.Count(text, "\n"))
+	}
+	if len(plan.plain) <= last {
+		plan.plain = nil
+	}
+	for k := range plan.Fields {
+		plan.separators[k].next = &plan.separators[(k+1)%(last+1)]
+		for s := &plan.spots[k]; plan.lines > 0; s.back++ {
+			before := plan.separators[(k+last-s.back+last+1)%(last+1)].String()
+			if at := strings.LastIndexByte(before, '\n'); at >= 0 {
+				s.indent = len(before) - at - 1
+				break
+			}
+		}
+	}
+	return !strings.Contains(plan.Lead, "\n")
+}
+
+// scanRows reads up to n rows into their columns. It takes a row only if it has seen where the next starts.
+func (m *Machine) scanRows(plan *Rows, n int, outermost bool) int {
+	b, text, width := &m.batch, m.Text[m.Pos:], len(plan.Fields)
+	if outermost {
+		text = text[:min(len(text), m.Soft-m.Pos+Padding)]
+	}
+	if plan.cell > 0 {
+		n = min(n, (len(text)-Padding)/plan.cell)
+		return scanCells(text, plan.Fields[0].Letters, plan.Fields[0].After, m.column(plan, plan.Fields[0].Value, max(n, 0)))
+	}
+	cells := (n + 1) * width
+	b.starts = slices.Grow(b.starts[:0], cells+1)[:cells+1]
+	if width == 1 {
+		return scanRows(text, plan, m.column(plan, plan.Fields[0].Value, n)[:n+1], b.starts) - 1
+	}
+	b.cells = slices.Grow(b.cells[:0], cells)[:cells]
+	n = scanRows(text, plan, b.cells, b.starts) - 1
+	for k, f := range plan.Fields {
+		for i, column := 0, m.column(plan, f.Value, max(n, 0)); i < len(column); i++ {
+			column[i] = b.cells[i*width+k]
+		}
+	}
+	return n
+}
+
+func scanCells(text []byte, letters []int64, after string, values []int64) int {
+	table := (*[256]int64)(letters)
+	for i := range values {
+		cell := text[i*(1+len(after)):]
+		if values[i] = table[cell[0]]; values[i] < 0 || after != "" && cell[1] != after[0] {
+			return i
+		}
+	}
+	return len(values)
+}
+
+// start returns where a cell of the batch starts, counting cells row by row.
+func (m *Machine) start(plan *Rows, cell int) int {
+	if plan.cell > 0 {
+		return m.Pos + cell*plan.cell
+	}
+	return m.Pos + int(m.batch.starts[cell])
+}
+
+func (m *Machine) lineStart(plan *Rows, row, field int) int64 {
+	s := plan.spots[field]
+	if first := row*len(plan.Fields) + field - s.back; plan.lines > 0 && first > 0 {
+		return int64(m.start(plan, first) - s.indent)
+	}
+	return m.LineStart
+}
+
+func (m *Machine) placeOf(plan *Rows, row, field int) machine.Place {
+	if plan.Fields == nil || m.Host != nil {
+		return m.At
+	}
+	c := Cursor{Line: m.Line + int64(row)*plan.lines + plan.spots[field].line, LineStart: m.lineStart(plan, row, field)}
+	return c.place(m.start(plan, row*len(plan.Fields)+field))
+}
+
+func (m *Machine) placesOf(plan *Rows, n, field int) []machine.Place {
+	places := slices.Grow(m.batch.places[:0], n)[:n]
+	for row := range places {
+		places[row] = m.placeOf(plan, row, field)
+	}
+	m.batch.places = places
+	return places
+}
+
+// pass moves the cursor over n rows. A writer prints them, or adds them to a promise, which it returns.
+func (m *Machine) pass(plan *Rows, before moment, promised *Promise, n int, outermost bool) *Promise {
+	switch {
+	case n == 0 || plan.Fields == nil:
+	case m.Host == nil:
+		end := m.start(plan, n*len(plan.Fields)) - len(plan.Lead)
+		m.Line, m.LineStart, m.Pos = m.Line+int64(n)*plan.lines, m.lineStart(plan, n, 0), end
+	case outermost && n == batchRows && m.Promising && m.canRepeat(plan):
+		return m.promise(plan, before, promised)
+	default:
+		m.printRows(plan, n)
+	}
+	return nil
+}
+
+func (m *Machine) printRows(plan *Rows, n int) {
+	b, width := &m.batch, len(plan.Fields)
+	cells := m.column(plan, plan.Fields[0].Value, n)
+	if f := &plan.Fields[0]; plan.cell > 0 {
+		text := m.Text[m.Pos : m.Pos+n*plan.cell+1]
+		for i, v := range cells {
+			text[i*plan.cell], text[i*plan.cell+1] = byte(f.Letters[v]), plan.separators[0].bytes[0]
+		}
+		m.Pos += n * plan.cell
+		return
+	}
+	if width > 1 {
+		b.cells = slices.Grow(b.cells[:0], n*width)[:n*width]
+		cells = b.cells
+		for k, f := range plan.Fields {
+			for row, v := range m.column(plan, f.Value, n) {
+				cells[row*width+k] = v
+			}
+		}
+	}
+	m.Pos += copy(m.Text[m.Pos:], plan.Lead)
+	// The last row takes the next one's lead with it.
+	m.Pos += formatCells(m.Text[m.Pos:m.Pos+n*plan.widest], cells, &plan.separators[0]) - len(plan.Lead)
+}

@@ -1,0 +1,62 @@
+package register
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+)
+
+func laid(t *testing.T, separators ...string) *Rows {
+	plan := &Rows{}
+	for _, after := range separators {
+		plan.Fields = append(plan.Fields, Field{After: after})
+	}
+	if !plan.Lay() {
+		t.Fatalf("%q cannot be laid out", separators)
+	}
+	return plan
+}
+
+func TestScannerReadsExactlyTheIntegersOf64Bits(t *testing.T) {
+	words := []string{"", "0", "1\t", "1\n", "1/", ":", "-", "--1", "-0", "00", "+1", "1-", "\xb1", "1\xb1", "9223372036854775808", "18446744073709551617", fmt.Sprint(int64(math.MaxInt64))}
+	for n := 1; n <= 25; n++ {
+		words = append(words, strings.Repeat("9", n), "1"+strings.Repeat("0", n-1), "-"+"1234567890123456789012345"[:n], "0"+strings.Repeat("1", n))
+	}
+	for _, word := range words {
+		want, err := strconv.ParseInt(word, 10, 64)
+		valid := err == nil && strconv.FormatInt(want, 10) == word
+		// The word meets each scanner, and every offset in a block of the vector one.
+		for before := range 80 {
+			const rows = 200
+			values, starts := make([]int64, rows), make([]int32, rows+1)
+			n := scanRows([]byte(strings.Repeat("-7 ", before)+word+strings.Repeat(" 0", 2*rows)), laid(t, " "), values, starts)
+			if !valid && n != before || valid && (n != rows || values[before] != want || starts[before] != int32(3*before)) {
+				t.Fatalf("%q after %d values: read %d, and it as %d", word, before, n, values[before])
+			}
+		}
+	}
+}
+
+func TestFormatterAgreesWithFmt(t *testing.T) {
+	values := []int64{math.MinInt64, math.MaxInt64}
+	for _, power := range powersOfTen {
+		v := int64(power)
+		values = append(values, v-1, v, v+1, 1-v, -v, v/7*9)
+	}
+	for v := int64(0); v < 1e8; v += 9973 {
+		values = append(values, v, v/1e4*1e4+9999)
+	}
+	var want strings.Builder
+	for pair := range slices.Chunk(values, 2) {
+		fmt.Fprintf(&want, "%d, %d)\n(", pair[0], pair[1])
+	}
+	fillDigits()
+	plan := laid(t, ", ", ")\n(")
+	text := make([]byte, len(values)*plan.widest)
+	if got := string(text[:formatCells(text, values, &plan.separators[0])]); got != want.String() {
+		t.Errorf("got\n%.900s\nwant\n%.900s", got, want.String())
+	}
+}

@@ -1,0 +1,87 @@
+package register
+
+import (
+	"unsafe"
+
+	"github.com/ccfg-lang/ccfg-go/internal/base/numeral"
+)
+
+// A writer checks for room once in each pass, and before each string. Code.Margin covers all between.
+
+func (c *Cursor) putText(text *Text) {
+	*(*[MostText]byte)(c.Text[c.Pos:]) = text.bytes
+	c.Pos += text.length
+}
+
+// putAfter always succeeds.
+func (c *Cursor) putAfter(after byte) bool {
+	c.Text[c.Pos] = after
+	c.Pos += int(truth(after != 0))
+	return true
+}
+
+func (c *Cursor) putInteger(v int64) {
+	start := unsafe.Pointer((*[MostPerInteger]byte)(c.Text[c.Pos:]))
+	c.Pos += int(uintptr(digits.integer(start, v)) - uintptr(start))
+}
+
+// putDigits puts a number below 10^width, with zeros before it.
+func (c *Cursor) putDigits(v uint64, width int) {
+	if width > 4 {
+		c.putDigits(v/1e4, width-4)
+		v, width = v%1e4, 4
+	}
+	*(*[4]byte)(c.Text[c.Pos:]) = [4]byte(digits.text[4*int(v)+4-width:])
+	c.Pos += width
+}
+
+func (c *Cursor) putDecimal(units int64, spelling *numeral.Spelling, fewest int) {
+	magnitude, scale := uint64(units), powersOfTen[spelling.MaxPlaces]
+	if units < 0 {
+		magnitude = -magnitude
+		c.putAfter('-')
+	}
+	whole := magnitude / scale
+	c.putInteger(int64(whole))
+	c.putAfter('.')
+	point := c.Pos
+	c.putDigits(magnitude-whole*scale, spelling.MaxPlaces)
+	for c.Pos > point+fewest && c.Text[c.Pos-1] == '0' {
+		c.Pos--
+	}
+	if c.Pos == point {
+		c.Pos--
+	}
+}
+
+func (m *Machine) put(in *Instruction) {
+	r := m.Registers
+	switch v := r[in.A]; in.Op {
+	case PutDigits:
+		m.putDigits(uint64(v), int(in.Data))
+	case PutWord:
+		m.Pos += copy(m.Text[m.Pos:], m.code.Symbols[v])
+	case PutOptional:
+		if v > 0 && Spacing(r[in.D]) == Due {
+			m.putAfter(' ')
+		}
+		if m.Pos += int(v); v > 0 {
+			r[in.D] = int64(Used)
+		}
+	case PutSpace:
+		if Spacing(v) == Due {
+			m.putAfter(' ')
+		}
+	}
+}
+
+// blank makes A the next B bytes, after the space that the Spacing in C has due. They count only once they are put.
+func (m *Machine) blank(in *Instruction) bool {
+	r := m.Registers
+	start := m.Pos + int(truth(Spacing(r[in.C]) == Due))
+	if r[in.B] < 0 || r[in.B] > int64(m.Hard-start) {
+		return false
+	}
+	r[in.A], m.strings[in.A] = r[in.B], m.Text[start:start+int(r[in.B])]
+	return true
+}
