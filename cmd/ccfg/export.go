@@ -6,6 +6,9 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
+
+	"github.com/alecthomas/kong"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/atomicfile"
 	"github.com/ccfg-lang/ccfg-go/internal/base/plural"
@@ -21,21 +24,36 @@ type exportCmd struct {
 	grammarArg
 	To       string `required:"" enum:"cpp,kattis,latex,markdown" placeholder:"cpp|kattis|latex|markdown" help:"A standalone validator, a problem package, or a statement's input section."`
 	Out      string `short:"o" placeholder:"PATH" help:"The file to write in place of standard output, or the package's folder."`
-	Force    bool   `help:"Overwrite the file, or an earlier export of the package."`
+	Force    bool   `help:"Overwrite the file, or export a package again. That keeps its settings where no flag is given, and your own files."`
 	Protocol string `enum:"testlib,kattis" default:"testlib" placeholder:"testlib|kattis" help:"The protocol that the C++ validator speaks by default."`
 
-	Format    kattis.Format  `group:"Packages" enum:"legacy,2025-09" default:"legacy" placeholder:"legacy|2025-09" help:"legacy (the default) for Kattis, 2025-09 for BAPCtools."`
+	Format    kattis.Format  `group:"Packages" enum:"legacy,2025-09" default:"legacy" placeholder:"legacy|2025-09" help:"legacy (the default) for Kattis and DOMjudge, 2025-09 for BAPCtools."`
 	Solution  []string       `group:"Packages" sep:"none" placeholder:"PROGRAM" help:"An accepted solution. The first gives the answers, and any others must agree."`
+	Wrong     []string       `group:"Packages" sep:"none" placeholder:"PROGRAM" help:"A wrong, slow or partial solution. It is judged, and filed under its verdict. May be repeated."`
 	Statement string         `group:"Packages" placeholder:"FILE" help:"The statement, in Markdown or LaTeX. Its examples become samples."`
 	Sample    []string       `group:"Packages" sep:"none" placeholder:"FILE" help:"A further sample input. May be repeated."`
 	Name      string         `group:"Packages" placeholder:"TITLE" help:"The problem's name; by default the statement's title."`
 	Points    map[string]int `group:"Packages" mapsep:"," placeholder:"GROUP=N,..." help:"Points for each subtask and for the group 'full'. Without them, pass or fail."`
 	Count     uint16         `group:"Packages" placeholder:"N" help:"Tests in each group; by default as many as the plan needs."`
 	MaxBytes  byteSize       `group:"Packages" placeholder:"SIZE" help:"The most for one input (default 256MB)."`
+	Fresh     bool           `group:"Packages" help:"With --force, take no settings from the package that is there."`
 	JSON      bool           `group:"Packages" help:"Print what was written as JSON."`
 	seedFlag  `group:"Packages"`
 	jobsFlag  `group:"Packages"`
 	programFlags
+
+	given map[string]bool // the flags on the command line
+}
+
+// AfterApply is kong's hook. A flag that is given overrides the package's setting, even with its default value.
+func (c *exportCmd) AfterApply(parsed *kong.Context) error {
+	c.given = map[string]bool{}
+	for _, step := range parsed.Path {
+		if step.Flag != nil {
+			c.given[step.Flag.Name] = true
+		}
+	}
+	return nil
 }
 
 func (*exportCmd) Help() string {
@@ -49,15 +67,15 @@ Examples:
 }
 
 func (c *exportCmd) Run(ctx context.Context) error {
+	if c.To == "kattis" {
+		return c.writePackage(ctx)
+	}
 	g, err := c.grammar()
 	if err != nil {
 		return err
 	}
-	if c.To == "kattis" {
-		return c.writePackage(ctx, g)
-	}
-	if len(c.Solution) > 0 || len(c.Sample) > 0 || len(c.Points) > 0 || c.Statement != "" || c.JSON {
-		return errors.New("--solution, --statement, --sample, --points and --json are for --to kattis")
+	if len(c.Solution)+len(c.Wrong)+len(c.Sample)+len(c.Points) > 0 || c.Statement != "" || c.JSON || c.Fresh {
+		return errors.New("--solution, --wrong, --statement, --sample, --points, --fresh and --json are for --to kattis")
 	}
 	text, err := c.render(g)
 	if err != nil {
@@ -86,7 +104,7 @@ func (c *exportCmd) render(g *core.Grammar) (string, error) {
 	return "## Input\n\n" + section.Markdown(file), nil
 }
 
-func (c *exportCmd) writePackage(ctx context.Context, g *core.Grammar) error {
+func (c *exportCmd) writePackage(ctx context.Context) error {
 	switch {
 	case c.Out == "" || c.Out == "-":
 		return errors.New("a package needs a folder: --out DIR")
@@ -95,11 +113,14 @@ func (c *exportCmd) writePackage(ctx context.Context, g *core.Grammar) error {
 	case len(c.Points) > 0 && slices.Min(slices.Collect(maps.Values(c.Points))) < 0:
 		return errors.New("--points cannot be negative")
 	}
-	problem, err := c.problem(ctx, g)
+	problem, err := c.problem()
 	if err != nil {
 		return err
 	}
-	options := kattis.Options{Format: c.Format, Seed: c.seed(), Count: int(c.Count), MaxBytes: int64(c.MaxBytes), Jobs: c.jobs(), Replace: c.Force}
+	options, err := c.options(&problem)
+	if err != nil {
+		return err
+	}
 	bar := progress.Start("exporting", 0)
 	options.Progress = bar.Status
 	summary, err := kattis.Export(ctx, c.Out, problem, options)
@@ -110,26 +131,59 @@ func (c *exportCmd) writePackage(ctx context.Context, g *core.Grammar) error {
 	if c.JSON {
 		return printJSON(summary)
 	}
-	_, err = fmt.Printf("%s: %s, %s, %s\n", c.Out, plural.Of(summary.SampleTests, "sample"),
-		plural.Of(summary.Tests, "secret test"), plural.Of(summary.Invalid, "invalid input"))
+	_, err = fmt.Print(c.summaryText(summary))
 	return err
 }
 
-func (c *exportCmd) problem(ctx context.Context, g *core.Grammar) (p kattis.Problem, err error) {
-	settings := c.settings(c.jobs())
-	p = kattis.Problem{Grammar: g, Name: c.Name, Limits: settings.Limits, Points: c.Points}
+func (c *exportCmd) summaryText(s kattis.Summary) string {
+	text := fmt.Sprintf("%s: %s, %s, %s\n", c.Out, plural.Of(s.SampleTests, "sample"),
+		plural.Of(s.Tests, "secret test"), plural.Of(s.Invalid, "invalid input"))
+	for _, r := range s.Results {
+		text += r.File + ": "
+		if r.Points != nil {
+			text += plural.Of(*r.Points, "point") + ", "
+		}
+		if r.Test == "" {
+			text += "accepted\n"
+		} else {
+			text += fmt.Sprintf("%v on %s\n", r.Verdict, r.Test)
+		}
+	}
+	return text
+}
+
+// options also completes the problem from the package that is replaced.
+func (c *exportCmd) options(p *kattis.Problem) (o kattis.Options, err error) {
+	o = kattis.Options{Format: c.Format, Count: int(c.Count), MaxBytes: int64(c.MaxBytes), Replace: c.Force}
+	var earlier kattis.Inheritance
+	if c.Force && !c.Fresh {
+		if earlier, err = kattis.Inherit(c.Out, p, &o, func(flag string) bool { return c.given[flag] }); err != nil {
+			return o, err
+		}
+	}
+	if len(earlier.Kept) > 0 {
+		note(fmt.Sprintf("kept from %s, unless you pass --fresh: %s", c.Out, strings.Join(earlier.Kept, ", ")))
+	}
+	if !earlier.HasSeed {
+		o.Seed = c.seed()
+	}
+	return o, nil
+}
+
+func (c *exportCmd) problem() (p kattis.Problem, err error) {
+	p = kattis.Problem{
+		Subtask: c.Subtask, Where: c.Where, Name: c.Name, Solutions: c.Solution, Wrong: c.Wrong,
+		Judging: c.quietSettings(c.jobs()), Points: c.Points,
+	}
+	if p.Grammar, err = new(constraintFlags).loadGrammar(c.Grammar); err != nil {
+		return p, err
+	}
 	p.Statement.Path = c.Statement
 	if c.Statement != "" {
 		if p.Statement.Text, err = readStatement(c.Statement); err != nil {
 			return p, err
 		}
 	}
-	if p.Samples, err = readTexts(c.Sample); err != nil {
-		return p, err
-	}
-	if p.Solutions, err = settings.Open(ctx, c.Solution, nil); err != nil {
-		return p, err
-	}
-	p.Comparer, err = settings.Comparer(ctx)
+	p.Samples, err = readTexts(c.Sample)
 	return p, err
 }

@@ -27,14 +27,15 @@ type programFlags struct {
 	CompilerFlags   []languageSetting `group:"Running programs" sep:"none" placeholder:"LANG=FLAGS" help:"Flags in place of the default ones, such as 'cpp=-g -fsanitize=address'."`
 }
 
-// warnings is never nil, for the sake of JSON.
-func (f *programFlags) warnings() []string {
-	return append([]string{}, suspect.Settings(float64(f.Tolerance), f.Checker, f.CheckerProtocol)...)
+// settings warns of those that are most likely a slip.
+func (f *programFlags) settings(jobs int) judging.Settings {
+	s := f.quietSettings(jobs)
+	warn(suspect.Settings(s))
+	return s
 }
 
-// settings also prints the warnings.
-func (f *programFlags) settings(jobs int) judging.Settings {
-	warn(f.warnings())
+// quietSettings is for a workflow whose result has those warnings.
+func (f *programFlags) quietSettings(jobs int) judging.Settings {
 	limits := runner.Limits{
 		Time: time.Duration(f.TimeLimit), Memory: int64(f.MemoryLimit), Output: int64(f.OutputLimit),
 	}

@@ -15,7 +15,10 @@ import (
 var update = flag.Bool("update", false, "rewrite the expected output in testdata")
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"ccfg": main})
+	testscript.Main(m, map[string]func(){"ccfg": func() {
+		injectFault()
+		main()
+	}})
 }
 
 // TestScripts runs the transcripts in testdata/script. Beside testscript's own

@@ -42,7 +42,7 @@ func (c *suiteCmd) Run(ctx context.Context) error {
 	request := suite.Request{
 		Grammar: c.Grammar, Load: new(constraintFlags).loadGrammar, Where: c.Where, Subtask: c.Subtask,
 		Dir: c.Out, HTML: c.HTML, Force: c.Force,
-		Solution: c.Solution, Judging: c.settings(c.jobs()), Log: note,
+		Solution: c.Solution, Judging: c.quietSettings(c.jobs()), Log: note,
 	}
 	switch {
 	case c.From != "":
@@ -98,7 +98,7 @@ func (c *suiteCmd) print(r *suite.Result, summary string) (err error) {
 			suite.Reach
 			Problems []suite.Problem `json:"problems,omitempty"`
 			Warnings []string        `json:"warnings"`
-		}{len(r.Manifest.Tests), r.Reach, r.Problems, append(c.warnings(), r.Warnings...)})
+		}{len(r.Manifest.Tests), r.Reach, r.Problems, append([]string{}, r.Warnings...)})
 	} else {
 		_, err = io.WriteString(os.Stdout, summary)
 	}

@@ -40,15 +40,15 @@ func (u *Update) Commit(ctx context.Context) (warnings []string, err error) {
 			return nil, fmt.Errorf("%w; the next command on %s will put it in order", errors.Join(err, undoErr), u.dir)
 		}
 		for name := range u.staged {
-			u.prune(name)
+			prune(u.dir, name)
 		}
 		for name := range c.aside {
-			u.prune(path.Join(KeptDir, name))
+			prune(u.dir, path.Join(KeptDir, name))
 		}
 		return nil, err
 	}
 	for _, name := range slices.AppendSeq(c.removed, maps.Keys(c.aside)) {
-		u.prune(name)
+		prune(u.dir, name)
 	}
 	u.created = nil
 	return u.warnings(c, keptAs), nil
@@ -138,13 +138,20 @@ func (u *Update) findStaleAnswers(c *change, changing []string) {
 }
 
 // apply moves the old files out, marks the stage as ready, and moves the new files in.
-// That order is what lets Recover finish or undo it without a journal.
+// That order is what lets Recover finish or undo it.
 func (u *Update) apply(c *change, m *mover) (keptAs map[string]string, err error) {
 	u.keepPermissions(c.removed)
 	keptAs = map[string]string{}
 	for _, name := range slices.Sorted(maps.Keys(c.aside)) {
-		for n := 1; keptAs[name] == "" || exists(keptAs[name]); n++ {
-			keptAs[name] = u.Path(fmt.Sprintf("%s/%s.%d", KeptDir, name, n))
+		var numbered string
+		for n := 1; numbered == "" || exists(keptAs[name]); n++ {
+			numbered = fmt.Sprintf("%s.%d", name, n)
+			keptAs[name] = u.Path(path.Join(KeptDir, numbered))
+		}
+		// The user's files never enter the stage, which gets deleted. It only notes where they went.
+		note := u.inStage(noted, numbered)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(note), 0o777), os.WriteFile(note, nil, 0o666)); err != nil {
+			return nil, err
 		}
 		if err := m.moveIfThere(u.Path(name), keptAs[name]); err != nil {
 			return nil, err
@@ -174,16 +181,18 @@ func (u *Update) apply(c *change, m *mover) (keptAs map[string]string, err error
 func (u *Update) keepPermissions(names []string) {
 	for _, name := range names {
 		file, staged := u.staged[name]
-		if old, err := os.Lstat(u.Path(name)); err == nil && old.Mode().IsRegular() && staged && file.link == "" && !file.script {
+		old, err := os.Lstat(u.Path(name))
+		if err == nil && old.Mode().IsRegular() && staged && file.link == "" && !file.script {
 			_ = os.Chmod(u.StagedPath(name), old.Mode().Perm()) // some file systems have none
 		}
 	}
 }
 
-// prune removes the folders above a name while they are empty.
-func (u *Update) prune(name string) {
-	for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
-		if info, err := os.Lstat(u.Path(dir)); err == nil && (!info.IsDir() || os.Remove(u.Path(dir)) != nil) {
+// prune removes the folders between a name and root while they are empty.
+func prune(root, name string) {
+	for above := path.Dir(name); above != "."; above = path.Dir(above) {
+		dir := filepath.Join(root, filepath.FromSlash(above))
+		if info, err := os.Lstat(dir); err == nil && (!info.IsDir() || os.Remove(dir) != nil) {
 			return
 		}
 	}

@@ -16,7 +16,8 @@ func (f files) writeTo(t *testing.T, dir string) {
 	t.Helper()
 	for name, text := range f {
 		file := filepath.Join(dir, name)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(file), 0o777), os.WriteFile(file, []byte(text), 0o666)); err != nil {
+		err := errors.Join(os.MkdirAll(filepath.Dir(file), 0o777), os.WriteFile(file, []byte(text), 0o666))
+		if err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -82,7 +83,8 @@ func TestOnlyOurOwnFilesAreDeleted(t *testing.T) {
 			files{"a": "1", "d/b": "2"}.record(), files{"a": "1", "d/b": "2"}, files{"a": "3"}, files{"a": "3"}, "",
 		},
 		"edited, in the way": {
-			files{"a": "1"}.record(), files{"a": "x"}, files{"a": "3"}, files{"a": "3", "ccfg-kept/a.1": "x"}, "a was edited",
+			files{"a": "1"}.record(), files{"a": "x"}, files{"a": "3"},
+			files{"a": "3", "ccfg-kept/a.1": "x"}, "a was edited",
 		},
 		"edited, and not written again": {
 			files{"mine": "1"}.record(), files{"mine": "x"}, files{"a": "3"}, files{"a": "3", "mine": "x"}, "mine",

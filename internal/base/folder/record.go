@@ -67,6 +67,11 @@ func (r Record) String() string {
 // become ccfg's because the same is staged: it may be the only copy of a source.
 func (u *Update) Record() Record {
 	r := Record{}
+	for name, digest := range u.Earlier {
+		if u.fates[name] == kept && exists(u.Path(name)) {
+			r[name] = digest
+		}
+	}
 	for name, file := range u.staged {
 		if u.fates[name] != kept && (!u.Theirs(name) || !u.Holds(name, file.digest)) {
 			r[name] = file.digest

@@ -6,6 +6,7 @@ import (
 	"hash/crc32"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"runtime"
 	"strconv"
@@ -18,6 +19,7 @@ import (
 const (
 	gathering = "new"   // the new files
 	replaced  = "old"   // ccfg's earlier files, once they have left the folder
+	noted     = "kept"  // an empty file for each that moves to KeptDir
 	ready     = "ready" // the new files, once all the earlier ones have
 )
 
@@ -44,11 +46,7 @@ func Recover(dir string) error {
 			continue
 		}
 		stage := filepath.Join(dir, entry.Name())
-		from := filepath.Join(stage, ready)
-		if !exists(from) {
-			from = filepath.Join(stage, replaced)
-		}
-		if err := moveIntoVacancies(from, dir); err != nil {
+		if err := finishOrUndo(stage, dir); err != nil {
 			return fmt.Errorf("cannot finish the interrupted update in %s: %w", stage, err)
 		}
 		discard(stage)
@@ -56,21 +54,45 @@ func Recover(dir string) error {
 	return nil
 }
 
-func moveIntoVacancies(from, dir string) error {
-	if !exists(from) {
-		return nil
+// finishOrUndo replaces no file, so it is safe whatever has happened to the folder since.
+func finishOrUndo(stage, dir string) error {
+	moveIn := func(from, name string) error {
+		if exists(filepath.Join(dir, name)) {
+			return nil
+		}
+		return new(mover).moveIfThere(from, filepath.Join(dir, name))
 	}
-	return fs.WalkDir(os.DirFS(from), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() || exists(filepath.Join(dir, name)) {
+	part := ready
+	if !exists(filepath.Join(stage, ready)) {
+		part = replaced
+		err := eachFile(filepath.Join(stage, noted), func(numbered string) error {
+			defer prune(dir, path.Join(KeptDir, numbered))
+			return moveIn(filepath.Join(dir, KeptDir, numbered), strings.TrimSuffix(numbered, path.Ext(numbered)))
+		})
+		if err != nil {
 			return err
 		}
-		return new(mover).move(filepath.Join(from, name), filepath.Join(dir, name))
+	}
+	return eachFile(filepath.Join(stage, part), func(name string) error {
+		return moveIn(filepath.Join(stage, part, name), name)
 	})
 }
 
-// discard removes the earlier files first: without the ready part, Recover would put them back.
+func eachFile(dir string, visit func(name string) error) error {
+	if !exists(dir) {
+		return nil
+	}
+	return fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		return visit(name)
+	})
+}
+
+// discard removes the ready part last: without it, Recover would put the earlier files back.
 func discard(stage string) {
-	if os.RemoveAll(filepath.Join(stage, replaced)) == nil {
+	if errors.Join(os.RemoveAll(filepath.Join(stage, replaced)), os.RemoveAll(filepath.Join(stage, noted))) == nil {
 		_ = os.RemoveAll(stage)
 	}
 }

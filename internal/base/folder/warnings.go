@@ -39,6 +39,8 @@ func (u *Update) whyAside(c *change, name string) string {
 		return "was the answer to an input that is gone"
 	case u.fates[name] == setAside:
 		return "has no place there now"
+	case u.fates[name] == kept:
+		return "is replaced by a mended copy"
 	case !listed:
 		return "was in the way, and may be your own"
 	case digest == Unknown:

@@ -108,6 +108,7 @@ type statedBound struct {
 
 func statedBounds(p *program.Program, v *program.Var, side int) (list []statedBound) {
 	isV := func(x *program.Expr) bool { return x.Op == program.OpRef && x.Var == v }
+	isFixed := func(subscript *program.Expr) bool { return subscript.Op != program.OpIndex }
 	for _, a := range p.Atoms {
 		if !a.Test.Op.IsBound() {
 			continue
@@ -122,8 +123,7 @@ func statedBounds(p *program.Program, v *program.Var, side int) (list []statedBo
 				continue
 			}
 			if isV(x) {
-				fixedSubscript := slices.ContainsFunc(x.Args, func(sub *program.Expr) bool { return sub.Op != program.OpIndex })
-				always := a.Cond == nil && a.Scope == v.Scope && !fixedSubscript
+				always := a.Cond == nil && a.Scope == v.Scope && !slices.ContainsFunc(x.Args, isFixed)
 				list = append(list, statedBound{limit, a.Test.Op == program.OpLt, always})
 			}
 		}

@@ -13,19 +13,23 @@ import (
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/plural"
 	"github.com/ccfg-lang/ccfg-go/internal/judge/compare"
+	"github.com/ccfg-lang/ccfg-go/internal/judge/judging"
 )
 
 // Settings returns warnings about how outputs are to be compared.
-func Settings(tolerance float64, checker string, protocol compare.Protocol) []string {
-	switch {
-	case tolerance > 0 && checker != "" && protocol != compare.Kattis:
-		return []string{fmt.Sprintf("the tolerance has no effect, since a testlib checker such as %s is not told of it", checker)}
+func Settings(s judging.Settings) []string {
+	that := func(format string, args ...any) []string {
+		return []string{fmt.Sprintf("a tolerance of %g ", s.Tolerance) + fmt.Sprintf(format, args...)}
+	}
+	switch tolerance := s.Tolerance; {
+	case tolerance > 0 && s.Checker != "" && s.CheckerProtocol != compare.Kattis:
+		return []string{"the tolerance has no effect, since a testlib checker is not told of it"}
 	case tolerance >= 10:
-		return []string{fmt.Sprintf("a tolerance of %g accepts almost any number; did you mean %g?", tolerance, 1/tolerance)}
+		return that("accepts almost any number; did you mean %g?", 1/tolerance)
 	case tolerance > 0.1:
-		return []string{fmt.Sprintf("a tolerance of %g accepts a number that is off by %.0f%%", tolerance, 100*tolerance)}
+		return that("accepts a number that is off by %.0f%%", 100*tolerance)
 	case 0 < tolerance && tolerance < 1e-15:
-		return []string{fmt.Sprintf("a tolerance of %g is finer than the 15 digits to which judges read a number", tolerance)}
+		return that("is finer than the 15 digits to which judges read a number")
 	}
 	return nil
 }

@@ -3,6 +3,10 @@
 package e2e
 
 import (
+	"fmt"
+	"image"
+	"image/png"
+	"regexp"
 	"strings"
 	"testing"
 )
@@ -118,4 +122,93 @@ func TestCheckersWorkOnTheJudge(t *testing.T) {
 			})
 		})
 	}
+}
+
+// Each solution adds up the numbers, and is wrong where its condition holds.
+var partialSolutions = map[string]struct {
+	wrongWhere string
+	points     int
+}{
+	"ten":      {"n == 10", 0},      // in every group, though the full one plans no such test
+	"eleven":   {"n > 10", 20},      // passes only small
+	"twos":     {"largest > 1", 30}, // passes only ones
+	"both":     {"n > 10 && largest > 1", 50},
+	"smallest": {"sum == 1", 0},      // a test that is stored in the full group
+	"handmade": {"sum == 77777", 50}, // only the test that the setter adds
+}
+
+func TestVerifyproblemGivesThePointsThatCcfgExpects(t *testing.T) {
+	t.Parallel()
+	s := newShell(t)
+	s.needs("verifyproblem", "gcc", "g++")
+	s.write("problem.ccfg", "input:\n    n\n    a_1 ... a_n\n1 <= n <= 1000\n1 <= a_i <= 10^5\n"+
+		"subtask small:\n    n <= 10\nsubtask ones:\n    a_i = 1\n")
+	const source = `#include <stdio.h>
+int main(void) {
+    int n, a, sum = 0, largest = 0;
+    scanf("%%d", &n);
+    for (int i = 0; i < n && scanf("%%d", &a); i++) sum += a, largest = a > largest ? a : largest;
+    printf("%%d\n", sum + (%s));
+}
+`
+	s.write("right.c", fmt.Sprintf(source, "0"))
+	s.write("problem/data/secret/hand.in", "11\n77767"+strings.Repeat(" 1", 10)+"\n")
+	s.write("problem/data/secret/ten.in", "10\n1"+strings.Repeat(" 1", 9)+"\n")
+	command := "ccfg export problem.ccfg --to kattis --out problem --force --seed 1 --solution right.c " +
+		"--points small=20,ones=30,full=50"
+	for name, solution := range partialSolutions {
+		s.write(name+".c", fmt.Sprintf(source, solution.wrongWhere))
+		command += " --wrong " + name + ".c"
+	}
+	expected := s.run(command)
+	verified := s.run("verifyproblem problem -p config data validators submissions", " 0 errors")
+	for name, solution := range partialSolutions {
+		if !strings.Contains(expected, fmt.Sprintf("%s.c: %d points, wrong answer", name, solution.points)) {
+			t.Errorf("ccfg does not give %s %d points:\n%s", name, solution.points, expected)
+		}
+		verdict := fmt.Sprintf(`AC \(%d\)`, solution.points)
+		if solution.points == 0 {
+			verdict = "WA"
+		}
+		if !regexp.MustCompile(name + `\.c .*OK: ` + verdict).MatchString(verified) {
+			t.Errorf("verifyproblem does not give %s %s:\n%s", name, verdict, verified)
+		}
+	}
+	if strings.Contains(verified, "Identical") {
+		t.Error(verified)
+	}
+}
+
+func TestJudgesBuildWhatWasCopied(t *testing.T) {
+	t.Parallel()
+	eachFormat(t, func(s *shell, format string) {
+		s.write("problem.ccfg", "input:\n    n\n\n2 <= n <= 1000\n")
+		s.write("lib/same.hpp", "int same(int n) { return n; }\n")
+		s.write("header.cpp", `#include <cstdio>
+#include <same.hpp>
+int main() {
+#ifndef ONLINE_JUDGE
+    return 1;
+#endif
+    int n;
+    return std::scanf("%d", &n) != 1 || std::printf("%d\n", same(n)) < 0;
+}
+`)
+		s.write("aid.py", "def same(n):\n    return n\n")
+		s.write("module.py", "from aid import same\nprint(same(input()))\n")
+		s.write("zero.py", "print(0)\n")
+		var picture strings.Builder
+		if err := png.Encode(&picture, image.NewGray(image.Rect(0, 0, 8, 4))); err != nil {
+			s.t.Fatal(err)
+		}
+		s.write("img/a cat.png", picture.String())
+		s.write("statement.md", "# Echo\n\nA cat: ![cat](img/a%20cat.png)\n")
+		s.run("ccfg export problem.ccfg --to kattis --out problem --seed 1 --count 2 --statement statement.md " +
+			"--solution header.cpp --solution module.py --wrong zero.py --compiler-flags 'cpp=-Ilib -DONLINE_JUDGE' --format " + format)
+		s.run("rm -r lib aid.py img")
+		verify(s, format)
+		if format != "legacy" {
+			s.run("cd problem && bt run --no-bar --no-generate", "accepted/module", "rejected/zero.py")
+		}
+	})
 }

@@ -132,7 +132,9 @@ func (b Batch) reportFile(made Input, report func(Input) error) error {
 type filler = func(io.Writer) error
 
 // each calls save on several inputs at once, and report on each in order.
-func (b Batch) each(ctx context.Context, generate Generator, save func(int, filler) error, report func(Input) error) error {
+func (b Batch) each(ctx context.Context, generate Generator,
+	save func(int, filler) error, report func(Input) error,
+) error {
 	work := func(ctx context.Context, k int) (made Input, err error) {
 		err = save(k, func(w io.Writer) (err error) {
 			var text strings.Builder

@@ -3,157 +3,167 @@ package kattis
 import (
 	"bytes"
 	"context"
-	"crypto/sha256"
-	"fmt"
+	"iter"
 	"path"
 	"slices"
 	"strings"
 
+	"github.com/ccfg-lang/ccfg-go/internal/base/folder"
 	"github.com/ccfg-lang/ccfg-go/internal/base/parallel"
-	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
-	"github.com/ccfg-lang/ccfg-go/internal/engine/match"
 	"github.com/ccfg-lang/ccfg-go/internal/input/nearmiss"
 	"github.com/ccfg-lang/ccfg-go/internal/input/recipe"
-	"github.com/ccfg-lang/ccfg-go/internal/judge/runner"
-	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
+	"github.com/ccfg-lang/ccfg-go/internal/judge/suspect"
 	"github.com/ccfg-lang/ccfg-go/internal/tool/suite"
-	"github.com/ccfg-lang/ccfg-go/internal/translate/statement"
 )
 
-// A test is an input with its answer. Its name has no extension.
+// A test is an input on its way into the package.
 type test struct {
-	name          string
-	input, answer []byte
+	// name is its path without the extension, and group is nil for a sample.
+	name  string
+	group *group
+	kind  testKind
+	// origin names it in messages.
+	origin string
+	// read returns a valid input.
+	read func(context.Context) ([]byte, error)
+	// given is an answer that a person wrote, which the solution must agree with, or nil.
+	given []byte
 }
 
-// A sample is an input that a person wrote, perhaps with its answer.
-type sample struct{ origin, input, answer string }
+type testKind int
 
-func (e *exporter) writeSamples(ctx context.Context) error {
-	samples, err := e.samples(ctx)
+const (
+	drawn       testKind = iota
+	example              // from the statement
+	givenSample          // one of Problem.Samples
+	added                // put into the package by the setter
+)
+
+// A storedTest has its files under one name. Each other group that it counts in links to them.
+type storedTest struct{ home string }
+
+func (e *exporter) writeTests(ctx context.Context) error {
+	own, err := e.addedTests()
 	if err != nil {
 		return err
 	}
-	for _, s := range samples {
-		input, err := match.Fix(ctx, e.Grammar.Program(), []byte(s.input))
-		if err != nil {
-			return fmt.Errorf("%s does not fit the grammar: %w", s.origin, err)
-		}
-		if e.written[sha256.Sum256(input)] {
-			continue
-		}
-		t, err := e.solve(ctx, path.Join(sampleDir, numbered(e.SampleTests, len(samples), "")), input)
-		if err != nil {
-			return err
-		}
-		if s.answer != "" {
-			if difference, err := e.Comparer.Compare(ctx, input, t.answer, []byte(s.answer)); err != nil {
-				return err
-			} else if difference != "" {
-				return fmt.Errorf("%s disagrees with %s: %s", e.Solutions[0].Name, s.origin, difference)
-			}
-		}
-		e.SampleTests++
-		if err := e.writeTest(t); err != nil {
-			return err
-		}
+	samples := e.samples(slices.ContainsFunc(own, func(t test) bool { return t.group == nil }))
+	// The setter's tests cannot give way to another with the same input, so they come first.
+	if err := e.writeEach(ctx, slices.Values(slices.Concat(own, samples))); err != nil {
+		return err
 	}
-	return nil
-}
-
-// samples returns the user's, or else a small drawn one.
-func (e *exporter) samples(ctx context.Context) ([]sample, error) {
-	var samples []sample
-	for i, example := range statement.Parse(e.Statement.Text).Examples {
-		samples = append(samples, sample{fmt.Sprintf("example %d of %s", i+1, e.Statement.Path), example.Input, example.Output})
-	}
-	for _, file := range e.Samples {
-		samples = append(samples, sample{origin: file.Path, input: file.Text})
-	}
-	if len(samples) > 0 {
-		return samples, nil
-	}
-	input, err := recipe.Recipe{Seed: e.Seed, Size: draw.Small, Values: draw.Small}.Draw(ctx, e.Grammar)
-	return []sample{{origin: "a drawn sample", input: string(input)}}, err
-}
-
-func (e *exporter) writeSecret(ctx context.Context, groups []group) error {
-	plan, err := e.plan(ctx, e.Grammar)
+	plan, err := suite.Plan(ctx, e.Grammar, suite.Options{
+		Seed: e.Seed, Count: e.Count, MaxBytes: e.MaxBytes, Jobs: e.Judging.Jobs,
+		Progress: func(label string) { e.Progress("planning " + label) },
+	})
 	if err != nil {
 		return err
 	}
 	e.Warnings = append(e.Warnings, plan.Warnings...)
-	for _, g := range groups {
-		folder := plan.Folders[slices.IndexFunc(plan.Folders, func(f *suite.Folder) bool { return f.Subtask == g.subtask })]
-		// One plan gives each input to one group, but a group that scores must stand alone.
-		if len(e.Points) > 0 && g.subtask != "" {
-			alone, err := e.plan(ctx, folder.Grammar)
-			if err != nil {
+	if err := e.writeEach(ctx, e.planned(plan)); err != nil {
+		return err
+	}
+	if only := e.groups[0]; len(only.members) == 0 { // the samples are all the inputs that there are
+		e.Tests++
+		return e.link(only, e.sampleTests[0].storedTest, "sample")
+	}
+	return nil
+}
+
+func (e *exporter) planned(plan *suite.Suite) iter.Seq[test] {
+	return func(yield func(test) bool) {
+		for _, g := range e.groups {
+			at := slices.IndexFunc(plan.Folders, func(f *suite.Folder) bool { return f.Subtask == g.subtask })
+			f := plan.Folders[at]
+			for _, t := range f.Tests {
+				name := path.Join(g.dir, strings.TrimSuffix(path.Base(t.Name), ".in"))
+				read := func(ctx context.Context) ([]byte, error) { return t.Input(ctx, f.Grammar) }
+				if !yield(test{name: name, group: g, origin: name, read: read}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (e *exporter) writeEach(ctx context.Context, tests iter.Seq[test]) error {
+	return parallel.Ordered(ctx, e.Judging.Jobs, tests, e.solve, e.writeTest)
+}
+
+func (e *exporter) writeTest(t test, s solved) error {
+	e.Progress(t.name)
+	e.slowest = max(e.slowest, s.slowest)
+	digest := folder.Digest(s.input)
+	repeats := e.tests[digest] != nil
+	if repeats && t.kind != added {
+		return nil
+	}
+	if t.kind != added {
+		t.name = e.freeName(t.name, digest)
+	}
+	if err := e.store(t, s); err != nil {
+		return err
+	}
+	e.inputs.Add(t.name+".in", digest)
+	stored := &storedTest{home: t.name}
+	label := "sample"
+	if t.group == nil {
+		e.SampleTests++
+		e.sampleTests = append(e.sampleTests, member{t.name, stored})
+		e.record.noteSample(t)
+	} else {
+		e.Tests++
+		t.group.members, label = append(t.group.members, member{t.name, stored}), t.group.name
+	}
+	if repeats {
+		return nil
+	}
+	e.tests[digest] = stored
+	// An example or two is not enough to tell solutions apart.
+	if t.group != nil {
+		e.review.Add(suspect.Example{Name: t.name, Input: s.input, Answer: s.answer}, s.subtasks)
+	}
+	for _, g := range e.groups {
+		if e.hasGroups() && g != t.group && g.takes(s.subtasks) {
+			if err := e.link(g, stored, label); err != nil {
 				return err
 			}
-			folder = alone.Folders[0]
-		}
-		if err := e.writeGroup(ctx, g.dir, folder); err != nil {
-			return err
 		}
 	}
 	return nil
 }
 
-func (e *exporter) plan(ctx context.Context, g *core.Grammar) (*suite.Suite, error) {
-	return suite.Plan(ctx, g, suite.Options{
-		Seed: e.Seed, Count: e.Count, MaxBytes: e.MaxBytes, Jobs: e.Jobs,
-		Progress: func(label string) { e.Progress("planning " + label) },
-	})
+// freeName leaves a test of the setter's its name.
+func (e *exporter) freeName(name, digest string) string {
+	return strings.TrimSuffix(e.update.FreeName(name+".in", digest), ".in")
 }
 
-func (e *exporter) writeGroup(ctx context.Context, dir string, folder *suite.Folder) error {
-	// Kattis warns of an input that repeats a sample.
-	mayDrop := len(folder.Tests) - 1
-	if len(e.Points) > 0 {
-		mayDrop = 0
-	}
-	return parallel.Ordered(ctx, e.Jobs, slices.Values(folder.Tests),
-		func(ctx context.Context, planned suite.Test) (test, error) {
-			input, err := planned.Input(ctx, folder.Grammar)
-			if err != nil {
-				return test{}, err
-			}
-			return e.solve(ctx, path.Join(dir, strings.TrimSuffix(path.Base(planned.Name), ".in")), input)
-		},
-		func(_ suite.Test, t test) error {
-			if mayDrop > 0 && e.written[sha256.Sum256(t.input)] {
-				mayDrop--
-				return nil
-			}
-			e.Tests++
-			return e.writeTest(t)
-		})
-}
-
-// solve gets the first solution's answer, and requires every solution to be accepted.
-func (e *exporter) solve(ctx context.Context, name string, input []byte) (test, error) {
-	t := test{name: name, input: input}
-	for i, solution := range e.Solutions {
-		result, err := solution.Run(ctx, input, e.Limits)
-		if i == 0 {
-			t.answer = tidy(result.Output)
-		}
-		if err == nil {
-			result, err = e.Comparer.Grade(ctx, input, result, t.answer)
-		}
-		if err != nil {
-			return test{}, err
-		}
-		if result.Verdict != runner.OK {
-			return test{}, fmt.Errorf("%s fails on %s, so nothing was exported; ccfg stress can find a small such input\n%s", solution.Name, name, result.Report())
+func (e *exporter) store(t test, s solved) error {
+	if t.kind == added {
+		if e.update.Keep(t.name + ".in"); t.given != nil {
+			e.update.Keep(t.name + ".ans")
+			s.answer = unixText(t.given)
 		}
 	}
-	return t, nil
+	e.longestAnswer = max(e.longestAnswer, len(s.answer))
+	if err := e.update.Write(t.name+".in", s.input); err != nil {
+		return err
+	}
+	return e.update.Write(t.name+".ans", s.answer)
 }
 
-// tidy gives an answer the line ends that judges require, and no trailing spaces.
-func tidy(output []byte) []byte {
+// link makes a test count in a group. Its name there starts with that of the group that stores it.
+func (e *exporter) link(g *group, t *storedTest, label string) error {
+	name := e.freeName(path.Join(g.dir, safeName(label+"-"+path.Base(t.home))), folder.Unknown)
+	g.members = append(g.members, member{name, t})
+	if err := e.update.Link(name+".in", t.home+".in"); err != nil {
+		return err
+	}
+	return e.update.Link(name+".ans", t.home+".ans")
+}
+
+// trimLines gives an answer the line ends that judges require, and no trailing spaces.
+func trimLines(output []byte) []byte {
 	var answer []byte
 	for line := range bytes.Lines(output) {
 		answer = append(append(answer, bytes.TrimRight(line, " \t\r\n")...), '\n')
@@ -161,14 +171,23 @@ func tidy(output []byte) []byte {
 	return answer
 }
 
-func (e *exporter) writeTest(t test) error {
-	e.Progress(t.name)
-	e.written[sha256.Sum256(t.input)] = true
-	e.longestAnswer = max(e.longestAnswer, len(t.answer))
-	if err := e.stage.write(t.name+".in", t.input); err != nil {
+// unixText gives a text no byte order mark, and LF after each line. It keeps the
+// other bytes, since compilers take comments in any encoding.
+func unixText(text []byte) []byte {
+	text = bytes.ReplaceAll(bytes.TrimPrefix(text, []byte("\ufeff")), []byte("\r\n"), []byte("\n"))
+	if len(text) > 0 && text[len(text)-1] != '\n' {
+		text = append(text, '\n')
+	}
+	return text
+}
+
+func (e *exporter) reviewTests(ctx context.Context) error {
+	warnings, err := e.review.Warnings(ctx, e.Solutions[0], "secret test", e.comparer)
+	if err != nil {
 		return err
 	}
-	return e.stage.write(t.name+".ans", t.answer)
+	e.Warnings = slices.Concat(e.Warnings, e.inputs.Warnings(), warnings)
+	return e.compareCheckers(ctx)
 }
 
 // writeInvalid writes a near miss of each kind, where the format has a place for them.
@@ -187,7 +206,12 @@ func (e *exporter) writeInvalid(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if err := e.stage.write(path.Join(invalidDir, numbered(k, e.Invalid, suite.Slug(miss.Breaks))+".in"), miss.Input); err != nil {
+		name := path.Join(invalidDir, numbered(k, e.Invalid, suite.Slug(miss.Breaks)))
+		name = e.freeName(name, folder.Digest(miss.Input))
+		if err := e.validate(ctx, name, miss.Input, nil, false); err != nil {
+			return err
+		}
+		if err := e.update.Write(name+".in", miss.Input); err != nil {
 			return err
 		}
 	}

@@ -1,11 +1,14 @@
 package kattis
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/ccfg-lang/ccfg-go/internal/tool/suite"
 )
 
 const (
@@ -19,45 +22,88 @@ type group struct {
 	name, dir string
 	// subtask is empty for the group that has only the common constraints.
 	subtask string
+	members []member
 }
 
-func (g group) validatorArgs() []string {
+// A member is a test under one of its names, which has no extension.
+type member struct {
+	name string
+	*storedTest
+}
+
+func (g *group) validatorArgs() []string {
 	if g.subtask == "" {
-		return nil
+		return []string{}
 	}
 	return []string{"--group", g.subtask}
 }
 
-// groups returns one for each subtask, in the grammar's order, and then the full one.
-func (e *exporter) groups() ([]group, error) {
-	subtasks := e.Grammar.Subtasks()
-	if e.Grammar.Options().Subtask != "" {
-		subtasks = nil // the chosen one is the whole problem
+// takes reports whether a test that meets these subtasks counts in the group.
+func (g *group) takes(subtasks []string) bool {
+	return g.subtask == "" || slices.Contains(subtasks, g.subtask)
+}
+
+// hasGroups is false if the secret tests are all in one folder.
+func (e *exporter) hasGroups() bool { return e.groups[0].dir != secretDir }
+
+// findGroups makes one for each subtask, in the grammar's order, and then the full one.
+func (e *exporter) findGroups(context.Context) (err error) {
+	if e.subtasks, err = suite.SubtasksOf(e.Grammar); err != nil {
+		return err
 	}
-	if len(subtasks) == 0 && len(e.Points) == 0 {
-		return []group{{dir: secretDir}}, nil
+	if len(e.subtasks) == 0 && len(e.Points) == 0 {
+		e.groups = []*group{{dir: secretDir}}
+		return nil
 	}
-	var groups []group
-	for _, name := range subtasks {
-		groups = append(groups, group{name: name, subtask: name})
+	var names []string
+	for _, g := range e.subtasks {
+		name := g.Options().Subtask
+		e.groups, names = append(e.groups, &group{name: name, subtask: name}), append(names, name)
 	}
 	full := FullGroup
-	for slices.Contains(subtasks, full) {
+	for slices.Contains(names, full) {
 		full += "-set"
 	}
-	groups = append(groups, group{name: full})
-	var names []string
-	for i, g := range groups {
-		groups[i].dir = secretDir + "/" + numbered(i, len(groups), g.name)
-		names = append(names, g.name)
+	e.groups, names = append(e.groups, &group{name: full}), append(names, full)
+	for i, g := range e.groups {
+		g.dir = secretDir + "/" + numbered(i, len(e.groups), g.name)
 	}
 	if len(e.Points) > 0 && !slices.Equal(slices.Sorted(maps.Keys(e.Points)), slices.Sorted(slices.Values(names))) {
-		return nil, fmt.Errorf("give points to each group and to no other name; the groups are %s", strings.Join(names, ", "))
+		return fmt.Errorf("give points to each group and to no other name; the groups are %s",
+			strings.Join(names, ", "))
 	}
-	return groups, nil
+	return nil
 }
 
 // numbered names the i-th of n, so that judges run them in order.
 func numbered(i, n int, name string) string {
 	return strings.TrimRight(safeName(fmt.Sprintf("%0*d-%s", len(strconv.Itoa(n)), i+1, name)), "-_.")
+}
+
+// groupName returns the name of a test's folder right under data/secret, without its number.
+func groupName(test string) string {
+	dir, _, inFolder := strings.Cut(strings.TrimPrefix(test, secretDir+"/"), "/")
+	if !inFolder {
+		return ""
+	}
+	number, name, _ := strings.Cut(dir, "-")
+	if _, err := strconv.Atoi(number); err != nil {
+		return dir
+	}
+	return name
+}
+
+// safeName keeps to the characters that both formats allow in a file's name.
+func safeName(name string) string {
+	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
+	name = strings.Map(func(r rune) rune {
+		if strings.ContainsRune(plain+".-", r) {
+			return r
+		}
+		return '_'
+	}, strings.ReplaceAll(name, ".c++", ".cpp"))
+	if name == "" || strings.ContainsAny(name[:1], "_.-") {
+		name = "x" + name
+	}
+	return name
 }

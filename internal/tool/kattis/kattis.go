@@ -1,55 +1,71 @@
 // Package kattis writes a problem package in the format of Kattis, DOMjudge and
 // BAPCtools. Nothing in a package needs ccfg to be installed.
+//
+// A package must judge as ccfg did. So its own copies of the validator, the checker and
+// the solutions are built away from the user's files, and every test goes through them.
 package kattis
 
 import (
 	"context"
-	"crypto/sha256"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
+	"github.com/ccfg-lang/ccfg-go/internal/base/atomicfile"
+	"github.com/ccfg-lang/ccfg-go/internal/base/folder"
 	"github.com/ccfg-lang/ccfg-go/internal/base/textfile"
+	"github.com/ccfg-lang/ccfg-go/internal/base/tidy"
 	"github.com/ccfg-lang/ccfg-go/internal/judge/compare"
+	"github.com/ccfg-lang/ccfg-go/internal/judge/judging"
 	"github.com/ccfg-lang/ccfg-go/internal/judge/runner"
+	"github.com/ccfg-lang/ccfg-go/internal/judge/suspect"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
+	"github.com/ccfg-lang/ccfg-go/internal/tool/suite"
 )
 
 // A Format is a version of the problem package format.
 type Format string
 
-// Kattis takes the first, and BAPCtools the second.
+// Kattis and DOMjudge take the first, and BAPCtools the second.
 const (
 	Legacy Format = "legacy"
 	V2025  Format = "2025-09"
 )
 
 // A layout holds the names that differ between the formats.
-type layout struct{ statement, checker, groupFile string }
+type layout struct{ statementDir, checkerDir, groupFile string }
 
 func (f Format) layout() layout {
 	if f == V2025 {
-		return layout{"statement/problem.en.tex", "output_validator", "test_group.yaml"}
+		return layout{"statement", "output_validator", "test_group.yaml"}
 	}
-	return layout{"problem_statement/problem.en.tex", "output_validators/checker", "testdata.yaml"}
+	return layout{"problem_statement", "output_validators/checker", "testdata.yaml"}
 }
+
+func (l layout) statement() string { return l.statementDir + "/problem.en.tex" }
 
 // A Problem is what goes into a package.
 type Problem struct {
+	// Grammar is as it was written. Subtask and Where narrow the whole problem.
 	Grammar *core.Grammar
+	Subtask string
+	Where   []string
 	// Name defaults to the statement's title, and then to the folder's name.
 	Name string
 	// Statement may be zero. Its examples become samples, as Samples do.
 	Statement textfile.File
 	Samples   []textfile.File
 	// Solutions are accepted programs, at least one. The first gives the answers.
-	Solutions []*runner.Program
-	Comparer  compare.Comparer
-	// Limits are written into the package where they are not zero.
-	Limits runner.Limits
+	Solutions []string
+	// Wrong are programs that should not be accepted. Each goes into the folder of its verdict.
+	Wrong []string
+	// Judging has limits, which are written into the package where they are not zero.
+	Judging judging.Settings
 	// Points, by the name of a subtask or FullGroup, make it a scoring problem.
 	Points map[string]int
+
+	inherited inherited
 }
 
 // FullGroup names the group of tests that no subtask constrains.
@@ -59,22 +75,22 @@ const FullGroup = "full"
 type Options struct {
 	Format Format
 	Seed   uint64
-	// Count is the number of tests in each group. Zero leaves it to the plan.
+	// Count is the number of tests that are planned for each group. Zero leaves it to the plan.
 	Count    int
 	MaxBytes int64
-	Jobs     int
-	// Replace allows an earlier export to be overwritten.
+	// Replace allows an earlier export to be replaced.
 	Replace bool
 	// Progress is told what is being done.
 	Progress func(step string)
 }
 
-// A Summary says what was written.
+// A Summary says what was written. A test that counts in several groups is one test.
 type Summary struct {
 	SampleTests int      `json:"samples"`
 	Tests       int      `json:"tests"`
 	Invalid     int      `json:"invalid"`
 	Warnings    []string `json:"warnings"`
+	Results     []Result `json:"wrong,omitempty"`
 }
 
 // An exporter holds one export while it is staged.
@@ -82,48 +98,69 @@ type exporter struct {
 	Problem
 	Options
 	Summary
-	stage         *stage
-	longestAnswer int
-	// written holds the digest of each input so far.
-	written map[[sha256.Size]byte]bool
+	dir      string
+	update   *folder.Update
+	subtasks suite.Subtasks
+	groups   []*group
+	record   record
+
+	// The programs as the user gave them, and the package's copies.
+	solutions []*runner.Program
+	comparer  compare.Comparer
+	copies    copies
+
+	tests                         map[string]*storedTest // by the digest of the input
+	sampleTests                   []member
+	inputs                        suspect.Inputs
+	review                        suite.Review
+	longestAnswer, largestProgram int
+	slowest                       time.Duration
 }
 
-// Export writes a package into dir. It changes nothing there until every test
-// has its answer.
+// Export writes a package into dir. It changes nothing there until the package is whole.
 func Export(ctx context.Context, dir string, p Problem, o Options) (Summary, error) {
-	dir, err := filepath.Abs(dir)
-	if err != nil {
+	e := &exporter{Problem: p, Options: o, dir: dir, tests: map[string]*storedTest{}}
+	e.Warnings = append([]string{}, suspect.Settings(p.Judging)...)
+	var err error
+	if e.Grammar, err = p.Grammar.Constrain(p.Subtask, p.Where); err != nil {
 		return Summary{}, err
 	}
-	e := &exporter{Problem: p, Options: o, Summary: Summary{Warnings: []string{}}, written: map[[sha256.Size]byte]bool{}}
-	if strings.Trim(filepath.Base(dir), "abcdefghijklmnopqrstuvwxyz0123456789") != "" {
-		e.warn("judges need the folder's name to be lower-case letters and digits; rename %s", filepath.Base(dir))
-	}
-	if e.stage, err = newStage(dir, o.Replace); err != nil {
+	if e.update, err = folder.Begin(dir, o.Replace); err != nil {
 		return Summary{}, err
 	}
-	defer os.RemoveAll(e.stage.dir) //nolint:errcheck // it holds nothing of the user's
+	defer e.update.Close()
+	var removeCopies func()
+	if e.copies.dir, removeCopies, err = tidy.TempDir("", "ccfg-package-"); err != nil {
+		return Summary{}, err
+	}
+	defer removeCopies()
 
 	// What can fail quickly comes before the tests.
-	groups, err := e.groups()
-	if err != nil {
-		return Summary{}, err
-	}
-	for _, step := range []func() error{
-		e.writeValidator,
-		e.writeStatement,
-		e.writePrograms,
-		func() error { return e.writeSamples(ctx) },
-		func() error { return e.writeSecret(ctx, groups) },
-		func() error { return e.writeInvalid(ctx) },
-		func() error { return e.writeMetadata(groups) },
-		e.stage.commit,
+	for _, step := range []func(context.Context) error{
+		e.openFolder, e.findGroups, e.writeStatement, e.writePrograms,
+		e.writeTests, e.reviewTests, e.writeWrong, e.writeInvalid, e.writeMetadata, e.commit,
 	} {
-		if err := step(); err != nil {
+		if err := step(ctx); err != nil {
 			return Summary{}, err
 		}
 	}
 	return e.Summary, nil
+}
+
+func (e *exporter) openFolder(context.Context) (err error) {
+	if err := atomicfile.Vacant(e.update.Path(problemYAML)); err != nil && !e.Replace {
+		return err
+	}
+	if strings.Trim(e.folderName(), "abcdefghijklmnopqrstuvwxyz0123456789") != "" {
+		e.warn("judges need the folder's name to be lower-case letters and digits; rename %s", e.folderName())
+	}
+	e.update.Earlier, err = readList(e.dir)
+	return err
+}
+
+func (e *exporter) folderName() string {
+	dir, _ := filepath.Abs(e.dir)
+	return filepath.Base(dir)
 }
 
 func (e *exporter) warn(format string, args ...any) {

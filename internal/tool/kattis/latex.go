@@ -13,8 +13,9 @@ import (
 )
 
 // fromMarkdown returns LaTeX that shows the text. Only its formulas act as TeX.
-func fromMarkdown(text string) string {
-	w := &latexWriter{source: []byte(text)}
+// Each picture is shown under the name that attach gives it.
+func fromMarkdown(text string, attach func(link string) string) string {
+	w := &latexWriter{source: []byte(text), attach: attach}
 	w.children(parseMarkdown(w.source))
 	return w.String()
 }
@@ -23,6 +24,7 @@ func fromMarkdown(text string) string {
 type latexWriter struct {
 	strings.Builder
 	source    []byte
+	attach    func(link string) string
 	listDepth int
 }
 
@@ -71,6 +73,8 @@ func (w *latexWriter) node(n ast.Node) {
 		} else {
 			w.WriteString("$" + spellSymbols(n.tex) + "$")
 		}
+	case *picture:
+		w.WriteString(`\includegraphics[width=0.6\textwidth]{` + w.attach(n.link) + "}")
 	case *ast.Text:
 		w.text(n)
 	default:

@@ -2,8 +2,6 @@ package kattis
 
 import (
 	"bytes"
-	"regexp"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -15,7 +13,7 @@ import (
 )
 
 // parseMarkdown reads headings, lists, tables, fenced code, code spans, emphasis by
-// stars, and formulas. A statement may as well be plain text, so the rest of Markdown
+// stars, pictures and formulas. A statement may as well be plain text, so the rest of Markdown
 // is left out: indentation, a_i, <b>, [1](2) and "> 0" all stay as they are written.
 func parseMarkdown(source []byte) ast.Node {
 	return parser.New(
@@ -29,7 +27,8 @@ func parseMarkdown(source []byte) ast.Node {
 		parser.WithInlineParsers(
 			util.Prioritized(parser.NewCodeSpanParser(), 1),
 			util.Prioritized[parser.InlineParser](formulaParser{}, 2),
-			util.Prioritized[parser.InlineParser](starParser{parser.NewEmphasisParser()}, 3)),
+			util.Prioritized[parser.InlineParser](pictureParser{}, 3),
+			util.Prioritized[parser.InlineParser](starParser{parser.NewEmphasisParser()}, 4)),
 		parser.WithExtensions(extension.NewTableParser()),
 	).Parse(source)
 }
@@ -80,10 +79,8 @@ func (*formula) Kind() ast.NodeKind { return formulaKind }
 func (f *formula) Dump([]byte) *ast.NodeDump { return ast.NewNodeDump(f, nil) }
 
 // formulaPattern has no space inside single dollars, so that "5$ or 6$" is text.
-var formulaPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?s)\A(?:\$\$\$(.+?)\$\$\$|\$\$(?P<displayed>.+?)\$\$|\\\[(?P<displayed>.+?)\\\]` +
-		`|\\\((.+?)\\\)|\$([^$\s](?:[^$]*[^$\s\\])?)\$)`)
-})
+var formulaPattern = pattern(`(?s)\A(?:\$\$\$(.+?)\$\$\$|\$\$(?P<displayed>.+?)\$\$|\\\[(?P<displayed>.+?)\\\]` +
+	`|\\\((.+?)\\\)|\$([^$\s](?:[^$]*[^$\s\\])?)\$)`)
 
 type formulaParser struct{}
 
@@ -98,4 +95,32 @@ func (formulaParser) Parse(_ ast.Node, block text.Reader, _ parser.Context) ast.
 		}
 	}
 	return nil
+}
+
+// A picture is ![TEXT](LINK), perhaps with a title. Goldmark would read links along with it.
+type picture struct {
+	ast.BaseInline
+	link string
+}
+
+var pictureKind = ast.NewNodeKind("Picture")
+
+func (*picture) Kind() ast.NodeKind { return pictureKind }
+
+func (p *picture) Dump([]byte) *ast.NodeDump { return ast.NewNodeDump(p, nil) }
+
+var picturePattern = pattern(`\A!\[[^\]]*\]\(\s*(?:<([^>]+)>|([^)"]+?))\s*(?:"[^"]*"\s*)?\)`)
+
+type pictureParser struct{}
+
+func (pictureParser) Trigger() []byte { return []byte{'!'} }
+
+func (pictureParser) Parse(_ ast.Node, block text.Reader, _ parser.Context) ast.Node {
+	m := block.FindSubMatch(picturePattern())
+	if m == nil {
+		return nil
+	}
+	p := &picture{link: string(bytes.Join(m[1:], nil))}
+	p.Init(p)
+	return p
 }

@@ -17,6 +17,7 @@ func TestFromMarkdown(t *testing.T) {
 		"1. a\n```\n# %\n```":                   `\begin{enumerate} \item{} a \end{enumerate} \begin{verbatim} # % \end{verbatim}`,
 		"```\n\\end{verbatim}":                  `\begin{verbatim} \end {verbatim} \end{verbatim}`,
 		"|a|b|\n|-|:-|\n|1|$2$|":                `\begin{tabular}{|l|l|} \hline a&b\\ \hline 1&$2$\\ \hline \end{tabular}`,
+		`a! ![b](c_d.png "e") ![](<f g>)`:       `a! \includegraphics[width=0.6\textwidth]{C_D.PNG} \includegraphics[width=0.6\textwidth]{F G}`,
 
 		// What Markdown would take for markup in plain text.
 		"a\n\n      b_1 _c_ __d__":     `a b\_1 \_c\_ \_\_d\_\_`,
@@ -30,7 +31,7 @@ func TestFromMarkdown(t *testing.T) {
 		"- $a ≤\n  b$ é $c$":           `\begin{itemize} \item{} $a \le b$ é $c$ \end{itemize}`,
 		"- - - - - a":                  strings.Repeat(`\begin{itemize} \item{} `, 4) + `\item{} a` + strings.Repeat(` \end{itemize}`, 4),
 	} {
-		if got := strings.Join(strings.Fields(fromMarkdown(text)), " "); got != want {
+		if got := strings.Join(strings.Fields(fromMarkdown(text, strings.ToUpper)), " "); got != want {
 			t.Errorf("%q:\ngot  %s\nwant %s", text, got, want)
 		}
 	}
@@ -51,7 +52,7 @@ func TestTextStaysText(t *testing.T) {
 		if strings.Contains(text.String(), "```") || strings.Contains(text.String(), `\[`) {
 			continue // verbatim or a formula
 		}
-		got := fromMarkdown(text.String())
+		got := fromMarkdown(text.String(), nil)
 		if strings.Count(got, "Q") != strings.Count(text.String(), "Q") || strings.Contains(got, `\Q`) {
 			t.Fatalf("%q became %q", text.String(), got)
 		}

@@ -1,6 +1,8 @@
 package kattis
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -14,36 +16,89 @@ import (
 	"github.com/ccfg-lang/ccfg-go/internal/tool/export/cpp"
 )
 
-func (e *exporter) writeValidator() error {
-	source, err := cpp.Export(e.Grammar, cpp.Options{Kattis: true})
+const (
+	submissionsDir = "submissions"
+	acceptedDir    = submissionsDir + "/accepted"
+	validatorFile  = "input_validators/validator.cpp"
+)
+
+// copies are the package's programs, built and run in a temporary folder.
+type copies struct {
+	dir     string
+	builder *runner.Builder
+
+	validator *runner.Program   // nil if there is no compiler for it
+	solutions []*runner.Program // nil for one that is no source file
+	wrong     []wrongCopy
+	comparer  compare.Comparer
+}
+
+type wrongCopy struct {
+	bundle  *bundle
+	program *runner.Program
+}
+
+func (e *exporter) writePrograms(ctx context.Context) error {
+	validator, err := cpp.Export(e.Grammar, cpp.Options{Kattis: true})
 	if err != nil {
 		return err
 	}
-	return e.stage.write("input_validators/validator.cpp", source)
+	e.Progress("building")
+	originals, err := e.Judging.Open(ctx, slices.Concat(e.Solutions, e.Wrong), nil)
+	if err != nil {
+		return err
+	}
+	if e.comparer, err = e.Judging.Comparer(ctx); err != nil {
+		return err
+	}
+	e.solutions, e.copies.builder = originals[:len(e.Solutions)], e.judgesBuilder()
+	for i, original := range originals {
+		if err := e.copySolution(ctx, original, i < len(e.Solutions)); err != nil {
+			return err
+		}
+	}
+	if err := e.writeChecker(ctx); err != nil {
+		return err
+	}
+	return e.writeValidator(ctx, validator)
 }
 
-func (e *exporter) writePrograms() error {
-	for _, solution := range e.Solutions {
-		if !isSource(solution) {
-			e.warn("%s is not a source file, so it is not in submissions/accepted, where a judge needs one", solution.Name)
-			continue
-		}
-		main, files, err := readSources(solution.Name)
-		if err != nil {
-			return err
-		}
-		dir := "submissions/accepted"
-		if len(files) > 1 {
-			dir = path.Join(dir, strings.TrimSuffix(main, path.Ext(main)))
-		}
-		if err := e.writeAll(dir, files); err != nil {
-			return err
+// judgesBuilder has none of the user's flags but the version of C or C++, of which a judge has a late one.
+func (e *exporter) judgesBuilder() *runner.Builder {
+	b := &runner.Builder{Compilers: e.Judging.Compilers, Flags: map[runner.Language][]string{}}
+	for _, l := range []runner.Language{runner.C, runner.CPP} {
+		if standard := e.standard(l); standard != "" {
+			b.Flags[l] = []string{"-O2", standard}
 		}
 	}
-	if e.Comparer.Checker == nil {
-		return nil
+	return b
+}
+
+var standardFlag = pattern(`\A-std=[\w+:]+\z`)
+
+// standard returns the user's flag for the version of a language, or "".
+func (e *exporter) standard(l runner.Language) (flag string) {
+	for _, given := range e.Judging.CompilerFlags[l] {
+		if standardFlag().MatchString(given) {
+			flag = given
+		}
 	}
-	return e.writeChecker(e.Comparer.Checker)
+	return flag
+}
+
+func (e *exporter) writeValidator(ctx context.Context, source []byte) (err error) {
+	// Most of the time goes into building it, which -O2 would double.
+	flags := map[runner.Language][]string{runner.CPP: {"-O1", "-std=c++17"}}
+	builder := &runner.Builder{Compilers: e.Judging.Compilers, Flags: flags}
+	if isInstalled(builder.Compiler(runner.CPP)[0]) {
+		e.copies.validator, err = builder.Build(ctx, runner.SourceFile{Name: validatorFile, Text: source})
+	} else {
+		e.warn("%s was not tried on the tests, since no C++ compiler is installed", validatorFile)
+	}
+	if err != nil {
+		return err
+	}
+	return e.update.Write(validatorFile, source)
 }
 
 func isSource(p *runner.Program) bool {
@@ -52,101 +107,95 @@ func isSource(p *runner.Program) bool {
 	return known && err == nil
 }
 
-func (e *exporter) writeAll(dir string, files map[string][]byte) error {
-	for _, name := range slices.Sorted(maps.Keys(files)) {
-		if err := e.stage.write(path.Join(dir, name), files[name]); err != nil {
+// copySolution stages an accepted solution. A wrong one waits for its verdict.
+func (e *exporter) copySolution(ctx context.Context, original *runner.Program, accepted bool) error {
+	switch {
+	case isSource(original):
+	case accepted:
+		e.warn("%s is not a source file, so it is not in %s, where a judge needs one", original.Name, acceptedDir)
+		e.copies.solutions = append(e.copies.solutions, nil)
+		return nil
+	default:
+		return fmt.Errorf("%s is not a source file, so it cannot go into a package", original.Name)
+	}
+	b, err := e.gather(ctx, original)
+	if err == nil {
+		err = b.nameEntryPoint(original, e.Format)
+	}
+	if err != nil {
+		return err
+	}
+	program, err := e.copies.build(ctx, b)
+	if err != nil {
+		return err
+	}
+	if !accepted {
+		e.copies.wrong = append(e.copies.wrong, wrongCopy{b, program})
+		return nil
+	}
+	e.copies.solutions = append(e.copies.solutions, program)
+	return e.writeSubmission(acceptedDir, b)
+}
+
+// writeSubmission gives it a folder, unless it is one file with its own name.
+func (e *exporter) writeSubmission(dir string, b *bundle) error {
+	if name := safeName(filepath.Base(b.origin)); len(b.files) > 1 || b.main != name {
+		dir = path.Join(dir, strings.TrimSuffix(name, path.Ext(name)))
+	}
+	size := 0
+	for _, text := range b.files {
+		size += len(text)
+	}
+	e.largestProgram = max(e.largestProgram, size)
+	return e.writeBundle(dir, b)
+}
+
+func (e *exporter) writeBundle(dir string, b *bundle) error {
+	for _, name := range slices.Sorted(maps.Keys(b.files)) {
+		write := e.update.Write
+		if isScript(name) {
+			write = e.update.WriteScript
+		}
+		if err := write(path.Join(dir, name), b.files[name]); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// readSources returns a source file under a name that judges take, with the
-// headers that it includes from its own folder.
-func readSources(file string) (main string, files map[string][]byte, err error) {
-	main = safeName(filepath.Base(file))
-	text, err := os.ReadFile(file)
-	if err != nil {
-		return "", nil, err
+func isScript(name string) bool { return name == "build" || name == "run" }
+
+// unpack writes a bundle into a new folder.
+func (c *copies) unpack(b *bundle) (dir string, err error) {
+	if dir, err = os.MkdirTemp(c.dir, "program-"); err != nil {
+		return "", err
 	}
-	files = map[string][]byte{main: text}
-	for pending := []string{main}; len(pending) > 0; pending = pending[1:] {
-		for line := range strings.Lines(string(files[pending[0]])) {
-			directive, rest, _ := strings.Cut(line, `"`)
-			header, _, _ := strings.Cut(rest, `"`)
-			header = path.Join(path.Dir(pending[0]), header)
-			if _, seen := files[header]; seen || strings.Join(strings.Fields(directive), "") != "#include" {
-				continue
-			}
-			text, err := os.ReadFile(filepath.Join(filepath.Dir(file), header))
-			if err != nil {
-				continue // the program was built, so this is a system header or an unused one
-			}
-			if !filepath.IsLocal(header) || strings.Contains(header, " ") {
-				return "", nil, fmt.Errorf("%s includes %q, which cannot go into a package; put it in the same folder, under a name without spaces", file, header)
-			}
-			files[header] = text
-			pending = append(pending, header)
+	for name, text := range b.files {
+		file := filepath.Join(dir, filepath.FromSlash(name))
+		if err := errors.Join(os.MkdirAll(filepath.Dir(file), 0o777), os.WriteFile(file, text, 0o666)); err != nil {
+			return "", err
 		}
 	}
-	return main, files, nil
+	return dir, nil
 }
 
-// safeName keeps to the characters that both formats allow in a file's name.
-func safeName(name string) string {
-	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
-	name = strings.Map(func(r rune) rune {
-		if strings.ContainsRune(plain+".-", r) {
-			return r
-		}
-		return '_'
-	}, strings.ReplaceAll(name, ".c++", ".cpp"))
-	if name == "" || strings.ContainsAny(name[:1], "_.-") {
-		name = "x" + name
-	}
-	return name
-}
-
-// testlibAdapter is completed by the command that runs the checker.
-const testlibAdapter = `#!/bin/sh
-# Calls a testlib checker, which wants the output as a file, as an output validator.
-here=$(dirname "$0")
-output=$3/contestant_output
-cat > "$output"
-%s "$1" "$output" "$2" 2> "$3/judgemessage.txt"
-status=$?
-rm -f "$output"
-case $status in
-    0) exit 42 ;;
-    1 | 2) exit 43 ;;
-    *) exit 1 ;;
-esac
-`
-
-func (e *exporter) writeChecker(checker *runner.Program) error {
-	language, _ := runner.LanguageOf(checker.Name)
-	if !isSource(checker) || !slices.Contains([]runner.Language{runner.C, runner.CPP, runner.Python}, language) {
-		return fmt.Errorf("%s: a package's checker must be C, C++ or Python source, which every judge can run", checker.Name)
-	}
-	main, files, err := readSources(checker.Name)
+func (c *copies) build(ctx context.Context, b *bundle) (*runner.Program, error) {
+	dir, err := c.unpack(b)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	dir := e.Format.layout().checker
-	if err := e.writeAll(dir, files); err != nil || e.Comparer.Protocol == compare.Kattis {
-		return err
+	program, err := c.builder.Open(ctx, filepath.Join(dir, b.main))
+	if failed, ok := errors.AsType[*runner.CompileError](err); ok {
+		return nil, b.cannotBuild(strings.ReplaceAll(failed.Output, dir+string(filepath.Separator), ""))
+	} else if err != nil {
+		return nil, err
 	}
-	build, run := "", `"$here/checker"`
-	switch language {
-	case runner.C:
-		build = `cd "$(dirname "$0")" && cc -O2 -o checker ` + main + " -lm\n"
-	case runner.CPP:
-		build = `cd "$(dirname "$0")" && c++ -O2 -std=gnu++20 -o checker ` + main + "\n"
-	default:
-		run = `python3 "$here/` + main + `"`
-	}
-	if err := e.stage.writeMode(dir+"/build", []byte("#!/bin/sh\n"+build), 0o777); err != nil {
-		return err
-	}
-	return e.stage.writeMode(dir+"/run", fmt.Appendf(nil, testlibAdapter, run), 0o777)
+	program = program.WithEnv("PYTHONPATH=")
+	program.Name, program.Dir = "the package's copy of "+b.origin, dir
+	return program, nil
+}
+
+func (b *bundle) cannotBuild(output string) error {
+	return fmt.Errorf("%s builds here, but not from the package's files and with a judge's flags, "+
+		"so nothing was exported\n%s", b.origin, output)
 }

@@ -120,7 +120,8 @@ func (j *Job) Make(ctx context.Context, o Options) (*Result, error) {
 	if r.HTML != "" {
 		page = NewPage(plan, r.Grammar)
 	}
-	result := &Result{Dir: r.Dir, Manifest: m, Reach: reachOf(plan.Folders...), Warnings: plan.Warnings}
+	result := &Result{Dir: r.Dir, Manifest: m, Reach: reachOf(plan.Folders...)}
+	result.Warnings = append(suspect.Settings(r.Judging), plan.Warnings...)
 	if err := j.replace(ctx, result, page); err != nil || page == nil || result.Withheld {
 		return result, err
 	}
@@ -157,7 +158,8 @@ func (j *Job) replace(ctx context.Context, result *Result, page *Page) error {
 		return nil
 	}
 	if unreadable == nil && old.hasAnswers() && j.solution == nil {
-		result.Warnings = append(result.Warnings, "the earlier suite's answers are gone with it; --solution writes new ones")
+		result.Warnings = append(result.Warnings,
+			"the earlier suite's answers are gone with it; --solution writes new ones")
 	}
 	warnings, err := update.Commit(ctx)
 	result.Warnings = append(result.Warnings, warnings...)
@@ -195,7 +197,7 @@ func (j *Job) stage(ctx context.Context, update *folder.Update, result *Result, 
 	if err != nil {
 		return err
 	}
-	warnings, err := review.Warnings(ctx, j.request.Solution, j.comparer)
+	warnings, err := review.Warnings(ctx, j.request.Solution, "test", j.comparer)
 	if result.Warnings = append(result.Warnings, warnings...); err != nil {
 		return err
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/ccfg-lang/ccfg-go/internal/base/atomicfile"
 	"github.com/ccfg-lang/ccfg-go/internal/base/folder"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
+	"github.com/ccfg-lang/ccfg-go/internal/judge/suspect"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
 )
 
@@ -27,10 +28,10 @@ func Regenerate(ctx context.Context, from string, r Request) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	var warnings []string
+	warnings := suspect.Settings(r.Judging)
 	if m.SamplerVersion > draw.Version {
-		warnings = append(warnings, fmt.Sprintf("the manifest is from version %d of the sampler, and this is version %d",
-			m.SamplerVersion, draw.Version))
+		warnings = append(warnings, fmt.Sprintf(
+			"the manifest is from version %d of the sampler, and this is version %d", m.SamplerVersion, draw.Version))
 	}
 	r.Dir, r.Where, r.Subtask = cmp.Or(r.Dir, filepath.Dir(from)), m.Where, m.Subtask
 	g, err := r.findGrammar(m, filepath.Dir(from))
@@ -63,7 +64,8 @@ func (j *Job) restore(ctx context.Context, result *Result) error {
 		case r.Force || atomicfile.Vacant(path) == nil:
 			return update.Write(name, data)
 		default:
-			differences = append(differences, Problem{t.Name, path + " differs from what was made; pass --force to replace it"})
+			message := path + " differs from what was made; pass --force to replace it"
+			differences = append(differences, Problem{t.Name, message})
 		}
 		return nil
 	}

@@ -33,12 +33,12 @@ func (r *Review) Add(test suspect.Example, subtasks []string) {
 	}
 }
 
-// Warnings also tries the checker.
-func (r *Review) Warnings(ctx context.Context, solution string, c compare.Comparer) ([]string, error) {
-	warnings := r.all.Warnings(solution, "test")
+// Warnings speaks of the tests by a noun. It also tries the checker.
+func (r *Review) Warnings(ctx context.Context, solution, noun string, c compare.Comparer) ([]string, error) {
+	warnings := r.all.Warnings(solution, noun)
 	if warnings == nil {
 		for _, name := range r.order {
-			for _, warning := range r.subtasks[name].Warnings(solution, "test") {
+			for _, warning := range r.subtasks[name].Warnings(solution, noun) {
 				warnings = append(warnings, "in subtask "+name+", "+warning)
 			}
 		}

@@ -87,7 +87,8 @@ func (j *Job) answer(ctx context.Context, input []byte, recorded string) (answer
 	if difference, err := j.comparer.Compare(ctx, input, run.Output, answer); err != nil {
 		return nil, "", err
 	} else if difference != "" {
-		return nil, fmt.Sprintf("has no answer, since the checker rejects that of %s: %s", j.solution.Name, difference), nil
+		problem = fmt.Sprintf("has no answer, since the checker rejects that of %s: %s", j.solution.Name, difference)
+		return nil, problem, nil
 	}
 	if recorded == "" || recorded == folder.Digest(answer) {
 		return answer, "", nil
