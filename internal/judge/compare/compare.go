@@ -16,7 +16,7 @@ type Comparer struct {
 	Protocol      Protocol
 }
 
-// Compare returns the first difference, or "" if got is accepted. A checker's own
+// Compare returns the first difference, or "" if got has full marks. A checker's own
 // failure is a *CheckerError, never a difference.
 func (c Comparer) Compare(ctx context.Context, input, got, want []byte) (difference string, err error) {
 	if c.Checker != nil {

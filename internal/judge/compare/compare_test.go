@@ -60,11 +60,52 @@ func TestCheckers(t *testing.T) {
 		{Kattis, `exit 0`, "", "42 or 43"},
 		{Kattis, `exit 1`, "", "exit status 1"},
 	} {
-		checker := &runner.Program{Name: "check", Args: []string{"sh", "-c", c.script, "sh"}}
-		got, err := Comparer{Checker: checker, Protocol: c.protocol}.Compare(t.Context(), []byte("in"), []byte("out"), []byte("ans"))
-		_, failed := errors.AsType[*CheckerError](err)
-		if got != c.difference || failed != (c.failure != "") || err != nil && !strings.Contains(err.Error(), c.failure) {
-			t.Errorf("%s %s: got %q, %v", c.protocol, c.script, got, err)
-		}
+		expectOfChecker(t, c.protocol, c.script, c.difference, c.failure)
+	}
+}
+
+func TestOnlyFullMarksAreAccepted(t *testing.T) {
+	testenv.Program(t, "sh")
+	// These give the first number to the output, and the second to the answer.
+	quitp := func(output, answer string) string {
+		return `grep -q out $2 && p=` + output + ` || p=` + answer + `; [ $p = ok ] && exit; echo "points $p" >&2; exit 7`
+	}
+	score := func(output, answer string) string {
+		return `(grep -q out && echo ` + output + ` || echo ` + answer + `) > ${3}score.txt; exit 42`
+	}
+	for _, c := range []struct {
+		protocol                    Protocol
+		script, difference, failure string
+	}{
+		{Testlib, quitp("0.4", "ok"), "points 0.4", ""},
+		{Testlib, quitp("40", "ok"), "points 40", ""},
+		{Testlib, quitp("40", "100"), "points 40, where the answer gets 100", ""},
+		{Testlib, quitp("100", "100"), "", ""},
+		{Testlib, quitp("1", "1.0"), "", ""},
+		{Testlib, quitp("0", "0"), "points 0", ""},
+		{Testlib, quitp("points_info=good", "ok"), "points points_info=good", ""},
+		{Testlib, `exit 7`, "", "exit status 7"},
+		{Testlib, `echo "partially correct (0) none" >&2`, "partially correct (0) none", ""},
+		{Testlib, `echo debug >&2; echo "partially correct (3)" >&2; exit 3`, "partially correct (3)", ""},
+		{Testlib, `echo "partially correct (42)" >&2; exit 42`, "partially correct (42)", ""},
+		{Testlib, `echo "partially correct (9)" >&2; kill -SEGV $$`, "", "segmentation fault"},
+		{Testlib, `echo "points are in order" >&2`, "", ""},
+		{Kattis, score("3", "5"), "points 3, where the answer gets 5", ""},
+		{Kattis, score("5", "5"), "", ""},
+		{Kattis, score("many", "5"), "", "not a number"},
+		{Kattis, `echo 0.5 > ${3}score_multiplier.txt; exit 42`, "0.5 of the points", ""},
+		{Kattis, `echo 1 > ${3}score_multiplier.txt; exit 42`, "", ""},
+	} {
+		expectOfChecker(t, c.protocol, c.script, c.difference, c.failure)
+	}
+}
+
+func expectOfChecker(t *testing.T, protocol Protocol, script, difference, failure string) {
+	t.Helper()
+	c := Comparer{Checker: &runner.Program{Name: "check", Args: []string{"sh", "-c", script, "sh"}}, Protocol: protocol}
+	got, err := c.Compare(t.Context(), []byte("in"), []byte("out"), []byte("ans"))
+	_, failed := errors.AsType[*CheckerError](err)
+	if got != difference || failed != (failure != "") || err != nil && !strings.Contains(err.Error(), failure) {
+		t.Errorf("%s %s: got %q, %v", protocol, script, got, err)
 	}
 }
