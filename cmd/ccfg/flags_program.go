@@ -6,8 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/mattn/go-shellwords"
-
 	"github.com/ccfg-lang/ccfg-go/internal/judge/compare"
 	"github.com/ccfg-lang/ccfg-go/internal/judge/judging"
 	"github.com/ccfg-lang/ccfg-go/internal/judge/runner"
@@ -23,6 +21,8 @@ type programFlags struct {
 	TimeLimit       duration          `group:"Running programs" placeholder:"DURATION" help:"CPU time for one run (default 2s)."`
 	MemoryLimit     memorySize        `group:"Running programs" placeholder:"SIZE" help:"Memory for one run; a plain number is in MB (default 1GB)."`
 	OutputLimit     byteSize          `group:"Running programs" placeholder:"SIZE" help:"Output of one run (default 64MB)."`
+	InputFile       string            `group:"Running programs" placeholder:"NAME" help:"Solutions read this file, not standard input. Each run gets its own."`
+	OutputFile      string            `group:"Running programs" placeholder:"NAME" help:"Solutions write this file, not standard output."`
 	Compiler        []languageSetting `group:"Running programs" sep:"none" placeholder:"LANG=COMMAND" help:"Compiler for c, cpp, python, go, java or rust, such as python=pypy3."`
 	CompilerFlags   []languageSetting `group:"Running programs" sep:"none" placeholder:"LANG=FLAGS" help:"Flags in place of the default ones, such as 'cpp=-g -fsanitize=address'."`
 }
@@ -43,11 +43,14 @@ func (f *programFlags) quietSettings(jobs int) judging.Settings {
 		Compilers:       byLanguage(f.Compiler),
 		CompilerFlags:   byLanguage(f.CompilerFlags),
 		Limits:          limits,
+		InputFile:       f.InputFile,
+		OutputFile:      f.OutputFile,
 		Checker:         f.Checker,
 		CheckerProtocol: f.CheckerProtocol,
 		Tolerance:       float64(f.Tolerance),
 		CaseSensitive:   f.CaseSensitive,
 		Jobs:            jobs,
+		Warn:            notePrintable,
 	}
 }
 
@@ -77,6 +80,7 @@ func (s *memorySize) UnmarshalText(text []byte) error {
 type languageSetting struct {
 	language runner.Language
 	words    []string
+	typed    string
 }
 
 func (s *languageSetting) UnmarshalText(text []byte) error {
@@ -86,7 +90,8 @@ func (s *languageSetting) UnmarshalText(text []byte) error {
 	}
 	err := s.language.UnmarshalText([]byte(name))
 	if err == nil {
-		s.words, err = shellwords.Parse(value)
+		s.typed = string(text)
+		s.words, err = judging.Words(value)
 	}
 	return err
 }

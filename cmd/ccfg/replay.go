@@ -48,15 +48,16 @@ func (f *oracleFlags) args() []string {
 func (f *programFlags) args() []string {
 	args := slices.Concat(
 		flagArgs("checker", f.Checker), flagArgs("tolerance", f.Tolerance), flagArgs("case-sensitive", f.CaseSensitive),
-		flagArgs("time-limit", time.Duration(f.TimeLimit)), flagArgs("memory-limit", byteSize(f.MemoryLimit)), flagArgs("output-limit", f.OutputLimit))
+		flagArgs("time-limit", time.Duration(f.TimeLimit)), flagArgs("memory-limit", byteSize(f.MemoryLimit)), flagArgs("output-limit", f.OutputLimit),
+		flagArgs("input-file", f.InputFile), flagArgs("output-file", f.OutputFile))
 	if f.CheckerProtocol != compare.Testlib {
 		args = append(args, flagArgs("checker-protocol", f.CheckerProtocol)...)
 	}
 	for _, s := range f.Compiler {
-		args = append(args, "--compiler", string(s.language)+"="+shellLine(s.words))
+		args = append(args, "--compiler", s.typed)
 	}
 	for _, s := range f.CompilerFlags {
-		args = append(args, "--compiler-flags", string(s.language)+"="+shellLine(s.words))
+		args = append(args, "--compiler-flags", s.typed)
 	}
 	return args
 }

@@ -56,7 +56,7 @@ func launchWith(cmd *exec.Cmd, p policy) error {
 // the runner's own, listed in case the user has set the same values.
 var harmless = []string{
 	"PATH", "LANG", "LC_ALL", "LC_CTYPE", "TZ",
-	"CGO_ENABLED", "GOWORK", "PYTHONHASHSEED", "PYTHONDONTWRITEBYTECODE", "OPENBLAS_NUM_THREADS",
+	"CGO_ENABLED", "GOWORK", "PYTHONHASHSEED", "PYTHONDONTWRITEBYTECODE", "OPENBLAS_NUM_THREADS", "ONLINE_JUDGE",
 }
 
 // withoutInherited keeps what the runner added. No list of names could find every key.

@@ -15,6 +15,7 @@ import (
 type Settings struct {
 	Compilers, CompilerFlags map[runner.Language][]string
 	Limits                   runner.Limits
+	InputFile, OutputFile    string // "" is the standard stream
 
 	Checker         string // a program, named as runner.Builder.Open takes it
 	CheckerProtocol compare.Protocol
@@ -22,10 +23,20 @@ type Settings struct {
 	CaseSensitive   bool
 
 	Jobs int // how much runs at once
+	// Warn, if set, is told of a solution that seems to want a file that is not named.
+	Warn func(message string)
 }
 
-// Builder returns a new builder, which the caller may confine.
+// Builder returns a new builder of solutions, which the caller may confine.
 func (s Settings) Builder() *runner.Builder {
+	b := s.JuryBuilder()
+	b.IO = &runner.IO{InputFile: s.InputFile, OutputFile: s.OutputFile, Warn: s.Warn}
+	return b
+}
+
+// JuryBuilder returns a new builder of checkers and the like. They use the standard
+// streams, and run in the current folder.
+func (s Settings) JuryBuilder() *runner.Builder {
 	return &runner.Builder{Compilers: s.Compilers, Flags: s.CompilerFlags}
 }
 
@@ -34,12 +45,12 @@ func (s Settings) Comparer(ctx context.Context) (compare.Comparer, error) {
 	c := compare.Comparer{Tolerance: s.Tolerance, CaseSensitive: s.CaseSensitive, Protocol: s.CheckerProtocol}
 	var err error
 	if s.Checker != "" {
-		c.Checker, err = s.Builder().Open(ctx, s.Checker)
+		c.Checker, err = s.JuryBuilder().Open(ctx, s.Checker)
 	}
 	return c, err
 }
 
-// Open prepares the named programs side by side. The hook is nil for trusted ones.
+// Open prepares the named solutions side by side. The hook is nil for trusted ones.
 func (s Settings) Open(ctx context.Context, names []string, hook runner.Confine) ([]*runner.Program, error) {
 	builder := s.Builder()
 	builder.Confine = hook

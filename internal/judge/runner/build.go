@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -20,6 +21,8 @@ type Builder struct {
 	Compilers map[Language][]string // replaces the command
 	Flags     map[Language][]string // replaces the default flags
 	Confine   Confine               // applies to builds, and to runs of what they make
+	// IO is set for solutions. Without it a program is the jury's, and runs in the current folder.
+	IO *IO
 
 	toolchains sync.Map // Language to toolchain
 }
@@ -48,6 +51,9 @@ func (b *Builder) Build(ctx context.Context, source SourceFile) (*Program, error
 	if source.Language.recipe().extensions == nil {
 		return nil, fmt.Errorf("%s is not C, C++, Python, Go, Java or Rust source", source.Name)
 	}
+	if err := b.IO.check(); err != nil {
+		return nil, err
+	}
 	if b.Confine != nil {
 		source.Dir = ""
 	}
@@ -65,7 +71,11 @@ func (b *Builder) Build(ctx context.Context, source SourceFile) (*Program, error
 	if err != nil {
 		return nil, err
 	}
-	return c.program(dir)
+	p, err := c.program(dir)
+	if err == nil && b.IO != nil {
+		p.io, p.dataFiles = b.IO, b.IO.dataFiles(source)
+	}
+	return p, err
 }
 
 type compilation struct {
@@ -83,6 +93,9 @@ func (c *compilation) key() string {
 		dir, _ = filepath.Abs(c.Dir)
 	}
 	settings := fmt.Sprintf("%s %q %q %q %t %t %q", c.Language, c.tools.identity, c.tools.command, c.flags, c.ownFlags, c.confine != nil, dir)
+	for _, variable := range searchVariables {
+		settings += " " + strconv.Quote(os.Getenv(variable))
+	}
 	return digest([]byte(settings), c.Text)
 }
 
@@ -135,28 +148,20 @@ func (c *compilation) compile(ctx context.Context, dir string) (dependencies []s
 		}
 		err = c.invoke(ctx, dir, slices.Concat(c.flags, []string{"--crate-name=program", "--emit=link=" + output, "--emit=dep-info=" + rules, "--out-dir", dir, file})...)
 	default:
-		err = c.compileC(ctx, dir, slices.Concat([]string{"-MMD", "-MF", rules, "-o", output, file}, c.flags, []string{"-lm"}, stackFlags()))
+		// Not -MMD, which takes a library on the user's search path for the system's.
+		if err = c.compileC(ctx, dir, []string{"-MD", "-MF", rules, "-o", output, file}); err == nil && c.confine == nil {
+			dependencies = c.unlisted()
+		}
 	}
 	if err != nil {
 		return nil, err
 	}
 	made, _ := os.ReadFile(rules)
-	return slices.DeleteFunc(prerequisites(string(made)), func(path string) bool { return filepath.Dir(path) == dir }), nil
-}
-
-// compileC links statically where it can, as judges do. That halves the cost of a small run.
-func (c *compilation) compileC(ctx context.Context, dir string, args []string) error {
-	if c.Dir != "" {
-		args = append(args, "-iquote", c.Dir)
-	}
-	sanitizes := slices.ContainsFunc(c.flags, func(flag string) bool { return strings.HasPrefix(flag, "-fsanitize") })
-	if runtime.GOOS == "linux" && !c.ownFlags && !sanitizes {
-		err := c.invoke(ctx, dir, append(args, "-static")...)
-		if err == nil || !strings.Contains(err.Error(), "cannot find -l") {
-			return err
-		}
-	}
-	return c.invoke(ctx, dir, args...)
+	dependencies = slices.DeleteFunc(append(dependencies, prerequisites(string(made))...), func(path string) bool {
+		return strings.HasPrefix(filepath.Clean(path), dir+string(filepath.Separator))
+	})
+	slices.Sort(dependencies)
+	return slices.Compact(dependencies), nil
 }
 
 func (c *compilation) invoke(ctx context.Context, dir string, args ...string) error {
@@ -182,39 +187,60 @@ func (c *compilation) invoke(ctx context.Context, dir string, args ...string) er
 	return &CompileError{c.Name, strings.TrimRight(output, "\n")}
 }
 
-// prerequisites reads the first rule of a makefile that a compiler wrote.
-func prerequisites(rules string) []string {
-	rule, _, _ := strings.Cut(strings.NewReplacer("\\\r\n", " ", "\\\n", " ", `\ `, "\x00", `\#`, "#", "$$", "$").Replace(rules), "\n")
-	_, list, _ := strings.Cut(rule, ": ")
-	paths := strings.Fields(list)
-	for i, path := range paths {
-		paths[i] = strings.ReplaceAll(path, "\x00", " ")
-	}
-	return paths
-}
-
 func (c *compilation) program(dir string) (*Program, error) {
-	p := &Program{Name: c.Name, Args: []string{executableIn(dir)}, language: c.Language, confine: c.confine, read: []string{dir}}
+	p := &Program{Name: c.Name, Args: []string{executableIn(dir)}}
+	p.language, p.source, p.copyPath = c.Language, c.Text, filepath.Join(dir, c.fileName())
+	p.confine, p.read = c.confine, []string{dir}
+	// The program may run in another folder.
+	p.Env = searchPath("LD_LIBRARY_PATH")
 	switch c.Language {
 	case Python:
-		file := filepath.Join(dir, c.fileName())
 		// A fixed hash seed keeps the order of sets the same from run to run, and
 		// NumPy would otherwise reserve a stack for every core.
-		p.Env = []string{"PYTHONHASHSEED=0", "PYTHONDONTWRITEBYTECODE=1", "OPENBLAS_NUM_THREADS=1"}
+		p.Env = append(p.Env, "PYTHONHASHSEED=0", "PYTHONDONTWRITEBYTECODE=1", "OPENBLAS_NUM_THREADS=1")
+		file, modules := p.copyPath, []string{c.Dir}
 		if c.onDisk {
-			file, _ = filepath.Abs(c.Name)
-		} else if c.Dir != "" {
-			p.Env = append(p.Env, "PYTHONPATH="+strings.TrimSuffix(c.Dir+string(os.PathListSeparator)+os.Getenv("PYTHONPATH"), string(os.PathListSeparator)))
+			file, modules = absolute(c.Name), nil
+		}
+		if c.confine == nil {
+			p.Env = append(p.Env, searchPath("PYTHONPATH", modules...)...)
 		}
 		p.Args = slices.Concat(c.tools.command, c.flags, []string{file})
+		for i, arg := range p.Args {
+			if info, err := os.Stat(arg); err == nil && info.Mode().IsRegular() {
+				p.Args[i] = absolute(arg)
+			}
+		}
 		p.read = append(p.read, c.tools.roots...)
 	case Java:
 		class, err := mainClass(dir, publicClass(c.Text))
 		if err != nil {
 			return nil, &CompileError{c.Name, err.Error()}
 		}
-		p.Args = []string{inBin(c.tools.roots, "java", "java"), "-XX:+UseSerialGC", "-XX:-UsePerfData", "-cp", dir, class}
+		p.Args = slices.Concat([]string{inBin(c.tools.roots, "java", "java")}, javaOptions, []string{"-cp", dir, class})
 		p.read = append(p.read, c.tools.roots...)
 	}
 	return p, nil
+}
+
+func absolute(path string) string {
+	if full, err := filepath.Abs(path); err == nil {
+		return full
+	}
+	return path
+}
+
+// searchPath returns the setting of a list of folders, with more in front and each by its
+// full path. It returns none if that would change nothing.
+func searchPath(variable string, first ...string) []string {
+	var folders []string
+	for _, folder := range slices.Concat(first, foldersIn(variable)) {
+		if folder != "" {
+			folders = append(folders, absolute(folder))
+		}
+	}
+	if list := strings.Join(folders, string(os.PathListSeparator)); list != os.Getenv(variable) {
+		return []string{variable + "=" + list}
+	}
+	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -59,6 +60,7 @@ func (c cache) get(key string, build func(dir string) (dependencies []string, er
 		return "", err
 	}
 	defer remove()
+	started := time.Now()
 	dependencies, err := build(work)
 	if err != nil {
 		return "", err
@@ -70,11 +72,20 @@ func (c cache) get(key string, build func(dir string) (dependencies []string, er
 		}
 	}
 	entry = c.entry(key, list)
+	if slices.ContainsFunc(dependencies, func(path string) bool { return changedSince(path, started) }) {
+		// The compiler may have read the older text, so no later build may find this one.
+		entry = filepath.Join(c.dir, digest([]byte(work)))
+	}
 	// The rename fails if another process got there first, with the same build.
 	if err := os.Rename(work, entry); err != nil && os.Chtimes(entry, now, now) != nil {
 		return "", err
 	}
 	return entry, nil
+}
+
+func changedSince(path string, moment time.Time) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.ModTime().After(moment) && info.ModTime().Before(time.Now())
 }
 
 func (c cache) entry(key, dependencies string) string {

@@ -11,6 +11,15 @@ import (
 	"sync"
 )
 
+// javaOptions are a judge's. The locale decides whether printf writes 0.5 or 0,5.
+var javaOptions = []string{
+	"-DONLINE_JUDGE=true", "-Dfile.encoding=UTF-8", "-Duser.language=en", "-Duser.country=US",
+	"-XX:+UseSerialGC", "-XX:-UsePerfData",
+}
+
+// javaOverhead is more than the JVM needs for itself, beside the heap and the stack.
+const javaOverhead = 256 << 20
+
 var javaToken = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?s)//[^\n]*|/\*.*?\*/|""".*?"""|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|[{}]|[\pL\pN_$]+`)
 })

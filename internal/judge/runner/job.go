@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"runtime"
@@ -18,24 +19,38 @@ import (
 
 // A job is one process to supervise: a run or a build.
 type job struct {
-	args, env []string
-	dir       string
-	input     []byte
-	limits    Limits
-	capData   bool
-	confine   Confine
-	access    Access
+	args, env  []string
+	dir        string
+	input      []byte
+	outputFile string // counts towards the limit on output, if set
+	limits     Limits
+	capData    bool
+	confine    Confine
+	access     Access
 }
 
 // The standard streams are files, as on a judge. Programs that size or map their
 // input then work, and no pattern of reading and writing can deadlock.
-type streams struct{ in, out, err *os.File }
+type streams struct {
+	in, out, err *os.File
+	outputFile   string
+}
+
+func (s streams) outputSize() int64 {
+	size := sizeOf(s.out)
+	if s.outputFile != "" {
+		if info, err := os.Lstat(s.outputFile); err == nil {
+			size = max(size, info.Size())
+		}
+	}
+	return size
+}
 
 func (j *job) run(ctx context.Context) (Result, error) {
 	if err := ctx.Err(); err != nil {
 		return Result{}, err
 	}
-	var s streams
+	s := streams{outputFile: j.outputFile}
 	for _, stream := range []**os.File{&s.in, &s.out, &s.err} {
 		file, release, err := scratchFile()
 		if err != nil {
@@ -84,10 +99,12 @@ func isOurSecret(setting string) bool { return strings.HasPrefix(setting, "CCFG_
 func (j *job) judge(state *os.ProcessState, used usage, s streams) (Result, error) {
 	used.cpu = max(used.cpu, state.UserTime()+state.SystemTime())
 	used.memory = max(used.memory, childPeak(state))
-	used.output, used.stderr = sizeOf(s.out), sizeOf(s.err)
+	used.output, used.stderr = s.outputSize(), sizeOf(s.err)
 	r := Result{ExitCode: state.ExitCode(), CPU: used.cpu, Wall: used.wall, Memory: used.memory}
+	position, _ := s.in.Seek(0, io.SeekCurrent) // which the program shares
+	r.readInput = position > 0
 	var outErr, stderrErr error
-	r.Output, outErr = readRange(s.out, 0, min(used.output, j.limits.Output))
+	r.Output, outErr = readRange(s.out, 0, min(sizeOf(s.out), j.limits.Output))
 	r.Stderr, stderrErr = readEnds(s.err, used.stderr)
 
 	r.Verdict, r.Detail = used.exceeds(j.limits)
@@ -161,7 +178,7 @@ func (u usage) exceeds(l Limits) (Verdict, string) {
 		return OutputLimit, "more than " + FormatSize(l.Output) + " of output"
 	case u.stderr > l.fileSize():
 		return OutputLimit, "more than " + FormatSize(l.fileSize()) + " on standard error"
-	case u.memory > l.Memory:
+	case u.memory > l.Memory+l.overhead:
 		return MemoryLimit, "more than " + FormatSize(l.Memory)
 	case u.cpu > l.Time:
 		return TimeLimit, fmt.Sprintf("more than %v of CPU time", l.Time)

@@ -23,7 +23,7 @@ const (
 
 type recipe struct {
 	extensions []string
-	compilers  []string // the first that is installed is used
+	compilers  []string // the first that is installed, and works, is used
 	flags      []string
 }
 
@@ -32,9 +32,9 @@ func (l Language) recipe() recipe {
 	case C:
 		return recipe{[]string{".c"}, []string{"gcc", "cc", "clang"}, []string{"-O2", "-DONLINE_JUDGE"}}
 	case CPP:
-		return recipe{[]string{".cpp", ".cc", ".cxx", ".c++", ".C"}, []string{"g++", "c++", "clang++"}, []string{"-O2", "-std=gnu++20", "-DONLINE_JUDGE"}}
+		return recipe{[]string{".cpp", ".cc", ".cxx", ".c++", ".C"}, []string{"g++", "c++", "clang++"}, []string{"-O2", standards[0], "-DONLINE_JUDGE"}}
 	case Python:
-		return recipe{[]string{".py", ".py3"}, []string{"python3", "python", "pypy3"}, nil}
+		return recipe{[]string{".py", ".py3"}, []string{"python3", "python", "py", "pypy3"}, nil}
 	case Go:
 		return recipe{[]string{".go"}, []string{"go"}, nil}
 	case Java:

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/process"
@@ -14,6 +15,15 @@ import (
 
 // Open prepares what a user named as a program: a source file, an executable or a command.
 func (b *Builder) Open(ctx context.Context, name string) (*Program, error) {
+	p, err := b.open(ctx, name)
+	if err == nil && p.language == "" {
+		p.io = b.IO
+		p.links, err = b.IO.links()
+	}
+	return p, err
+}
+
+func (b *Builder) open(ctx context.Context, name string) (*Program, error) {
 	language, isSource := LanguageOf(name)
 	info, err := os.Stat(name)
 	switch {
@@ -39,12 +49,13 @@ func (b *Builder) Open(ctx context.Context, name string) (*Program, error) {
 }
 
 func openCommand(line string) (*Program, error) {
-	special := "|&;<>()$`\\\"'*?[#~=\n"
+	special, builtins := "|&;<>()$`\\\"'*?[#~=\n", []string{"exit", "exec"}
 	if runtime.GOOS == "windows" {
-		special = "|&<>%\""
+		special, builtins = "|&<>%\"", []string{"exit", "echo", "type", "call"}
 	}
+	byShell := &Program{Name: line, Args: process.Shell(line), origin: origin{shell: true}}
 	if strings.ContainsAny(line, special) {
-		return &Program{Name: line, Args: process.Shell(line), shell: true}, nil
+		return byShell, nil
 	}
 	words := strings.Fields(line)
 	if len(words) == 0 {
@@ -54,8 +65,8 @@ func openCommand(line string) (*Program, error) {
 	switch {
 	case err == nil:
 		return &Program{Name: line, Args: append([]string{path}, words[1:]...)}, nil
-	case words[0] == "exit" || words[0] == "exec":
-		return &Program{Name: line, Args: process.Shell(line), shell: true}, nil
+	case slices.Contains(builtins, words[0]):
+		return byShell, nil
 	}
 	if info, err := os.Stat(line); err == nil && info.IsDir() {
 		return nil, fmt.Errorf("%s is a folder, not a program", line)

@@ -10,7 +10,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"os"
 	"os/exec"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -23,7 +26,7 @@ import (
 // A Verdict is a judge's word on one run.
 type Verdict int
 
-// Only a comparison with an answer gives WrongAnswer.
+// A run itself gives WrongAnswer only if the output is not where it belongs.
 const (
 	OK Verdict = iota
 	WrongAnswer
@@ -44,7 +47,9 @@ func (v Verdict) MarshalText() ([]byte, error) { return []byte(v.String()), nil 
 type Limits struct {
 	Time   time.Duration // CPU time, and separately time spent asleep
 	Memory int64         // resident bytes
-	Output int64         // bytes on standard output
+	Output int64         // bytes on standard output, or in the output file
+
+	overhead int64 // resident bytes that are not the program's, but its runtime's
 }
 
 // The default limits.
@@ -56,7 +61,9 @@ const (
 
 // OrDefaults fills in the zero fields.
 func (l Limits) OrDefaults() Limits {
-	return Limits{cmp.Or(l.Time, DefaultTime), cmp.Or(l.Memory, DefaultMemory), cmp.Or(l.Output, DefaultOutput)}
+	return Limits{
+		Time: cmp.Or(l.Time, DefaultTime), Memory: cmp.Or(l.Memory, DefaultMemory), Output: cmp.Or(l.Output, DefaultOutput),
+	}
 }
 
 // stack is deep enough for a million frames, and small enough that endless
@@ -82,6 +89,8 @@ type Result struct {
 	ExitCode  int    // -1 after a signal
 	CPU, Wall time.Duration
 	Memory    int64 // peak resident bytes; 0 if the run was too short to tell
+
+	readInput bool
 }
 
 // Access is what a confined process may touch.
@@ -101,58 +110,121 @@ type Program struct {
 	Name string   // as the user wrote it
 	Args []string // the first is a path
 	Env  []string // added to the environment
-	Dir  string   // where it runs; by default, the current folder
+	Dir  string   // where it runs; unless that is a scratch folder; by default, the current one
 
-	language Language
-	shell    bool // the last of Args is a command line
-	confine  Confine
-	read     []string
+	origin
 	// Set once the program has shown that it reserves terabytes, as sanitizers do.
 	reserves atomic.Bool
 }
 
+// An origin is what a Builder knows of a program.
+type origin struct {
+	language Language
+	source   []byte
+	copyPath string // of the source in the cache
+	shell    bool   // the last of Args is a command line
+	confine  Confine
+	read     []string
+
+	io        *IO
+	eitherWay bool              // see AsReference
+	dataFiles map[string][]byte // copied into each scratch folder
+	links     []string          // linked into it
+}
+
 // WithEnv returns a copy of p that also has the given KEY=VALUE settings.
 func (p *Program) WithEnv(settings ...string) *Program {
-	return &Program{
-		Name: p.Name, Args: p.Args, Env: slices.Concat(p.Env, settings), Dir: p.Dir,
-		language: p.language, shell: p.shell, confine: p.confine, read: p.read,
-	}
+	return &Program{Name: p.Name, Args: p.Args, Env: slices.Concat(p.Env, settings), Dir: p.Dir, origin: p.origin}
 }
 
 // Run gives the program an input and waits for it. An error means that it could
 // not be run or that ctx ended; whatever the program does is in the Result.
 func (p *Program) Run(ctx context.Context, input []byte, limits Limits, args ...string) (Result, error) {
-	limits = limits.OrDefaults()
-	j := job{
-		args: p.commandLine(limits, args), env: p.Env, dir: p.Dir, input: input, limits: limits,
-		capData: p.language != Java && !p.reserves.Load(),
-		confine: p.confine, access: Access{Read: p.read, Language: p.language},
-	}
-	if p.confine != nil {
-		dir, remove, err := tidy.TempDir("", "ccfg-run-")
-		if err != nil {
-			return Result{}, err
-		}
-		defer remove()
-		j.dir, j.access.Dir = dir, dir
-	}
-	result, err := j.run(ctx)
-	if result.Verdict != OK && j.capData && p.confine == nil && bytes.Contains(result.Stderr, []byte("Sanitizer failed to allocate")) {
+	capData := p.language != Java && !p.reserves.Load()
+	result, err := p.attempt(ctx, p.job(input, limits, args, capData))
+	if result.Verdict != OK && capData && p.confine == nil && bytes.Contains(result.Stderr, []byte("Sanitizer failed to allocate")) {
 		p.reserves.Store(true)
-		j.capData = false
-		result, err = j.run(ctx)
+		result, err = p.attempt(ctx, p.job(input, limits, args, false))
 	}
-	if err == nil && p.shell && result.ExitCode == statusNotFound && bytes.Contains(result.Stderr, []byte("not found")) {
+	if err == nil && p.shell && isNotFound(result) {
 		err = fmt.Errorf("%s", bytes.TrimSpace(result.Stderr))
 	}
 	if err != nil {
 		return Result{}, fmt.Errorf("running %s: %w", p.Name, err)
 	}
+	result.Stderr = p.nameOriginal(result.Stderr)
+	p.examine(input, result)
 	return result, nil
 }
 
-// statusNotFound is a shell's exit status for a command that does not exist.
-const statusNotFound = 127
+func (p *Program) job(input []byte, limits Limits, args []string, capData bool) *job {
+	limits = limits.OrDefaults()
+	if p.language == Java {
+		// As on Kattis, the limit is the heap's. Garbage fills that before it is collected.
+		limits.overhead = limits.stack() + javaOverhead
+	}
+	// No judge minds memory that is never freed. The user's own options come later, and win.
+	env := []string{"ASAN_OPTIONS=detect_leaks=0:" + os.Getenv("ASAN_OPTIONS")}
+	if p.io != nil {
+		env = append(env, "ONLINE_JUDGE=1")
+	}
+	return &job{
+		args: p.commandLine(limits, args), env: append(env, p.Env...), input: input, limits: limits, capData: capData,
+		dir: p.Dir, confine: p.confine, access: Access{Read: p.read, Language: p.language},
+	}
+}
+
+func (p *Program) attempt(ctx context.Context, j *job) (Result, error) {
+	if !p.needsFolder() {
+		return j.run(ctx)
+	}
+	dir, remove, err := tidy.TempDir("", "ccfg-run-")
+	if err != nil {
+		return Result{}, err
+	}
+	defer remove()
+	j.dir, j.access.Dir = dir, dir
+	if p.io == nil {
+		return j.run(ctx)
+	}
+	if err := p.furnish(j); err != nil {
+		return Result{}, err
+	}
+	result, err := j.run(ctx)
+	if err == nil {
+		err = p.collect(j, &result)
+	}
+	return result, err
+}
+
+// isNotFound recognises a shell's word that a command does not exist.
+func isNotFound(r Result) bool {
+	const bySh, byCmd = 127, 9009
+	return r.ExitCode == bySh && bytes.Contains(r.Stderr, []byte("not found")) || r.ExitCode == byCmd ||
+		r.ExitCode == 1 && bytes.Contains(r.Stderr, []byte("is not recognized as an internal or external command"))
+}
+
+// nameOriginal makes a trace name the user's file, and not the copy that was compiled.
+func (p *Program) nameOriginal(trace []byte) []byte {
+	name := filepath.Base(p.copyPath)
+	if p.copyPath == "" || !bytes.Contains(trace, []byte(name)) {
+		return trace
+	}
+	if p.language == Java {
+		return bytes.ReplaceAll(trace, []byte("("+name+":"), []byte("("+filepath.Base(p.Name)+":"))
+	}
+	// The folder had another name during the build.
+	const slash = `[/\\]`
+	cache := strings.Split(filepath.ToSlash(filepath.Dir(filepath.Dir(p.copyPath))), "/")
+	for i, part := range cache {
+		cache[i] = regexp.QuoteMeta(part)
+	}
+	copyPath, err := regexp.Compile(strings.Join(append(cache, `[\w-]+`, regexp.QuoteMeta(name)), slash))
+	if err != nil {
+		return trace // the path is not UTF-8
+	}
+	return copyPath.ReplaceAllLiteral(trace, []byte(p.Name))
+}
 
 func (p *Program) commandLine(limits Limits, args []string) []string {
 	switch {

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -8,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/ccfg-lang/ccfg-go/internal/base/process"
 )
 
 // A toolchain is an installed compiler or interpreter.
@@ -41,39 +44,66 @@ func (b *Builder) flags(l Language) []string {
 	return l.recipe().flags
 }
 
-// toolchain finds the real program behind a version manager's wrapper, which
-// can take longer to start than a test takes to run, and reads the user's home.
+// toolchain returns the compiler that the user named, or else the first that works.
 func (b *Builder) toolchain(ctx context.Context, l Language) (toolchain, error) {
 	if known, ok := b.toolchains.Load(l); ok {
 		return known.(toolchain), nil
 	}
-	command := slices.Clone(b.compilerCommand(l))
-	path, err := lookPath(command[0])
-	if err != nil {
-		return toolchain{}, fmt.Errorf("%s is not installed; name another with --compiler %s=COMMAND", command[0], l)
+	_, named := b.Compilers[l]
+	t, err := findToolchain(ctx, l, b.compilerCommand(l), named)
+	for _, name := range l.recipe().compilers {
+		if err == nil || named {
+			break
+		}
+		if other, otherErr := findToolchain(ctx, l, []string{name}, false); otherErr == nil {
+			t, err = other, nil
+		}
 	}
-	command[0] = path
+	if err != nil || ctx.Err() != nil {
+		return toolchain{}, cmp.Or(ctx.Err(), err)
+	}
+	b.toolchains.Store(l, t)
+	return t, nil
+}
+
+// wherePython prints a version and three paths, in UTF-8 whatever the console's encoding.
+const wherePython = `import sys
+lines = [str(sys.version_info[0]), sys.executable, sys.prefix, getattr(sys, 'base_prefix', sys.prefix)]
+getattr(sys.stdout, 'buffer', sys.stdout).write('\n'.join(lines).encode('utf-8'))`
+
+// findToolchain finds the real program behind a version manager's wrapper, which
+// can take longer to start than a test takes to run, and reads the user's home.
+func findToolchain(ctx context.Context, l Language, command []string, named bool) (toolchain, error) {
+	name := command[0]
+	path, err := lookPath(name)
+	if err != nil {
+		return toolchain{}, fmt.Errorf("%s is not installed; name another with --compiler %s=COMMAND", name, l)
+	}
+	command = slices.Concat([]string{path}, command[1:])
 	ask := func(args ...string) []string {
-		reply, _ := exec.CommandContext(ctx, path, slices.Concat(command[1:], args)...).Output()
-		return strings.FieldsFunc(string(reply), func(r rune) bool { return r == '\n' || r == '\r' })
+		var reply strings.Builder
+		cmd := exec.Command(path, args...)
+		if cmd.Stdout = &reply; process.Run(ctx, cmd) != nil {
+			return nil
+		}
+		return strings.FieldsFunc(reply.String(), func(r rune) bool { return r == '\n' || r == '\r' })
 	}
 	var roots []string
-	_, overridden := b.Compilers[l]
 	switch {
 	case l == Python && len(command) == 1:
-		const where = "import sys; print(sys.executable); print(sys.prefix); print(getattr(sys, 'base_prefix', sys.prefix))"
-		if reply := ask("-c", where); len(reply) == 3 {
-			command[0], roots = reply[0], reply[1:]
+		// Windows comes with a python3 that only points to the Microsoft Store.
+		if reply := ask("-c", wherePython); len(reply) == 4 && (named || reply[0] != "2") {
+			command[0], roots = reply[1], reply[2:]
+		} else if !named {
+			const remedy = "install that, or name it with --compiler python=COMMAND"
+			return toolchain{}, fmt.Errorf("%s is not a working Python 3; %s", path, remedy)
 		}
-	case l == Go && !overridden:
+	case l == Go && !named:
 		roots = ask("env", "GOROOT")
 		command[0] = inBin(roots, "go", path)
-	case l == Rust && !overridden:
+	case l == Rust && !named:
 		roots = ask("--print", "sysroot")
 		command[0] = inBin(roots, "rustc", path)
-	}
-	if ctx.Err() != nil {
-		return toolchain{}, ctx.Err()
 	}
 	resolved, err := filepath.EvalSymlinks(command[0])
 	if err != nil {
@@ -83,9 +113,8 @@ func (b *Builder) toolchain(ctx context.Context, l Language) (toolchain, error) 
 	if err != nil {
 		return toolchain{}, err
 	}
-	t := toolchain{command, withoutHome(append(roots, resolved, filepath.Dir(filepath.Dir(resolved)))), fmt.Sprint(resolved, info.Size(), info.ModTime().UnixNano())}
-	b.toolchains.Store(l, t)
-	return t, nil
+	roots = withoutHome(append(roots, resolved, filepath.Dir(filepath.Dir(resolved))))
+	return toolchain{command, roots, fmt.Sprint(resolved, info.Size(), info.ModTime().UnixNano())}, nil
 }
 
 // inBin returns the named program of the first root that has it.

@@ -56,7 +56,7 @@ func (w *watcher) sample() {
 	now := inspect(w.group, w.pid)
 	u := &w.used
 	u.cpu, u.memory, u.wall = max(u.cpu, now.cpu), max(u.memory, now.memory), time.Since(w.started)
-	u.output, u.stderr = sizeOf(w.streams.out), sizeOf(w.streams.err)
+	u.output, u.stderr = w.streams.outputSize(), sizeOf(w.streams.err)
 	if !now.runnable {
 		// Not the time since the last sample, which grows with the machine's load.
 		u.asleep += watchInterval

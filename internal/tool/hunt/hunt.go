@@ -94,7 +94,7 @@ func Build(ctx context.Context, builder *runner.Builder, variants []Variant, dir
 		return program, err
 	}, func(_ int, program *runner.Program) error {
 		if program != nil {
-			programs = append(programs, program)
+			programs = append(programs, program.AsReference())
 		}
 		return nil
 	})

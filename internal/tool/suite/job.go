@@ -101,6 +101,7 @@ func (r Request) open(ctx context.Context, written *core.Grammar) (*Job, error) 
 	if j.solution, err = r.Judging.Builder().Open(ctx, r.Solution); err != nil {
 		return nil, err
 	}
+	j.solution = j.solution.AsReference()
 	j.comparer, err = r.Judging.Comparer(ctx)
 	return j, err
 }

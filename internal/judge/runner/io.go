@@ -1,0 +1,253 @@
+package runner
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// IO says how solutions get their input and give their output. As on a judge, each
+// run has a scratch folder. Only an executable or a command with no named files runs
+// in the current one, since it may need any file there.
+type IO struct {
+	InputFile, OutputFile string // in the scratch folder; "" is the standard stream
+	// Warn, if set, is told of a program that seems to want a file that is not named.
+	Warn func(message string)
+
+	examined sync.Map // the names of programs
+}
+
+// check refuses names that are not those of two files in one folder.
+func (io *IO) check() error {
+	if io == nil {
+		return nil
+	}
+	for _, name := range []string{io.InputFile, io.OutputFile} {
+		if name != "" && (name == "." || !filepath.IsLocal(name) || strings.ContainsAny(name, `/\`)) {
+			return fmt.Errorf("%s is not a plain name, such as input.txt; ccfg makes the file afresh for each run", name)
+		}
+	}
+	if io.InputFile != "" && strings.EqualFold(io.InputFile, io.OutputFile) {
+		return fmt.Errorf("the input and the output cannot both be %s", io.InputFile)
+	}
+	return nil
+}
+
+func (io *IO) hasFiles() bool { return io != nil && io.InputFile+io.OutputFile != "" }
+
+func (io *IO) isNamed(name string) bool {
+	return strings.EqualFold(name, io.InputFile) || strings.EqualFold(name, io.OutputFile)
+}
+
+// AsReference returns a copy of p that may use the standard streams in place of the
+// named files. That suits a program that only gives answers and is never judged.
+func (p *Program) AsReference() *Program {
+	p = p.WithEnv()
+	p.eitherWay = true
+	return p
+}
+
+func (p *Program) needsFolder() bool {
+	return p.confine != nil || p.io.hasFiles() || p.io != nil && p.language != ""
+}
+
+// furnish fills a run's scratch folder, and points the job at the named files.
+func (p *Program) furnish(j *job) error {
+	for name, data := range p.dataFiles {
+		path := filepath.Join(j.dir, name)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, data, 0o700)); err != nil {
+			return err
+		}
+	}
+	for _, target := range p.links {
+		name := filepath.Base(target)
+		link := filepath.Join(j.dir, name)
+		// Windows grants symbolic links to few users, and hard ones only within a drive.
+		if os.Symlink(target, link) != nil && os.Link(target, link) != nil && slices.Contains(wordsOf(p.Name), name) {
+			return fmt.Errorf("cannot link to %s from a scratch folder; give its full path", name)
+		}
+	}
+	if p.io.OutputFile != "" {
+		j.outputFile = filepath.Join(j.dir, p.io.OutputFile)
+	}
+	if p.io.InputFile == "" {
+		return nil
+	}
+	input := j.input
+	if !p.eitherWay {
+		j.input = nil
+	}
+	return os.WriteFile(filepath.Join(j.dir, p.io.InputFile), input, 0o600)
+}
+
+// collect takes the output from its file. It fails a run that put its output elsewhere,
+// or else two such programs would agree on nothing.
+func (p *Program) collect(j *job, r *Result) error {
+	printed := len(r.Output) > 0
+	if j.outputFile == "" {
+		if r.Verdict != OK || printed {
+			return nil
+		}
+		if name := p.written(j.dir); name != "" {
+			r.Verdict = WrongAnswer
+			r.Detail = fmt.Sprintf("it prints nothing, but writes %s; if the problem says so, pass --output-file %[1]s", name)
+		}
+		return nil
+	}
+	// A link could lead a confined program's output to one of the user's files.
+	if info, err := os.Lstat(j.outputFile); err == nil && info.Mode().IsRegular() {
+		file, err := os.Open(j.outputFile)
+		if err != nil {
+			return err
+		}
+		r.Output, err = readRange(file, 0, min(info.Size(), j.limits.Output))
+		return errors.Join(err, file.Close())
+	}
+	if r.Verdict != OK || printed && p.eitherWay {
+		return nil
+	}
+	r.Verdict, r.Detail = WrongAnswer, "it does not write "+p.io.OutputFile
+	if name := p.written(j.dir); name != "" {
+		r.Detail += ", but " + name
+	} else if printed {
+		r.Detail += ", but prints to standard output"
+	}
+	return nil
+}
+
+// Patterns of the names of files. The first finds those that may be a test's, in a source or in a binary.
+var (
+	quotedName = pattern(`(?i)["'\x00]([\w.-]*\.(?:in|inp|out|ans|txt|dat))["'\x00]`)
+	literal    = pattern(`(?m)^\s*#\s*include.*|"([^"\n]{1,200})"|'([^'\n]{1,200})'`)
+	inputName  = pattern(`(?i)\.inp?$|^(in|inp|input)\d*(\.|$)`)
+	outputName = pattern(`(?i)\.(out|ans)$|^(out|output|ans|answer)\d*(\.|$)`)
+	logName    = pattern(`(?i)\.(log|err)$|^(log|err|error|stderr|debug)s?(\.|$)`)
+	// With these a program reads its input and leaves no trace in the stream's position.
+	readsUnseen = pattern(`\bmmap\s*\(|/dev/stdin|/dev/fd/0`)
+)
+
+func pattern(text string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(text) })
+}
+
+// written returns a file that the program made in its folder, other than a log, or "".
+func (p *Program) written(dir string) string {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		name := entry.Name()
+		_, copied := p.dataFiles[name]
+		linked := slices.ContainsFunc(p.links, func(target string) bool { return filepath.Base(target) == name })
+		if entry.Type().IsRegular() && !copied && !linked && !p.io.isNamed(name) && !logName().MatchString(name) {
+			return name
+		}
+	}
+	return ""
+}
+
+// examine warns if a program's first run ignores a standard stream, and its text names a
+// file instead. That is no proof, so the verdict stands. Later runs may be of mutants.
+func (p *Program) examine(input []byte, r Result) {
+	if p.io == nil || p.io.Warn == nil || len(input) == 0 {
+		return
+	}
+	if _, seen := p.io.examined.LoadOrStore(p.Name, true); seen {
+		return
+	}
+	deaf := p.io.InputFile == "" && !r.readInput
+	mute := p.io.OutputFile == "" && len(r.Output) == 0 && r.Verdict == OK
+	if !deaf && !mute {
+		return
+	}
+	text := p.code()
+	deaf = deaf && !readsUnseen().Match(text)
+	for _, match := range quotedName().FindAllSubmatch(text, -1) {
+		name := string(match[1])
+		if name[0] == '.' {
+			name = "NAME" + name // the program adds the problem's name
+		}
+		const warning = "warning: %s %s, and names the file %s; if the problem has that file, pass --%s-file %[3]s"
+		switch isOutput := outputName().MatchString(name); {
+		case deaf && !isOutput && !logName().MatchString(name):
+			deaf = false
+			p.io.Warn(fmt.Sprintf(warning, p.Name, "does not read its standard input", name, "input"))
+		case mute && isOutput:
+			mute = false
+			p.io.Warn(fmt.Sprintf(warning, p.Name, "prints nothing", name, "output"))
+		}
+	}
+}
+
+// mostBytes bounds a file that is read only because a program names it.
+const mostBytes = 64 << 20
+
+func readIfSmall(path string) (data []byte, ok bool) {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > mostBytes {
+		return nil, false
+	}
+	data, err := os.ReadFile(path)
+	return data, err == nil
+}
+
+// code returns the program's source, or else the files that its command names.
+func (p *Program) code() []byte {
+	if p.source != nil {
+		return p.source
+	}
+	var text []byte
+	for _, word := range slices.Compact(append([]string{p.Name}, wordsOf(p.Name)...)) {
+		data, _ := readIfSmall(word)
+		text = append(text, data...)
+	}
+	return text
+}
+
+func wordsOf(command string) []string {
+	return strings.FieldsFunc(command, func(r rune) bool { return strings.ContainsRune(" \t\"'", r) })
+}
+
+// dataFiles reads the files beside a source that it names in quotes, such as a table.
+// It leaves out what looks like a test, which the program would take for the one at hand.
+func (io *IO) dataFiles(source SourceFile) map[string][]byte {
+	files := map[string][]byte{}
+	if source.Dir == "" {
+		return files
+	}
+	for _, match := range literal().FindAllSubmatch(source.Text, -1) {
+		name := filepath.Clean(string(match[1]) + string(match[2]))
+		base := filepath.Base(name)
+		if !filepath.IsLocal(name) || io.isNamed(name) || inputName().MatchString(base) || outputName().MatchString(base) {
+			continue
+		}
+		if data, ok := readIfSmall(filepath.Join(source.Dir, name)); ok {
+			files[name] = data
+		}
+	}
+	return files
+}
+
+// links lists what a command finds in its scratch folder: all of the current folder
+// but the named files.
+func (io *IO) links() (targets []string, err error) {
+	if !io.hasFiles() {
+		return nil, nil
+	}
+	if err := io.check(); err != nil {
+		return nil, err
+	}
+	here, err := os.Getwd()
+	if err != nil {
+		return nil, err
+	}
+	entries, err := os.ReadDir(here)
+	for _, entry := range entries {
+		if !io.isNamed(entry.Name()) {
+			targets = append(targets, filepath.Join(here, entry.Name()))
+		}
+	}
+	return targets, err
+}
