@@ -8,9 +8,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/atomicfile"
+	"github.com/ccfg-lang/ccfg-go/internal/base/tidy"
 )
 
 // A Destination is where a failing input goes: the path that the user gave, or
@@ -20,7 +22,8 @@ type Destination struct {
 	Force bool   // overwrite Path
 	Dir   string // for a name made from the content
 
-	stem string // of such a name; "failure" by default
+	stem    string   // of such a name; "failure" by default
+	written []string // by the last save
 }
 
 func (d Destination) answerPath() string {
@@ -46,28 +49,41 @@ func (d Destination) Prepare() error {
 	return os.MkdirAll(filepath.Dir(d.Path), 0o777)
 }
 
-// save writes the input, and beside it the answer if that is trusted.
-func (d Destination) save(f *Finding) (string, error) {
-	named := d.Path != ""
-	if !named {
+// save writes the input, and beside it the answer if that is trusted. They take
+// the place of what the last call wrote, once they are whole.
+func (d *Destination) save(f *Finding) (string, error) {
+	target := Destination{Path: d.Path}
+	if d.Path == "" {
 		sum := sha256.Sum256(f.Input)
-		d.Path, d.Force = filepath.Join(d.Dir, fmt.Sprintf("%s-%x.in", cmp.Or(d.stem, "failure"), sum[:4])), false
+		target.Path = filepath.Join(d.Dir, fmt.Sprintf("%s-%x.in", cmp.Or(d.stem, "failure"), sum[:4]))
 	}
+	defer tidy.Hold()()
+	earlier := d.written
+	var written []string
 	write := func(path string, data []byte) error {
-		if err := atomicfile.WriteBytes(path, data, d.Force); named || !errors.Is(err, fs.ErrExist) {
-			return err
+		err := atomicfile.WriteBytes(path, data, d.Force && d.Path != "" || slices.Contains(earlier, path))
+		if err == nil {
+			written = append(written, path)
+		} else if d.Path == "" && errors.Is(err, fs.ErrExist) {
+			return nil
 		}
-		return nil
+		return err
 	}
-	if err := write(d.Path, f.Input); err != nil {
+	if err := write(target.Path, f.Input); err != nil {
 		return "", err
 	}
+	var err error
 	if f.HasExpected && len(f.Votes) == 0 {
-		return d.Path, write(d.answerPath(), f.Expected)
-	}
-	if d.Force {
+		err = write(target.answerPath(), f.Expected)
+	} else if d.Force && d.Path != "" {
 		// The old answer would pass for that of the new input.
-		_ = os.Remove(d.answerPath())
+		_ = os.Remove(target.answerPath())
 	}
-	return d.Path, nil
+	for _, path := range earlier {
+		if !slices.Contains(written, path) {
+			_ = os.Remove(path)
+		}
+	}
+	d.written = written
+	return target.Path, err
 }

@@ -1,6 +1,7 @@
 package stress
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -47,7 +48,7 @@ type Dropped struct {
 }
 
 // Screen removes the variants that fail a known test. A reference that fails one
-// is an error, unless it is merely slow.
+// is an error, unless it is merely slow or recurses too deeply.
 func (t *Tester) Screen(ctx context.Context, known []Known) ([]Dropped, error) {
 	reasons, err := parallel.Map(ctx, t.Jobs, t.Peers, func(ctx context.Context, peer *runner.Program) (string, error) {
 		for _, test := range known {
@@ -60,7 +61,7 @@ func (t *Tester) Screen(ctx context.Context, known []Known) ([]Dropped, error) {
 				return "", err
 			case t.Oracle != Reference && result.Verdict != runner.OK:
 				return fmt.Sprintf("on %s, %s", test.Name, result.Summary()), nil
-			case result.Verdict == runner.WrongAnswer || result.Verdict == runner.Crash:
+			case result.Verdict == runner.WrongAnswer || result.Verdict == runner.Crash && !ranOutOfStack(result):
 				return "", referenceFailed(peer, test.Input, fmt.Sprintf("on %s, %s", test.Name, result.Report()))
 			}
 		}
@@ -103,7 +104,10 @@ func (t *Tester) tryKnown(ctx context.Context, test Known) (*Finding, error) {
 	}
 	if !test.HasAnswer {
 		outcome, err := t.try(ctx, test.Input, t.Peers)
-		return outcome.finding, err
+		if err := cmp.Or(err, t.failure(outcome, test.Input)); err != nil {
+			return nil, err
+		}
+		return outcome.finding, nil
 	}
 	got, err := t.Comparer.Judge(ctx, t.Program, test.Input, test.Answer, t.Limits)
 	if err != nil || got.Verdict == runner.OK {
@@ -118,8 +122,12 @@ func (t *Tester) tryKnown(ctx context.Context, test Known) (*Finding, error) {
 // Try judges one input. It returns nil if the program passes.
 func (t *Tester) Try(ctx context.Context, input []byte) (*Finding, error) {
 	outcome, err := t.try(ctx, input, t.Peers)
-	if err == nil && !outcome.judged {
-		err = fmt.Errorf("%w: the %s %s passed a limit of time, memory or output on this input", ErrUndecided, t.peerRole(), outcome.slow[0].Name)
+	if err := cmp.Or(err, t.failure(outcome, input)); err != nil {
+		return nil, err
 	}
-	return outcome.finding, err
+	if !outcome.judged {
+		return nil, fmt.Errorf("%w: the %s %s passed a limit of time, memory, stack or output on this input",
+			ErrUndecided, t.peerRole(), outcome.slow[0].Name)
+	}
+	return outcome.finding, nil
 }

@@ -35,7 +35,7 @@ func NewScorer(
 		return nil, err
 	}
 	scorer := &Scorer{Grammar: g, Limits: s.Limits, Jobs: s.Jobs}
-	scorer.Programs, scorer.References = built[:len(programs)], built[len(programs):]
+	scorer.Programs, scorer.References = built[:len(programs)], asReferences(built[len(programs):])
 	scorer.Comparer, err = s.Comparer(ctx)
 	return scorer, err
 }

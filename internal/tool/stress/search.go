@@ -46,6 +46,7 @@ type Report struct {
 	Undrawn    int   // cases that could not be drawn
 	WhyUndrawn error // for the last of them
 	Exhausted  bool  // nothing new came any more
+	Printed    bool  // the program printed something on some input
 	Slow       []SlowPeer
 }
 
@@ -53,6 +54,18 @@ type Report struct {
 type SlowPeer struct {
 	Name   string
 	Length int
+	Crash  string // its last words, if it crashed instead
+}
+
+func (p SlowPeer) isLike(other SlowPeer) bool {
+	return p.Name == other.Name && (p.Crash == "") == (other.Crash == "")
+}
+
+func (p SlowPeer) trouble() string {
+	if p.Crash != "" {
+		return "crashed (" + p.Crash + ")"
+	}
+	return "passed a limit"
 }
 
 // ErrUndecided is wrapped by errors that mean that nothing could be judged.
@@ -112,6 +125,8 @@ type search struct {
 	bar    *progress.Bar
 	report Report
 	idle   int // the cost, in small cases, of those since the last new one
+
+	crashes crashes
 
 	mu       sync.RWMutex // record writes the maps while workers read them
 	seen     map[[sha256.Size]byte]bool
@@ -174,6 +189,9 @@ func (s *search) record(ctx context.Context, k int, a attempt) error {
 	if a.err != nil {
 		return a.err
 	}
+	if crash := a.trial.crash; crash != nil && !s.crashes.onlyWhenLarge(ctx, s.Tester, a.Input, *crash) {
+		return referenceFailed(s.Peers[0], a.Input, crash.Report())
+	}
 	s.learn(a)
 	if a.trial.finding != nil {
 		s.report.Finding = a.trial.finding
@@ -203,17 +221,22 @@ func (s *search) learn(a attempt) {
 	for _, peer := range a.trial.slow {
 		// Well below, or each of many slightly shorter inputs would cost a whole time limit.
 		s.ceilings[peerFamily{peer, a.Family}] = len(a.Input) * 2 / 3
-		if i := slices.IndexFunc(s.report.Slow, func(p SlowPeer) bool { return p.Name == peer.Name }); i >= 0 {
-			s.report.Slow[i].Length = min(s.report.Slow[i].Length, len(a.Input))
+		slow := SlowPeer{peer.Name, len(a.Input), lastWords(a.trial.crash)}
+		if i := slices.IndexFunc(s.report.Slow, slow.isLike); i >= 0 {
+			s.report.Slow[i].Length = min(s.report.Slow[i].Length, slow.Length)
 		} else {
-			s.report.Slow = append(s.report.Slow, SlowPeer{peer.Name, len(a.Input)})
+			s.report.Slow = append(s.report.Slow, slow)
 		}
 	}
 	if !a.trial.judged {
 		s.report.Skipped++
 		return
 	}
+	if len(a.trial.slow) == 0 {
+		s.crashes.noteAnswered(a.Input)
+	}
 	s.report.Runs++
+	s.report.Printed = s.report.Printed || a.trial.printed
 	s.bar.Add(1)
 	if len(a.Input) > s.report.Longest {
 		s.report.Longest = len(a.Input)
@@ -225,8 +248,12 @@ func (s *search) whyNothingRan() error {
 	switch {
 	case len(s.report.Slow) > 0:
 		slow := s.report.Slow[0]
-		return fmt.Errorf("%w: the %s %s passed a limit of time, memory or output on every input, even one of %d bytes",
-			ErrUndecided, s.peerRole(), slow.Name, slow.Length)
+		trouble := slow.trouble()
+		if slow.Crash == "" {
+			trouble += " of time, memory or output"
+		}
+		return fmt.Errorf("%w: the %s %s %s on every input, even one of %d bytes",
+			ErrUndecided, s.peerRole(), slow.Name, trouble, slow.Length)
 	case s.report.WhyUndrawn != nil:
 		return fmt.Errorf("%w: %w", ErrUndecided, s.report.WhyUndrawn)
 	}

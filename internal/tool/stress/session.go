@@ -38,6 +38,7 @@ func (s *Session) Search(ctx context.Context, known []Known, plan Plan, budget B
 	f, err := s.tryKnown(ctx, known)
 	report := Report{Finding: f}
 	if err == nil && f == nil {
+		s.Tester.Shrinker = ShrinkWith(s.Grammar)
 		report, err = s.Tester.Search(ctx, plan.Cases(), budget)
 		s.logGaps(report)
 	}
@@ -86,8 +87,12 @@ func (s *Session) logGaps(report Report) {
 		return
 	}
 	for _, slow := range report.Slow {
-		s.logf("%s passed a limit on an input of %d bytes, and was spared such inputs from then on",
-			slow.Name, slow.Length)
+		s.logf("%s %s on an input of %d bytes, and was spared such inputs from then on",
+			slow.Name, slow.trouble(), slow.Length)
+	}
+	if report.Finding == nil && !report.Printed && s.Tester.Oracle != NoOracle {
+		s.logf("warning: %s prints nothing on any input, so no output was compared; if it writes a file, pass --output-file",
+			s.Tester.Program.Name)
 	}
 	if report.Undrawn > 0 {
 		s.logf("%s skipped: %v", plural.Of(report.Undrawn, "draw"), report.WhyUndrawn)
@@ -97,25 +102,40 @@ func (s *Session) logGaps(report Report) {
 // conclude shrinks and saves what a search found, given the search's error.
 func (s *Session) conclude(ctx context.Context, report Report, err error) (Outcome, error) {
 	out := Outcome{Report: report}
+	destination := s.Destination
 	if err != nil {
 		out.Finding = nil
 	} else if out.Finding != nil {
 		var shrinker Shrinker
 		if s.ShrinkTime > 0 {
-			shrinker = ShrinkWith(s.Grammar)
+			shrinker = s.savingFirst(out.Finding, &destination)
 		}
 		out.Finding, err = s.Tester.Shrink(ctx, out.Finding, shrinker, s.ShrinkTime)
 	}
 	if failure, ok := errors.AsType[*JudgeError](err); ok {
 		// The judge's failure matters more than one to save its input.
 		out.Finding = nil
-		out.File, _ = Destination{Dir: s.Destination.Dir, stem: "judge-failure"}.save(&Finding{Input: failure.Input})
+		out.File, _ = (&Destination{Dir: destination.Dir, stem: "judge-failure"}).save(&Finding{Input: failure.Input})
 	} else if out.Finding != nil {
 		var saveErr error
-		out.File, saveErr = s.Destination.save(out.Finding)
+		out.File, saveErr = destination.save(out.Finding)
 		err = errors.Join(err, saveErr)
 	}
 	return out, err
+}
+
+// largeFinding is the size from which shrinking may use up the memory, and take our last words with it.
+const largeFinding = 1 << 20
+
+// savingFirst returns a shrinker that saves the finding as it is before it starts.
+func (s *Session) savingFirst(f *Finding, d *Destination) Shrinker {
+	return func(ctx context.Context, input []byte, fails func([]byte) bool) error {
+		// If it cannot be saved, as on a full disk, the smaller one may still be.
+		if file, err := d.save(f); err == nil && len(input) >= largeFinding {
+			s.logf("found a failing input of %d bytes; it is in %s until it has been shrunk", len(input), file)
+		}
+		return ShrinkWith(s.Grammar)(ctx, input, fails)
+	}
 }
 
 func (s *Session) logf(format string, args ...any) { s.Log(fmt.Sprintf(format, args...)) }

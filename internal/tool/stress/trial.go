@@ -37,6 +37,8 @@ type Tester struct {
 	Comparer compare.Comparer
 	Limits   runner.Limits
 	Jobs     int
+	// Shrinker, if set, tells whether a reference crashes only on large inputs.
+	Shrinker Shrinker
 }
 
 // A Lineup names the programs of a Tester.
@@ -62,9 +64,17 @@ func NewTester(ctx context.Context, l Lineup, s judging.Settings) (*Tester, erro
 	if t.Peers, err = s.Open(ctx, variants, l.Confine); err != nil {
 		return nil, err
 	}
-	t.Peers = append(t.Peers, programs[1:]...)
+	t.Peers = asReferences(append(t.Peers, programs[1:]...))
 	t.Comparer, err = s.Comparer(ctx)
 	return t, err
+}
+
+func asReferences(programs []*runner.Program) []*runner.Program {
+	references := make([]*runner.Program, len(programs))
+	for i, p := range programs {
+		references[i] = p.AsReference()
+	}
+	return references
 }
 
 // A Finding is an input on which the program fails.
@@ -105,6 +115,17 @@ type trial struct {
 	finding *Finding
 	judged  bool              // false if every peer was too slow
 	slow    []*runner.Program // the peers that passed a limit
+	printed bool              // the program did
+	// crash is the reference's. That then counts as slow, and the caller decides whether it is an error.
+	crash *runner.Result
+}
+
+// failure is the reference's crash on an input that the user gave, unless it only recursed too deeply.
+func (t *Tester) failure(outcome trial, input []byte) error {
+	if outcome.crash == nil || ranOutOfStack(*outcome.crash) {
+		return nil
+	}
+	return referenceFailed(t.Peers[0], input, outcome.crash.Report())
 }
 
 // try runs the program and some of the peers on an input.
@@ -121,19 +142,19 @@ func (t *Tester) try(ctx context.Context, input []byte, peers []*runner.Program)
 	f := &Finding{Input: input, Got: got, Original: len(input)}
 	b := ballot{comparer: t.Comparer, input: input}
 	outcome := trial{judged: t.Oracle == NoOracle || got.Verdict == runner.Crash}
+	outcome.printed = len(bytes.TrimSpace(got.Output)) > 0
 	agreeing := 0
 	for _, peer := range peers {
 		result, err := peer.Run(ctx, input, t.Limits)
 		if err != nil {
 			return trial{}, err
 		}
-		switch result.Verdict {
-		case runner.OK:
-			outcome.judged = true
-		case runner.Crash:
-			if t.Oracle == Reference {
-				return trial{}, referenceFailed(peer, input, result.Report())
-			}
+		switch {
+		case t.Oracle == Reference && result.Verdict == runner.WrongAnswer:
+			return trial{}, referenceFailed(peer, input, result.Detail)
+		case t.Oracle == Reference && result.Verdict == runner.Crash:
+			outcome.slow, outcome.crash = append(outcome.slow, peer), &result
+		case result.Verdict == runner.OK, result.Verdict == runner.Crash, result.Verdict == runner.WrongAnswer:
 			outcome.judged = true
 		default:
 			outcome.slow = append(outcome.slow, peer)
