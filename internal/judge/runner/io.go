@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/ccfg-lang/ccfg-go/internal/base/tidy"
 )
 
 // IO says how solutions get their input and give their output. As on a judge, each
@@ -20,6 +22,7 @@ type IO struct {
 	Warn func(message string)
 
 	examined sync.Map // the names of programs
+	folders  scratchPool
 }
 
 // check refuses names that are not those of two files in one folder.
@@ -52,8 +55,16 @@ func (p *Program) AsReference() *Program {
 	return p
 }
 
-func (p *Program) needsFolder() bool {
-	return p.confine != nil || p.io.hasFiles() || p.io != nil && p.language != ""
+// folder returns where a run takes place, or "" if it needs no folder of its own.
+func (p *Program) folder() (dir string, release func(), err error) {
+	switch {
+	case p.confine != nil:
+		return tidy.TempDir("", "ccfg-run-")
+	case p.io.hasFiles() || p.io != nil && p.language != "":
+		s, err := p.io.folders.take()
+		return s.dir, func() { p.io.folders.give(s) }, err
+	}
+	return "", nil, nil
 }
 
 // furnish fills a run's scratch folder, and points the job at the named files.

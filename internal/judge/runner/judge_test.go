@@ -169,3 +169,18 @@ func TestOutputFileIsNoLink(t *testing.T) {
 		t.Errorf("got %q, %s", got.Output, got.Report())
 	}
 }
+
+func TestNoRunSeesTheFilesOfAnother(t *testing.T) {
+	t.Chdir(t.TempDir())
+	temporary := t.TempDir()
+	t.Setenv("TMPDIR", temporary)
+	p := open(t, &Builder{IO: &IO{InputFile: "in"}}, "ls -A; mkdir -p deep/er; touch .hidden; sh in")
+	for _, mischief := range []string{"", "chmod 500 deep", "chmod 500 .", `rm -r "$PWD"`, ""} {
+		if got := run(t, p, mischief, Limits{}); string(got.Output) != "in\n" {
+			t.Errorf("before %q: it saw %q; %s", mischief, got.Output, got.Report())
+		}
+	}
+	if !eventually(func() bool { left, _ := os.ReadDir(temporary); return len(left) == 0 }) {
+		t.Error("a scratch folder stays")
+	}
+}

@@ -20,7 +20,6 @@ import (
 	"time"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/process"
-	"github.com/ccfg-lang/ccfg-go/internal/base/tidy"
 )
 
 // A Verdict is a judge's word on one run.
@@ -175,14 +174,13 @@ func (p *Program) job(input []byte, limits Limits, args []string, capData bool) 
 }
 
 func (p *Program) attempt(ctx context.Context, j *job) (Result, error) {
-	if !p.needsFolder() {
-		return j.run(ctx)
-	}
-	dir, remove, err := tidy.TempDir("", "ccfg-run-")
+	dir, release, err := p.folder()
 	if err != nil {
 		return Result{}, err
+	} else if dir == "" {
+		return j.run(ctx)
 	}
-	defer remove()
+	defer release()
 	j.dir, j.access.Dir = dir, dir
 	if p.io == nil {
 		return j.run(ctx)
