@@ -17,6 +17,9 @@ const (
 	defaultTimeout = 5 * time.Minute
 	maxAttempts    = 4
 	firstBackoff   = 500 * time.Millisecond
+	// A quota by the minute that names no wait is outlasted, in steps of up to longestBackoff.
+	quotaPatience  = 90 * time.Second
+	longestBackoff = 32 * time.Second
 	// maxRetryAfter is the longest wait worth sitting through. A server that asks
 	// for more has run out of quota, and the user should hear so.
 	maxRetryAfter = 2 * time.Minute
@@ -60,6 +63,7 @@ type completion struct {
 type transientError struct {
 	error
 	retryAfter time.Duration
+	overQuota  bool
 }
 
 func (e *transientError) Unwrap() error { return e.error }
@@ -76,6 +80,8 @@ type Client struct {
 
 	mu    sync.Mutex
 	usage Usage
+
+	counts promptCounts
 }
 
 // New checks the configuration. It does not contact the model.
@@ -115,7 +121,7 @@ func (c *Client) Usage() Usage {
 	return c.usage
 }
 
-// Ask returns a whole, non-empty reply, without the model's <think> section.
+// Ask returns a whole, non-empty reply, without the model's reasoning.
 func (c *Client) Ask(ctx context.Context, r Request) (string, error) {
 	limited, cancel := context.WithTimeout(ctx, c.timeout)
 	identity, err := c.backend.identity(limited)
@@ -125,37 +131,48 @@ func (c *Client) Ask(ctx context.Context, r Request) (string, error) {
 	}
 	key := cacheKey(identity, r)
 	if reply, ok := c.cache.get(key); ok {
+		reply, _ = withoutThinking(reply) // an earlier release knew fewer marks
 		c.count(Usage{Cached: 1})
 		return reply, nil
 	}
-	reply, err := c.persist(ctx, r)
+	got, err := c.persist(ctx, r)
 	if err != nil {
 		return "", err
 	}
-	if err := c.cache.put(key, reply); err != nil {
+	if c.counts.truncated(r, got.promptTokens) {
+		// Not cached, so that the remedy takes effect.
+		c.log(truncationWarning(r, got.promptTokens))
+	} else if err := c.cache.put(key, got.text); err != nil {
 		c.log(fmt.Sprintf("the reply was not cached: %v", err))
 	}
-	return reply, nil
+	return got.text, nil
 }
 
 // persist retries a busy server with growing waits. A model that was slow, silent
 // or long-winded gets one more chance only, since each costs a whole reply.
-func (c *Client) persist(ctx context.Context, r Request) (string, error) {
+func (c *Client) persist(ctx context.Context, r Request) (completion, error) {
 	secondChance := true
-	for attempt := 1; ; attempt++ {
-		reply, err := c.attempt(ctx, r)
-		if err == nil || attempt == maxAttempts || ctx.Err() != nil {
-			return reply, err
-		}
+	var waited time.Duration
+	for failures, backoff := 0, firstBackoff; ; {
+		got, err := c.attempt(ctx, r)
 		transient, isTransient := errors.AsType[*transientError](err)
+		if !isTransient || !transient.overQuota || transient.retryAfter > 0 {
+			failures++
+		} else if waited >= quotaPatience {
+			failures = maxAttempts
+		}
+		if err == nil || failures == maxAttempts || ctx.Err() != nil {
+			return got, err
+		}
 		switch {
 		case isTransient && transient.retryAfter > maxRetryAfter:
-			return "", fmt.Errorf("%w; it asks for a wait of %v", err, transient.retryAfter.Round(time.Second))
+			return completion{}, fmt.Errorf("%w; it asks for a wait of %v", err, transient.retryAfter.Round(time.Second))
 		case isTransient:
-			wait := max(transient.retryAfter, firstBackoff<<(attempt-1))
+			wait := max(transient.retryAfter, backoff)
+			waited, backoff = waited+wait, min(2*backoff, longestBackoff)
 			c.log(fmt.Sprintf("%v; trying again in %v", err, wait.Round(100*time.Millisecond)))
 			if err := c.sleep(ctx, wait); err != nil {
-				return "", err
+				return completion{}, err
 			}
 		case secondChance && (errors.Is(err, ErrCutOff) || errors.Is(err, ErrEmpty) || errors.Is(err, errTimeout)):
 			secondChance = false
@@ -164,23 +181,23 @@ func (c *Client) persist(ctx context.Context, r Request) (string, error) {
 				r = r.withNote("Keep the reply short: give the final answer only.")
 			}
 		default:
-			return "", err
+			return completion{}, err
 		}
 	}
 }
 
-func (c *Client) attempt(ctx context.Context, r Request) (string, error) {
+func (c *Client) attempt(ctx context.Context, r Request) (completion, error) {
 	limited, cancel := context.WithTimeout(ctx, c.timeout)
 	defer cancel()
 	c.count(Usage{Requests: 1})
 	got, err := c.backend.complete(limited, r)
 	switch {
 	case err != nil && ctx.Err() != nil:
-		return "", ctx.Err()
+		return completion{}, ctx.Err()
 	case err != nil && limited.Err() != nil:
-		return "", fmt.Errorf("%w within %v", errTimeout, c.timeout)
+		return completion{}, fmt.Errorf("%w within %v", errTimeout, c.timeout)
 	case err != nil:
-		return "", err
+		return completion{}, err
 	}
 	spent := Usage{PromptTokens: got.promptTokens, ReplyTokens: got.replyTokens}
 	if spent == (Usage{}) {
@@ -191,11 +208,12 @@ func (c *Client) attempt(ctx context.Context, r Request) (string, error) {
 	reply, finished := withoutThinking(normalize(got.text))
 	switch {
 	case got.cutOff || !finished:
-		return "", ErrCutOff
+		return completion{}, ErrCutOff
 	case strings.TrimSpace(reply) == "":
-		return "", ErrEmpty
+		return completion{}, ErrEmpty
 	}
-	return reply, nil
+	got.text = reply
+	return got, nil
 }
 
 func (c *Client) count(u Usage) {

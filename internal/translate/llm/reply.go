@@ -101,12 +101,34 @@ func normalize(reply string) string {
 	return strings.ReplaceAll(strings.TrimPrefix(strings.ToValidUTF8(reply, "\uFFFD"), "\uFEFF"), "\r\n", "\n")
 }
 
-// withoutThinking drops the drafts that reasoning models put before their answer,
-// and reports whether the model got past them.
+// thinkingMarks are what models and "ollama run" put around reasoning.
+var thinkingMarks = []struct{ opening, closing string }{
+	{"<think>", "</think>"},
+	{"<thinking>", "</thinking>"},
+	{"[THINK]", "[/THINK]"},
+	{"Thinking...\n", "\n...done thinking."},
+}
+
+// withoutThinking drops the drafts that reasoning models put before their answer, and reports
+// whether the model got past them. The opening mark may be missing, since some servers put it in the prompt.
 func withoutThinking(reply string) (answer string, finished bool) {
-	if !strings.HasPrefix(strings.TrimSpace(reply), "<think>") {
-		return reply, true
+	for _, marks := range thinkingMarks {
+		if end := lastUnquoted(reply, marks.closing); end >= 0 {
+			reply = strings.TrimLeft(reply[end+len(marks.closing):], "\n")
+		}
+		if strings.HasPrefix(strings.TrimLeft(reply, " \n"), marks.opening) {
+			return "", false
+		}
 	}
-	_, answer, finished = strings.Cut(reply, "</think>")
-	return strings.TrimLeft(answer, "\n"), finished
+	return reply, true
+}
+
+// lastUnquoted passes over a mark that the answer only mentions, as a string in a program may.
+func lastUnquoted(text, mark string) int {
+	at := strings.LastIndex(text, mark)
+	for at > 0 && strings.ContainsRune("\"'`", rune(text[at-1])) && strings.HasPrefix(text[at+len(mark):], text[at-1:at]) &&
+		!strings.HasPrefix(text[at+len(mark):], "```") {
+		at = strings.LastIndex(text[:at], mark)
+	}
+	return at
 }

@@ -43,3 +43,22 @@ func TestOneLine(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestReasoningIsStripped(t *testing.T) {
+	for reply, want := range map[string]string{
+		"<think>a</think>\n\nx":                    "x",
+		"a draft\n```\ny\n```</think>```\nx\n```":  "```\nx\n```",
+		"<think>a</think><think>b</think>x":        "x",
+		"Thinking...\na\n...done thinking.\n\nx\n": "x\n",
+		"[THINK]a[/THINK]x":                        "x",
+		`print("</think>")`:                        `print("</think>")`,
+		"a</think>\nprint('</think>')":             "print('</think>')",
+		"Thinking... is hard":                      "Thinking... is hard",
+		"Thinking...\nand so on\n":                 "",
+		" <think>and so on":                        "",
+	} {
+		if got, finished := withoutThinking(reply); got != want || finished != (want != "") {
+			t.Errorf("%q: got %q, %v", reply, got, finished)
+		}
+	}
+}

@@ -1,16 +1,13 @@
 package llm
 
 import (
+	"bytes"
 	"context"
-	"crypto/tls"
 	"errors"
 	"fmt"
 	"io"
-	"net"
 	"net/http"
 	"net/url"
-	"slices"
-	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -92,12 +89,13 @@ func stayOnServer(next *http.Request, via []*http.Request) error {
 	return nil
 }
 
-// An exchange carries one request, and keeps the status and headers, which
-// go-openai leaves out of its errors.
+// An exchange carries one request, and keeps the status, the headers and the body,
+// of which go-openai leaves out whatever it does not expect.
 type exchange struct {
 	client *http.Client
 	status int
 	header http.Header
+	body   bytes.Buffer
 }
 
 func (e *exchange) Do(request *http.Request) (*http.Response, error) {
@@ -106,7 +104,10 @@ func (e *exchange) Do(request *http.Request) (*http.Response, error) {
 		return nil, err
 	}
 	e.status, e.header = response.StatusCode, response.Header
-	response.Body = http.MaxBytesReader(nil, response.Body, maxReplyBytes)
+	response.Body = struct {
+		io.Reader
+		io.Closer
+	}{io.TeeReader(http.MaxBytesReader(nil, response.Body, maxReplyBytes), &e.body), response.Body}
 	return response, nil
 }
 
@@ -153,6 +154,9 @@ func (s *server) complete(ctx context.Context, r Request) (completion, error) {
 		s.newLimitField.Store(true)
 		return s.complete(ctx, r)
 	}
+	if late := lateError(exchange.body.Bytes()); late != nil && exchange.status < http.StatusMultipleChoices {
+		return completion{}, s.explainLate(late, exchange)
+	}
 	if err != nil || exchange.status >= http.StatusMultipleChoices {
 		return completion{}, s.explain(err, exchange)
 	}
@@ -161,84 +165,17 @@ func (s *server) complete(ctx context.Context, r Request) (completion, error) {
 		choice := response.Choices[0]
 		got.text = choice.Message.Content
 		for _, part := range choice.Message.MultiContent {
-			got.text += part.Text
+			if part.Type != "thinking" && part.Type != "reasoning" {
+				got.text += part.Text
+			}
 		}
 		got.text = s.key.hide(got.text)
-		got.cutOff = choice.FinishReason == openai.FinishReasonLength || choice.FinishReason == openai.FinishReasonContentFilter
+		switch choice.FinishReason {
+		case openai.FinishReasonLength, openai.FinishReasonContentFilter, "max_tokens", "model_length":
+			got.cutOff = true
+		case "error", "abort", "insufficient_system_resource":
+			return completion{}, &transientError{error: s.failure("broke off its reply", "finish_reason "+string(choice.FinishReason))}
+		}
 	}
 	return got, nil
-}
-
-// explain sorts a failure by what may help. It never wraps err, whose text the
-// server chose and may hold the key.
-func (s *server) explain(err error, e *exchange) error {
-	failure := func(what, detail string) error {
-		if detail = s.key.quote(detail); detail != "" {
-			what += ": " + detail
-		}
-		return fmt.Errorf("%s %s", s.key.hide(s.base.String()), what)
-	}
-	answered := strings.TrimSpace(fmt.Sprintf("answered %d %s", e.status, http.StatusText(e.status)))
-	switch {
-	case e.status == 0:
-		if u, ok := errors.AsType[*url.Error](err); ok {
-			err = u.Err
-		}
-		if isUnreachable(err) {
-			return failure("cannot be reached", err.Error())
-		}
-		return &transientError{error: failure("did not answer", err.Error())}
-	case e.status < http.StatusMultipleChoices:
-		if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
-			return ErrCutOff
-		}
-		if errors.Is(err, io.EOF) {
-			return ErrEmpty
-		}
-		return &transientError{error: failure("sent something other than a chat completion", err.Error())}
-	case e.status < http.StatusBadRequest:
-		return failure("redirects to an address that was not configured", e.header.Get("Location"))
-	case e.status == http.StatusUnauthorized:
-		// Servers quote parts of a wrong key here.
-		return failure(answered, "check "+KeyVariable)
-	case e.status == http.StatusRequestTimeout, e.status == http.StatusTooManyRequests, e.status >= http.StatusInternalServerError:
-		return &transientError{failure(answered, serverMessage(err)), retryAfter(e.header.Get("Retry-After"), time.Now())}
-	case e.status == http.StatusRequestEntityTooLarge, mentionsContext(serverMessage(err)):
-		return fmt.Errorf("%w: %w", ErrTooLong, failure(answered, serverMessage(err)))
-	}
-	return failure(answered, serverMessage(err))
-}
-
-func isUnreachable(err error) bool {
-	op, isOp := errors.AsType[*net.OpError](err)
-	_, isCertificate := errors.AsType[*tls.CertificateVerificationError](err)
-	return isOp && op.Op == "dial" || isCertificate || errors.Is(err, http.ErrSchemeMismatch)
-}
-
-func serverMessage(err error) string {
-	if request, ok := errors.AsType[*openai.RequestError](err); ok {
-		return string(request.Body)
-	}
-	if api, ok := errors.AsType[*openai.APIError](err); ok {
-		return api.Message
-	}
-	return err.Error()
-}
-
-// mentionsContext recognises an oversized prompt, for which servers share no code.
-func mentionsContext(message string) bool {
-	return slices.ContainsFunc([]string{"context size", "context length", "context window", "prompt is too long"},
-		func(phrase string) bool { return strings.Contains(strings.ToLower(message), phrase) })
-}
-
-// retryAfter reads either form of the header: seconds, or a date.
-func retryAfter(value string, now time.Time) time.Duration {
-	const year = 365 * 24 * 60 * 60 // keeps the conversion from overflowing
-	if seconds, err := strconv.ParseFloat(value, 64); err == nil && seconds > 0 {
-		return time.Duration(min(seconds, year) * float64(time.Second))
-	}
-	if at, err := http.ParseTime(value); err == nil {
-		return at.Sub(now)
-	}
-	return 0
 }

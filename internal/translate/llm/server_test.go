@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -120,6 +121,14 @@ func TestMisbehavingServer(t *testing.T) {
 	}{
 		{name: "good", steps: steps{says("42")}, requests: 1},
 		{name: "thinking", steps: steps{says("<think>41?</think>\n\n42")}, requests: 1},
+		{name: "lone closing mark", steps: steps{says("```\n41\n```\nNo.</think>\n\n42")}, requests: 1},
+		{name: "error with status 200", steps: steps{refuses(200, "upstream died")}, requests: 4, waits: []time.Duration{half, 2 * half, 4 * half}, err: "upstream died"},
+		{name: "error as a string", steps: steps{raw(200, `{"error":"loading"}`), says("42")}, requests: 2, waits: []time.Duration{half}},
+		{name: "error that is null", steps: steps{raw(200, `{"error":null,"choices":[{"error":null,"message":{"content":"42"}}]}`)}, requests: 1},
+		{name: "error in a choice", steps: steps{raw(200, `{"choices":[{"message":{"content":"4"},"finish_reason":"error","error":{"code":502,"message":"no GPU"}}]}`)}, requests: 4, waits: []time.Duration{half, 2 * half, 4 * half}, err: "no GPU"},
+		{name: "finish_reason error", steps: steps{finishes("4", "error"), says("42")}, requests: 2, waits: []time.Duration{half}},
+		{name: "long prompt with status 200", steps: steps{refuses(200, "over the context length")}, requests: 1, err: "too long", noAnswer: true},
+		{name: "no credit", steps: steps{raw(429, `{"error":{"message":"pay up","code":"insufficient_quota"}}`)}, requests: 1, err: "pay up"},
 		{name: "content in parts", steps: steps{raw(200, `{"choices":[{"message":{"content":[{"type":"text","text":"42"}]}}]}`)}, requests: 1},
 		{name: "rate limit", steps: steps{refuses(429, "slow down", "Retry-After", "7"), says("42")}, requests: 2, waits: []time.Duration{7 * time.Second}},
 		{name: "no quota", steps: steps{refuses(429, "tomorrow", "Retry-After", "86400")}, requests: 1, err: "a wait of 24h"},
@@ -158,6 +167,68 @@ func TestMisbehavingServer(t *testing.T) {
 				t.Errorf("%d requests with waits %v, want %d with %v", s.count(), *waits, tc.requests, tc.waits)
 			}
 		})
+	}
+}
+
+func TestAQuotaByTheMinuteIsOutlasted(t *testing.T) {
+	for _, refusal := range []http.HandlerFunc{refuses(429, "slow down"), raw(200, `{"error":{"code":429,"message":"slow down"}}`)} {
+		for quota, outlasted := range map[time.Duration]bool{65 * time.Second: true, time.Hour: false} {
+			var clock atomic.Int64
+			s := newStage(t, func(w http.ResponseWriter, r *http.Request) {
+				if time.Duration(clock.Load()) < quota {
+					refusal(w, r)
+				} else {
+					says("42")(w, r)
+				}
+			})
+			c, _ := connect(t, Config{URL: s.URL, Model: "m"})
+			c.sleep = func(_ context.Context, d time.Duration) error {
+				clock.Add(int64(d))
+				return nil
+			}
+			if _, err := ask(t, c); (err == nil) != outlasted || time.Duration(clock.Load()) > 2*time.Minute {
+				t.Errorf("a quota of %v: got %v after %v", quota, err, time.Duration(clock.Load()))
+			}
+		}
+	}
+}
+
+// The server counts and truncates as Ollama does: it drops the oldest messages but the
+// system's and the last, and if that is not enough, keeps half a context of the rest.
+func TestADroppedStatementIsNoticed(t *testing.T) {
+	words := func(tokens int) string { return strings.Repeat("word", tokens) }
+	first := Prompt(words(2300), words(1200), 0)
+	second := first.FollowUp(words(500), words(200))
+	requests := []Request{first, second, second.FollowUp(words(500), words(200)), Prompt("", words(5000), 0)}
+	for window, want := range map[int][]bool{4096: {false, true, true, true}, 16384: {false, false, false, false}} {
+		var s *stage
+		s = newStage(t, func(w http.ResponseWriter, _ *http.Request) {
+			messages, tokens := s.requests[s.count()-1].Messages, 0
+			for _, m := range messages {
+				tokens += len(m.Content) / 4
+			}
+			for _, m := range messages[:len(messages)-1] {
+				if tokens > window && m.Role != string(System) {
+					tokens -= len(m.Content) / 4
+				}
+			}
+			if tokens > window {
+				tokens = window/2 + 2
+			}
+			fmt.Fprintf(w, `{"choices":[{"message":{"content":"42"}}],"usage":{"prompt_tokens":%d}}`, tokens)
+		})
+		var logged string
+		dir := t.TempDir()
+		c, _ := connect(t, Config{URL: s.URL, Model: "m", CacheDir: dir, Log: func(m string) { logged = m }})
+		for i, request := range requests {
+			logged = ""
+			before, _ := os.ReadDir(dir)
+			_, err := c.Ask(t.Context(), request)
+			after, _ := os.ReadDir(dir)
+			if err != nil || strings.Contains(logged, "OLLAMA_CONTEXT_LENGTH") != want[i] || (len(after) == len(before)) != want[i] {
+				t.Errorf("request %d in a context of %d: got %v, the message %q and %d cached", i, window, err, logged, len(after))
+			}
+		}
 	}
 }
 
@@ -205,6 +276,7 @@ func TestKeyIsNeverShownOrStored(t *testing.T) {
 	for name, step := range map[string]http.HandlerFunc{
 		"reply":     says("your key is " + testKey),
 		"401":       refuses(401, "wrong key "+testKey),
+		"200":       refuses(200, "Bearer "+testKey),
 		"500":       refuses(500, "Bearer "+testKey),
 		"shortened": refuses(403, testKey[:20]+"..."),
 		"escaped":   raw(400, strings.ReplaceAll(testKey, "/", `\/`)),
