@@ -79,7 +79,7 @@ func (e *exporter) addModules(ctx context.Context, b *bundle) error {
 	if !b.mentions("import") {
 		return nil
 	}
-	finder, err := e.Judging.Builder().Build(ctx, runner.SourceFile{Name: "imports.py", Text: importsScript})
+	finder, err := e.Judging.JuryBuilder().Build(ctx, runner.SourceFile{Name: "imports.py", Text: importsScript})
 	if err != nil {
 		return err
 	}

@@ -28,7 +28,7 @@ type copies struct {
 	builder *runner.Builder
 
 	validator *runner.Program   // nil if there is no compiler for it
-	solutions []*runner.Program // nil for one that is no source file
+	solutions []*runner.Program // nil for one that is unfit
 	wrong     []wrongCopy
 	comparer  compare.Comparer
 }
@@ -51,7 +51,10 @@ func (e *exporter) writePrograms(ctx context.Context) error {
 	if e.comparer, err = e.Judging.Comparer(ctx); err != nil {
 		return err
 	}
-	e.solutions, e.copies.builder = originals[:len(e.Solutions)], e.judgesBuilder()
+	e.copies.builder = e.judgesBuilder()
+	for _, original := range originals[:len(e.Solutions)] {
+		e.solutions = append(e.solutions, original.AsReference())
+	}
 	for i, original := range originals {
 		if err := e.copySolution(ctx, original, i < len(e.Solutions)); err != nil {
 			return err
@@ -107,16 +110,27 @@ func isSource(p *runner.Program) bool {
 	return known && err == nil
 }
 
+// unfit says why a solution cannot be a submission, or "".
+func (e *exporter) unfit(p *runner.Program) string {
+	if !isSource(p) {
+		return "is not a source file"
+	}
+	if name := p.NamedFile(); name != "" {
+		return "uses " + name + ", but a package has only standard input and output"
+	}
+	return ""
+}
+
 // copySolution stages an accepted solution. A wrong one waits for its verdict.
 func (e *exporter) copySolution(ctx context.Context, original *runner.Program, accepted bool) error {
-	switch {
-	case isSource(original):
+	switch why := e.unfit(original); {
+	case why == "":
 	case accepted:
-		e.warn("%s is not a source file, so it is not in %s, where a judge needs one", original.Name, acceptedDir)
+		e.warn("%s %s, so it is not in %s, where a judge needs one", original.Name, why, acceptedDir)
 		e.copies.solutions = append(e.copies.solutions, nil)
 		return nil
 	default:
-		return fmt.Errorf("%s is not a source file, so it cannot go into a package", original.Name)
+		return fmt.Errorf("%s %s, so it cannot go into a package", original.Name, why)
 	}
 	b, err := e.gather(ctx, original)
 	if err == nil {
