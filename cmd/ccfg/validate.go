@@ -88,7 +88,8 @@ func (c *validateCmd) files() (files []string, unreadable []validate.Outcome, er
 	switch i := slices.Index(c.Inputs, "-"); {
 	case i < 0:
 	case c.Grammar != "-" && c.Fix && (c.JSON || len(c.Inputs) > 1):
-		return nil, nil, errors.New("--fix prints standard input's strict spelling, so it takes no --json and no other input with it")
+		return nil, nil, errors.New("--fix prints standard input's strict spelling, " +
+			"so it takes no --json and no other input with it")
 	case c.Grammar == "-" || slices.Contains(c.Inputs[i+1:], "-"):
 		return nil, nil, errors.New("standard input can be read only once; name a file for the grammar or the input")
 	}

@@ -99,7 +99,8 @@ func newJob(o Options) (windows.Handle, error) {
 }
 
 func (s *system) adopt(pid int) (err error) {
-	const access = readMemoryInfo | windows.PROCESS_SET_QUOTA | windows.PROCESS_TERMINATE | windows.PROCESS_SUSPEND_RESUME
+	const access = readMemoryInfo | windows.PROCESS_SET_QUOTA | windows.PROCESS_TERMINATE |
+		windows.PROCESS_SUSPEND_RESUME
 	if s.leader, err = windows.OpenProcess(access, false, uint32(pid)); err != nil {
 		return os.NewSyscallError("OpenProcess", err)
 	}
@@ -161,7 +162,8 @@ func queryJob[T any](job windows.Handle, class int32, answer *T) {
 	var pinner runtime.Pinner // x/sys takes the address as an integer
 	pinner.Pin(answer)
 	defer pinner.Unpin()
-	_ = windows.QueryInformationJobObject(job, class, uintptr(unsafe.Pointer(answer)), uint32(unsafe.Sizeof(*answer)), nil)
+	_ = windows.QueryInformationJobObject(job, class,
+		uintptr(unsafe.Pointer(answer)), uint32(unsafe.Sizeof(*answer)), nil)
 }
 
 func peakResident(process windows.Handle) int64 {

@@ -149,7 +149,8 @@ func (c *compilation) compile(ctx context.Context, dir string) (dependencies []s
 		err = c.invoke(ctx, dir, slices.Concat(c.flags, []string{"--crate-name=program", "--emit=link=" + output, "--emit=dep-info=" + rules, "--out-dir", dir, file})...)
 	default:
 		// Not -MMD, which takes a library on the user's search path for the system's.
-		if err = c.compileC(ctx, dir, []string{"-MD", "-MF", rules, "-o", output, file}); err == nil && c.confine == nil {
+		err = c.compileC(ctx, dir, []string{"-MD", "-MF", rules, "-o", output, file})
+		if err == nil && c.confine == nil {
 			dependencies = c.unlisted()
 		}
 	}

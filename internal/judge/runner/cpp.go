@@ -36,19 +36,20 @@ func (c *compilation) compileC(ctx context.Context, dir string, args []string) e
 			return err
 		}
 		standard := slices.IndexFunc(standards, func(flag string) bool { return slices.Contains(args, flag) })
-		last := len(args) - 1
+		hasOlder := !c.ownFlags && 0 <= standard && standard+1 < len(standards)
+		standsIn := args[len(args)-1] == dir // for GCC's header
 		switch says := func(text string) bool { return strings.Contains(failure.Output, text) }; {
 		case !c.ownFlags && slices.Contains(args, "-static") && (says("cannot find -l") || says("find library -l")):
 			args = slices.DeleteFunc(args, func(arg string) bool { return arg == "-static" })
-		case !c.ownFlags && 0 <= standard && standard+1 < len(standards) && refuses(failure.Output, standards[standard]):
+		case hasOlder && refuses(failure.Output, standards[standard]):
 			args[slices.Index(args, standards[standard])] = standards[standard+1]
-		case c.Language == CPP && missingHeader(failure.Output) == everything && args[last] != dir:
+		case c.Language == CPP && missingHeader(failure.Output) == everything && !standsIn:
 			if err := writeEverything(dir); err != nil {
 				return err
 			}
 			args = append(args, "-idirafter", dir)
 		default:
-			failure.Output += c.hint(failure.Output, args[last] == dir)
+			failure.Output += c.hint(failure.Output, standsIn)
 			return failure
 		}
 	}
@@ -57,7 +58,8 @@ func (c *compilation) compileC(ctx context.Context, dir string, args []string) e
 // refuses tells a flag that the compiler does not know from one that it only suggests.
 func refuses(messages, flag string) bool {
 	line, _, _ := strings.Cut(messages, "\n")
-	return strings.Contains(line, flag) && (strings.Contains(line, "unrecognized") || strings.Contains(line, "invalid value"))
+	unknown := strings.Contains(line, "unrecognized") || strings.Contains(line, "invalid value")
+	return unknown && strings.Contains(line, flag)
 }
 
 // In the words of GCC, and of clang.
@@ -79,7 +81,7 @@ func (c *compilation) hint(messages string, lacksEverything bool) string {
 	case folder == "bits" || folder == "ext" || folder == "tr2":
 		return "\nhint: that header belongs to GCC's library, so install GCC. " + remedy
 	case lacksEverything:
-		return "\nhint: this compiler lacks GCC's library; if the program needs it, as for __gcd, install GCC. " + remedy
+		return "\nhint: if the program needs GCC's own library, as for __gcd, install GCC. " + remedy
 	case refuses(messages, "-std="):
 		return "\nhint: the compiler is too old for that standard; install GCC 10 or later, or change --compiler-flags"
 	}

@@ -31,7 +31,7 @@ func (io *IO) check() error {
 	}
 	for _, name := range []string{io.InputFile, io.OutputFile} {
 		if name != "" && (name == "." || !filepath.IsLocal(name) || strings.ContainsAny(name, `/\`)) {
-			return fmt.Errorf("%s is not a plain name, such as input.txt; ccfg makes the file afresh for each run", name)
+			return fmt.Errorf("%s is not a plain name, such as input.txt; each run gets its own such file", name)
 		}
 	}
 	if io.InputFile != "" && strings.EqualFold(io.InputFile, io.OutputFile) {
@@ -105,7 +105,7 @@ func (p *Program) collect(j *job, r *Result) error {
 		}
 		if name := p.written(j.dir); name != "" {
 			r.Verdict = WrongAnswer
-			r.Detail = fmt.Sprintf("it prints nothing, but writes %s; if the problem says so, pass --output-file %[1]s", name)
+			r.Detail = "it prints nothing, but writes " + name + "; if the problem says so, pass --output-file " + name
 		}
 		return nil
 	}
@@ -140,7 +140,8 @@ func (io *IO) dataFiles(source SourceFile) map[string][]byte {
 	for _, match := range literal().FindAllSubmatch(source.Text, -1) {
 		name := filepath.Clean(string(match[1]) + string(match[2]))
 		base := filepath.Base(name)
-		if !filepath.IsLocal(name) || io.isNamed(name) || inputName().MatchString(base) || outputName().MatchString(base) {
+		isTest := io.isNamed(name) || inputName().MatchString(base) || outputName().MatchString(base)
+		if isTest || !filepath.IsLocal(name) {
 			continue
 		}
 		if data, ok := readIfSmall(filepath.Join(source.Dir, name)); ok {

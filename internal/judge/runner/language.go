@@ -32,7 +32,11 @@ func (l Language) recipe() recipe {
 	case C:
 		return recipe{[]string{".c"}, []string{"gcc", "cc", "clang"}, []string{"-O2", "-DONLINE_JUDGE"}}
 	case CPP:
-		return recipe{[]string{".cpp", ".cc", ".cxx", ".c++", ".C"}, []string{"g++", "c++", "clang++"}, []string{"-O2", standards[0], "-DONLINE_JUDGE"}}
+		return recipe{
+			[]string{".cpp", ".cc", ".cxx", ".c++", ".C"},
+			[]string{"g++", "c++", "clang++"},
+			[]string{"-O2", standards[0], "-DONLINE_JUDGE"},
+		}
 	case Python:
 		return recipe{[]string{".py", ".py3"}, []string{"python3", "python", "py", "pypy3"}, nil}
 	case Go:

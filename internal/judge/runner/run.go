@@ -61,7 +61,9 @@ const (
 // OrDefaults fills in the zero fields.
 func (l Limits) OrDefaults() Limits {
 	return Limits{
-		Time: cmp.Or(l.Time, DefaultTime), Memory: cmp.Or(l.Memory, DefaultMemory), Output: cmp.Or(l.Output, DefaultOutput),
+		Time:   cmp.Or(l.Time, DefaultTime),
+		Memory: cmp.Or(l.Memory, DefaultMemory),
+		Output: cmp.Or(l.Output, DefaultOutput),
 	}
 }
 
@@ -141,7 +143,8 @@ func (p *Program) WithEnv(settings ...string) *Program {
 func (p *Program) Run(ctx context.Context, input []byte, limits Limits, args ...string) (Result, error) {
 	capData := p.language != Java && !p.reserves.Load()
 	result, err := p.attempt(ctx, p.job(input, limits, args, capData))
-	if result.Verdict != OK && capData && p.confine == nil && bytes.Contains(result.Stderr, []byte("Sanitizer failed to allocate")) {
+	sanitized := result.Verdict != OK && bytes.Contains(result.Stderr, []byte("Sanitizer failed to allocate"))
+	if sanitized && capData && p.confine == nil {
 		p.reserves.Store(true)
 		result, err = p.attempt(ctx, p.job(input, limits, args, false))
 	}

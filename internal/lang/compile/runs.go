@@ -80,7 +80,8 @@ func (c *compiler) findRun(left []*syntax.Item, dots *syntax.Item, right []*synt
 func runHint(left, right []*syntax.Item) string {
 	for width := 1; width <= min(len(left), len(right)); width++ {
 		first, last := left[len(left)-width:], right[:width]
-		if !slices.EqualFunc(first, last, sameName) || !slices.ContainsFunc(slices.Concat(first, last), lacksSubscript) {
+		lacking := slices.ContainsFunc(slices.Concat(first, last), lacksSubscript)
+		if !lacking || !slices.EqualFunc(first, last, sameName) {
 			continue
 		}
 		gap := " "

@@ -91,8 +91,8 @@ func (s *Session) logGaps(report Report) {
 			slow.Name, slow.trouble(), slow.Length)
 	}
 	if report.Finding == nil && !report.Printed && s.Tester.Oracle != NoOracle {
-		s.logf("warning: %s prints nothing on any input, so no output was compared; if it writes a file, pass --output-file",
-			s.Tester.Program.Name)
+		s.logf("warning: %s prints nothing on any input, so no output was compared; "+
+			"if it writes a file, pass --output-file", s.Tester.Program.Name)
 	}
 	if report.Undrawn > 0 {
 		s.logf("%s skipped: %v", plural.Of(report.Undrawn, "draw"), report.WhyUndrawn)

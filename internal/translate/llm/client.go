@@ -166,7 +166,8 @@ func (c *Client) persist(ctx context.Context, r Request) (completion, error) {
 		}
 		switch {
 		case isTransient && transient.retryAfter > maxRetryAfter:
-			return completion{}, fmt.Errorf("%w; it asks for a wait of %v", err, transient.retryAfter.Round(time.Second))
+			asked := transient.retryAfter.Round(time.Second)
+			return completion{}, fmt.Errorf("%w; it asks for a wait of %v", err, asked)
 		case isTransient:
 			wait := max(transient.retryAfter, backoff)
 			waited, backoff = waited+wait, min(2*backoff, longestBackoff)

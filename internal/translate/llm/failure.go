@@ -95,7 +95,8 @@ func (s *server) explain(err error, e *exchange) error {
 		// Servers quote parts of a wrong key here.
 		return s.failure(answered, "check "+KeyVariable)
 	case bytes.Contains(e.body.Bytes(), []byte(`"insufficient_quota"`)): // no wait brings credit back
-	case e.status == http.StatusRequestTimeout, e.status == http.StatusTooManyRequests, e.status >= http.StatusInternalServerError:
+	case e.status == http.StatusRequestTimeout, e.status == http.StatusTooManyRequests,
+		e.status >= http.StatusInternalServerError:
 		wait := retryAfter(e.header.Get("Retry-After"), time.Now())
 		return &transientError{s.failure(answered, serverMessage(err)), wait, e.status == http.StatusTooManyRequests}
 	case e.status == http.StatusRequestEntityTooLarge, mentionsContext(serverMessage(err)):

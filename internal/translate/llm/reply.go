@@ -125,10 +125,12 @@ func withoutThinking(reply string) (answer string, finished bool) {
 
 // lastUnquoted passes over a mark that the answer only mentions, as a string in a program may.
 func lastUnquoted(text, mark string) int {
-	at := strings.LastIndex(text, mark)
-	for at > 0 && strings.ContainsRune("\"'`", rune(text[at-1])) && strings.HasPrefix(text[at+len(mark):], text[at-1:at]) &&
-		!strings.HasPrefix(text[at+len(mark):], "```") {
-		at = strings.LastIndex(text[:at], mark)
+	for at := strings.LastIndex(text, mark); at >= 0; at = strings.LastIndex(text[:at], mark) {
+		before, after := text[max(0, at-1):at], text[at+len(mark):]
+		quoted := strings.ContainsAny(before, "\"'`") && strings.HasPrefix(after, before)
+		if !quoted || strings.HasPrefix(after, "```") {
+			return at
+		}
 	}
-	return at
+	return -1
 }

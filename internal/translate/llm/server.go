@@ -174,7 +174,8 @@ func (s *server) complete(ctx context.Context, r Request) (completion, error) {
 		case openai.FinishReasonLength, openai.FinishReasonContentFilter, "max_tokens", "model_length":
 			got.cutOff = true
 		case "error", "abort", "insufficient_system_resource":
-			return completion{}, &transientError{error: s.failure("broke off its reply", "finish_reason "+string(choice.FinishReason))}
+			reason := "finish_reason " + string(choice.FinishReason)
+			return completion{}, &transientError{error: s.failure("broke off its reply", reason)}
 		}
 	}
 	return got, nil

@@ -49,6 +49,7 @@ func (p *promptCounts) truncated(r Request, tokens int) bool {
 }
 
 func truncationWarning(r Request, tokens int) string {
-	return fmt.Sprintf("warning: the server read only %d of about %d tokens, so the model may not have seen the statement. "+
-		"Give it a larger context; for Ollama, start it with OLLAMA_CONTEXT_LENGTH=16384", tokens, len(r.String())/bytesPerToken)
+	const warning = "warning: the server read only %d of about %d tokens, so the model may not have seen the " +
+		"statement. Give it a larger context; for Ollama, start it with OLLAMA_CONTEXT_LENGTH=16384"
+	return fmt.Sprintf(warning, tokens, len(r.String())/bytesPerToken)
 }
