@@ -91,12 +91,26 @@ var faultCases = map[string]struct {
 	"init": {
 		"mkdir out; echo 77 > out/problem.ccfg; echo 88 > out/right.cpp", "init stalls -o out --force", false, "",
 	},
-	"fmt":       {"printf 'input:\n n\n1<=n<=5' | tee a.ccfg > b.ccfg", "fmt -w a.ccfg b.ccfg", true, ""},
-	"fix":       {"mkdir out; printf '5 ' > out/1.in; printf '6\r\n' > out/2.in", "validate g.ccfg out --fix", true, ""},
+	"fmt": {"printf 'input:\n n\n1<=n<=5' | tee a.ccfg > b.ccfg", "fmt -w a.ccfg b.ccfg", true, ""},
+	"fix": {"mkdir out; printf '5 ' > out/1.in; printf '6\r\n' > out/2.in", "validate g.ccfg out --fix", true, ""},
+	"stress": {
+		"echo 5 > bad.in; echo 5 > bad.ans",
+		"stress g.ccfg false --ref cat --seed 1 --where n=3 --no-shrink --out bad.in --force", false, "",
+	},
+	"shrink": {
+		"echo 5 > bad.in; echo 5 > bad.ans; echo 1 > given.in",
+		"shrink g.ccfg given.in false --ref cat --out bad.in --force", false, "",
+	},
 	"translate": {"echo old > p.ccfg", "translate statement.txt --out p.ccfg --force", false, ""},
 	"eval": {
 		"echo old > d.jsonl",
 		"eval --truth truth.jsonl --grammars truth.jsonl --seed 1 --details d.jsonl --force", false, "",
+	},
+	"hunt": {
+		"mkdir out; echo 77 > out/mine.in; " +
+			`echo "echo '~~~c'; sed s/500/0/ twice.c; echo '~~~'" | tr '~' '\140' > model.sh`,
+		"hunt statement.txt twice.c --llm-command 'sh model.sh' -k 1 --seed 1 --no-shrink --out out --force",
+		true, "gcc",
 	},
 	"mutate": {
 		"mkdir out; echo 77 > out/1.in; echo old > page.html", "mutate twice.c --tests out --html page.html --force",
@@ -150,6 +164,9 @@ func TestFaultsLeaveFilesWhole(t *testing.T) {
 			t.Parallel()
 			if c.needs != "" {
 				testenv.Program(t, c.needs)
+			}
+			if name == "hunt" && runtime.GOOS != "linux" {
+				t.Skip("only Linux can confine the variants")
 			}
 			template, cache := t.TempDir(), t.TempDir()
 			shell := func(dir, script, fault string) (status int, output string) {

@@ -38,35 +38,81 @@ func Vacant(paths ...string) error {
 
 // WriteBytes is Write for data that is already in memory.
 func WriteBytes(path string, data []byte, replace bool) error {
-	return Write(path, replace, func(w io.Writer) error {
+	return Write(path, replace, writing(data))
+}
+
+func writing(data []byte) func(io.Writer) error {
+	return func(w io.Writer) error {
 		_, err := w.Write(data)
 		return err
-	})
+	}
 }
 
 // Write fills a temporary file beside path and then moves it into place. A
 // replaced file keeps its permissions, and a symbolic link keeps its target.
 func Write(path string, replace bool, fill func(io.Writer) error) error {
-	if !replace {
-		if err := Vacant(path); err != nil {
+	d := draft{path: path, replace: replace}
+	defer d.discard()
+	if err := d.write(fill); err != nil {
+		return err
+	}
+	return d.publish()
+}
+
+// A File is one of those that WriteAll writes.
+type File struct {
+	Path    string
+	Data    []byte
+	Replace bool
+}
+
+// WriteAll is WriteBytes for files that belong together. It moves none into place until all are whole.
+func WriteAll(files ...File) error {
+	drafts := make([]draft, len(files))
+	for i, f := range files {
+		drafts[i] = draft{path: f.Path, replace: f.Replace}
+		defer drafts[i].discard()
+		if err := drafts[i].write(writing(f.Data)); err != nil {
 			return err
 		}
-	} else if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
 	}
-	old, statErr := os.Stat(path)
+	defer tidy.Hold()()
+	for _, d := range drafts {
+		if err := d.publish(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// A draft is the temporary file that will take a path.
+type draft struct {
+	path, temp string
+	replace    bool
+	remove     func()
+}
+
+func (d *draft) write(fill func(io.Writer) error) error {
+	if !d.replace {
+		if err := Vacant(d.path); err != nil {
+			return err
+		}
+	} else if target, err := filepath.EvalSymlinks(d.path); err == nil {
+		d.path = target
+	}
+	old, statErr := os.Stat(d.path)
 	if statErr == nil && !old.Mode().IsRegular() {
-		return fmt.Errorf("cannot write %s: it is not a regular file", path)
+		return fmt.Errorf("cannot write %s: it is not a regular file", d.path)
 	}
-	temp := filepath.Join(filepath.Dir(path), fmt.Sprintf(".ccfg-%016x.tmp", rand.Uint64()))
+	d.temp = filepath.Join(filepath.Dir(d.path), fmt.Sprintf(".ccfg-%016x.tmp", rand.Uint64()))
 	if err := BeforeStep(); err != nil {
-		return cannotWrite(path, err)
+		return cannotWrite(d.path, err)
 	}
-	file, remove, err := create(temp)
+	file, remove, err := create(d.temp)
 	if err != nil {
-		return blame(path, temp, err)
+		return blame(d.path, d.temp, err)
 	}
-	defer remove()
+	d.remove = remove
 	err = fill(file)
 	if err == nil && statErr == nil {
 		err = file.Chmod(old.Mode().Perm())
@@ -75,21 +121,31 @@ func Write(path string, replace bool, fill func(io.Writer) error) error {
 		err = closeErr
 	}
 	if err != nil {
-		return blame(path, temp, err)
+		return blame(d.path, d.temp, err)
 	}
 	if err := BeforeStep(); err != nil {
-		return cannotWrite(path, err)
+		return cannotWrite(d.path, err)
 	}
-	if !replace {
+	return nil
+}
+
+func (d *draft) publish() error {
+	if !d.replace {
 		// Unlike a rename, a link fails if another run got there first. File
 		// systems without links fall through to the rename.
-		if err := os.Link(temp, path); err == nil {
+		if err := os.Link(d.temp, d.path); err == nil {
 			return nil
 		} else if errors.Is(err, fs.ErrExist) {
-			return &ExistsError{path}
+			return &ExistsError{d.path}
 		}
 	}
-	return os.Rename(temp, path)
+	return os.Rename(d.temp, d.path)
+}
+
+func (d *draft) discard() {
+	if d.remove != nil {
+		d.remove()
+	}
 }
 
 func create(temp string) (file *os.File, remove func(), err error) {

@@ -108,6 +108,9 @@ func (a *Answers) Add(s Summary) {
 	a.vary = a.vary || s.repeats == "" || s.repeats != a.first.repeats
 }
 
+// Vary reports whether no further answer can bring a warning.
+func (a *Answers) Vary() bool { return a.differ && a.vary }
+
 // Warnings speaks of the set by a noun, such as "secret test".
 func (a *Answers) Warnings(solution, noun string) []string {
 	tests := plural.Of(a.count, noun)

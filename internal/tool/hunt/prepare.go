@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/atomicfile"
+	"github.com/ccfg-lang/ccfg-go/internal/base/folder"
 	"github.com/ccfg-lang/ccfg-go/internal/base/textfile"
 	"github.com/ccfg-lang/ccfg-go/internal/judge/judging"
 	"github.com/ccfg-lang/ccfg-go/internal/judge/runner"
@@ -119,16 +120,27 @@ func (o *Options) chooseFolder() error {
 	return err
 }
 
-func (o *Options) keep(name, text string) error {
-	if err := os.MkdirAll(o.Dir, 0o777); err != nil {
+// keep writes a file into the folder. One that it replaces may have been edited, and is set aside.
+func (o *Options) keep(ctx context.Context, name, text string) error {
+	update, err := folder.Begin(o.Dir, o.Force)
+	if err != nil {
 		return err
 	}
-	return atomicfile.WriteBytes(filepath.Join(o.Dir, name), []byte(text), o.Force)
+	defer update.Close()
+	update.Shared = true
+	if err := update.Write(name, []byte(text)); err != nil {
+		return err
+	}
+	warnings, err := update.Commit(ctx)
+	for _, warning := range warnings {
+		o.Log("warning: " + warning)
+	}
+	return err
 }
 
 func (o *Options) keepGrammar(ctx context.Context) (*core.Grammar, error) {
 	if o.Grammar != nil {
-		return o.Grammar, o.keep(GrammarFile, o.Grammar.String())
+		return o.Grammar, o.keep(ctx, GrammarFile, o.Grammar.String())
 	}
 	result, err := o.translate(ctx)
 	if errors.Is(err, translator.ErrNoTranslation) {
@@ -142,7 +154,7 @@ func (o *Options) keepGrammar(ctx context.Context) (*core.Grammar, error) {
 	for _, warning := range result.Warnings {
 		o.Log("warning: " + warning)
 	}
-	return result.Grammar, o.keep(GrammarFile, result.Source)
+	return result.Grammar, o.keep(ctx, GrammarFile, result.Source)
 }
 
 // translate spares the model a statement that the rules understand in full.
@@ -166,7 +178,7 @@ func (o *Options) keepVariants(ctx context.Context, s *stress.Session) error {
 	variants, err := Ask(ctx, o.Translation.Model, statement.Parse(o.Statement.Text).Text, o.Program, o.Variants, 1)
 	for _, v := range variants {
 		if v.Text != "" {
-			err = errors.Join(err, o.keep(v.File, v.Text))
+			err = errors.Join(err, o.keep(ctx, v.File, v.Text))
 		}
 	}
 	if err != nil {

@@ -73,18 +73,23 @@ type heir struct {
 	given func(flag string) bool
 	lost  []string // what cannot be kept
 
-	record   record
-	problem  problemFile
-	files    folder.Record
-	groupsOf map[string]groupFile // by folder
+	hasMetadata bool // problem.yaml is there
+	record      record
+	problem     problemFile
+	files       folder.Record
+	groupsOf    map[string]groupFile // by folder
 }
 
 // Inherit takes each setting whose flag was not given from the package in dir, if there is one. It reads
 // the package as the judge would, so it also keeps what was changed there by hand. What it cannot keep is an error.
 func Inherit(dir string, p *Problem, o *Options, given func(flag string) bool) (Inheritance, error) {
 	h := &heir{Problem: p, Options: o, dir: dir, given: given, groupsOf: map[string]groupFile{}}
-	if err := folder.Recover(dir); err != nil || !isFile(filepath.Join(dir, problemYAML)) {
+	if err := folder.Recover(dir); err != nil {
 		return Inheritance{}, err
+	}
+	h.hasMetadata = isFile(filepath.Join(dir, problemYAML))
+	if !h.hasMetadata && !isFile(filepath.Join(dir, fileList)) {
+		return Inheritance{}, nil
 	}
 	h.inherited.wrong = !given("wrong")
 	for _, step := range []func() error{
@@ -263,7 +268,10 @@ func words(node yaml.Node) []string {
 }
 
 func (h *heir) takePoints() error {
-	if h.given("points") || !slices.Contains(words(h.problem.Type), "scoring") {
+	secret := h.groupsOf[secretDir]
+	scores := slices.Contains(words(h.problem.Type), "scoring") ||
+		!h.hasMetadata && (secret.GraderFlags != "" || secret.MaxScore != nil)
+	if h.given("points") || !scores {
 		return nil
 	}
 	h.Points = map[string]int{}

@@ -54,10 +54,8 @@ func SaveIn(dir string) func(input, answer []byte) (string, error) {
 				continue
 			}
 			// The answer goes first, so that no input is ever without one.
-			if err := atomicfile.WriteBytes(stem+".ans", answer, false); err != nil {
-				return "", err
-			}
-			return stem + ".in", atomicfile.WriteBytes(stem+".in", input, false)
+			return stem + ".in", atomicfile.WriteAll(
+				atomicfile.File{Path: stem + ".ans", Data: answer}, atomicfile.File{Path: stem + ".in", Data: input})
 		}
 	}
 }

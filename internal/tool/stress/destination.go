@@ -60,22 +60,24 @@ func (d *Destination) save(f *Finding) (string, error) {
 	defer tidy.Hold()()
 	earlier := d.written
 	var written []string
-	write := func(path string, data []byte) error {
-		err := atomicfile.WriteBytes(path, data, d.Force && d.Path != "" || slices.Contains(earlier, path))
-		if err == nil {
+	var files []atomicfile.File
+	add := func(path string, data []byte) {
+		replace := d.Force && d.Path != "" || slices.Contains(earlier, path)
+		// A name that comes from the content may have been saved by another run.
+		if replace || d.Path != "" || atomicfile.Vacant(path) == nil {
+			files = append(files, atomicfile.File{Path: path, Data: data, Replace: replace})
 			written = append(written, path)
-		} else if d.Path == "" && errors.Is(err, fs.ErrExist) {
-			return nil
 		}
-		return err
 	}
-	if err := write(target.Path, f.Input); err != nil {
+	add(target.Path, f.Input)
+	trusted := f.HasExpected && len(f.Votes) == 0
+	if trusted {
+		add(target.answerPath(), f.Expected)
+	}
+	if err := atomicfile.WriteAll(files...); err != nil && (d.Path != "" || !errors.Is(err, fs.ErrExist)) {
 		return "", err
 	}
-	var err error
-	if f.HasExpected && len(f.Votes) == 0 {
-		err = write(target.answerPath(), f.Expected)
-	} else if d.Force && d.Path != "" {
+	if !trusted && d.Force && d.Path != "" {
 		// The old answer would pass for that of the new input.
 		_ = os.Remove(target.answerPath())
 	}
@@ -85,5 +87,5 @@ func (d *Destination) save(f *Finding) (string, error) {
 		}
 	}
 	d.written = written
-	return target.Path, err
+	return target.Path, nil
 }

@@ -1,6 +1,7 @@
 package stress
 
 import (
+	"bytes"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -14,6 +15,7 @@ import (
 	"github.com/ccfg-lang/ccfg-go/internal/base/parallel"
 	"github.com/ccfg-lang/ccfg-go/internal/base/progress"
 	"github.com/ccfg-lang/ccfg-go/internal/judge/runner"
+	"github.com/ccfg-lang/ccfg-go/internal/judge/suspect"
 )
 
 // A Case is one generated input. Length predicts a program's time only among
@@ -48,6 +50,10 @@ type Report struct {
 	Exhausted  bool  // nothing new came any more
 	Printed    bool  // the program printed something on some input
 	Slow       []SlowPeer
+
+	// The program's outputs, by which a search that finds nothing may prove little.
+	answers  suspect.Answers
+	examples suspect.Examples
 }
 
 // A SlowPeer passed a limit on an input, and was spared those nearly as long.
@@ -236,7 +242,11 @@ func (s *search) learn(a attempt) {
 		s.crashes.noteAnswered(a.Input)
 	}
 	s.report.Runs++
-	s.report.Printed = s.report.Printed || a.trial.printed
+	s.report.Printed = s.report.Printed || len(bytes.TrimSpace(a.trial.output)) > 0
+	s.report.examples.Add(suspect.Example{Input: a.Input, Answer: a.trial.output})
+	if !s.report.answers.Vary() {
+		s.report.answers.Add(suspect.Summarize(a.trial.output))
+	}
 	s.bar.Add(1)
 	if len(a.Input) > s.report.Longest {
 		s.report.Longest = len(a.Input)

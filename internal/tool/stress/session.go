@@ -41,6 +41,9 @@ func (s *Session) Search(ctx context.Context, known []Known, plan Plan, budget B
 		s.Tester.Shrinker = ShrinkWith(s.Grammar)
 		report, err = s.Tester.Search(ctx, plan.Cases(), budget)
 		s.logGaps(report)
+		if err == nil && report.Finding == nil {
+			err = s.logSuspicions(ctx, report)
+		}
 	}
 	return s.conclude(ctx, report, err)
 }
@@ -97,6 +100,21 @@ func (s *Session) logGaps(report Report) {
 	if report.Undrawn > 0 {
 		s.logf("%s skipped: %v", plural.Of(report.Undrawn, "draw"), report.WhyUndrawn)
 	}
+}
+
+// fewRuns may well have one answer by chance, since the first inputs are tiny.
+const fewRuns = 50
+
+// logSuspicions says why it may mean little that a search found nothing.
+func (s *Session) logSuspicions(ctx context.Context, report Report) error {
+	warnings, err := report.examples.Checker(ctx, s.Tester.Comparer)
+	if report.Printed && report.Runs > fewRuns && s.Tester.Oracle != NoOracle {
+		warnings = append(warnings, report.answers.Warnings(s.Tester.Program.Name, "input")...)
+	}
+	for _, warning := range warnings {
+		s.logf("warning: %s", warning)
+	}
+	return err
 }
 
 // conclude shrinks and saves what a search found, given the search's error.

@@ -115,7 +115,7 @@ type trial struct {
 	finding *Finding
 	judged  bool              // false if every peer was too slow
 	slow    []*runner.Program // the peers that passed a limit
-	printed bool              // the program did
+	output  []byte            // the program's
 	// crash is the reference's. That then counts as slow, and the caller decides whether it is an error.
 	crash *runner.Result
 }
@@ -142,7 +142,7 @@ func (t *Tester) try(ctx context.Context, input []byte, peers []*runner.Program)
 	f := &Finding{Input: input, Got: got, Original: len(input)}
 	b := ballot{comparer: t.Comparer, input: input}
 	outcome := trial{judged: t.Oracle == NoOracle || got.Verdict == runner.Crash}
-	outcome.printed = len(bytes.TrimSpace(got.Output)) > 0
+	outcome.output = got.Output
 	agreeing := 0
 	for _, peer := range peers {
 		result, err := peer.Run(ctx, input, t.Limits)
