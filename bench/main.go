@@ -21,9 +21,10 @@ type benchmark struct {
 
 func benchmarks() []benchmark {
 	return []benchmark{
-		{"speed", "gen and validate on five workloads, beside a copy and the peers", benchSpeed},
+		{"speed", "gen and validate on fifteen workloads, beside a copy and the peers", benchSpeed},
 		{"variants", "the same workloads, written in other ways", benchVariants},
-		{"scaling", "ten workloads at their full size and at a tenth", benchScaling},
+		{"formats", "the cost of a byte in each shipped grammar that gives a large input", benchFormats},
+		{"scaling", "the workloads at their full size and at a tenth", benchScaling},
 		{"startup", "one small input, from process start to exit", benchStartup},
 
 		{"stress", "cases a second, beside a bash loop of generator, two programs and diff", benchStress},

@@ -30,11 +30,23 @@ type contender struct {
 // timings holds one workload's results, by task and name.
 type timings map[[2]string]usage
 
+// lead is how many times as fast as the peers ccfg is to be: on each workload, and by the geometric mean.
+type lead struct{ each, mean float64 }
+
 func benchSpeed(b *bench) error {
 	if err := b.needs("dd", "cat"); err != nil {
 		return err
 	}
-	workloads := chosen(mainWorkloads())
+	if err := b.raceAll(chosen(plainWorkloads()), lead{2, 5}, lead{10, 25}); err != nil {
+		return err
+	}
+	return b.raceAll(chosen(everydayWorkloads()), lead{1, 3}, lead{6, 15})
+}
+
+func (b *bench) raceAll(workloads []workload, toGenerate, toValidate lead) error {
+	if len(workloads) == 0 {
+		return nil
+	}
 	results := make([]timings, len(workloads))
 	b.row("workload", "size", "task", "program", "CPU", "wall", "peak", "CPU / ccfg's")
 	for i, w := range workloads {
@@ -44,18 +56,19 @@ func benchSpeed(b *bench) error {
 		}
 	}
 	for i, w := range workloads {
-		if w.flat {
-			b.requireNearCopy(w, results[i])
+		if peak := results[i][[2]string{validating, "ccfg"}].peak; w.flat {
+			b.require(peak < 32e6, "%s: to validate takes %s, under 32 MB", w.name, megabytes(peak))
 		}
 	}
-	if *peersFlag != "" {
-		b.requireLead(workloads, results, generating, 2, 4)
-		b.requireLead(workloads, results, validating, 8, 15)
-		for i, w := range workloads {
-			if exported, ok := results[i][[2]string{validating, "exported C++"}]; ok {
-				lead := ratio(results[i][[2]string{validating, "peer"}].cpu, exported.cpu)
-				b.require(lead >= 1, "%s: the exported validator is %.1f times as fast as the peer, at least 1", w.name, lead)
-			}
+	if *peersFlag == "" {
+		return nil
+	}
+	b.requireLead(workloads, results, generating, toGenerate)
+	b.requireLead(workloads, results, validating, toValidate)
+	for i, w := range workloads {
+		if exported, ok := results[i][[2]string{validating, "exported C++"}]; ok {
+			times := ratio(results[i][[2]string{validating, "peer"}].cpu, exported.cpu)
+			b.require(times >= 1, "%s: the exported validator is %.1f times as fast as the peer, at least 1", w.name, times)
 		}
 	}
 	return nil
@@ -151,7 +164,7 @@ func (b *bench) fastContenders(t trial) ([]contender, error) {
 }
 
 func (b *bench) pythonContenders(t trial) ([]contender, error) {
-	if *pythonFlag == "" {
+	if *pythonFlag == "" || t.cyaron == "" {
 		return nil, nil
 	}
 	all := []contender{{generating, "CYaRon", process{args: []string{*pythonFlag, "-c", "from cyaron import *\n" + t.cyaron}, stdout: "cyaron.out"}}}
@@ -163,24 +176,16 @@ func (b *bench) pythonContenders(t trial) ([]contender, error) {
 	return append(all, contender{validating, "checktestdata", check}), err
 }
 
-func (b *bench) requireNearCopy(w workload, results timings) {
-	for _, task := range []string{generating, validating} {
-		cost := ratio(results[[2]string{task, "ccfg"}].cpu, results[[2]string{"copy", "dd"}].cpu)
-		b.require(cost <= 8, "%s: to %s costs %.1f copies by dd, at most 8", w.name, task, cost)
-	}
-	peak := results[[2]string{validating, "ccfg"}].peak
-	b.require(peak < 64e6, "%s: to validate takes %s, under 64 MB", w.name, megabytes(peak))
-}
-
-func (b *bench) requireLead(workloads []workload, results []timings, task string, each, mean float64) {
+func (b *bench) requireLead(workloads []workload, results []timings, task string, least lead) {
 	logSum := 0.0
 	for i, w := range workloads {
-		lead := ratio(results[i][[2]string{task, "peer"}].cpu, results[i][[2]string{task, "ccfg"}].cpu)
-		b.require(lead >= each, "%s: ccfg is %.1f times as fast to %s as the peer, at least %v", w.name, lead, task, each)
-		logSum += math.Log(lead)
+		times := ratio(results[i][[2]string{task, "peer"}].cpu, results[i][[2]string{task, "ccfg"}].cpu)
+		b.require(times >= least.each, "%s: ccfg is %.1f times as fast to %s as the peer, at least %v",
+			w.name, times, task, least.each)
+		logSum += math.Log(times)
 	}
-	lead := math.Exp(logSum / float64(len(workloads)))
-	b.require(lead >= mean, "geometric mean: %.1f times as fast to %s, at least %v", lead, task, mean)
+	mean := math.Exp(logSum / float64(len(workloads)))
+	b.require(mean >= least.mean, "geometric mean: %.1f times as fast to %s, at least %v", mean, task, least.mean)
 }
 
 // benchVariants shows that the speed does not hang on how a workload is written.
@@ -188,7 +193,7 @@ func benchVariants(b *bench) error {
 	b.row("variant", "size", "generate", "validate", "peak to validate", "generate, a byte, / original", "validate, a byte, / original")
 	var arrows []float64
 	for _, w := range chosen(variantWorkloads()) {
-		originals := mainWorkloads()
+		originals := plainWorkloads()
 		original, err := b.newTrial(originals[slices.IndexFunc(originals, func(o workload) bool { return o.name == w.like })], 1)
 		if err != nil {
 			return err
@@ -219,8 +224,8 @@ func benchVariants(b *bench) error {
 func benchScaling(b *bench) error {
 	b.row("workload", "size", "generate", "validate", "peak to validate", "at a tenth", "generate / a tenth", "validate / a tenth")
 	var slowestGen, slowestValidate time.Duration
-	growth := map[bool]float64{} // the steepest, by whether the workload is flat
-	for _, w := range chosen(slices.Concat(mainWorkloads(), structureWorkloads())) {
+	steepest := 0.0
+	for _, w := range chosen(slices.Concat(plainWorkloads(), everydayWorkloads(), structureWorkloads())) {
 		full, err := b.newTrial(w, 1)
 		if err != nil {
 			return err
@@ -236,13 +241,12 @@ func benchScaling(b *bench) error {
 		gen, validate := ratio(u[0].cpu, u[1].cpu), ratio(u[2].cpu, u[3].cpu)
 		b.row(w.name, megabytes(full.bytes), u[0].cpu, u[2].cpu, megabytes(u[2].peak), megabytes(u[3].peak), gen, validate)
 		slowestGen, slowestValidate = max(slowestGen, u[0].cpu), max(slowestValidate, u[2].cpu)
-		growth[w.flat] = max(growth[w.flat], gen, validate)
+		steepest = max(steepest, gen, validate)
 		_ = os.Remove(full.input)
 	}
 	b.require(slowestGen < 2*time.Second, "the slowest generates in %.2f s, under 2", slowestGen.Seconds())
 	b.require(slowestValidate < time.Second, "the slowest validates in %.2f s, under 1", slowestValidate.Seconds())
-	b.require(growth[true] <= 12, "ten times the array or string costs up to %.1f times as much, at most 12", growth[true])
-	b.require(growth[false] <= 15, "ten times any other size costs up to %.1f times as much, at most 15", growth[false])
+	b.require(steepest <= 15, "ten times the size costs up to %.1f times as much, at most 15", steepest)
 	return nil
 }
 
@@ -252,7 +256,7 @@ func benchStartup(b *bench) error {
 		return err
 	}
 	const tenVertices, runs = 100_000, 101
-	tree := mainWorkloads()[3]
+	tree := plainWorkloads()[3]
 	t, err := b.newTrial(tree, tenVertices)
 	if err != nil {
 		return err

@@ -14,7 +14,8 @@ type trial struct {
 	gen, validate process
 }
 
-func (b *bench) newTrial(w workload, divisor int) (trial, error) {
+// newTrial passes flags to ccfg gen.
+func (b *bench) newTrial(w workload, divisor int, flags ...string) (trial, error) {
 	ccfg, err := b.ccfg()
 	if err != nil {
 		return trial{}, err
@@ -25,7 +26,7 @@ func (b *bench) newTrial(w workload, divisor int) (trial, error) {
 		return trial{}, err
 	}
 	t := trial{workload: w, input: b.resolve(name + ".in")}
-	t.gen = process{args: []string{ccfg, "gen", grammar, "--seed", "1"}, stdout: t.input}
+	t.gen = process{args: append([]string{ccfg, "gen", grammar, "--seed", "1"}, flags...), stdout: t.input}
 	t.validate = process{args: []string{ccfg, "validate", grammar}, stdin: t.input}
 	if _, err := b.measure(t.gen); err != nil {
 		return trial{}, err

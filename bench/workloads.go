@@ -8,14 +8,14 @@ import (
 	"strings"
 )
 
-var onlyFlag = flag.String("only", "", "for speed, variants and scaling: these `workloads`, separated by commas")
+var onlyFlag = flag.String("only", "", "for speed, variants, formats and scaling: these `workloads`, separated by commas")
 
 // A workload is a grammar of one size. A number between < and > in its text grows with the size.
 type workload struct {
 	name, grammar string
 	// like names the workload that this one restates, and should be about as fast as.
 	like string
-	// flat means that it is an array or a string, which needs no memory to validate.
+	// flat means that validating it needs no memory of earlier lines.
 	flat bool
 
 	checktestdata string // a program for that validator, if it can do the job
@@ -37,7 +37,7 @@ func chosen(all []workload) []workload {
 	})
 }
 
-func mainWorkloads() []workload {
+func plainWorkloads() []workload {
 	return []workload{{
 		name: "array", flat: true,
 		grammar: `input:
@@ -190,26 +190,6 @@ total(n) = <200000>
 n*(n-1)/2 <= <499500> < n*(n+1)/2
 m = n*(n-1)/2
 simple(1..n, u_i, v_i)
-`}, {name: "stack-queries", grammar: `input:
-    q
-    for i in 1..q:
-        t_i=1 x_i | t_i=2 | t_i=3 k_i
-q = <500000>
-0 <= x_i <= 10^9
-let size_0 = 0
-let size_i = size_{i-1} + 1 if t_i = 1
-let size_i = size_{i-1} - 1 if t_i = 2
-let size_i = size_{i-1}     if t_i = 3
-size_i >= 0
-1 <= k_i <= size_{i-1}
-`}, {name: "grid", grammar: `input:
-    h w
-    for i in 1..h:
-        s_i
-h = <2000>
-w = 2000
-s_i in [.#S]{w}
-count(s_{i,j} = "S") = 1
 `}, {name: "grid-by-cells", grammar: `input:
     h w
     for i in 1..h:
