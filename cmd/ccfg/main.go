@@ -5,6 +5,8 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"runtime"
+	"runtime/debug"
 	"slices"
 
 	"github.com/alecthomas/kong"
@@ -46,7 +48,19 @@ func commands() []command {
 	}
 }
 
-func main() { tidy.Exit(run(os.Args[1:])) }
+func main() {
+	delayCollection()
+	tidy.Exit(run(os.Args[1:]))
+}
+
+// delayCollection puts off the first garbage collection from a heap of 4 MB to one
+// of 32 MB. The three before that free next to nothing, and cost as much as a large input.
+func delayCollection() {
+	if os.Getenv("GOGC") == "" {
+		usual := debug.SetGCPercent(800)
+		runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
+	}
+}
 
 func run(args []string) int {
 	all := commands()

@@ -55,6 +55,13 @@ func (r *Rand) Word() uint64 {
 	return hi ^ lo
 }
 
+// Skip moves on as far as so many draws of any width would, and further.
+func (r *Rand) Skip(draws int) {
+	const wordsPerDraw = 16 // a draw that rejects takes two on average, at the worst
+	r.state += wyStep * (wordsPerDraw * uint64(draws))
+	r.Bits += int64(draws)
+}
+
 // Below returns a number from 0 to n-1, each as likely, by Lemire's method.
 func (r *Rand) Below(n uint64) uint64 {
 	r.Bits += int64(bits.Len64(n - 1))
@@ -80,8 +87,7 @@ func (r *Rand) Index(n int) int {
 		return r.Intn(n)
 	}
 	r.Bits++
-	hi, _ := bits.Mul64(r.Word(), uint64(n))
-	return int(hi)
+	return int(r.Narrow(uint64(n)))
 }
 
 // Narrow is Below for an n under 2^40 and no Source. It skips the rejection, for a bias below 2^-24.
@@ -167,6 +173,14 @@ func (r *Rand) Letters(text []byte, chars string) {
 
 // Spell is Letters with less work for a short text: one word yields six letters, as the digits of a fraction.
 func (r *Rand) Spell(text []byte, chars string) {
+	for r.Source == nil && len(chars) == 2 && len(text) >= 64 {
+		const eachByte = 0x0101010101010101
+		coins, first, difference := r.Word(), uint64(chars[0])*eachByte, uint64(chars[0]^chars[1])
+		for k := range 8 {
+			binary.LittleEndian.PutUint64(text[8*k:], first^((coins>>k)&eachByte)*difference)
+		}
+		text, r.Bits = text[64:], r.Bits+64
+	}
 	if r.Source != nil || len(text) >= max(longText, 4*len(chars)*len(chars)) {
 		r.Letters(text, chars)
 		return
@@ -261,12 +275,19 @@ func Shuffle[T any](r *Rand, items []T, count int) {
 // Permutation returns 0..n-1 in random order. Narrow elements keep more of it in the cache.
 func (r *Rand) Permutation(n int) []int32 {
 	order := hugepage.Make[int32](n)
+	r.Permute(order)
+	return order
+}
+
+// Permute is Permutation into a table that is there.
+func (r *Rand) Permute(order []int32) {
+	n := len(order)
 	if r.Source != nil {
 		for i := range order {
 			order[i] = int32(i)
 		}
 		Shuffle(r, order, n)
-		return order
+		return
 	}
 	// This is Shuffle, without the pass that would fill the table first.
 	r.Bits += int64(n) * int64(bits.Len(uint(n)))
@@ -279,5 +300,4 @@ func (r *Rand) Permutation(n int) []int32 {
 		order[j] = int32(i)
 	}
 	r.state = state
-	return order
 }

@@ -45,27 +45,38 @@ func sortRanks(ranks []int64) {
 type keySet struct {
 	slots []uint64 // a key plus one, or 0
 	shift int
+	// fetched keeps the compiler from dropping loads.
+	fetched uint64
 }
 
 func newKeySet(keys int) keySet {
 	size := bits.Len(uint(keys + keys/2 + 1))
-	return keySet{hugepage.Make[uint64](1 << size), 64 - size}
+	return keySet{slots: hugepage.Make[uint64](1 << size), shift: 64 - size}
+}
+
+func (s *keySet) home(stored uint64) uint64 { return stored * 0x9e3779b97f4a7c15 >> s.shift }
+
+// fetch brings the slots of keys into the cache, by loads that do not wait for each other.
+func (s *keySet) fetch(keys []uint64) {
+	for _, key := range keys {
+		s.fetched += s.slots[s.home(key+1)]
+	}
 }
 
 // slot returns where key is, or would go.
-func (s keySet) slot(key uint64) *uint64 {
+func (s *keySet) slot(key uint64) *uint64 {
 	key++
-	for i := key * 0x9e3779b97f4a7c15 >> s.shift; ; i = (i + 1) & uint64(len(s.slots)-1) {
+	for i := s.home(key); ; i = (i + 1) & uint64(len(s.slots)-1) {
 		if slot := &s.slots[i]; *slot == 0 || *slot == key {
 			return slot
 		}
 	}
 }
 
-func (s keySet) has(key uint64) bool { return *s.slot(key) != 0 }
+func (s *keySet) has(key uint64) bool { return *s.slot(key) != 0 }
 
 // add reports whether key is new.
-func (s keySet) add(key uint64) bool {
+func (s *keySet) add(key uint64) bool {
 	slot := s.slot(key)
 	isNew := *slot == 0
 	*slot = key + 1

@@ -1,6 +1,8 @@
 package draw
 
 import (
+	"slices"
+
 	"github.com/ccfg-lang/ccfg-go/internal/base/hugepage"
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/bounds"
@@ -14,6 +16,26 @@ func (r *run) matches(b *budget, s *bounds.Site, d *domain) []bool {
 	if b.Match != s || !d.last.Less(num.Int(maxMatched)) || d.prime {
 		return nil
 	}
+	if !r.version.quickLetters || d.members == nil || b.Sum.HasElements() || slices.ContainsFunc(b.Sum.Quantities(), func(q bounds.Quantity) bool { return q != s.Q }) {
+		return r.evaluateMatches(b, s, d)
+	}
+	key := matchKey{b.Part, &d.members[0], len(d.members)}
+	if _, known := r.matched[key]; !known {
+		// The work is not counted, since an earlier input may have done it.
+		steps := r.box.Steps
+		r.matched[key], r.box.Steps = r.evaluateMatches(b, s, d), steps
+	}
+	return r.matched[key]
+}
+
+// matchKey names a count that reads nothing but its site, and some of the values listed for that.
+type matchKey struct {
+	part  *bounds.Part
+	first *num.Num
+	count int
+}
+
+func (r *run) evaluateMatches(b *budget, s *bounds.Site, d *domain) []bool {
 	defer r.box.Undo(r.box.Mark())
 	counted := make([]bool, d.last.Clamp64()+1)
 	for rank := range counted {

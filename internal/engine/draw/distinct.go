@@ -48,21 +48,30 @@ func (r *run) planDistinct(p *passes, t *bounds.Tally) {
 	if d = d.coarse(); d.isEmpty() || alone && s.Kind == bounds.Number && t.Feeds[0].Cond == nil && !r.hasRoomForDifferent(p.count) {
 		return
 	}
-	var ranks []int64
 	var c *column
 	switch sparse := num.Int(int64(rows)).Mul(num.Int(256)).Less(d.last); {
 	case alone && p.sumOn(s) != nil && t.Feeds[0].Cond == nil:
-		ranks = r.ascending(p, s, d, p.count, []int64{1})
-		chance.Shuffle(&r.Rand, ranks, len(ranks))
+		c = r.supplyDrawn(&d, func() []int64 {
+			ranks := r.ascending(p, s, d, p.count, []int64{1})
+			chance.Shuffle(&r.Rand, ranks, len(ranks))
+			r.arrange(ranks[:min(rows, len(ranks))])
+			return ranks
+		}, sites...)
 	case p.aimsAt(s), sparse && r.mode(s) == Random && !r.options.Shape.ofArray() && p.Chain == nil:
 		// Few draws will collide, and those are drawn again.
 	case d.last == num.Int(int64(rows-1)) && d.members == nil && d.step == one && !d.prime && d.fitsWords() && !r.options.Shape.ofArray():
 		order, lo := r.Permutation(rows), d.lo.Clamp64()
-		c = r.supplyPacked(rows, func(dst []int64, from int) {
+		unpack := func(dst []int64, from int) {
 			for i, v := range order[from : from+len(dst)] {
 				dst[i] = lo + int64(v)
 			}
-		}, sites...)
+		}
+		c = r.supplyPacked(rows, unpack, sites...)
+		c.redraw = func() bool {
+			c.Values, c.Unpack = nil, unpack
+			r.Permute(order)
+			return true
+		}
 		from, _ := r.box.Known(t.From)
 		to, _ := r.box.Known(t.To)
 		whole := t.From == nil || t.Feeds[0].Args[0].Offset == 0 && from == d.lo && to == d.at(d.last) && s.Scale == one
@@ -70,12 +79,13 @@ func (r *run) planDistinct(p *passes, t *bounds.Tally) {
 			r.vouch(p, t, c)
 		}
 	default:
-		ranks = r.deck(&d, rows, r.mode(s))
+		c = r.supplyDrawn(&d, func() []int64 {
+			ranks := r.deck(&d, rows, r.mode(s))
+			r.arrange(ranks[:min(rows, len(ranks))])
+			return ranks
+		}, sites...)
 	}
-	if ranks != nil {
-		r.arrange(ranks[:min(rows, len(ranks))])
-		c = r.supply(&d, ranks, sites...)
-	} else if c == nil {
+	if c == nil {
 		return
 	}
 	if c.movable = true; len(t.Feeds) == 1 {

@@ -24,6 +24,7 @@ type graph struct {
 
 	side  []bool     // of each vertex, in a bipartite graph
 	sides [2][]int32 // the vertices of each
+	order []int32    // room for the labels
 }
 
 type labelRange struct{ first, count int64 }
@@ -38,12 +39,14 @@ type layout struct {
 
 type edge struct{ u, v int32 }
 
-// build returns m edges. An end is a position in names, or above the first label if that is nil.
-func (g *graph) build(m int) (edges []edge, names []int64, ok bool) {
+// build returns m edges, in room if that is enough. An end is a position in names, or above the first label if that is nil.
+func (g *graph) build(m int, room []edge) (edges []edge, names []int64, ok bool) {
 	// Of a huge range, the edges can touch only so many vertices.
 	sizes := [2]int{int(min(g.labels[0].count, 2*int64(m)+1)), int(min(g.labels[1].count, int64(m)))}
 	n := sizes[0] + sizes[1]
-	edges = hugepage.Make[edge](max(m, n-1))[:0]
+	if edges, g.sides = room[:0], [2][]int32{}; cap(edges) < max(m, n-1) {
+		edges = hugepage.Make[edge](max(m, n-1))[:0]
+	}
 	needsTree := g.spanning || g.acyclic || g.shape.ofGraph()
 	if needsTree && sizes[1] == 0 {
 		edges = g.tree(edges, n)
@@ -239,20 +242,34 @@ func (g *graph) addEdges(edges []edge, n, m int, directed bool) ([]edge, bool) {
 		return append(edges, free[:m-len(edges)]...), true
 	}
 	seen := newKeySet(m)
-	for _, e := range edges {
-		seen.add(key(e))
+	var batchKeys [256]uint64
+	// keepNew drops the edges that have been seen, from a batch whose cache misses it lets overlap.
+	keepNew := func(batch []edge) int {
+		keys, kept := batchKeys[:len(batch)], 0
+		for i, e := range batch {
+			keys[i] = key(e)
+		}
+		seen.fetch(keys)
+		for i, e := range batch {
+			if batch[kept] = e; seen.add(keys[i]) {
+				kept++
+			}
+		}
+		return kept
+	}
+	for batch := range slices.Chunk(edges, len(batchKeys)) {
+		keepNew(batch)
 	}
 	if g.Source != nil {
 		// A source that repeats itself would never find a new pair.
 		g.random = new(seeded(g.Below(1<<32), 0))
 	}
 	for len(edges) < m {
-		// Drawing a batch first lets the set's cache misses overlap.
 		start := len(edges)
-		for len(edges) < min(m, start+256) {
+		for len(edges) < min(m, start+len(batchKeys)) {
 			edges = append(edges, g.pair(n, false, directed))
 		}
-		edges = edges[:start+len(slices.DeleteFunc(edges[start:], func(e edge) bool { return !seen.add(key(e)) }))]
+		edges = edges[:start+keepNew(edges[start:])]
 	}
 	return edges, true
 }
@@ -306,7 +323,11 @@ func (g *graph) label(n int, sizes [2]int) (place []int32, names []int64) {
 		}
 		return place, names
 	}
-	place = g.Permutation(n)
+	if len(g.order) != n {
+		g.order = hugepage.Make[int32](n)
+	}
+	place = g.order
+	g.Permute(place)
 	if g.layout.plainLabels {
 		slices.Sort(place)
 	} else if g.layout.rooted && g.OneIn(2) {

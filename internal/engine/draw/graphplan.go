@@ -68,14 +68,22 @@ func (r *run) planGraph(p *passes, t *bounds.Tally) {
 	if g.layout == (layout{}) {
 		g.layout = r.strategy.layout(p.try)
 	}
-	edges, names, ok := g.build(r.plannedRows(p, t))
+	rows := r.plannedRows(p, t)
+	edges, names, ok := g.build(rows, nil)
 	if !ok {
 		return
 	}
 	var columns []*column
 	for k, arg := range f.Args {
-		c := r.supplyPacked(len(edges), ends(edges, k == 1, names, first, arg.Offset), arg.Site)
+		unpack := func(dst []int64, from int) { ends(dst, edges[from:], k == 1, names, first, arg.Offset) }
+		c := r.supplyPacked(len(edges), unpack, arg.Site)
 		c.cond, c.flips = f.Cond, !g.dag && f.Args[0].Offset == f.Args[1].Offset
+		c.redraw = func() bool {
+			if c.Values, c.Unpack = nil, unpack; k == 0 {
+				edges, names, ok = g.build(rows, edges)
+			}
+			return ok
+		}
 		columns = append(columns, c)
 	}
 	join(columns...)
@@ -86,19 +94,17 @@ func (r *run) planGraph(p *passes, t *bounds.Tally) {
 	}
 }
 
-// ends returns the unpacking of the first or the second ends of the edges.
-func ends(edges []edge, second bool, names []int64, first, offset int64) func([]int64, int) {
-	return func(dst []int64, from int) {
-		for i, e := range edges[from : from+len(dst)] {
-			end := e.u
-			if second {
-				end = e.v
-			}
-			dst[i] = first - offset + int64(end)
+// ends unpacks the first or the second ends of the edges.
+func ends(dst []int64, edges []edge, second bool, names []int64, first, offset int64) {
+	for i, e := range edges[:len(dst)] {
+		end := e.u
+		if second {
+			end = e.v
 		}
-		for i := 0; names != nil && i < len(dst); i++ {
-			dst[i] = names[dst[i]-first+offset] - offset
-		}
+		dst[i] = first - offset + int64(end)
+	}
+	for i := 0; names != nil && i < len(dst); i++ {
+		dst[i] = names[dst[i]-first+offset] - offset
 	}
 }
 
@@ -124,22 +130,23 @@ func (r *run) planParents(p *passes, f *bounds.Feed, g *graph) {
 	if f.Region != p.Body || int64(p.count) != labels.count-1 || lowest != 0 && lowest != 1 {
 		return
 	}
-	n := p.count + 1
-	label := make([]int32, n)
-	for i := range label {
-		if label[i] = int32(i); lowest == 0 {
-			label[i] = int32(n - 1 - i)
+	n, down, shuffled := p.count+1, p.step < 0, towardsRoot == 0 && r.strategy.shufflesParents(p.try)
+	label, parents, edges := hugepage.Make[int32](n), hugepage.Make[int64](n-1), hugepage.Make[edge](n-1)
+	r.supplyDrawn(&domain{step: one}, func() []int64 {
+		for i := range label {
+			if label[i] = int32(i); lowest == 0 {
+				label[i] = int32(n - 1 - i)
+			}
 		}
-	}
-	if towardsRoot == 0 && r.strategy.shufflesParents(p.try) {
-		chance.Shuffle(&r.Rand, label[1:], n)
-	}
-	parents := hugepage.Make[int64](p.count)
-	for _, e := range g.tree(make([]edge, 0, p.count), n) {
-		parents[int64(label[e.v])-lowest] = int64(label[e.u]) + labels.first - parent.Offset
-	}
-	if p.step < 0 {
-		slices.Reverse(parents)
-	}
-	r.supply(nil, parents, parent.Site)
+		if shuffled {
+			chance.Shuffle(&r.Rand, label[1:], n)
+		}
+		for _, e := range g.tree(edges[:0], n) {
+			parents[int64(label[e.v])-lowest] = int64(label[e.u]) + labels.first - parent.Offset
+		}
+		if down {
+			slices.Reverse(parents)
+		}
+		return parents
+	}, parent.Site)
 }

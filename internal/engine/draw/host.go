@@ -23,6 +23,10 @@ type writer struct {
 	// inner is the loop that was planned last, and mark is the box before that.
 	inner passes
 	mark  int
+	memos map[string]*memo
+	key   []byte
+	// unplanned has the source of each Draw while it has no table.
+	unplanned []register.Source
 }
 
 type innerPlan struct {
@@ -53,7 +57,7 @@ func (w *writer) setSource(k int) bool {
 // setSourcesOf sets those of the sites that the columns serve.
 func (w *writer) setSourcesOf(columns []*column) bool {
 	for k, d := range w.Draws {
-		if slices.ContainsFunc(columns, func(c *column) bool { return slices.Contains(c.sites, d.Site) }) && !w.setSource(k) {
+		if serves(columns, d.Site) && !w.setSource(k) {
 			return false
 		}
 	}
@@ -149,14 +153,24 @@ func (w *writer) AppendNumeral(source int, text []byte) []byte {
 
 func (w *writer) Plan(id int, known []register.Register, results register.Register) bool {
 	plan, registers := &w.Plans[id], w.machine.Registers
+	before, key := len(w.columns), w.keyOf(id)
+	w.plans = append(w.plans, innerPlan{plan.Loop, before})
+	// A table that an outer loop has filled, or an earlier one of this pass, has a say in the plan too.
+	alone := !slices.ContainsFunc(w.columns[w.columnFloor:], func(c *column) bool { return c.isWithin(plan.Loop.Body) })
+	if m := w.memos[string(key)]; m != nil && alone {
+		return w.recall(id, m)
+	}
 	l, at, base := w.loopOf[plan.Loop], w.box.At, len(w.budgets)
-	w.plans, w.mark = append(w.plans, innerPlan{plan.Loop, len(w.columns)}), w.box.Mark()
+	w.mark = w.box.Mark()
 	w.inner = passes{loop: l, first: registers[known[0]], step: 1}
 	if l.Source != nil && l.Source.Down {
 		w.inner.step = -1
 	}
 	w.box.Move(l.Body.Parent, l.At)
 	ok := w.learnAll(plan.Known, known[1:]) && w.planInner(plan)
+	if ok && alone {
+		w.remember(key, id, w.columns[before:])
+	}
 	for k, q := range plan.Results {
 		x := w.box.Range(q)
 		registers[int(results)+2*k], registers[int(results)+2*k+1] = x.Lo.Clamp64(), x.Hi.Clamp64()
@@ -234,6 +248,14 @@ func (w *writer) dropPlans(kept int) {
 	}
 	all := w.columns
 	w.columns, w.plans = all[:w.plans[kept].columns], w.plans[:kept]
-	w.setSourcesOf(all[len(w.columns):])
+	for k, d := range w.Draws {
+		switch {
+		case !serves(all[len(w.columns):], d.Site):
+		case len(w.columns) == 0:
+			w.machine.Sources[k] = w.unplanned[k]
+		default:
+			w.setSource(k)
+		}
+	}
 	clear(all[len(w.columns):])
 }

@@ -80,7 +80,7 @@ func (r *run) writerOf(p *passes) *writer {
 		if code == nil {
 			return nil
 		}
-		w = &writer{run: r, Writer: code, machine: register.New(code.Code, r.state)}
+		w = &writer{run: r, Writer: code, machine: register.New(code.Code, r.state), memos: map[string]*memo{}}
 		w.machine.Host, w.machine.Rand, r.writers[p.id][shaped] = w, &r.Rand, w
 	}
 	if r.makesWay(p, w.Writer) || !w.setUp() {
@@ -126,6 +126,8 @@ func (w *writer) setUp() bool {
 			return false
 		}
 	}
+	w.unplanned = append(w.unplanned[:0], m.Sources...)
+	clear(w.memos)
 	return true
 }
 

@@ -35,6 +35,7 @@ type run struct {
 	columns     []*column
 	columnFloor int // those below belong to an outer activation of a rule
 	palettes    []palette
+	matched     map[matchKey][]bool
 	// Stacks of scratch space, so that a small input allocates nothing.
 	cursors   []int
 	intervals []bounds.Interval
@@ -80,7 +81,7 @@ func (pl *plan) borrow() *run {
 }
 
 func (pl *plan) newRun() *run {
-	r := &run{plan: pl, state: pl.code.NewState(), box: pl.system.NewBox()}
+	r := &run{plan: pl, state: pl.code.NewState(), box: pl.system.NewBox(), matched: map[matchKey][]bool{}}
 	r.writers, r.sweepers = make([][2]*writer, len(pl.loops)), make([]*register.Machine, pl.sweeps)
 	r.state.Interrupt = func() error { return r.ctx.Err() }
 	r.box.Element = func(e *bounds.Element) (num.Num, bool) {

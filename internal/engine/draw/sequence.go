@@ -57,8 +57,14 @@ func (r *run) ascending(p *passes, s *bounds.Site, d domain, rows int, gaps []in
 	}
 	count := num.Int(int64(rows))
 	rise := step.Mul(count).Sub(num.Int(gaps[len(gaps)-1]))
-	ranks := r.loose(p, s, d, rows*len(gaps), rise, rise.Mul(count).Quo(two))
-	sortRanks(ranks)
+	var ranks []int64
+	if window, alike := r.sortedWindow(p, s, d, rise); alike {
+		ranks = hugepage.Make[int64](rows * len(gaps))
+		r.FillSorted(ranks, window.Lo.Clamp64(), uint64(window.Hi.Sub(window.Lo).Clamp64()))
+	} else {
+		ranks = r.loose(p, s, d, rows*len(gaps), rise, rise.Mul(count).Quo(two))
+		sortRanks(ranks)
+	}
 	var offset int64
 	for i := 0; i < len(ranks); i += len(gaps) {
 		for k, gap := range gaps {
@@ -67,6 +73,14 @@ func (r *run) ascending(p *passes, s *bounds.Site, d domain, rows int, gaps []in
 		}
 	}
 	return ranks
+}
+
+// sortedWindow returns the ranks from which loose would draw each alike, if it would.
+func (r *run) sortedWindow(p *passes, s *bounds.Site, d domain, rise num.Num) (window bounds.Interval, alike bool) {
+	if d.last = d.last.Sub(rise); !r.version.drawsSorted || d.isEmpty() || r.Source != nil || p.sumOn(s) != nil || r.options.Shape.repeats() {
+		return window, false
+	}
+	return r.mode(s).proposer(false).window(&d)
 }
 
 // planChain plans the sites that an order runs through.
@@ -93,23 +107,33 @@ func (r *run) planChain(p *passes) {
 			gaps[i] = max(gaps[i], 1)
 		}
 	}
-	ranks := r.ascending(p, first, d, p.count, gaps)
-	if ranks == nil {
-		return
-	}
+	var ranks []int64
+	own := *p // a writer goes on to plan other loops in p
 	for k, s := range chain.Sites {
-		own := ranks
-		if len(gaps) > 1 {
-			own = make([]int64, p.count)
-			for row := range own {
-				own[row] = ranks[row*len(gaps)+k]
+		r.supplyDrawn(&d, func() []int64 {
+			if k == 0 {
+				ranks = r.ascending(&own, first, d, own.count, gaps)
 			}
-		}
-		if chain.Down {
-			slices.Reverse(own)
-		}
-		r.supply(&d, own, s)
+			column := everyNth(ranks, k, len(gaps))
+			if chain.Down {
+				slices.Reverse(column)
+			}
+			return column
+		}, s)
 	}
+	own.budgets = nil
+}
+
+// everyNth returns the k-th of each n values.
+func everyNth(values []int64, k, n int) []int64 {
+	if n == 1 || values == nil {
+		return values
+	}
+	column := make([]int64, len(values)/n)
+	for row := range column {
+		column[row] = values[row*n+k]
+	}
+	return column
 }
 
 // distinctOn reports whether s alone is the subject of a distinct or a permutation.
@@ -145,7 +169,7 @@ func (r *run) sortRows(p *passes, c *column, down bool) {
 			sorted[i] = column.Values[row]
 		}
 		copy(column.Values[c.Next:], sorted)
-		column.movable, column.flips = false, false
+		column.movable, column.flips, column.redraw = false, false, nil
 	}
 }
 
@@ -155,7 +179,7 @@ func (r *run) planColumn(p *passes, s *bounds.Site) {
 	if d.isEmpty() || r.planCounts(p, s, &d) {
 		return
 	}
-	if p.sumOn(s) == nil && (!r.options.Shape.ofArray() || !p.takesShape(s) || p.aimsAt(s) || r.sites[s.ID].crowded && r.options.Shape > Reversed) {
+	if p.sumOn(s) == nil && (!r.options.Shape.ofArray() || !p.takesShape(s) || p.aimsAt(s) || r.sites[s.ID].crowded && r.options.Shape.repeats()) {
 		return
 	}
 	if ranks := r.loose(p, s, d, p.count, num.Num{}, num.Num{}); ranks != nil {

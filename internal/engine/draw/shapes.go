@@ -72,13 +72,15 @@ func (r *run) dropPalettes(scope *program.Scope) {
 	}
 }
 
+func (s Shape) repeats() bool { return s == Equal || s == Few || s == Periodic }
+
 // fillShaped draws ranks for s, repeating a few if the shape says so.
 func (r *run) fillShaped(ranks []int64, d *domain, s *bounds.Site) {
 	shape, mode := r.options.Shape, r.mode(s)
 	if s.Kind == bounds.Length {
 		mode = r.values
 	}
-	if shape != Equal && shape != Few && shape != Periodic {
+	if !shape.repeats() {
 		r.fillRanks(ranks, d, mode.proposer(false))
 		return
 	}

@@ -34,6 +34,8 @@ type column struct {
 	texts [][]byte
 	// letters, if set, are the characters that Unpack gives as symbols.
 	letters []byte
+	// redraw, if set, fills the column again as its plan did, and reports whether it could.
+	redraw func() bool
 }
 
 func (c *column) at(row int) num.Num {
@@ -52,6 +54,23 @@ func (r *run) supply(d *domain, ranks []int64, sites ...*bounds.Site) *column {
 		c.through = new(*d)
 	}
 	r.columns = append(r.columns, c)
+	return c
+}
+
+// supplyDrawn is supply for the ranks that draw gives, as often as it is called. It returns nil if those are.
+func (r *run) supplyDrawn(d *domain, draw func() []int64, sites ...*bounds.Site) *column {
+	ranks := draw()
+	if ranks == nil {
+		return nil
+	}
+	c, own := r.supply(d, ranks, sites...), *d
+	c.redraw = func() bool {
+		if c.Values = draw(); c.through == nil {
+			own.toValues(c.Values)
+		}
+		c.Rows = len(c.Values)
+		return c.Values != nil
+	}
 	return c
 }
 
@@ -136,7 +155,15 @@ func (r *run) packedColumnOf(s *bounds.Site) *column {
 }
 
 func (r *run) isSupplied(s *bounds.Site) bool {
-	return slices.ContainsFunc(r.columns[r.columnFloor:], func(c *column) bool { return slices.Contains(c.sites, s) })
+	return serves(r.columns[r.columnFloor:], s)
+}
+
+func serves(columns []*column, s *bounds.Site) bool {
+	return slices.ContainsFunc(columns, func(c *column) bool { return slices.Contains(c.sites, s) })
+}
+
+func (c *column) isWithin(region *bounds.Region) bool {
+	return slices.ContainsFunc(c.sites, func(s *bounds.Site) bool { return s.Region.Within(region) })
 }
 
 // hasPlans reports whether l has tables, whatever its budgets and the shape.

@@ -26,6 +26,8 @@ type line struct {
 	defines label
 	// dormant lines are left out, unless something later turns out to need them.
 	dormant bool
+	// onlyInBatches marks a check that a single pass has made already.
+	onlyInBatches bool
 }
 
 // assembler collects instructions. Each formula is computed once, at the end
@@ -41,6 +43,8 @@ type assembler struct {
 	labels label
 	// kept are the registers that matter although no instruction reads them.
 	kept []register.Register
+	// indexRegisters marks those of the loops' indices.
+	indexRegisters map[register.Register]bool
 }
 
 type level struct {
@@ -52,6 +56,7 @@ func newAssembler() assembler {
 	return assembler{
 		code:   &register.Code{Registers: make([]int64, register.Zero+1), Strings: map[register.Register][]byte{}},
 		levels: []*level{{}}, held: map[expr]register.Register{}, fixed: map[int64]register.Register{0: register.Zero},
+		indexRegisters: map[register.Register]bool{},
 	}
 }
 
@@ -70,6 +75,12 @@ func (a *assembler) constant(v int64) register.Register {
 		a.fixed[v], a.code.Registers[r] = r, v
 	}
 	return r
+}
+
+// constantIn returns what r always holds, if it is a constant's.
+func (a *assembler) constantIn(r register.Register) (v int64, ok bool) {
+	own, ok := a.fixed[a.code.Registers[r]]
+	return a.code.Registers[r], ok && own == r
 }
 
 // input returns what r holds now, from lo to hi.
@@ -257,18 +268,12 @@ func (a *assembler) link() {
 	}
 	c.Instructions = append(c.Instructions, instruction{Op: register.Bail})
 	c.Check()
-	resolve := func(labels []int32) {
-		for k, l := range labels {
-			labels[k] = positions[l]
-		}
-	}
 	for pc := range c.Instructions {
 		c.Instructions[pc].Else = positions[c.Instructions[pc].Else]
 	}
-	for _, s := range c.Switches {
-		resolve(s.Targets)
-	}
-	for _, choice := range c.Choices {
-		resolve(choice.Targets)
+	for _, targets := range a.targets() {
+		for k, target := range targets {
+			targets[k] = positions[target]
+		}
 	}
 }

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"math"
 	"slices"
 
 	"github.com/ccfg-lang/ccfg-go/internal/engine/register"
@@ -11,7 +12,7 @@ func (l *lowerer) planBatches(lp *loop) {
 	own := l.levels[0]
 	again, head, next := slices.Index(own.lines, lp.again), slices.Index(own.lines, lp.batch), slices.Index(own.lines, lp.next)
 	b := batcher{
-		lowerer: l, lp: lp, field: -1, labels: map[label]bool{},
+		lowerer: l, lp: lp, field: -1, labels: map[label]bool{}, lengths: map[register.Register]register.Register{},
 		rows: &register.Rows{Varies: make([]bool, len(l.code.Registers)), Step: lp.step, Open: lp.optional != nil},
 	}
 	if b.plan(own.lines[head+1:next], own.lines[again:head]) {
@@ -30,6 +31,8 @@ type batcher struct {
 	later  []bool
 	labels map[label]bool
 	field  int
+	// lengths has the register from which each string that is written gets its length.
+	lengths map[register.Register]register.Register
 }
 
 func (b *batcher) plan(body, between []*line) bool {
@@ -44,10 +47,14 @@ func (b *batcher) plan(body, between []*line) bool {
 			b.step(instruction{Op: register.Next, A: r})
 		}
 	}
+	b.rows.Sure = true
 	for k, l := range body {
+		before := len(b.rows.Steps)
 		if l.defines == 0 && !b.instruction(l.instruction, body[k+1:]) {
 			return false
 		}
+		harmless := l.onlyInBatches || l.Op == register.Draw || l.Op == register.Spell || l.Op == register.Blank
+		b.rows.Sure = b.rows.Sure && (harmless || len(b.rows.Steps) == before || b.rows.Steps[before].Once)
 	}
 	for _, l := range between {
 		decides := l.defines != 0 || l.Op == register.RequireAtMost || l.Op == register.Switch
@@ -113,6 +120,17 @@ func (b *batcher) addField(in instruction, letters []int64) {
 	b.addText("", in.After)
 }
 
+func (b *batcher) addPut(in instruction, value register.Register, most int) {
+	b.addField(in, nil)
+	f := &b.rows.Fields[b.field]
+	f.Put, f.Value, f.Most = &in, value, most
+}
+
+// isOnlyField reports whether the field that the lines rest follow is all that a pass writes.
+func (b *batcher) isOnlyField(rest []*line) bool {
+	return b.field < 0 && b.rows.Lead == "" && !slices.ContainsFunc(rest, func(l *line) bool { return l.Op.Puts() })
+}
+
 // instruction adds one that the lines rest follow, and reports whether it can be a step.
 func (b *batcher) instruction(in instruction, rest []*line) bool {
 	ready, varies := !b.labels[in.Else], false
@@ -126,7 +144,7 @@ func (b *batcher) instruction(in instruction, rest []*line) bool {
 	// What takes its place from a read must come after one.
 	placed := b.field >= 0 || b.lp.source == nil || b.textOp == register.PutText
 	switch in.Op {
-	case register.Bind:
+	case register.Bind, register.BindText:
 		return true
 	case register.ReadInteger:
 		sets(true)
@@ -141,8 +159,25 @@ func (b *batcher) instruction(in instruction, rest []*line) bool {
 		b.addField(in, nil)
 		return true
 	case register.PutWord:
-		b.addField(in, b.code.Tables[in.Data])
-		return b.code.Tables[in.Data] != nil
+		if letters := b.code.Tables[in.Data]; letters != nil && b.isOnlyField(rest) {
+			b.addField(in, letters)
+		} else {
+			b.addPut(in, in.A, len(slices.MaxFunc(b.code.Symbols, func(x, y string) int { return len(x) - len(y) })))
+		}
+		return true
+	case register.PutDecimal, register.PutDigits:
+		b.addPut(in, in.A, register.MostPerInteger+register.MostPlaces)
+		return true
+	case register.Blank:
+		// Every step that would read the letters refuses a string that varies.
+		sets(true)
+		b.lengths[in.A] = in.B
+		b.step(instruction{Op: register.Move, A: in.A, B: in.B})
+		return in.C == register.Zero && in.Data <= register.ShortString
+	case register.PutString:
+		length, blank := b.lengths[in.A]
+		b.addPut(in, length, register.ShortString)
+		return blank && slices.ContainsFunc(b.rows.Steps, func(step register.Step) bool { return step.Op == register.Spell && step.A == in.A })
 	case register.Move, register.Add, register.Sub, register.Mul, register.Div, register.Mod, register.Min, register.Max,
 		register.Less, register.AtMost, register.Equal, register.Unequal, register.Select, register.Lookup, register.Allot:
 		if in.Op == register.Move && in.A < register.Reserved {
@@ -160,15 +195,17 @@ func (b *batcher) instruction(in instruction, rest []*line) bool {
 		ready = !b.rows.Varies[in.B]
 	case register.Load:
 		sets(true)
-		ready = b.isRow(in) && (in.D != 0 || b.looksBack(in, rest))
+		return b.isRow(in) && b.load(in, rest)
 	case register.Store:
-		ready = placed && b.isRow(in) && b.offset(in.More[len(in.More)-1]) != nil && !b.touches(in, rest, register.Store)
+		late := in.Listed && b.code.Arrays[in.Data].Var.Keep >= 0
+		b.rows.Steps = append(b.rows.Steps, register.Step{Instruction: in, Field: b.field, Late: late})
+		return placed && b.isRow(in) && b.offset(in.More[len(in.More)-1]) != nil && !b.touches(in, rest, register.Store)
 	case register.Sum, register.Least, register.Greatest:
 		ready = placed && !slices.ContainsFunc(rest, func(l *line) bool { return l.Op == in.Op && l.A == in.A })
 	case register.Feed:
 		ready = in.C == b.constant(1) && !slices.ContainsFunc(rest, func(l *line) bool { return l.Op == in.Op && l.Data == in.Data })
 	case register.RequireLess, register.RequireAtMost, register.RequireEqual, register.RequireUnequal, register.RequireWithin,
-		register.Watch, register.Note, register.Spend:
+		register.Watch, register.Note, register.Spend, register.Spell:
 	default:
 		return b.text(in)
 	}
@@ -196,27 +233,33 @@ func (b *batcher) offset(r register.Register) *int64 {
 		return new(int64(0))
 	}
 	for _, step := range b.rows.Steps {
-		constant := b.code.Registers[step.C]
-		if step.Op == register.Add && step.A == r && step.B == b.lp.indexRegister && step.C == b.fixed[constant] {
+		constant, fixed := b.constantIn(step.C)
+		if step.Op == register.Add && step.A == r && step.B == b.lp.indexRegister && fixed {
 			return &constant
 		}
 	}
 	return nil
 }
 
-// looksBack reports whether a Load finds in a batch what it would in a single pass.
+// load adds a Load, and reports whether that finds in a batch what it would in a single pass.
 // A batch stores all its rows at once, so the element must be from another array, or one that is stored already.
-func (b *batcher) looksBack(in instruction, rest []*line) bool {
-	if b.touches(in, rest, register.Store) {
-		return false
+// One that only guides may be missing.
+func (b *batcher) load(in instruction, rest []*line) bool {
+	at := slices.IndexFunc(b.rows.Steps, func(step register.Step) bool {
+		return step.Op == register.Store && b.code.Arrays[step.Data].Var == b.code.Arrays[in.Data].Var
+	})
+	b.step(in)
+	if at < 0 {
+		return in.D != 0 || !b.touches(in, rest, register.Store)
 	}
-	for _, step := range b.rows.Steps {
-		if step.Op != register.Store || b.code.Arrays[step.Data].Var != b.code.Arrays[in.Data].Var {
-			continue
-		}
-		last := len(in.More) - 1
-		stored, loaded := b.offset(step.More[last]), b.offset(in.More[last])
-		return loaded != nil && slices.Equal(step.More[:last], in.More[:last]) && (*stored-*loaded)*b.lp.step >= 0
+	store, last := b.rows.Steps[at], len(in.More)-1
+	stored, loaded := b.offset(store.More[last]), b.offset(in.More[last])
+	if stored == nil || loaded == nil || !slices.Equal(store.More[:last], in.More[:last]) {
+		return in.D != 0
 	}
-	return true
+	back := (*stored - *loaded) * b.lp.step
+	if own := &b.rows.Steps[len(b.rows.Steps)-1]; store.Late && back >= 0 {
+		own.Late, own.From, own.Back = true, store.A, int(min(back, math.MaxInt32))
+	}
+	return in.D != 0 || back >= 0
 }

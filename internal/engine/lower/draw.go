@@ -12,6 +12,8 @@ import (
 type drawing struct {
 	limits     bounds.Limits
 	step, pace expr
+	// keepsToStated means that the limits are the nearer of those stated and some others.
+	keepsToStated bool
 }
 
 // draw draws s within its limits and those stated, and has a rejection draw it again. places is set for a number.
@@ -30,7 +32,9 @@ func (w *writer) draw(s *bounds.Site, stated bounds.Limits, places expr) expr {
 	redraw.B, redraw.C = w.reg(again.limits[bounds.Low]), w.reg(again.limits[bounds.High])
 	w.rejected, w.choice = w.aside(redraw), nil
 	// Closed forms only guide. What is stated is checked, and only that may be assumed of the value.
-	w.emit(instruction{Op: register.RequireWithin, A: w.reg(f), B: limits[0], C: limits[1], Else: w.rejected})
+	within := w.emit(instruction{Op: register.RequireWithin, A: w.reg(f), B: limits[0], C: limits[1], Else: w.rejected})
+	within.onlyInBatches = first.keepsToStated && again.keepsToStated
+	within.dormant = stated[bounds.Low].Is(math.MinInt64) && stated[bounds.High].Is(math.MaxInt64)
 	f = w.input(w.reg(f), min(stated[bounds.Low].Lo, stated[bounds.High].Hi), stated[bounds.High].Hi)
 	w.learn(s.Q, f)
 	return f
@@ -71,8 +75,9 @@ func (w *writer) plan(s *bounds.Site, stated bounds.Limits, places expr) (first,
 		aimed = w.decide(s, split, aimed)
 	}
 	step, residue := w.lattice(s, limits, places)
-	first = drawing{w.onLattice(aimed, limits, step, residue), step, w.pace(s)}
+	first = drawing{limits: w.onLattice(aimed, limits, step, residue), step: step, pace: w.pace(s)}
 	again = drawing{limits: w.onLattice(loose, limits, step, residue)}
+	first.keepsToStated, again.keepsToStated = first.limits == limits, again.limits == limits
 	w.regs(again.limits[:]...)
 	return first, again
 }

@@ -224,7 +224,7 @@ func (l *lowerer) betweenPasses(lp *loop, again, head, ending label, arrive func
 
 func (l *lowerer) startPass(lp *loop, written []*variable) {
 	lp.at, lp.left = l.input(lp.indexRegister, -2*Farthest, 2*Farthest), l.input(lp.leftRegister, 1, Farthest)
-	l.indices[lp.index] = lp.at
+	l.indices[lp.index], l.indexRegisters[lp.indexRegister] = lp.at, true
 	if l.carry(written, lp.outermost); lp.source != nil {
 		l.forgetScope(lp.source.Scope)
 		l.commit()

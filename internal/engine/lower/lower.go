@@ -137,6 +137,7 @@ func (l *lowerer) finish(nodes program.Block) *register.Code {
 	for _, lp := range l.loops {
 		l.planBatches(lp)
 	}
+	l.tighten()
 	l.link()
 	return l.code
 }

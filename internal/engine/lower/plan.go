@@ -97,14 +97,18 @@ func (p *loopPlan) start(exit label) {
 	if p.lp.outermost || len(budgets) == 0 && !p.planned(p.own) && p.own.Text == nil {
 		return
 	}
-	plan, in := Plan{Loop: p.own, Budgets: budgets}, instruction{Op: register.Plan, More: p.regs(p.lp.first)}
+	plan, in := Plan{Loop: p.own, Budgets: budgets, Key: p.regs(p.lp.first)}, instruction{Op: register.Plan, More: p.regs(p.lp.first)}
 	for _, q := range p.closer.Open(p.own) {
 		// What owes nothing to this pass is in the box already.
 		if limits := p.closer.Limits(q); limits[bounds.Low].Level > 0 || limits[bounds.High].Level > 0 || q == p.own.Count {
 			plan.Known, in.More = append(plan.Known, q), append(in.More, p.regs(limits[:]...)...)
+			if p.system.Bears(q, p.own) {
+				plan.Key = append(plan.Key, p.regs(limits[:]...)...)
+			}
 		}
 	}
-	plan.Results = p.own.Decided()
+	slices.Sort(plan.Key)
+	plan.Key, plan.Results = slices.Compact(plan.Key), p.own.Decided()
 	in.Data = add(&p.Plans, plan)
 	p.results = p.result(2*len(plan.Results), in)
 	for k, q := range plan.Results {

@@ -211,7 +211,7 @@ func (l *lowerer) reference(e *program.Expr) value {
 		id = add(&l.code.Arrays, strict)
 	}
 	subs, given := l.positions(e)
-	load := instruction{Op: register.Load, Data: id, More: subs, Insists: l.insisting && !l.guiding}
+	load := instruction{Op: register.Load, C: register.Zero, Data: id, More: subs, Insists: l.insisting && !l.guiding}
 	if l.guiding {
 		load.D = 1
 	}

@@ -302,11 +302,11 @@ func (l *lowerer) array(v *program.Var) (id int32, stored bool) {
 
 // exchangeVariables prunes the code, and lists what it takes from the exact machine and gives back.
 func (l *lowerer) exchangeVariables(nodes program.Block) {
-	inside := countUses(l.program, nodes.Walk)
+	inside, before := countUses(l.program, nodes.Walk), l.usesBefore()
 	outer := slices.SortedFunc(maps.Values(l.variables), func(a, b *variable) int { return cmp.Compare(a.Slot, b.Slot) })
 	outer = slices.DeleteFunc(outer, l.isLocal)
 	for _, v := range outer {
-		if v.Changes && (v.source == nil || inside[v.source.ID] < l.facts.uses[v.source.ID]) {
+		if v.Changes && (v.source == nil || inside[v.source.ID]+before[v.source.ID] < l.facts.uses[v.source.ID]) {
 			l.kept = append(l.kept, v.Home, v.Home+2)
 		}
 	}
@@ -321,4 +321,13 @@ func (l *lowerer) exchangeVariables(nodes program.Block) {
 		}
 		l.code.Variables = append(l.code.Variables, v.Variable)
 	}
+}
+
+// usesBefore counts the uses that are over for good when the outermost loop starts.
+func (l *lowerer) usesBefore() []int {
+	at := slices.IndexFunc(l.program.Body, func(n program.Node) bool {
+		loop, ok := n.(*program.Loop)
+		return ok && loop.Scope == l.scope
+	})
+	return countUses(l.program, l.program.Body[:max(at, 0)].Walk)
 }

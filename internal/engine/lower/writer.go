@@ -49,6 +49,8 @@ type Plan struct {
 	// Known are the quantities whose limits the host is given, two registers for
 	// each, after one for the first index. It gives back those of Results.
 	Known, Results []bounds.Quantity
+	// Key is those registers on which the plan depends.
+	Key []register.Register
 	// Budgets are positions in the Writer's.
 	Budgets []int
 }
@@ -71,7 +73,7 @@ func WriterOf(p *program.Program, system *bounds.System, n *bounds.Loop, planned
 		l.outerLoop(lp)
 		w.Code, lowered = l.finish(lp.nodes), &w.Writer
 		w.Code.Sources, w.Code.Budgets = len(w.Draws), len(w.Budgets)
-		w.Code.Margin += register.MostPerInteger
+		w.Code.Margin += register.MostText + register.MostPerInteger
 	})
 	return lowered, obstacle
 }
@@ -299,6 +301,7 @@ func (w *writer) writeString(s *bounds.Site) value {
 
 	// The text before the string is written once, although the string may be drawn again.
 	put, blank := instruction{Op: register.PutString}, instruction{Op: register.Blank, B: w.reg(length), C: register.Zero}
+	blank.Data = int32(min(length.Hi, math.MaxInt32))
 	w.beforeRedraw(func() {
 		if w.isOptional(s.Read) {
 			w.flush()
@@ -354,6 +357,7 @@ func (w *writer) choose(n *program.Choice, targets []label) []label {
 	for _, alt := range n.Alts {
 		choice.Weights, choice.Total = append(choice.Weights, uint64(alt.Weight)), choice.Total+uint64(alt.Weight)
 	}
+	choice.Even = choice.Total > 0 && slices.Min(choice.Weights) == slices.Max(choice.Weights)
 	id := add(&w.code.Choices, choice)
 	excluded := w.result(1, instruction{Op: register.Pick, Data: id})
 	rejected := make([]label, len(targets))

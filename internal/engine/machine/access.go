@@ -108,8 +108,13 @@ func (a Array) SetNumber(subs []int64, v num.Num, at Place) { a.c.set(subs, a.c.
 func (a Array) SetText(subs []int64, text []byte, at Place) { a.c.set(subs, a.c.textCell(text), at) }
 
 // SetRun is SetInt for values whose last subscript moves on by step. It changes subs. places may be nil.
+// Of a list whose Keep is limited, only so many of the last can be found afterwards.
 func (a Array) SetRun(subs []int64, step int64, values []int64, places []Place) {
-	a.c.setRun(subs, step, values, places)
+	if a.c.dims == 1 && a.c.keep >= 0 {
+		a.c.setLatest(subs, step, values)
+	} else {
+		a.c.setRun(subs, step, values, places)
+	}
 }
 
 // Reserve does what program.Reserve says.

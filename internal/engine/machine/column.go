@@ -30,11 +30,18 @@ type column struct {
 	steps    int
 	journal  []growth
 	replaced []replacement
+	leaps    []leap
 	lastRow  int
 }
 
-// growth is count cells added to a row, or with a count of 0 a replacement.
+// growth is count cells added to a row, or with a count of 0 a replacement, or of -1 a leap.
 type growth struct{ row, count int }
+
+// leap is a list as it was before it went past cells that it never held.
+type leap struct {
+	dropped int
+	cells   []int64
+}
 
 type replacement struct {
 	position int
@@ -191,7 +198,7 @@ func (c *column) set(subs []int64, cell int64, at Place) {
 // extend is set for the next cell of the row that grew last, if that is all there is to do.
 func (c *column) extend(subs []int64, cell int64, at Place) bool {
 	n := len(c.journal)
-	if n == 0 || c.journal[n-1].row != c.lastRow || c.journal[n-1].count == 0 {
+	if n == 0 || c.journal[n-1].row != c.lastRow || c.journal[n-1].count <= 0 {
 		return false
 	}
 	r := &c.rows[c.lastRow]
@@ -237,6 +244,27 @@ func (c *column) setRun(subs []int64, step int64, values []int64, places []Place
 	}
 }
 
+// setLatest is setRun for a list. It passes over the values that no action will read, if that is most of them.
+func (c *column) setLatest(subs []int64, step int64, values []int64) {
+	const head = 2 // settles the step of a new list
+	kept := c.keep + 2
+	if len(values) < 4*(head+kept) || num.RunWithin(values, firstPlain, math.MaxInt64) < len(values) {
+		c.setRun(subs, step, values, nil)
+		return
+	}
+	first := subs[0]
+	c.setRun(subs, step, values[:head], nil)
+	r := &c.rows[0]
+	if subs[0] = first + head*step; r.step != step || !r.continues(subs[0]) || len(c.numbers) > 0 {
+		c.setRun(subs, step, values[head:], nil)
+		return
+	}
+	c.leaps, c.journal = append(c.leaps, leap{r.dropped, r.cells}), append(c.journal, growth{count: -1})
+	r.dropped = r.count() + len(values) - head - kept
+	r.cells = append(make([]int64, 0, kept+2*head), values[len(values)-kept:]...)
+	c.steps++
+}
+
 func (c *column) numberCell(v num.Num) int64 {
 	if plain, ok := v.Int64(); ok && plain >= firstPlain {
 		return plain
@@ -268,17 +296,21 @@ func (c *column) truncate(size int) {
 	if size == 0 {
 		c.rows, c.numbers, c.journal, c.replaced = c.rows[:0], c.numbers[:0], c.journal[:0], c.replaced[:0]
 		c.strings.Truncate(0)
-		c.steps = 0
+		c.leaps, c.steps = nil, 0
 	}
 	for ; c.steps > size; c.steps-- {
 		last := &c.journal[len(c.journal)-1]
 		r := &c.rows[last.row]
-		if last.count == 0 {
+		switch last.count {
+		case -1:
+			old := c.leaps[len(c.leaps)-1]
+			c.leaps, r.dropped, r.cells = c.leaps[:len(c.leaps)-1], old.dropped, old.cells
+		case 0:
 			old := c.replaced[len(c.replaced)-1]
 			c.replaced = c.replaced[:len(c.replaced)-1]
 			c.free(r.cells[old.position])
 			r.cells[old.position] = old.cell
-		} else {
+		default:
 			c.shorten(r)
 		}
 		if last.count--; last.count <= 0 {
@@ -315,7 +347,7 @@ func (c *column) free(cell int64) {
 // settle also drops the cells that no action will read again.
 func (c *column) settle() {
 	const slack = 256 // makes the copying rare
-	c.journal, c.replaced = c.journal[:0], c.replaced[:0]
+	c.journal, c.replaced, c.leaps = c.journal[:0], c.replaced[:0], nil
 	if c.keep < 0 || c.lastRow >= len(c.rows) {
 		return
 	}

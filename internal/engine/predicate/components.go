@@ -43,10 +43,21 @@ func (c *components) join(u, v int32) bool {
 	return c.parts.join(u, v)
 }
 
+// cachedLinks is about as many as stay in the nearest cache, where climbing together gains nothing.
+const cachedLinks = 1 << 12
+
 // joinAll takes edges for as long as they have offsets and, unless that is allowed, close no cycle.
 func (c *components) joinAll(first, second []int64, allowCycles bool) int {
 	rows := c.directRows(first, second)
 	if allowCycles && c.isOnePiece() {
+		return rows
+	}
+	if c.size <= cachedLinks {
+		for i, a := range first[:rows] {
+			if !c.join(int32(a-c.low), int32(second[i]-c.low)) && !allowCycles {
+				return i
+			}
+		}
 		return rows
 	}
 	var room [2 * batchRows]int32

@@ -80,6 +80,9 @@ func (m *Machine) locate(in *Instruction, subs []Register) (*Array, []int64) {
 
 func (m *Machine) loadElement(in *Instruction) bool {
 	a, subs := m.locate(in, in.More)
+	if in.Listed {
+		subs[0] += m.Registers[in.C]
+	}
 	found, status := m.state.Find(a.Slot, subs, a.Strict)
 	result := m.Registers[in.A : in.A+4]
 	result[1], result[2], result[3] = truth(status == machine.Missing), truth(status == machine.Absent), truth(status == machine.Undefined)

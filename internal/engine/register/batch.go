@@ -28,6 +28,8 @@ type Rows struct {
 	Step int64
 	// Open means that a pass is taken only if another is sure to follow it.
 	Open bool
+	// Sure means that nothing is asked of the values but the limits within which they are drawn.
+	Sure bool
 
 	layout
 }
@@ -41,6 +43,11 @@ type Step struct {
 	Once bool
 	// Guides means that a Draw needs it, and Checks that something else does.
 	Guides, Checks bool
+	// Late marks a Store that waits for the end of the batch. A Load of what it
+	// stores takes the column From instead, Back rows earlier.
+	Late bool
+	From Register
+	Back int
 }
 
 // Field is a value of a row, and the text after it.
@@ -49,6 +56,9 @@ type Field struct {
 	After string
 	// Letters is set for a value of one byte: by byte if it is read, and by value if it is written.
 	Letters []int64
+	// Put is set for what a writer prints other than as an integer or a letter. Most is its longest.
+	Put  *Instruction
+	Most int
 }
 
 const (
@@ -69,6 +79,7 @@ type batch struct {
 	cells  []int64
 	starts []int32 // of each cell in the text
 	places []machine.Place
+	fields []printedField
 }
 
 // pace keeps a loop whose batches are often cut from wasting much on them.
@@ -97,7 +108,12 @@ func (m *Machine) runBatches(in *Instruction, rows int64) {
 	for outermost := in.B == Left; rows >= fewestRows && (!outermost || m.Pos <= m.Soft); {
 		n := int(min(rows, int64(p.rows), int64(b.most)))
 		before := m.moment(in)
-		tried, done := m.runBatch(plan, in, n)
+		tried, done := n, n
+		if outermost && n == batchRows && m.Promising && m.isSure(plan) {
+			m.Rand.Skip(batchRows * len(plan.Steps))
+		} else {
+			tried, done = m.runBatch(plan, in, n)
+		}
 		if promised = m.pass(plan, before, promised, done, outermost); done > 0 {
 			r[in.A], r[in.B], rows = r[in.A]+plan.Step*int64(done), r[in.B]-int64(done), rows-int64(done)
 		}
@@ -234,13 +250,17 @@ func (m *Machine) try(plan *Rows, i int, loop *Instruction, n int) int {
 			out[k] = characterOf(text, position)
 		}
 	case Load:
-		return m.gather(plan, in, n)
+		return m.gather(plan, &plan.Steps[i], n)
 	case Store:
-		m.storeRun(plan, i, n)
+		if !plan.Steps[i].Late {
+			m.storeRun(plan, i, n)
+		}
 	case Sum:
 		return summable(r[in.A], column(in.B))
 	case Draw:
 		return m.fill(plan, i, n)
+	case Spell:
+		m.batch.fillers[i].seed = m.Rand.Word()
 	case Spend:
 		return m.Budgets[in.Data].keeps(column(in.A), r[in.B]-1)
 	}
@@ -266,7 +286,9 @@ func (m *Machine) finish(plan *Rows, i, n, tried int) {
 	column := func(r Register) []int64 { return m.column(plan, r, n) }
 	switch in.Op {
 	case Store:
-		if a := &m.code.Arrays[in.Data]; n < tried || plan.Open {
+		if a := &m.code.Arrays[in.Data]; step.Late {
+			m.storeRun(plan, i, n)
+		} else if n < tried || plan.Open {
 			m.state.Array(a.Slot, a.Var).Truncate(m.batch.sizes[i])
 			m.storeRun(plan, i, n)
 		}
@@ -354,7 +376,8 @@ func (m *Machine) storeRun(plan *Rows, i, n int) {
 }
 
 // gather is Load for integers, whose last subscript alone varies. It stops at any that is not simply there.
-func (m *Machine) gather(plan *Rows, in *Instruction, n int) int {
+func (m *Machine) gather(plan *Rows, step *Step, n int) int {
+	in, stored := &step.Instruction, n
 	last := len(in.More) - 1
 	a, leading := m.locate(in, in.More[:last])
 	first, cells := m.state.Ints(a.Slot, leading)
@@ -362,7 +385,11 @@ func (m *Machine) gather(plan *Rows, in *Instruction, n int) int {
 	clear(missing)
 	clear(m.column(plan, in.A+2, n))
 	clear(m.column(plan, in.A+3, n))
-	for k, sub := range m.column(plan, in.More[last], n) {
+	if step.Late {
+		stored = min(n, step.Back)
+		copy(out[stored:], m.column(plan, step.From, n))
+	}
+	for k, sub := range m.column(plan, in.More[last], stored) {
 		if at := uint64(sub - first); at < uint64(len(cells)) && cells[at] >= machine.LeastInt {
 			out[k] = cells[at]
 		} else if in.D != 0 {

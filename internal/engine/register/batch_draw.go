@@ -13,6 +13,8 @@ type filler struct {
 	// fixed means that every row is drawn alike from window.
 	fixed  bool
 	window Request
+	// seed gives the letters of a Spell, which are drawn only when they are printed.
+	seed uint64
 }
 
 func (m *Machine) prepareFillers(plan *Rows) bool {
@@ -21,7 +23,9 @@ func (m *Machine) prepareFillers(plan *Rows) bool {
 	b.guided = false
 	for i := range plan.Steps {
 		in, f := &plan.Steps[i].Instruction, &b.fillers[i]
-		if *f = (filler{}); in.Op != Draw {
+		if *f = (filler{}); in.Op == Spell && (m.Sources[in.Data].Letters == "" || m.Sources[in.Data].Table != nil) {
+			return false
+		} else if in.Op != Draw {
 			continue
 		}
 		s := &m.Sources[in.Data]
@@ -156,6 +160,16 @@ func (m *Machine) canRepeat(plan *Rows) bool {
 	return true
 }
 
+// isSure reports whether no row can fail, so that rows which are promised need not be drawn before they are printed.
+func (m *Machine) isSure(plan *Rows) bool {
+	for i := range plan.Steps {
+		if step := &plan.Steps[i]; step.Op == Draw && (!m.batch.fillers[i].fixed || !m.Sources[step.Data].plain) {
+			return false
+		}
+	}
+	return plan.Sure && !plan.Open
+}
+
 // promise adds the batch that has just run to promised, or to a new promise if that is nil.
 func (m *Machine) promise(plan *Rows, before moment, promised *Promise) *Promise {
 	if promised == nil {
@@ -194,7 +208,7 @@ func (p *Promise) Keep(text []byte, scratch *Scratch) int {
 		m.batch.fillers, m.batch.guided = fillers, guided
 	}
 	for i := range plan.Steps {
-		if step := &plan.Steps[i]; step.Op == Draw || guided && step.Guides && !step.Once {
+		if step := &plan.Steps[i]; step.Op == Draw || step.Op == Spell || guided && step.Guides && !step.Once {
 			m.try(plan, i, &p.loop, batchRows)
 		}
 		if t := fillers[i].table; t != nil {

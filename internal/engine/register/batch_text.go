@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ccfg-lang/ccfg-go/internal/engine/chance"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/machine"
 )
 
@@ -14,7 +15,9 @@ type layout struct {
 	// plain lists them as bytes, if each is one space or one newline.
 	plain []byte
 	// cell is the length of a row that is one letter and its separator, or else 0.
-	cell   int
+	cell int
+	// mixed means that some field has a Put.
+	mixed  bool
 	widest int
 	lines  int64
 	spots  []spot // by field
@@ -38,7 +41,7 @@ func (plan *Rows) Lay() bool {
 		if len(text) > MostText || f.Letters != nil && (last > 0 || len(text) > 1 || plan.Lead != "") {
 			return false
 		}
-		if f.Letters != nil {
+		if plan.mixed = plan.mixed || f.Put != nil; f.Letters != nil {
 			plan.cell = 1 + len(text)
 		}
 		if text == " " || text == "\n" {
@@ -46,7 +49,7 @@ func (plan *Rows) Lay() bool {
 		}
 		plan.separators = append(plan.separators, separator{Text: NewText(text)})
 		plan.spots = append(plan.spots, spot{line: plan.lines})
-		plan.widest, plan.lines = plan.widest+MostPerInteger+len(text), plan.lines+int64(strings.Count(text, "\n"))
+		plan.widest, plan.lines = plan.widest+max(f.Most, MostPerInteger)+len(text), plan.lines+int64(strings.Count(text, "\n"))
 	}
 	if len(plan.plain) <= last {
 		plan.plain = nil
@@ -159,6 +162,12 @@ func (m *Machine) printRows(plan *Rows, n int) {
 		m.Pos += n * plan.cell
 		return
 	}
+	m.Pos += copy(m.Text[m.Pos:], plan.Lead)
+	if plan.mixed {
+		m.printMixed(plan, n)
+		m.Pos -= len(plan.Lead)
+		return
+	}
 	if width > 1 {
 		b.cells = slices.Grow(b.cells[:0], n*width)[:n*width]
 		cells = b.cells
@@ -168,7 +177,64 @@ func (m *Machine) printRows(plan *Rows, n int) {
 			}
 		}
 	}
-	m.Pos += copy(m.Text[m.Pos:], plan.Lead)
 	// The last row takes the next one's lead with it.
 	m.Pos += formatCells(m.Text[m.Pos:m.Pos+n*plan.widest], cells, &plan.separators[0]) - len(plan.Lead)
+}
+
+// ShortString is the longest string that a batch prints, which it does with one move.
+const ShortString = 32
+
+// printedField is the columns of a field, while its rows are printed.
+type printedField struct {
+	op             Op
+	values, places []int64
+	letters        []byte // of all its strings
+}
+
+// printMixed prints rows that hold more than integers.
+func (m *Machine) printMixed(plan *Rows, n int) {
+	fields := slices.Grow(m.batch.fields[:0], len(plan.Fields))[:len(plan.Fields)]
+	m.batch.fields = fields
+	for k, f := range plan.Fields {
+		own := &fields[k]
+		if own.op, own.values = PutInteger, m.column(plan, f.Value, n); f.Put != nil {
+			own.op = f.Put.Op
+		}
+		if own.op == PutDecimal {
+			own.places = m.column(plan, f.Put.B, n)
+		} else if own.op == PutString {
+			m.spellAll(plan, f.Put.A, own)
+		}
+	}
+	for row := range n {
+		for k := range fields {
+			switch f, v := &fields[k], fields[k].values[row]; f.op {
+			case PutInteger:
+				m.putInteger(v)
+			case PutString:
+				end := len(f.letters) - int(v)
+				*(*[ShortString]byte)(m.Text[m.Pos:]) = [ShortString]byte(f.letters[end : end+ShortString])
+				m.Pos, f.letters = m.Pos+int(v), f.letters[:end]
+			case PutDecimal:
+				m.putDecimal(v, &m.code.Spellings[plan.Fields[k].Put.Data], int(f.places[row]))
+			case PutDigits:
+				m.putDigits(uint64(v), int(plan.Fields[k].Put.Data))
+			default:
+				m.Pos += copy(m.Text[m.Pos:], m.code.Symbols[v])
+			}
+			m.putText(&plan.separators[k].Text)
+		}
+	}
+}
+
+// spellAll draws the letters of all the rows of the string s, whose lengths f has.
+func (m *Machine) spellAll(plan *Rows, s Register, f *printedField) {
+	total := 0
+	for _, length := range f.values {
+		total += int(length)
+	}
+	i := slices.IndexFunc(plan.Steps, func(step Step) bool { return step.Op == Spell && step.A == s })
+	f.letters = slices.Grow(f.letters[:0], total+ShortString)[:total]
+	letters := chance.Seeded(m.batch.fillers[i].seed, 0)
+	letters.Spell(f.letters, m.Sources[plan.Steps[i].Data].Letters)
 }

@@ -182,6 +182,8 @@ type Choice struct {
 	Targets []int32
 	Weights []uint64
 	Total   uint64
+	// Even means that all have one weight, which is not 0.
+	Even bool
 }
 
 // Check panics unless every instruction keeps to the registers and to the code, which the machine takes for granted.

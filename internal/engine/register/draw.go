@@ -51,12 +51,14 @@ type Source struct {
 	// Letters, if set, are those from which each character of a string is drawn alike.
 	Letters string
 
-	plain bool
+	// plain and leastOfTwo mark the commonest sources, such as those of r and l in `l r`.
+	plain, leastOfTwo bool
 }
 
 // SetSource sets Sources[i].
 func (m *Machine) SetSource(i int, s Source) {
-	s.plain = s.Uniform && s.Members == nil && s.Lower+s.Higher == 0 && s.Table == nil && m.Rand.Source == nil
+	simple := s.Uniform && s.Members == nil && s.Lower == 0 && s.Table == nil && m.Rand.Source == nil
+	s.plain, s.leastOfTwo = simple && s.Higher == 0, simple && s.Higher == 1
 	m.Sources[i] = s
 }
 
@@ -91,6 +93,10 @@ const (
 func (m *Machine) draw(in *Instruction) bool {
 	r, s := m.Registers, &m.Sources[in.Data]
 	request := Request{Low: r[in.B], High: r[in.C], Step: r[in.D]}
+	if width := uint64(request.High - request.Low); s.leastOfTwo && request.Low <= request.High && width < narrow && request.Step == 1 && m.tries == 0 {
+		r[in.A] = request.Low + int64(min(m.Rand.Narrow(width+1), m.Rand.Narrow(width+1)))
+		return true
+	}
 	if t := s.Table; t != nil && m.tries == 0 && t.Next < t.Rows {
 		t.deal(r[in.A : in.A+1])
 		t.Next++
@@ -171,6 +177,9 @@ func (m *Machine) pick(choice int32, excluded uint64) int32 {
 	c := &m.code.Choices[choice]
 	if k := m.Preferred[choice]; k >= 0 && excluded>>k&1 == 0 {
 		return c.Targets[k]
+	}
+	if excluded == 0 && c.Even && m.Rand.Source == nil {
+		return c.Targets[m.Rand.Narrow(uint64(len(c.Targets)))]
 	}
 	total := c.Total
 	for rest := excluded; rest != 0; rest &= rest - 1 {

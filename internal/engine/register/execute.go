@@ -58,9 +58,16 @@ func (m *Machine) execute() bool {
 			}
 			left := r.get(in.B) - 1
 			*r.at(in.B) = left
-			if ok = left <= r.get(in.D) || m.Pos > m.Soft && in.Op == NextBlock; !ok {
-				*r.at(in.A) += r.get(in.C)
+			if ok = left <= r.get(in.D) || m.Pos > m.Soft && in.Op == NextBlock; ok {
+				break
 			}
+			if *r.at(in.A) += r.get(in.C); in.After != 0 {
+				m.putAfter(in.After)
+			}
+			if in = &m.code.Instructions[in.Else]; in.Op == Batch && left <= fewestRows {
+				in = in.next()
+			}
+			continue
 		case Batch:
 			if rows := r.get(in.B) - r.get(in.C) - 1; rows >= fewestRows {
 				m.runBatches(in, rows)
@@ -108,7 +115,8 @@ func (m *Machine) execute() bool {
 				*r.at(in.A), *r.at(in.A + 1) = min(r.get(in.A), r.get(in.B)), max(r.get(in.A+1), r.get(in.B))
 			}
 		case Load:
-			ok = in.Listed && m.tails[in.Shared].load(r.get(in.More[0]), (*[4]int64)(unsafe.Pointer(r.at(in.A)))) || m.loadElement(in)
+			result := (*[4]int64)(unsafe.Pointer(r.at(in.A)))
+			ok = in.Listed && m.tails[in.Shared].load(r.get(in.More[0])+r.get(in.C), result) || m.loadElement(in)
 		case Store:
 			if ok = true; !in.Listed {
 				m.storeElement(in)
@@ -147,8 +155,7 @@ func (m *Machine) execute() bool {
 			m.putText(&in.Text)
 			ok = m.putAfter(in.After)
 		case PutInteger:
-			m.putInteger(r.get(in.A))
-			ok = m.putAfter(in.After)
+			ok = m.putIntegerBetween(&in.Text, r.get(in.A), in.After)
 		case PutDecimal:
 			m.putDecimal(r.get(in.A), &m.code.Spellings[in.Data], int(r.get(in.B)))
 			ok = m.putAfter(in.After)
@@ -159,13 +166,16 @@ func (m *Machine) execute() bool {
 			ok = m.blank(in)
 		case Spell:
 			ok = m.spell(in)
-		case Draw:
+		case Draw, DrawAndPut:
 			m.tries, m.dealt = 0, false
 			low, high := r.get(in.B), r.get(in.C)
 			if ok = low <= high; ok && m.Sources[in.Data].plain && uint64(high-low) < narrow && r.get(in.D) == 1 {
 				*r.at(in.A) = low + int64(m.Rand.Narrow(uint64(high-low)+1))
 			} else if ok && !m.draw(in) {
 				return false
+			}
+			if ok && in.Op == DrawAndPut {
+				m.putIntegerBetween(&in.Text, r.get(in.A), in.After)
 			}
 		case Pick:
 			*r.at(in.A) = 0

@@ -2,6 +2,7 @@ package register
 
 import (
 	"encoding/binary"
+	"math/bits"
 	"sync"
 	"unsafe"
 )
@@ -26,6 +27,17 @@ func NewText(text string) Text {
 	return t
 }
 
+// IsEmpty reports whether t has no bytes.
+func (t *Text) IsEmpty() bool { return t.length == 0 }
+
+// With returns t and then the byte after, unless that is 0, and reports whether they fit.
+func (t *Text) With(after byte) (Text, bool) {
+	if after == 0 || t.length == MostText {
+		return *t, after == 0
+	}
+	return NewText(t.String() + string(after)), true
+}
+
 func (t *Text) String() string { return string(t.bytes[:t.length]) }
 
 // separator is the text after a field, in a ring of those of a row.
@@ -38,8 +50,6 @@ type separator struct {
 type digitTable struct {
 	// text has four digits for each, and then room for a read past the last.
 	text [4*10_000 + 4]byte
-	// zeros counts the leading zeros to leave out.
-	zeros [10_000]uint8
 }
 
 // digits is filled before the first writer runs, and not at the start of every program.
@@ -49,11 +59,6 @@ var (
 		for high := range uint32(100) {
 			for low := range uint32(100) {
 				binary.LittleEndian.PutUint32(digits.text[4*(100*high+low):], 0x30303030|high/10|high%10<<8|low/10<<16|low%10<<24)
-			}
-		}
-		for _, below := range [...]int{1000, 100, 10} {
-			for i := range below {
-				digits.zeros[i]++
 			}
 		}
 	})
@@ -69,9 +74,10 @@ func (t *digitTable) group(at unsafe.Pointer, n uint64) {
 
 // leading is group without its leading zeros. It returns the end.
 func (t *digitTable) leading(at unsafe.Pointer, n uint64) unsafe.Pointer {
-	zeros := uint64(*(*uint8)(unsafe.Add(unsafe.Pointer(&t.zeros), n)))
-	*(*[4]byte)(at) = *(*[4]byte)(unsafe.Add(unsafe.Pointer(&t.text), 4*n+zeros))
-	return unsafe.Add(at, 4-zeros)
+	word := binary.LittleEndian.Uint32((*[4]byte)(unsafe.Add(unsafe.Pointer(&t.text), 4*n))[:])
+	zeroBits := bits.TrailingZeros32(word&0x0f0f0f|1<<24) & 24
+	binary.LittleEndian.PutUint32((*[4]byte)(at)[:], word>>zeroBits)
+	return unsafe.Add(at, 4-zeroBits/8)
 }
 
 // long writes a number of more than twelve digits.
@@ -92,7 +98,6 @@ func (t *digitTable) long(at unsafe.Pointer, n uint64) unsafe.Pointer {
 
 // integer writes v, and returns the end. It is cells for one number; the compiler would not inline it there.
 func (t *digitTable) integer(at unsafe.Pointer, v int64) unsafe.Pointer {
-	var none separator
 	switch n := uint64(v); {
 	case n < 1e4:
 		return t.leading(at, n)
@@ -101,7 +106,16 @@ func (t *digitTable) integer(at unsafe.Pointer, v int64) unsafe.Pointer {
 		at = t.leading(at, high)
 		t.group(at, n-high*1e4)
 		return unsafe.Add(at, 4)
+	case n < 1e12:
+		high := n / 1e8
+		rest := n - high*1e8
+		middle := rest * 109951163 >> 40
+		at = t.leading(at, high)
+		t.group(at, middle)
+		t.group(unsafe.Add(at, 4), rest-middle*1e4)
+		return unsafe.Add(at, 8)
 	}
+	var none separator
 	return t.cells(at, []int64{v}, &none)
 }
 

@@ -1,5 +1,7 @@
 package register
 
+import "slices"
+
 // Op is an operation. Below, A to D are an instruction's registers, and A+1 is the register after A.
 type Op uint8
 
@@ -16,7 +18,7 @@ const (
 	RequireWithin  // B <= A <= C
 
 	// A loop has its index in A, and in B how many passes are left, the running one included.
-	Next      // while more than D are left: add C to the index and go to Else
+	Next      // while more than D are left: add C to the index, put the byte After if that is not 0, and go to Else
 	NextBlock // the same for the outermost loop, which also ends past Soft
 	Batch     // do many passes at once, as Batches[Data] says, but leave C and one more
 
@@ -57,8 +59,8 @@ const (
 	Greatest
 	Fold // by Functions[Data]
 
-	// Arrays[Data] says which array, and More are the subscripts.
-	Load    // A = the element; A+1, A+2 and A+3 say whether it is missing, absent or undefined. D is 1 if it only guides
+	// Arrays[Data] says which array, and More are the subscripts. D is 1 in a Load that only guides.
+	Load    // A = the element, with C added to a list's subscript; A+1, A+2 and A+3 say whether it is missing, absent or undefined
 	Store   // the element = A
 	Reserve // as program.Reserve
 	Present // A = as program.OpPresent
@@ -91,7 +93,7 @@ const (
 
 	// The writer's. Each Put then puts the byte After, if that is not 0.
 	PutText     // Text
-	PutInteger  // A
+	PutInteger  // Text, and then A
 	PutDigits   // A, padded to Data digits
 	PutDecimal  // A, by Spellings[Data], with at least B places
 	PutWord     // the symbol A
@@ -100,6 +102,7 @@ const (
 	PutSpace    // the space, if one is due
 
 	Draw         // A from Sources[Data], within B..C in steps of D; More holds its pace, if it has one
+	DrawAndPut   // Draw, and then PutInteger
 	Redraw       // the same after a rejection; it goes to Else with the new value, or bails
 	Coin         // A = 0 or 1
 	Decide       // A and A+1 = the limits of one option that is possible; More has three registers for each
@@ -107,7 +110,7 @@ const (
 	Repick       // the same without the alternative B and those before it in A, or bail
 	Spell        // fill the string A from Sources[Data], whose classes have the counts More
 	SpellNumeral // A = the numeral of a number from Sources[Data]
-	Blank        // A = room for a string of length B, on a line whose Spacing is C
+	Blank        // A = room for a string of length B, on a line whose Spacing is C; B is at most Data, if that fits
 	SetLetter    // the byte of string A at position B = the symbol C
 	Plan         // have the host plan the loop Data from More; it sets registers from A on
 	SpellAtOnce  // go to Else if the host has spelled the string A for the loop Data
@@ -175,7 +178,7 @@ var shapes = [ops]shape{
 	Greatest: {"greatest", "urr", 3, false},
 	Fold:     {"fold", "urr", 3, false},
 
-	Load:    {"load", "w", 4, true},
+	Load:    {"load", "w-r", 4, true},
 	Store:   {"store", "r", 0, false},
 	Reserve: {name: "reserve"},
 	Present: {"present", "w", 1, true},
@@ -214,6 +217,7 @@ var shapes = [ops]shape{
 	PutSpace:    {"put space", "r", 0, false},
 
 	Draw:         {"draw", "wrrr", 1, false},
+	DrawAndPut:   {"draw and put", "wrrr", 1, false},
 	Redraw:       {"redraw", "wrrr", 1, false},
 	Coin:         {"coin", "w", 1, true},
 	Decide:       {"decide", "w", 2, false},
@@ -254,3 +258,11 @@ func (in *Instruction) Writes(visit func(Register)) {
 
 // IsPure reports whether the instruction matters only through what it Writes.
 func (in *Instruction) IsPure() bool { return shapes[in.Op].pure && !in.Insists }
+
+// GoesOn reports whether the next instruction may run after this one.
+func (in *Instruction) GoesOn() bool {
+	return !slices.Contains([]Op{Bail, Halt, Jump, Switch, Pick, Repick, Redraw}, in.Op)
+}
+
+// Puts reports whether op only adds to the text.
+func (op Op) Puts() bool { return PutText <= op && op <= PutSpace }

@@ -1,6 +1,8 @@
 package register
 
 import (
+	"math"
+	"math/bits"
 	"unsafe"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/numeral"
@@ -25,6 +27,16 @@ func (c *Cursor) putInteger(v int64) {
 	c.Pos += int(uintptr(digits.integer(start, v)) - uintptr(start))
 }
 
+// putIntegerBetween always succeeds.
+func (c *Cursor) putIntegerBetween(before *Text, v int64, after byte) bool {
+	room := (*[MostText + MostPerInteger]byte)(c.Text[c.Pos:])
+	*(*[MostText]byte)(room[:]) = before.bytes
+	end := digits.integer(unsafe.Add(unsafe.Pointer(room), before.length), v)
+	*(*byte)(end) = after
+	c.Pos += int(uintptr(end)-uintptr(unsafe.Pointer(room))) + int(truth(after != 0))
+	return true
+}
+
 // putDigits puts a number below 10^width, with zeros before it.
 func (c *Cursor) putDigits(v uint64, width int) {
 	if width > 4 {
@@ -35,13 +47,24 @@ func (c *Cursor) putDigits(v uint64, width int) {
 	c.Pos += width
 }
 
+// reciprocals divide by powersOfTen, exactly for as long as the product with the power fits a word.
+var reciprocals = func() (all [len(powersOfTen)]uint64) {
+	for k, power := range powersOfTen {
+		all[k] = math.MaxUint64/power + 1
+	}
+	return all
+}()
+
 func (c *Cursor) putDecimal(units int64, spelling *numeral.Spelling, fewest int) {
 	magnitude, scale := uint64(units), powersOfTen[spelling.MaxPlaces]
 	if units < 0 {
 		magnitude = -magnitude
 		c.putAfter('-')
 	}
-	whole := magnitude / scale
+	whole, _ := bits.Mul64(magnitude, reciprocals[spelling.MaxPlaces])
+	if high, _ := bits.Mul64(magnitude, scale); high != 0 {
+		whole = magnitude / scale
+	}
 	c.putInteger(int64(whole))
 	c.putAfter('.')
 	point := c.Pos

@@ -252,6 +252,23 @@ func (c *Closer) Open(l *Loop) []Quantity {
 	return slices.DeleteFunc(slices.Compact(open), func(q Quantity) bool { return c.system.quantities[q].fraction })
 }
 
+// Bears reports whether q can have a say in what the passes of l may be.
+func (s *System) Bears(q Quantity, l *Loop) bool {
+	mentions := func(t *Term) bool { return t != nil && slices.Contains(t.Quantities(), q) }
+	return q == l.Count || s.quantities[q].region.Within(l.Body) || l.Body.mentions(mentions) ||
+		slices.ContainsFunc(l.Parts, func(p Part) bool {
+			return q == p.Whole || q == p.Tally.Total || mentions(p.Tally.From) || mentions(p.Tally.To) || mentions(p.Tally.Guard)
+		})
+}
+
+// mentions reports whether test holds of a relation of r, or of a region inside it.
+func (r *Region) mentions(test func(*Term) bool) bool {
+	inside := func(inner *Region) bool { return inner.mentions(test) }
+	return slices.ContainsFunc(r.relations, func(rel *relation) bool { return test(&rel.Term) }) ||
+		slices.ContainsFunc(r.Loops, func(l *Loop) bool { return inside(l.Body) }) ||
+		slices.ContainsFunc(r.Forks, func(f *Fork) bool { return slices.ContainsFunc(f.Branches, inside) })
+}
+
 // Decided lists the quantities outside l that its plan may narrow.
 func (l *Loop) Decided() (decided []Quantity) {
 	for _, s := range l.Needs {
