@@ -16,16 +16,20 @@ func (r *run) matches(b *budget, s *bounds.Site, d *domain) []bool {
 	if b.Match != s || !d.last.Less(num.Int(maxMatched)) || d.prime {
 		return nil
 	}
-	if !r.version.quickLetters || d.members == nil || b.Sum.HasElements() || slices.ContainsFunc(b.Sum.Quantities(), func(q bounds.Quantity) bool { return q != s.Q }) {
+	if !r.version.quickLetters || d.members == nil {
 		return r.evaluateMatches(b, s, d)
 	}
 	key := matchKey{b.Part, &d.members[0], len(d.members)}
-	if _, known := r.matched[key]; !known {
-		// The work is not counted, since an earlier input may have done it.
-		steps := r.box.Steps
-		r.matched[key], r.box.Steps = r.evaluateMatches(b, s, d), steps
+	if counted, known := r.matched[key]; known {
+		return counted
 	}
-	return r.matched[key]
+	steps := r.box.Steps
+	counted := r.evaluateMatches(b, s, d)
+	if !b.Sum.HasElements() && slices.Equal(b.Sum.Quantities(), []bounds.Quantity{s.Q}) {
+		// The work is not counted, since an earlier input may have done it.
+		r.matched[key], r.box.Steps = counted, steps
+	}
+	return counted
 }
 
 // matchKey names a count that reads nothing but its site, and some of the values listed for that.
@@ -51,8 +55,7 @@ func (r *run) evaluateMatches(b *budget, s *bounds.Site, d *domain) []bool {
 
 // planCounts gives each count on s as many rows as it aims for, and the other rows values that none counts.
 func (r *run) planCounts(p *passes, s *bounds.Site, d *domain) bool {
-	var counts []*budget
-	var counted [][]bool
+	counts, counted := make([]*budget, 0, 4), make([][]bool, 0, 4)
 	for i := range p.budgets {
 		if b := &p.budgets[i]; b.aim != noAim {
 			if own := r.matches(b, s, d); own != nil {
@@ -60,7 +63,7 @@ func (r *run) planCounts(p *passes, s *bounds.Site, d *domain) bool {
 			}
 		}
 	}
-	if counts == nil {
+	if len(counts) == 0 {
 		return false
 	}
 	// suited lists the ranks that count k counts, or any if k is past the last, and no capped count does.
@@ -129,11 +132,20 @@ func (r *run) supplyCounted(count int, s *bounds.Site, d *domain, groups groupin
 	return ok
 }
 
+// keptLetters is the longest table of letters that a run holds on to.
+const keptLetters = 1 << 16
+
 // supplyLetters is supplyCounted for characters, at a byte for each.
 func (r *run) supplyLetters(count int, s *bounds.Site, d *domain, groups grouping) bool {
-	letters := hugepage.Make[byte](count)
+	// The rows of a grid take turns with one table.
+	letters := r.letterTables[s]
+	if len(letters) != count {
+		if letters = hugepage.Make[byte](count); count <= keptLetters {
+			r.letterTables[s] = letters
+		}
+	}
 	placed, ok := groups(func(from, rows int, choices []int64) {
-		var chars []byte
+		chars := make([]byte, 0, 32)
 		for _, rank := range choices {
 			chars = append(chars, r.system.Symbols[d.at(num.Int(rank)).Clamp64()][0])
 		}

@@ -96,12 +96,14 @@ func (r *run) planGraph(p *passes, t *bounds.Tally) {
 
 // ends unpacks the first or the second ends of the edges.
 func ends(dst []int64, edges []edge, second bool, names []int64, first, offset int64) {
-	for i, e := range edges[:len(dst)] {
-		end := e.u
-		if second {
-			end = e.v
+	if edges = edges[:len(dst)]; second {
+		for i, e := range edges {
+			dst[i] = first - offset + int64(e.v)
 		}
-		dst[i] = first - offset + int64(end)
+	} else {
+		for i, e := range edges {
+			dst[i] = first - offset + int64(e.u)
+		}
 	}
 	for i := 0; names != nil && i < len(dst); i++ {
 		dst[i] = names[dst[i]-first+offset] - offset

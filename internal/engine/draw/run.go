@@ -32,10 +32,11 @@ type run struct {
 	spelled             int     // how much of spelling is drawn
 	classEnds           []int64 // where in spelling each class of its pattern ends
 
-	columns     []*column
-	columnFloor int // those below belong to an outer activation of a rule
-	palettes    []palette
-	matched     map[matchKey][]bool
+	columns      []*column
+	columnFloor  int // those below belong to an outer activation of a rule
+	palettes     []palette
+	matched      map[matchKey][]bool
+	letterTables map[*bounds.Site][]byte
 	// Stacks of scratch space, so that a small input allocates nothing.
 	cursors   []int
 	intervals []bounds.Interval
@@ -81,7 +82,8 @@ func (pl *plan) borrow() *run {
 }
 
 func (pl *plan) newRun() *run {
-	r := &run{plan: pl, state: pl.code.NewState(), box: pl.system.NewBox(), matched: map[matchKey][]bool{}}
+	r := &run{plan: pl, state: pl.code.NewState(), box: pl.system.NewBox()}
+	r.matched, r.letterTables = map[matchKey][]bool{}, map[*bounds.Site][]byte{}
 	r.writers, r.sweepers = make([][2]*writer, len(pl.loops)), make([]*register.Machine, pl.sweeps)
 	r.state.Interrupt = func() error { return r.ctx.Err() }
 	r.box.Element = func(e *bounds.Element) (num.Num, bool) {

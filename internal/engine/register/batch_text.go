@@ -1,6 +1,7 @@
 package register
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
@@ -14,6 +15,8 @@ type layout struct {
 	separators []separator
 	// plain lists them as bytes, if each is one space or one newline.
 	plain []byte
+	// plainRows repeats that for a batch.
+	plainRows []byte
 	// cell is the length of a row that is one letter and its separator, or else 0.
 	cell int
 	// mixed means that some field has a Put.
@@ -54,6 +57,7 @@ func (plan *Rows) Lay() bool {
 	if len(plan.plain) <= last {
 		plan.plain = nil
 	}
+	plan.plainRows = bytes.Repeat(plan.plain, batchRows)
 	for k := range plan.Fields {
 		plan.separators[k].next = &plan.separators[(k+1)%(last+1)]
 		for s := &plan.spots[k]; plan.lines > 0; s.back++ {
@@ -177,8 +181,13 @@ func (m *Machine) printRows(plan *Rows, n int) {
 			}
 		}
 	}
-	// The last row takes the next one's lead with it.
-	m.Pos += formatCells(m.Text[m.Pos:m.Pos+n*plan.widest], cells, &plan.separators[0]) - len(plan.Lead)
+	if text := m.Text[m.Pos : m.Pos+n*plan.widest]; plan.plain != nil {
+		m.Pos += formatPlain(text, cells, &plan.separators[0], plan.plainRows)
+	} else {
+		m.Pos += formatCells(text, cells, &plan.separators[0])
+	}
+	// The last row has taken the next one's lead with it.
+	m.Pos -= len(plan.Lead)
 }
 
 // ShortString is the longest string that a batch prints, which it does with one move.

@@ -178,9 +178,6 @@ func (m *Machine) pick(choice int32, excluded uint64) int32 {
 	if k := m.Preferred[choice]; k >= 0 && excluded>>k&1 == 0 {
 		return c.Targets[k]
 	}
-	if excluded == 0 && c.Even && m.Rand.Source == nil {
-		return c.Targets[m.Rand.Narrow(uint64(len(c.Targets)))]
-	}
 	total := c.Total
 	for rest := excluded; rest != 0; rest &= rest - 1 {
 		total -= c.Weights[bits.TrailingZeros64(rest)]

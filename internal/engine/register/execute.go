@@ -53,7 +53,7 @@ func (m *Machine) execute() bool {
 			ok = r.get(in.B) <= r.get(in.A) && r.get(in.A) <= r.get(in.C)
 
 		case Next, NextBlock:
-			if m.Pos > m.Hard || !m.goesOn(1) {
+			if m.Work++; m.Pos > m.Hard || m.Work >= m.nextPoll && !m.poll() {
 				return false
 			}
 			left := r.get(in.B) - 1
@@ -179,7 +179,11 @@ func (m *Machine) execute() bool {
 			}
 		case Pick:
 			*r.at(in.A) = 0
-			in = &m.code.Instructions[m.pick(in.Data, 0)]
+			if c := &m.code.Choices[in.Data]; c.Even && m.Preferred[in.Data] < 0 && m.Rand.Source == nil {
+				in = &m.code.Instructions[c.Targets[m.Rand.Narrow(uint64(len(c.Targets)))]]
+			} else {
+				in = &m.code.Instructions[m.pick(in.Data, 0)]
+			}
 			continue
 		case Repick:
 			*r.at(in.A) |= 1 << r.get(in.B)

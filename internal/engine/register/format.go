@@ -2,7 +2,6 @@ package register
 
 import (
 	"encoding/binary"
-	"math/bits"
 	"sync"
 	"unsafe"
 )
@@ -50,6 +49,8 @@ type separator struct {
 type digitTable struct {
 	// text has four digits for each, and then room for a read past the last.
 	text [4*10_000 + 4]byte
+	// zeros counts the leading zeros to leave out.
+	zeros [10_000]uint8
 }
 
 // digits is filled before the first writer runs, and not at the start of every program.
@@ -59,6 +60,11 @@ var (
 		for high := range uint32(100) {
 			for low := range uint32(100) {
 				binary.LittleEndian.PutUint32(digits.text[4*(100*high+low):], 0x30303030|high/10|high%10<<8|low/10<<16|low%10<<24)
+			}
+		}
+		for _, below := range [...]int{1000, 100, 10} {
+			for i := range below {
+				digits.zeros[i]++
 			}
 		}
 	})
@@ -74,10 +80,18 @@ func (t *digitTable) group(at unsafe.Pointer, n uint64) {
 
 // leading is group without its leading zeros. It returns the end.
 func (t *digitTable) leading(at unsafe.Pointer, n uint64) unsafe.Pointer {
-	word := binary.LittleEndian.Uint32((*[4]byte)(unsafe.Add(unsafe.Pointer(&t.text), 4*n))[:])
-	zeroBits := bits.TrailingZeros32(word&0x0f0f0f|1<<24) & 24
-	binary.LittleEndian.PutUint32((*[4]byte)(at)[:], word>>zeroBits)
-	return unsafe.Add(at, 4-zeroBits/8)
+	zeros := uint64(*(*uint8)(unsafe.Add(unsafe.Pointer(&t.zeros), n)))
+	*(*[4]byte)(at) = *(*[4]byte)(unsafe.Add(unsafe.Pointer(&t.text), 4*n+zeros))
+	return unsafe.Add(at, 4-zeros)
+}
+
+// padded writes a number below 10^width, with zeros before it.
+func (t *digitTable) padded(at unsafe.Pointer, n uint64, width int) {
+	if width > 4 {
+		t.padded(at, n/1e4, width-4)
+		at, n, width = unsafe.Add(at, width-4), n%1e4, 4
+	}
+	*(*[4]byte)(at) = [4]byte(t.text[4*int(n)+4-width:])
 }
 
 // long writes a number of more than twelve digits.
@@ -123,6 +137,26 @@ func (t *digitTable) integer(at unsafe.Pointer, v int64) unsafe.Pointer {
 func formatCells(text []byte, cells []int64, first *separator) int {
 	start := unsafe.Pointer(unsafe.SliceData(text))
 	return int(uintptr(digits.cells(start, cells, first)) - uintptr(start))
+}
+
+// formatPlain is formatCells where each separator is one byte. It has them listed too, for at least as many cells.
+func formatPlain(text []byte, cells []int64, first *separator, separators []byte) int {
+	whole := len(cells) &^ 3
+	// Cells seldom differ much in width, so one that is too wide saves trying.
+	if !formatsVectors || whole == 0 || cells[0]>>32 != cells[0]>>63 {
+		return formatCells(text, cells, first)
+	}
+	room := text[:whole*MostPerInteger]
+	start, ok := formatVector(room, cells[:whole], separators[:whole])
+	if !ok {
+		return formatCells(text, cells, first)
+	}
+	c := Cursor{Text: text, Pos: copy(text, room[start:])}
+	for k := whole; k < len(cells); k++ {
+		c.putInteger(cells[k])
+		c.putAfter(separators[k])
+	}
+	return c.Pos
 }
 
 func (s *separator) put(at unsafe.Pointer) unsafe.Pointer {

@@ -7,6 +7,9 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/ccfg-lang/ccfg-go/internal/base/num"
+	"github.com/ccfg-lang/ccfg-go/internal/base/numeral"
 )
 
 func laid(t *testing.T, separators ...string) *Rows {
@@ -58,5 +61,48 @@ func TestFormatterAgreesWithFmt(t *testing.T) {
 	text := make([]byte, len(values)*plan.widest)
 	if got := string(text[:formatCells(text, values, &plan.separators[0])]); got != want.String() {
 		t.Errorf("got\n%.900s\nwant\n%.900s", got, want.String())
+	}
+}
+
+func TestPlainRowsAgreeWithFmt(t *testing.T) {
+	values := []int64{0, math.MaxUint32, -math.MaxUint32}
+	for _, power := range powersOfTen[:10] {
+		v := int64(power)
+		values = append(values, v-1, v, v+1, 1-v, -v, v/7*9, 4*v)
+	}
+	for v := int64(0); v < math.MaxUint32; v += 999_983 {
+		values = append(values, v, -v/1e4, v/1e8*1e8, v%1e4)
+	}
+	// The batch with these is too wide for the vector kernel.
+	values = append(values, 1, 2, 3, math.MaxUint32+1, math.MinInt64, 4, 5, 6)
+	fillDigits()
+	plan := laid(t, " ", " ", "\n")
+	for _, size := range []int{3, 6, 9, 12, 3 * batchRows} {
+		for cells := range slices.Chunk(values, size) {
+			var want []byte
+			for k, v := range cells {
+				want = append(strconv.AppendInt(want, v, 10), plan.plain[k%3])
+			}
+			text := make([]byte, len(cells)*plan.widest)
+			if got := text[:formatPlain(text, cells, &plan.separators[0], plan.plainRows)]; string(got) != string(want) {
+				t.Fatalf("got\n%.900s\nwant\n%.900s", got, want)
+			}
+		}
+	}
+}
+
+func TestDecimalsAreWrittenAsTheyAreSpelled(t *testing.T) {
+	fillDigits()
+	for places := 1; places < MostPlaces; places++ {
+		spelling := numeral.Spelling{MinPlaces: places, MaxPlaces: places}
+		for _, power := range powersOfTen {
+			for _, v := range []int64{int64(power) - 1, int64(power), -int64(power), int64(power) / 7, math.MaxInt64, math.MinInt64} {
+				c := Cursor{Text: make([]byte, 64)}
+				c.putDecimal(v, &spelling, places)
+				if want := spelling.Append(nil, num.Int(v)); string(c.Text[:c.Pos]) != string(want) {
+					t.Errorf("got %s, want %s", c.Text[:c.Pos], want)
+				}
+			}
+		}
 	}
 }

@@ -41,7 +41,7 @@ type Machine struct {
 	counts     []machine.Span
 	tries      int
 	dealt      bool
-	untilPoll  int64
+	nextPoll   int64
 	saved      snapshot
 	batch      batch
 }
@@ -120,6 +120,7 @@ func (m *Machine) SetString(r Register, text []byte) {
 func (m *Machine) Run(p Passes) (done int64, bailed bool) {
 	s, start := m.state, m.Cursor
 	m.settle()
+	m.nextPoll = m.Work
 	mark := s.Mark()
 	defer s.Release(mark)
 	m.save()
@@ -283,11 +284,10 @@ const pollEvery = 1 << 16
 // goesOn counts passes, and reports whether to go on.
 func (m *Machine) goesOn(passes int64) bool {
 	m.Work += passes
-	m.untilPoll -= passes
-	return m.untilPoll >= 0 || m.poll()
+	return m.Work < m.nextPoll || m.poll()
 }
 
 func (m *Machine) poll() bool {
-	m.untilPoll = pollEvery
+	m.nextPoll = m.Work + pollEvery
 	return m.state.Poll()
 }

@@ -18,7 +18,7 @@ func scanRows(text []byte, plan *Rows, cells []int64, starts []int32) int {
 	width, at, done := len(plan.Fields), len(plan.Lead), 0
 	// These rows are at least 16 bytes, which the vector scanner may load before a number.
 	const headRows = 9
-	if len(cells) > 2*headRows*width && plan.plain != nil && hasVector() {
+	if len(cells) > 2*headRows*width && plan.plain != nil && scansVectors {
 		if done = scanNumbers(text, at, &plan.separators[0], cells[:headRows*width], starts); done < headRows*width {
 			return done / width
 		}

@@ -2,11 +2,9 @@
 
 package register
 
-import "sync"
+import "golang.org/x/sys/cpu"
 
-var hasVector = sync.OnceValue(hasSSE41)
-
-func hasSSE41() bool
+var scansVectors = cpu.X86.HasSSE41
 
 // scanVector is scanNumbers for numbers of up to 16 digits, each followed by
 // the next of separators, which are spaces and newlines. It finds the

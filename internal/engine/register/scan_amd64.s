@@ -22,14 +22,6 @@ GLOBL keep<>(SB), RODATA|NOPTR, $32
 	SHLQ     $16, BX;              \
 	ORQ      AX, BX
 
-// func hasSSE41() bool
-TEXT ·hasSSE41(SB), NOSPLIT, $0-1
-	MOVL  $1, AX
-	CPUID
-	BTL   $19, CX
-	SETCS ret+0(FP)
-	RET
-
 // func scanVector(text []byte, at int, separators []byte, values []int64, starts []int32) int
 //
 // SI text, R8 the offset of the block, BX its separators not yet passed,

@@ -2,6 +2,6 @@
 
 package register
 
-func hasVector() bool { return false }
+const scansVectors = false
 
 func scanVector([]byte, int, []byte, []int64, []int32) int { return 0 }

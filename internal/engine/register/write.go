@@ -39,11 +39,7 @@ func (c *Cursor) putIntegerBetween(before *Text, v int64, after byte) bool {
 
 // putDigits puts a number below 10^width, with zeros before it.
 func (c *Cursor) putDigits(v uint64, width int) {
-	if width > 4 {
-		c.putDigits(v/1e4, width-4)
-		v, width = v%1e4, 4
-	}
-	*(*[4]byte)(c.Text[c.Pos:]) = [4]byte(digits.text[4*int(v)+4-width:])
+	digits.padded(unsafe.Pointer((*[MostPerInteger]byte)(c.Text[c.Pos:])), v, width)
 	c.Pos += width
 }
 
@@ -56,25 +52,21 @@ var reciprocals = func() (all [len(powersOfTen)]uint64) {
 }()
 
 func (c *Cursor) putDecimal(units int64, spelling *numeral.Spelling, fewest int) {
-	magnitude, scale := uint64(units), powersOfTen[spelling.MaxPlaces]
-	if units < 0 {
-		magnitude = -magnitude
-		c.putAfter('-')
-	}
-	whole, _ := bits.Mul64(magnitude, reciprocals[spelling.MaxPlaces])
+	room, places := (*[MostPerInteger + MostPlaces]byte)(c.Text[c.Pos:]), spelling.MaxPlaces
+	sign := uint64(units) >> 63
+	magnitude, scale := uint64(units^units>>63)+sign, powersOfTen[places]
+	whole, _ := bits.Mul64(magnitude, reciprocals[places])
 	if high, _ := bits.Mul64(magnitude, scale); high != 0 {
 		whole = magnitude / scale
 	}
-	c.putInteger(int64(whole))
-	c.putAfter('.')
-	point := c.Pos
-	c.putDigits(magnitude-whole*scale, spelling.MaxPlaces)
-	for c.Pos > point+fewest && c.Text[c.Pos-1] == '0' {
-		c.Pos--
+	room[0] = '-'
+	point := digits.integer(unsafe.Pointer(&room[sign]), int64(whole))
+	*(*byte)(point) = '.'
+	digits.padded(unsafe.Add(point, 1), magnitude-whole*scale, places)
+	for places > fewest && *(*byte)(unsafe.Add(point, places)) == '0' {
+		places--
 	}
-	if c.Pos == point {
-		c.Pos--
-	}
+	c.Pos += int(uintptr(point)-uintptr(unsafe.Pointer(room))) + places + int(truth(places > 0))
 }
 
 func (m *Machine) put(in *Instruction) {
