@@ -20,3 +20,11 @@ func Make[T any](n int) []T {
 	advise(unsafe.Slice((*byte)(unsafe.Pointer(&table[0])), n*size))
 	return table
 }
+
+// Grow is slices.Grow for a list that may get long. It doubles, where append would copy it five times over.
+func Grow[T any](list []T, n int) []T {
+	if cap(list)-len(list) >= n {
+		return list
+	}
+	return append(Make[T](max(2*cap(list), len(list)+n))[:0], list...)
+}

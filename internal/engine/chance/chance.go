@@ -159,6 +159,21 @@ func (r *Rand) Fill(values []int64, lo int64, last uint64) {
 	r.state = state
 }
 
+// FillBetween is Narrow for each of values, within its own limits. It returns how many it drew before limits that do not suit.
+func (r *Rand) FillBetween(values, low, high []int64) int {
+	own, low, high := *r, low[:len(values)], high[:len(values)]
+	for i := range values {
+		width := uint64(high[i] - low[i])
+		if high[i] < low[i] || width >= 1<<40 {
+			values = values[:i]
+			break
+		}
+		values[i] = low[i] + int64(own.Narrow(width+1))
+	}
+	r.state = own.state
+	return len(values)
+}
+
 // Letters sets each byte of text to one of chars.
 func (r *Rand) Letters(text []byte, chars string) {
 	if r.Source == nil && len(text) >= longText {

@@ -118,7 +118,7 @@ type grouping func(fill func(from, rows int, choices []int64)) (placed int, ok b
 func (r *run) supplyCounted(count int, s *bounds.Site, d *domain, groups grouping) bool {
 	ranks := hugepage.Make[int64](count)
 	placed, ok := groups(func(from, rows int, choices []int64) {
-		pool, own := domain{step: one, last: num.Int(int64(len(choices) - 1)), unit: one, symbols: true}, ranks[from:from+rows]
+		pool, own := choiceOf(len(choices)), ranks[from:from+rows]
 		r.fillRanks(own, &pool, r.mode(s).proposer(false))
 		for i, choice := range own {
 			own[i] = choices[choice]

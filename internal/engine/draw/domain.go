@@ -38,6 +38,11 @@ func span(x bounds.Interval) domain {
 	return domain{lo: x.Lo, step: one, last: x.Hi.Sub(x.Lo), unit: one}
 }
 
+// choiceOf returns a domain of so many symbols.
+func choiceOf(count int) domain {
+	return domain{step: one, last: num.Int(int64(count - 1)), unit: one, symbols: true}
+}
+
 // domainIn returns the values of s in x, whatever lattice they lie on unless they are listed.
 func (r *run) domainIn(s *bounds.Site, x bounds.Interval) domain {
 	d := span(x)

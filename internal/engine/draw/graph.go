@@ -19,6 +19,8 @@ type graph struct {
 	ordered int
 	shape   Shape
 	layout  layout
+	// trustsChance does not shuffle what is random already.
+	trustsChance bool
 
 	spanning, acyclic, bipartite, dag, simple, simpleDirected bool
 
@@ -67,8 +69,16 @@ func (g *graph) build(m int, room []edge) (edges []edge, names []int64, ok bool)
 	if directed && !g.layout.rooted {
 		g.flip(edges)
 	}
+	// Pairs that chance alone has picked are in random order already, and so are their vertices.
+	mixed := g.trustsChance && len(edges) == 0 && !g.bipartite && !g.dag && g.ordered == 0 && g.layout == layout{} &&
+		g.labels[0].count == int64(n)
 	if edges, ok = g.addEdges(edges, n, m, directed); !ok {
 		return nil, nil, false
+	} else if mixed {
+		if !directed {
+			g.flip(edges)
+		}
+		return edges, nil, true
 	}
 	label, names := g.label(n, sizes)
 	switch {

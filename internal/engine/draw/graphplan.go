@@ -41,7 +41,8 @@ func (r *run) planGraph(p *passes, t *bounds.Tally) {
 	f := t.Feeds[0]
 	g := graph{
 		random: &r.random, labels: [2]labelRange{{first, vertices}}, ordered: f.Ordered(), shape: r.options.Shape,
-		spanning: t.Has(builtin.Spanning), acyclic: t.Has(builtin.NoCycles),
+		trustsChance: r.version.trustsChance,
+		spanning:     t.Has(builtin.Spanning), acyclic: t.Has(builtin.NoCycles),
 		bipartite: t.Has(builtin.NoOddCycles), dag: t.Has(builtin.NoDirectedCycles),
 		simple: t.Has(builtin.SimpleEdges), simpleDirected: t.Has(builtin.SimpleArcs),
 	}

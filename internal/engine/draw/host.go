@@ -27,6 +27,9 @@ type writer struct {
 	key   []byte
 	// unplanned has the source of each Draw while it has no table.
 	unplanned []register.Source
+	// proposers has that of each Draw whose values are any integers, and numerals what draws those beyond 64 bits.
+	proposers []proposer
+	numerals  map[int]*numerals
 }
 
 type innerPlan struct {
@@ -54,6 +57,14 @@ func (w *writer) setSource(k int) bool {
 	return true
 }
 
+// narrowProposerOf returns nil unless any range of s is a narrow domain, if it is not too far out.
+func (r *run) narrowProposerOf(s *bounds.Site) proposer {
+	if s == nil || s.Prime || r.Source != nil || r.system.Lattice(s.Q).Members != nil || s.Kind == bounds.Symbol || s.Kind == bounds.Character {
+		return nil
+	}
+	return r.proposerOf(s)
+}
+
 // setSourcesOf sets those of the sites that the columns serve.
 func (w *writer) setSourcesOf(columns []*column) bool {
 	for k, d := range w.Draws {
@@ -78,6 +89,11 @@ func (w *writer) Propose(source int, r register.Request) (int64, bool) {
 	s := w.Draws[source].Site
 	if s == nil {
 		return w.Between(r.Low, r.High), true
+	}
+	if p := w.proposers[source]; p != nil && r.Step == 1 && r.Pace == 0 && r.Tries == 0 {
+		if n, ok := narrowOf(r.Low, r.High, s.Scale); ok {
+			return w.proposeNarrow(s, p, n), true
+		}
 	}
 	d := w.domainFor(s, r)
 	if d.isEmpty() {
@@ -141,12 +157,19 @@ func (w *writer) Spell(source int, text []byte, counts []register.Register) bool
 
 func (w *writer) AppendNumeral(source int, text []byte) []byte {
 	s := w.Draws[source].Site
+	if n := w.numerals[source]; n != nil {
+		return n.append(&w.random, text)
+	}
 	if !w.box.Range(s.Q).IsFinite() {
 		return nil
 	}
 	d := w.domainOf(s)
 	if d.isEmpty() {
 		return nil
+	}
+	if _, tried := w.numerals[source]; !tried && w.proposerOf(s).isUniform() && w.Source == nil {
+		w.numerals[source] = numeralsOf(&d)
+		return w.AppendNumeral(source, text)
 	}
 	return numeral.Spelling{}.Append(text, d.value(w.propose(s, w.proposerOf(s), &d)))
 }

@@ -80,7 +80,8 @@ func (r *run) writerOf(p *passes) *writer {
 		if code == nil {
 			return nil
 		}
-		w = &writer{run: r, Writer: code, machine: register.New(code.Code, r.state), memos: map[string]*memo{}}
+		w = &writer{run: r, Writer: code, machine: register.New(code.Code, r.state)}
+		w.memos, w.numerals = map[string]*memo{}, map[int]*numerals{}
 		w.machine.Host, w.machine.Rand, r.writers[p.id][shaped] = w, &r.Rand, w
 	}
 	if r.makesWay(p, w.Writer) || !w.setUp() {
@@ -127,7 +128,12 @@ func (w *writer) setUp() bool {
 		}
 	}
 	w.unplanned = append(w.unplanned[:0], m.Sources...)
+	w.proposers = w.proposers[:0]
+	for _, d := range w.Draws {
+		w.proposers = append(w.proposers, w.narrowProposerOf(d.Site))
+	}
 	clear(w.memos)
+	clear(w.numerals)
 	return true
 }
 

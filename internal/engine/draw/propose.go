@@ -12,6 +12,8 @@ import (
 type proposer interface {
 	// rank picks a rank of d, which is not empty.
 	rank(r *random, d *domain) num.Num
+	// value picks the value of that rank, where there is no Source.
+	value(r *random, n narrow) int64
 	// window returns the ranks that it picks from, if those are fixed and each is as likely.
 	window(d *domain) (ranks bounds.Interval, fixed bool)
 	// isUniform reports whether that is all the ranks of any domain.
@@ -57,6 +59,9 @@ func (p *byMode) window(d *domain) (bounds.Interval, bool) {
 }
 
 func (p *byMode) rank(r *random, d *domain) num.Num {
+	if n, ok := d.narrow(); ok && r.Source == nil {
+		return num.Int(p.value(r, n) - n.lo)
+	}
 	return r.rankIn(d, r.window(d, p.mode, p.isSize))
 }
 
@@ -123,10 +128,30 @@ func (r *run) propose(s *bounds.Site, p proposer, d *domain) num.Num {
 	return ranks[lower]
 }
 
+// proposeNarrow is the value of the rank that propose gives, where there is no Source.
+func (r *run) proposeNarrow(s *bounds.Site, p proposer, n narrow) int64 {
+	lower, higher := r.ranksOf(s)
+	values := append(make([]int64, 0, 8), p.value(&r.random, n))
+	for range lower + higher {
+		values = append(values, p.value(&r.random, n))
+	}
+	if len(values) == 2 {
+		return [...]int64{min(values[0], values[1]), max(values[0], values[1])}[lower]
+	}
+	slices.Sort(values)
+	return values[lower]
+}
+
 // fillRanks draws each of ranks from a coarse domain.
 func (r *random) fillRanks(ranks []int64, d *domain, p proposer) {
 	if window, fixed := p.window(d); fixed && r.Source == nil {
 		r.Fill(ranks, window.Lo.Clamp64(), uint64(window.Hi.Sub(window.Lo).Clamp64()))
+		return
+	}
+	if n, ok := d.narrow(); ok && r.Source == nil {
+		for i := range ranks {
+			ranks[i] = p.value(r, n) - n.lo
+		}
 		return
 	}
 	for i := range ranks {

@@ -77,7 +77,7 @@ func (r *run) ascending(p *passes, s *bounds.Site, d domain, rows int, gaps []in
 
 // sortedWindow returns the ranks from which loose would draw each alike, if it would.
 func (r *run) sortedWindow(p *passes, s *bounds.Site, d domain, rise num.Num) (window bounds.Interval, alike bool) {
-	if d.last = d.last.Sub(rise); !r.version.drawsSorted || d.isEmpty() || r.Source != nil || p.sumOn(s) != nil || r.options.Shape.repeats() {
+	if d.last = d.last.Sub(rise); !r.version.trustsChance || d.isEmpty() || r.Source != nil || p.sumOn(s) != nil || r.options.Shape.repeats() {
 		return window, false
 	}
 	return r.mode(s).proposer(false).window(&d)

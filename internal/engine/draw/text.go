@@ -273,10 +273,14 @@ func (r *run) classCount(p *pattern, k, length int) (low, high num.Num, ok bool)
 
 // plainLetters returns the characters of s, if it is a string whose every character is any of those.
 func (r *run) plainLetters(s *bounds.Site) string {
-	if s.Kind != bounds.Length || len(s.Var.Pattern.Classes) != 1 || s.Traits != nil || r.options.Shape.ofArray() || r.values != Random {
+	if s.Kind != bounds.Length || len(s.Var.Pattern.Classes) != 1 || s.Traits != nil || r.options.Shape.ofArray() || r.values == Edge {
 		return ""
 	}
-	return s.Var.Pattern.Classes[0].Chars
+	chars := s.Var.Pattern.Classes[0].Chars
+	if r.needsAllLetters(s) {
+		return chars
+	}
+	return r.lettersOfMode(chars)
 }
 
 // letters sets each byte of text to one of chars.
@@ -289,14 +293,12 @@ func (r *run) letters(text []byte, chars string) {
 }
 
 func (r *run) fillClass(s *bounds.Site, part []byte, chars string) {
-	d := domain{step: one, last: num.Int(int64(len(chars) - 1)), unit: one, symbols: true}
-	// Strings that must differ need all their letters.
-	if r.sites[s.ID].crowded && r.values != Small || len(part) == 0 || r.try > 0 {
+	if r.needsAllLetters(s) || len(part) == 0 || r.try > 0 {
 		r.letters(part, chars)
 		return
 	}
 	if r.options.Shape.ofArray() || r.values == Edge {
-		ranks := hugepage.Make[int64](len(part))
+		ranks, d := hugepage.Make[int64](len(part)), choiceOf(len(chars))
 		r.fillShaped(ranks, &d, s)
 		r.arrange(ranks)
 		for i, rank := range ranks {
@@ -304,8 +306,17 @@ func (r *run) fillClass(s *bounds.Site, part []byte, chars string) {
 		}
 		return
 	}
+	r.letters(part, r.lettersOfMode(chars))
+}
+
+// needsAllLetters reports whether the strings of s must differ.
+func (r *run) needsAllLetters(s *bounds.Site) bool { return r.sites[s.ID].crowded && r.values != Small }
+
+// lettersOfMode returns those of chars that a mode other than Edge draws from.
+func (r *run) lettersOfMode(chars string) string {
+	d := choiceOf(len(chars))
 	window := r.window(&d, r.values, false)
-	r.letters(part, chars[window.Lo.Clamp64():window.Hi.Clamp64()+1])
+	return chars[window.Lo.Clamp64() : window.Hi.Clamp64()+1]
 }
 
 // spell draws the k-th character of a string, from 0.

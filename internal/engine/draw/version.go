@@ -16,11 +16,11 @@ type version struct {
 	improvisesOnce bool
 	// quickLetters takes several characters from one random word, and places those that are counted directly.
 	quickLetters bool
-	// drawsSorted draws a sorted array in order, and does not sort it.
-	drawsSorted bool
+	// trustsChance draws a sorted array in order without sorting it, and random edges without shuffling them.
+	trustsChance bool
 }
 
 var versions = [Version + 1]version{
 	1: {lookahead: bounds.First},
-	2: {lookahead: bounds.Latest, lowers: true, ranks: true, improvisesOnce: true, quickLetters: true, drawsSorted: true},
+	2: {lookahead: bounds.Latest, lowers: true, ranks: true, improvisesOnce: true, quickLetters: true, trustsChance: true},
 }

@@ -66,22 +66,16 @@ func (b *batcher) plan(body, between []*line) bool {
 	return (b.lp.source == nil) == (b.rows.Fields == nil) && b.rows.Lay()
 }
 
-// markUses finds which steps the draws need, and which the rest do.
+// markUses finds which steps serve more than the limits of the draws.
 func (b *batcher) markUses() {
-	guides, checks := make([]bool, len(b.later)), make([]bool, len(b.later))
+	checks := make([]bool, len(b.later))
 	for k := range slices.Backward(b.rows.Steps) {
 		step := &b.rows.Steps[k]
 		step.Checks = !step.IsPure() && step.Op != register.Next
-		step.Writes(func(r register.Register) {
-			step.Guides, step.Checks = step.Guides || guides[r], step.Checks || checks[r]
-		})
-		step.Reads(func(r register.Register) {
-			if step.Op == register.Draw {
-				guides[r] = true
-			} else {
-				guides[r], checks[r] = guides[r] || step.Guides, checks[r] || step.Checks
-			}
-		})
+		step.Writes(func(r register.Register) { step.Checks = step.Checks || checks[r] })
+		if step.Checks && step.Op != register.Draw {
+			step.Reads(func(r register.Register) { checks[r] = true })
+		}
 	}
 }
 

@@ -15,6 +15,7 @@ func (a *assembler) tighten() {
 	for a.dropUnreached() {
 	}
 	a.foldOffsets()
+	a.shortenRunningSums()
 	for k := len(own.lines) - 1; k > 0; k-- {
 		if a.fuse(own.lines[k-1], own.lines[k]) {
 			own.lines = slices.Delete(own.lines, k, k+1)
@@ -58,12 +59,18 @@ func (a *assembler) targets() (lists [][]label) {
 	return lists
 }
 
+// readers counts the instructions that read each register.
+func (a *assembler) readers() []int {
+	counts := make([]int, len(a.code.Registers))
+	for _, l := range a.levels[0].lines {
+		l.Reads(func(r register.Register) { counts[r]++ })
+	}
+	return counts
+}
+
 // foldOffsets has a Load of d_{i-1} work out its own subscript.
 func (a *assembler) foldOffsets() {
-	own, readers := a.levels[0], make([]int, len(a.code.Registers))
-	for _, l := range own.lines {
-		l.Reads(func(r register.Register) { readers[r]++ })
-	}
+	own, readers := a.levels[0], a.readers()
 	for k := len(own.lines) - 1; k > 0; k-- {
 		sum, load := own.lines[k-1], own.lines[k]
 		if load.Op != register.Load || !load.Listed || sum.Op != register.Add || load.More[0] != sum.A || readers[sum.A] > 1 {
@@ -73,6 +80,28 @@ func (a *assembler) foldOffsets() {
 		if offset, fixed := a.constantIn(sum.C); fixed && max(offset, -offset) <= Farthest && a.indexRegisters[sum.B] {
 			load.More, load.C = []register.Register{sum.B}, sum.C
 			own.lines = slices.Delete(own.lines, k-1, k)
+		}
+	}
+}
+
+// shortenRunningSums puts a short cut before each d_i = d_{i-1} + x.
+func (a *assembler) shortenRunningSums() {
+	own := a.levels[0]
+	for k := len(own.lines) - 3; k >= 0; k-- {
+		load, sum, store := own.lines[k], own.lines[k+1], own.lines[k+2]
+		if load.Op != register.Load || !load.Listed || !load.Insists || store.Op != register.Store || store.Shared != load.Shared {
+			continue
+		}
+		by := sum.C
+		if sum.Op == register.Move {
+			by = register.Zero
+		}
+		adds := (sum.Op == register.Add || sum.Op == register.Move) && sum.B == load.A && sum.A == store.A
+		if offset, _ := a.constantIn(load.C); adds && offset == -1 && load.More[0] == store.More[0] && a.readers()[load.A] == 1 {
+			cut := &line{instruction: store.instruction}
+			cut.Op, cut.B, cut.Else = register.Advance, by, a.newLabel()
+			own.lines = slices.Insert(own.lines, k+3, &line{defines: cut.Else})
+			own.lines = slices.Insert(own.lines, k, cut)
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"math"
 
+	"github.com/ccfg-lang/ccfg-go/internal/base/hugepage"
 	"github.com/ccfg-lang/ccfg-go/internal/base/intern"
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
 )
@@ -229,9 +230,9 @@ func (c *column) setRun(subs []int64, step int64, values []int64, places []Place
 		if r := &c.rows[id]; plain && r.step == step && r.continues(*last) {
 			if places != nil && c.keep < 0 {
 				r.locate(len(r.cells), 0)
-				r.places = append(r.places[:len(r.cells)], places[i:len(values)]...)
+				r.places = append(hugepage.Grow(r.places[:len(r.cells)], len(values)), places[i:len(values)]...)
 			}
-			r.cells, c.lastRow = append(r.cells, values[i:]...), id
+			r.cells, c.lastRow = append(hugepage.Grow(r.cells, len(values)), values[i:]...), id
 			c.grew(id, len(values)-i)
 			return
 		}

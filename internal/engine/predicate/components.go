@@ -3,6 +3,7 @@ package predicate
 import (
 	"fmt"
 
+	"github.com/ccfg-lang/ccfg-go/internal/base/hugepage"
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
 )
 
@@ -68,6 +69,7 @@ func (c *components) joinAll(first, second []int64, allowCycles bool) int {
 	}
 	c.parts.cover(highest)
 	c.parts.climb(ends)
+	c.parts.journal = hugepage.Grow(c.parts.journal, rows)
 	for i := range rows {
 		if !c.parts.join(ends[2*i], ends[2*i+1]) && !allowCycles {
 			return i

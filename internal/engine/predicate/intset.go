@@ -56,6 +56,9 @@ func (t *intSet) add(key uint64) bool {
 // cachedBuckets is about as many as stay in the processor's cache.
 const cachedBuckets = 1 << 17
 
+// mostQuadrupled is the size from which a table only doubles, since memory then counts for more than moving the keys.
+const mostQuadrupled = 1 << 21
+
 // addAll returns how many of keys it added before one that is not new.
 func (t *intSet) addAll(keys []uint64) int {
 	if len(t.buckets) >= cachedBuckets {
@@ -84,14 +87,14 @@ func (t *intSet) grow() {
 			dense, top = dense+1, max(top, key)
 		}
 	}
-	size := max(16, 4*len(old))
-	if len(old) >= cachedBuckets {
+	size := max(32, 4*len(old))
+	if len(old) >= mostQuadrupled {
 		size = 2 * len(old)
 	}
 	if 2*dense >= t.hashed {
 		words := 1 << bits.Len64(top/64)
 		t.bits = append(t.bits, make([]uint64, max(0, words-len(t.bits)))...)
-		size = max(16, len(old))
+		size = max(32, len(old))
 	}
 	if t.multiplier == 0 {
 		t.multiplier = rand.Uint64() | 1

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/ccfg-lang/ccfg-go/internal/base/hugepage"
 	"github.com/ccfg-lang/ccfg-go/internal/base/intern"
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
 )
@@ -50,7 +51,7 @@ func (s *rowSet) addNumbers(row ...num.Num) bool {
 // addWords returns how many it added before one that is not new. None may be byteKey.
 func (s *rowSet) addWords(words []uint64) int {
 	added := s.words.addAll(words)
-	s.journal = append(s.journal, words[:added]...)
+	s.journal = append(hugepage.Grow(s.journal, added), words[:added]...)
 	return added
 }
 

@@ -38,6 +38,21 @@ func (t *tail) extend(sub, v int64) bool {
 	return true
 }
 
+// advance is load, a sum and extend, if all three succeed.
+func (t *tail) advance(sub, by int64, result *int64) bool {
+	n := len(t.values)
+	if n == 0 || sub-t.first != int64(n) || n >= min(cap(t.values), longestTail) || cap(t.places) > 0 {
+		return false
+	}
+	before := t.values[n-1]
+	if *result = before + by; (*result < before) != (by < 0) {
+		return false
+	}
+	t.values = t.values[:n+1]
+	t.values[n] = *result
+	return true
+}
+
 func (m *Machine) storeInTail(in *Instruction) {
 	t, sub := &m.tails[in.Shared], m.Registers[in.More[0]]
 	at := uint64(sub - t.first)

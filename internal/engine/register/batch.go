@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/chance"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/machine"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/formula"
 )
@@ -41,8 +42,8 @@ type Step struct {
 	Field int
 	// Once means that it gives the same in every pass.
 	Once bool
-	// Guides means that a Draw needs it, and Checks that something else does.
-	Guides, Checks bool
+	// Checks means that more than the limits of a Draw hang on it.
+	Checks bool
 	// Late marks a Store that waits for the end of the batch. A Load of what it
 	// stores takes the column From instead, Back rows earlier.
 	Late bool
@@ -107,7 +108,10 @@ func (m *Machine) runBatches(in *Instruction, rows int64) {
 	var promised *Promise
 	for outermost := in.B == Left; rows >= fewestRows && (!outermost || m.Pos <= m.Soft); {
 		n := int(min(rows, int64(p.rows), int64(b.most)))
-		before := m.moment(in)
+		var before chance.Rand
+		if m.Rand != nil {
+			before = *m.Rand
+		}
 		tried, done := n, n
 		if outermost && n == batchRows && m.Promising && m.isSure(plan) {
 			m.Rand.Skip(batchRows * len(plan.Steps))
@@ -424,11 +428,15 @@ func holding(op Op, a, b []int64) int {
 
 func arithmetic(op Op, out, a, b []int64) int {
 	a, b = a[:len(out)], b[:len(out)]
-	for k := range out {
+	for k := 0; op == Add && k < len(out); k++ {
+		sum := a[k] + b[k]
+		if out[k] = sum; (sum^a[k])&(sum^b[k]) < 0 {
+			return k
+		}
+	}
+	for k := 0; op != Add && k < len(out); k++ {
 		var ok bool
 		switch op {
-		case Add:
-			out[k], ok = num.Add64(a[k], b[k])
 		case Sub:
 			out[k], ok = num.Sub64(a[k], b[k])
 		case Mul:

@@ -17,6 +17,9 @@ type filler struct {
 	seed uint64
 }
 
+// isAlike reports whether a whole column can be drawn at once.
+func (f *filler) isAlike(s *Source) bool { return f.fixed && (s.Lower == 0 || s.Higher == 0) }
+
 func (m *Machine) prepareFillers(plan *Rows) bool {
 	b, r := &m.batch, m.Registers
 	b.fillers = slices.Grow(b.fillers[:0], len(plan.Steps))[:len(plan.Steps)]
@@ -70,15 +73,15 @@ func (m *Machine) fill(plan *Rows, i, n int) int {
 			}
 		}
 		return n
-	case f.fixed && (s.Lower == 0 || s.Higher == 0):
+	case f.isAlike(s):
 		return m.fillAlike(s, &f.window, out)
 	}
 	low, high, step := m.column(plan, in.B, n), m.column(plan, in.C, n), m.column(plan, in.D, n)
-	for k := range out {
-		if width := uint64(high[k] - low[k]); s.plain && low[k] <= high[k] && width < narrow && step[k] == 1 {
-			out[k] = low[k] + int64(m.Rand.Narrow(width+1))
-			continue
-		}
+	first := 0
+	if s.plain && !plan.Varies[in.D] && m.Registers[in.D] == 1 {
+		first = m.Rand.FillBetween(out, low, high)
+	}
+	for k := first; k < len(out); k++ {
 		request := Request{Low: low[k], High: high[k], Step: step[k]}
 		if len(in.More) > 0 {
 			request.Pace = m.column(plan, in.More[0], n)[k]
@@ -130,30 +133,14 @@ type Promise struct {
 	Rows int64
 
 	plan *Rows
-	loop Instruction
 	// again has what it takes to draw them, as it was before the first.
 	again Machine
 }
 
-// moment is what a batch starts from, beside the registers.
-type moment struct {
-	loop *Instruction
-	rand chance.Rand
-}
-
-func (m *Machine) moment(loop *Instruction) moment {
-	if m.Rand == nil {
-		return moment{}
-	}
-	return moment{loop, *m.Rand}
-}
-
-// canRepeat reports whether the values depend only on the registers and the sources.
+// canRepeat reports whether the values are cheap to draw again, and depend on nothing but the sources.
 func (m *Machine) canRepeat(plan *Rows) bool {
 	for i := range plan.Steps {
-		step, f := &plan.Steps[i], &m.batch.fillers[i]
-		if step.Op == Draw && f.table == nil && !f.fixed && !m.Sources[step.Data].Uniform ||
-			m.batch.guided && step.Guides && (step.Op == Load || step.Op == Character) {
+		if f := &m.batch.fillers[i]; plan.Steps[i].Op == Draw && f.table == nil && !f.isAlike(&m.Sources[plan.Steps[i].Data]) {
 			return false
 		}
 	}
@@ -171,12 +158,12 @@ func (m *Machine) isSure(plan *Rows) bool {
 }
 
 // promise adds the batch that has just run to promised, or to a new promise if that is nil.
-func (m *Machine) promise(plan *Rows, before moment, promised *Promise) *Promise {
+func (m *Machine) promise(plan *Rows, before chance.Rand, promised *Promise) *Promise {
 	if promised == nil {
-		promised = &Promise{At: m.Pos, plan: plan, loop: *before.loop, again: Machine{
-			code: m.code, Registers: slices.Clone(m.Registers), Sources: slices.Clone(m.Sources), Rand: &before.rand,
+		promised = &Promise{At: m.Pos, plan: plan, again: Machine{
+			code: m.code, Registers: slices.Clone(m.Registers), Sources: slices.Clone(m.Sources), Rand: &before,
 		}}
-		promised.again.batch.fillers, promised.again.batch.guided = slices.Clone(m.batch.fillers), m.batch.guided
+		promised.again.batch.fillers = slices.Clone(m.batch.fillers)
 		for i, f := range m.batch.fillers {
 			if f.table != nil {
 				own := *f.table
@@ -198,27 +185,26 @@ type Scratch struct{ batch batch }
 
 // Keep writes the next batch to text, and returns its length. Rows then says how many are left.
 func (p *Promise) Keep(text []byte, scratch *Scratch) int {
-	m, plan, fillers, guided := &p.again, p.plan, p.again.batch.fillers, p.again.batch.guided
+	m, plan, fillers := &p.again, p.plan, p.again.batch.fillers
 	if m.batch.columns == nil {
 		if len(scratch.batch.columns) < len(m.Registers) {
 			scratch.batch = batch{}
 		}
 		m.batch = scratch.batch
 		m.makeRoom(batchRows)
-		m.batch.fillers, m.batch.guided = fillers, guided
+		m.batch.fillers = fillers
 	}
 	for i := range plan.Steps {
-		if step := &plan.Steps[i]; step.Op == Draw || step.Op == Spell || guided && step.Guides && !step.Once {
-			m.try(plan, i, &p.loop, batchRows)
-		}
-		if t := fillers[i].table; t != nil {
+		switch step, t := &plan.Steps[i], fillers[i].table; {
+		case t != nil:
+			t.deal(m.column(plan, step.A, batchRows))
 			t.Next += batchRows
+		case step.Op == Draw || step.Op == Spell:
+			m.try(plan, i, nil, batchRows)
 		}
 	}
 	m.Text, m.Pos = text, 0
 	m.printRows(plan, batchRows)
-	m.Registers[p.loop.A] += plan.Step * batchRows
-	m.Registers[p.loop.B] -= batchRows
 	p.Rows, scratch.batch = p.Rows-batchRows, m.batch
 	return m.Pos
 }

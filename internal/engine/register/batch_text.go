@@ -141,7 +141,7 @@ func (m *Machine) placesOf(plan *Rows, n, field int) []machine.Place {
 }
 
 // pass moves the cursor over n rows. A writer prints them, or adds them to a promise, which it returns.
-func (m *Machine) pass(plan *Rows, before moment, promised *Promise, n int, outermost bool) *Promise {
+func (m *Machine) pass(plan *Rows, before chance.Rand, promised *Promise, n int, outermost bool) *Promise {
 	switch {
 	case n == 0 || plan.Fields == nil:
 	case m.Host == nil:

@@ -228,7 +228,7 @@ func (c *Code) describe(in Instruction) string {
 	switch {
 	case in.Text.length > 0:
 		words = append(words, fmt.Sprintf("%q", in.Text.String()))
-	case slices.Contains([]Op{Load, Store, Reserve, Present, Extent, Clear}, in.Op):
+	case slices.Contains([]Op{Load, Store, Advance, Reserve, Present, Extent, Clear}, in.Op):
 		words = append(words, "of", c.Arrays[in.Data].Var.Name)
 	case in.Op == Switch:
 		words = append(words, fmt.Sprint(c.Switches[in.Data].Targets))

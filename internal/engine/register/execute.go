@@ -123,6 +123,8 @@ func (m *Machine) execute() bool {
 			} else if t := &m.tails[in.Shared]; !t.extend(r.get(in.More[0]), r.get(in.A)) {
 				m.storeInTail(in)
 			}
+		case Advance:
+			ok = !m.tails[in.Shared].advance(r.get(in.More[0]), r.get(in.B), r.at(in.A))
 		case Feed:
 			if ok = true; m.predicates[in.Data].Predicate != nil && r.get(in.C) != 0 {
 				p := &m.predicates[in.Data]

@@ -62,6 +62,7 @@ const (
 	// Arrays[Data] says which array, and More are the subscripts. D is 1 in a Load that only guides.
 	Load    // A = the element, with C added to a list's subscript; A+1, A+2 and A+3 say whether it is missing, absent or undefined
 	Store   // the element = A
+	Advance // go to Else if it can put in A the element before, plus B, and store that
 	Reserve // as program.Reserve
 	Present // A = as program.OpPresent
 	Extent  // A and A+1 = the lowest and the highest subscript of the row; A+2 says whether there are none
@@ -180,6 +181,7 @@ var shapes = [ops]shape{
 
 	Load:    {"load", "w-r", 4, true},
 	Store:   {"store", "r", 0, false},
+	Advance: {"advance", "wr", 1, false},
 	Reserve: {name: "reserve"},
 	Present: {"present", "w", 1, true},
 	Extent:  {"extent", "w", 3, true},
