@@ -61,3 +61,35 @@ func (c *column) get(subs [2]int64) (num.Num, bool) {
 	}
 	return c.number(cell), true
 }
+
+func TestAListKeepsItsLatestCellsAndTakesThemBack(t *testing.T) {
+	for _, step := range []int64{1, -1} {
+		random := rand.New(rand.NewPCG(3, 3))
+		const keep = 2
+		c, count := &column{dims: 1, keep: keep}, int64(0)
+		var sizes []int
+		var counts []int64
+		for range 300 {
+			sizes, counts = append(sizes, c.size()), append(counts, count)
+			values := make([]int64, 1+random.IntN(60))
+			for i := range values {
+				values[i] = 3 * (count + int64(i))
+			}
+			c.setLatest([]int64{count * step}, step, values)
+			if count += int64(len(values)); random.IntN(4) == 0 {
+				back := max(0, len(sizes)-1-random.IntN(3))
+				c.truncate(sizes[back])
+				count, sizes, counts = counts[back], sizes[:back], counts[:back]
+			}
+			for i := max(0, count-1-keep); i < count; i++ {
+				r := &c.rows[0]
+				if position, ok := r.find(i * step); !ok || r.count() != int(count) || r.cells[position-r.dropped] != 3*i {
+					t.Fatalf("of %d cells, number %d is lost", count, i)
+				}
+			}
+		}
+		if len(c.leaps) == 0 {
+			t.Error("no cell was passed over")
+		}
+	}
+}

@@ -139,7 +139,7 @@ func (t *intSet) remove(key uint64) {
 
 // empty keeps tables that are cheap to clear, so that small test cases do not allocate.
 func (t *intSet) empty() {
-	const cheapWords = 320
+	const cheapWords = 640
 	switch {
 	case t.count == 0:
 	case len(t.bits)+len(t.buckets) > cheapWords+32*t.count:

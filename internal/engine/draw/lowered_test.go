@@ -1,0 +1,99 @@
+package draw
+
+import (
+	"bytes"
+	"math"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/ccfg-lang/ccfg-go/internal/engine/match"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/register"
+	"github.com/ccfg-lang/ccfg-go/internal/testing/testenv"
+)
+
+// meanAt returns the mean of one column, over the rows after the first line.
+func meanAt(t *testing.T, input []byte, column int) float64 {
+	rows, sum := strings.Split(strings.TrimSpace(string(input)), "\n")[1:], 0.0
+	for _, row := range rows {
+		v, err := strconv.ParseFloat(strings.Fields(row)[column], 64)
+		if err != nil {
+			t.Fatal(err)
+		}
+		sum += v
+	}
+	return sum / float64(len(rows))
+}
+
+func TestAVariableHasOneDistribution(t *testing.T) {
+	rows := []struct{ row, constraints string }{
+		{"l r", ""},
+		{"l r w", "w in [a-z]{1,5}"},
+		{"l r x", "decimal(x, 2)\n0 <= x <= 1"},
+		{"l r 1 | l r 2 x", "0 <= x <= 9"},
+		{"l r k a_1 ... a_k", "1 <= k <= 3\n1 <= a_j <= 9"},
+		{"l r x", "0 <= x <= 9\ncheck x != 4"},
+	}
+	// Under these modes the mean of l is that share of its range.
+	for values, want := range map[Mode]float64{Random: 1.0 / 3, Edge: 1.0 / 4} {
+		for _, c := range rows {
+			p := compile(t, "input:\n    n\n    repeat n:\n        "+c.row+"\nn = 4000\n1 <= l <= r <= 10^6\n"+c.constraints+"\n")
+			for _, unlowered := range []bool{false, true} {
+				input := valid(t, p, Options{Seed: 1, Values: values, Unlowered: unlowered}, 0)
+				if l, r := meanAt(t, input, 0)/1e6, meanAt(t, input, 1)/1e6; math.Abs(l-want) > 0.03 || values == Random && math.Abs(r-2*want) > 0.03 {
+					t.Errorf("%q, %v, unlowered %v: the means are %.3f and %.3f of the range", c.row, values, unlowered, l, r)
+				}
+			}
+		}
+	}
+}
+
+func TestContestGrammarsRunLowered(t *testing.T) {
+	paths, _ := filepath.Glob(filepath.Join(testenv.Root(t), "bench/testdata/library-checker/*.ccfg"))
+	if len(paths) < 20 {
+		t.Fatalf("found only %q", paths)
+	}
+	for _, path := range paths {
+		source, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		p := compile(t, string(source))
+		if obstacles := append(Obstacles(p), match.Obstacles(p)...); obstacles != nil {
+			t.Errorf("%s: %v", path, obstacles)
+		}
+		var drawn, read register.Tally
+		input := valid(t, p, Options{Seed: 1, MaxBytes: 200_000, Passes: &drawn}, 0)
+		if err := match.Run(t.Context(), p, bytes.NewReader(input), match.Options{Passes: &read}); err != nil {
+			t.Fatal(err)
+		}
+		// A convex array is found by search.
+		for _, passes := range []register.Tally{drawn, read} {
+			if passes.General > 10+passes.Lowered/20 && (passes != drawn || !strings.Contains(path, "convex_arbitrary")) {
+				t.Errorf("%s: drawn %+v, read %+v", path, drawn, read)
+			}
+		}
+	}
+}
+
+func TestManySmallCasesDiffer(t *testing.T) {
+	for _, rest := range []string{
+		"        p_1 ... p_n\nn = 8\npermutation(1..n, p_i)",
+		"        p_1 ... p_n\nn = 8\n1 <= p_i <= 20\ndistinct(p_i)",
+		"        p_1 ... p_n\nn = 8\n1 <= p_i <= p_{i+1} <= 20",
+		"        p_2 ... p_n\nn = 9\ntree(1..n, p_i, i)",
+		"        for i in 2..n:\n            u_i v_i\nn = 8\ntree(1..n, u_i, v_i)",
+	} {
+		var passes register.Tally
+		p := compile(t, "input:\n    t\n    repeat t:\n        n 0\n"+rest+"\nt = 500\n")
+		cases := map[string]bool{}
+		for text := range strings.SplitSeq(string(valid(t, p, Options{Seed: 1, Passes: &passes}, 0)), " 0\n") {
+			cases[text] = true
+		}
+		if len(cases) < 450 || passes.Lowered < 400 {
+			t.Errorf("%s\n%d of 500 cases differ; %+v", rest, len(cases), passes)
+		}
+	}
+}
