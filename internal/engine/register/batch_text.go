@@ -209,9 +209,10 @@ func (m *Machine) printMixed(plan *Rows, n int) {
 		if own.op, own.values = PutInteger, m.column(plan, f.Value, n); f.Put != nil {
 			own.op = f.Put.Op
 		}
-		if own.op == PutDecimal {
+		switch own.op {
+		case PutDecimal:
 			own.places = m.column(plan, f.Put.B, n)
-		} else if own.op == PutString {
+		case PutString:
 			m.spellAll(plan, f.Put.A, own)
 		}
 	}
