@@ -73,14 +73,14 @@ func (m *matcher) keep(subs []int64) []int64 {
 }
 
 func (m *matcher) mark(kind EventKind, n program.Node, index int64) {
-	if m.Observe != nil {
+	if m.Observe != nil && (!m.Outline || kind == Opened || kind == Closed) {
 		m.event(kind, n).Index = index
 	}
 }
 
 // printed reports the text just read, and returns true.
 func (m *matcher) printed(in *instruction, length int) bool {
-	if m.Observe != nil {
+	if m.Observe != nil && !m.Outline {
 		e := m.event(Printed, in.node)
 		e.Start, e.Text = max(m.pos-int64(length), 0), in.text
 	}

@@ -49,6 +49,8 @@ type Options struct {
 	// branch that backtracking left. If the input is not valid, the events stop
 	// short. The event is valid only during the call, but its fields may be kept.
 	Observe func(*Event)
+	// Outline leaves Observe only the events Bound, Opened and Closed, without Text and Subs, at half the cost.
+	Outline bool
 	// Hasty cuts the budget for backtracking, for a caller that has many inputs to try.
 	Hasty bool
 

@@ -77,7 +77,7 @@ func (m *matcher) reset(ctx context.Context, r io.Reader, o Options) {
 	s.Interrupt, s.OnHeld, s.OnBroken = ctx.Err, nil, nil
 	if o.tolerant {
 		s.OnBroken = func(f machine.Failure) { m.event(0, nil).failure = &f }
-	} else if o.Observe != nil {
+	} else if o.Observe != nil && !o.Outline {
 		s.OnHeld = m.emitChecked
 	}
 }

@@ -59,7 +59,9 @@ func (m *matcher) bind(r *reader, start cursor, text []byte, v num.Num) bool {
 	}
 	if m.Observe != nil && !m.tolerant {
 		e := m.event(Bound, r.Read)
-		e.Start, e.Text, e.Num, e.Subs = start.pos, string(text), v, m.keep(s.Subscripts(r.Read))
+		if e.Start, e.Num = start.pos, v; !m.Outline {
+			e.Text, e.Subs = string(text), m.keep(s.Subscripts(r.Read))
+		}
 	}
 	return true
 }

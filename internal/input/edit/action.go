@@ -1,0 +1,92 @@
+package edit
+
+import (
+	"slices"
+
+	"github.com/ccfg-lang/ccfg-go/internal/engine/machine"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/builtin"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
+)
+
+// An action is one of the program's, as repair runs it.
+type action struct {
+	node program.Action
+	// run does an action that repair does not look into.
+	run func(*machine.State) bool
+
+	// Of a Check:
+	cond, test condition
+	difference *sum   // the left side of a comparison of numbers, less the right
+	refs       []term // the numbers that the test names
+	// isRange is set if it compares one variable with a constant, isOrder if two neighbours in a list.
+	isRange, isOrder bool
+	onAggregate      bool
+
+	// from and to are those of a Sweep, or of the range that a predicate starts with.
+	from, to integer
+	body     []*action
+}
+
+// newAction returns nil for what repair could do nothing about.
+func (m *model) newAction(node program.Action) *action {
+	a := &action{node: node}
+	switch n := node.(type) {
+	case *program.Revisit:
+		return nil
+	case *program.Check:
+		if n.Test.Op == program.OpScript {
+			return nil
+		}
+		m.compileCheck(a, n)
+	case *program.Sweep:
+		a.from, a.to = m.code.Int(n.From), m.code.Int(n.To)
+		for _, inner := range n.Body {
+			if compiled := m.newAction(inner); compiled != nil {
+				a.body = append(a.body, compiled)
+			}
+		}
+		if a.body == nil {
+			return nil
+		}
+	case *program.Start:
+		if n.Cond != nil {
+			a.cond = m.code.Bool(n.Cond)
+		}
+		if n.From != nil {
+			a.from, a.to = m.code.Int(n.From), m.code.Int(n.To)
+		}
+		if !n.Aggregate.IsPredicate() {
+			a.run = m.code.Action(n)
+		}
+	case *program.Feed:
+		if n.Aggregate.IsPredicate() {
+			return nil // its rows are mended together
+		}
+		a.run = m.code.Action(n)
+	default:
+		a.run = m.code.Action(n)
+	}
+	return a
+}
+
+func (m *model) compileCheck(a *action, n *program.Check) {
+	test := n.Test
+	if n.Cond != nil {
+		a.cond = m.code.Bool(n.Cond)
+	}
+	if test.Op == program.OpAggregate && test.Aggregate.Builtin.Is(builtin.Predicate) {
+		return
+	}
+	a.test, a.isOrder = m.code.Bool(test), orderOf(n.Atom).sign != 0
+	a.onAggregate = test.Has(func(e *program.Expr) bool { return e.Op == program.OpAggregate })
+	if test.Op.IsComparison() && test.Args[0].Kind.IsNumber() {
+		a.difference = m.newSum(program.Apply(program.OpSub, test.Args[0], test.Args[1]))
+		a.isRange = n.Cond == nil && len(a.difference.terms) == 1 && variable(a.difference.terms[0].X) != nil
+	}
+	test.Walk(func(e *program.Expr) {
+		known := func(t term) bool { return t.X.Equal(e) }
+		if variable(e) != nil && e.Kind.IsNumber() && e.IsLatest() && !slices.ContainsFunc(a.refs, known) {
+			a.refs = append(a.refs, m.newTerm(program.Multiple{X: e}))
+		}
+	})
+}
