@@ -150,8 +150,8 @@ func (s *Source) within(low, high int64) []int64 {
 	members := s.Members
 	if low > members[0] || high < members[len(members)-1] {
 		from, _ := slices.BinarySearch(members, low)
-		to, _ := slices.BinarySearch(members, high+1)
-		members = members[from:to]
+		to, found := slices.BinarySearch(members, high)
+		members = members[from : to+int(truth(found))]
 	}
 	return members
 }
