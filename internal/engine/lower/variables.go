@@ -306,7 +306,7 @@ func (l *lowerer) exchangeVariables(nodes program.Block) {
 	outer := slices.SortedFunc(maps.Values(l.variables), func(a, b *variable) int { return cmp.Compare(a.Slot, b.Slot) })
 	outer = slices.DeleteFunc(outer, l.isLocal)
 	for _, v := range outer {
-		if v.Changes && (v.source == nil || inside[v.source.ID]+before[v.source.ID] < l.facts.uses[v.source.ID]) {
+		if v.Changes && (v.source == nil || l.isWantedAfter(v.source, inside[v.source.ID]+before[v.source.ID])) {
 			l.kept = append(l.kept, v.Home, v.Home+2)
 		}
 	}
@@ -321,6 +321,12 @@ func (l *lowerer) exchangeVariables(nodes program.Block) {
 		}
 		l.code.Variables = append(l.code.Variables, v.Variable)
 	}
+}
+
+// isWantedAfter reports whether the exact machine may ask for the latest value of v, of whose uses so many are over.
+// A message about a_{i-1} takes its place from there.
+func (l *lowerer) isWantedAfter(v *program.Var, usesOver int) bool {
+	return usesOver < l.facts.uses[v.ID] || l.textOp == register.ReadText && v.Keep > 0 && v.Let == nil
 }
 
 // usesBefore counts the uses that are over for good when the outermost loop starts.

@@ -97,7 +97,7 @@ func (s *State) Reset() {
 	s.At, s.Work, s.errCited = 0, 0, false
 	for i := range s.slots {
 		sl := &s.slots[i]
-		sl.level, sl.shared = 0, false
+		sl.level, sl.shared, sl.at = 0, false, 0
 		sl.empty()
 	}
 }

@@ -45,6 +45,8 @@ func flatLoops() []flatLoop {
 		{run + "|a_i| < 9\n|a_i - 4| <= 4\n", digit, " ", ""},
 		{run + "max(a_i) <= 8\nmin(a_i) >= 1\n", digit, " ", ""},
 		{run + "a_i < a_{i+1}\na_i % 2 = 0\na_{i+2} - a_i = 4\n", rising, " ", ""},
+		{lines + "u_i <= v_i\nv_i < u_{i+1}\n", func(_ *rand.Rand, i, _ int) string { return fmt.Sprint(3*i, 3*i+1) }, "\n", ""},
+		{"input:\n n\n repeat n:\n  repeat n/n:\n   x\n1 <= x <= 8\n", digit, "\n", ""},
 		{run + "distinct(a_i)\ngcd(a_i) = 2\n", rising, " ", ""},
 		{run + "permutation(1..n, a_i)\na_{a_i} = i\n", falling, " ", ""},
 		{run + "let s_0 = 0\nlet s_i = s_{i-1} + a_i\ni <= s_i <= 8*i\n", digit, " ", ""},
@@ -83,6 +85,19 @@ func TestLoweringChangesNoVerdictAndNoMessage(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestAMessageAboutAnEarlierElementHasItsPlace(t *testing.T) {
+	p := compile(t, "input:\n n\n for i in 1..n:\n  l_i r_i\nr_i < l_{i+1}\n")
+	for range 10 {
+		// The first input leaves a later place in the state that the second takes over.
+		if got := outcome(p, strings.NewReader("5\n1 2\n3 4\n5 6\n7 8\n9 10\n"), Options{Unlowered: true}); got != "" {
+			t.Fatal(got)
+		}
+		if got := strictly(p, "5\n1 2\n3 4\n4 6\n7 8\n9 10\n"); !strings.HasPrefix(got, "4:1: ") {
+			t.Fatal(got)
+		}
 	}
 }
 
