@@ -1,6 +1,9 @@
 package lower
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/ccfg-lang/ccfg-go/internal/engine/register"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 )
@@ -50,7 +53,14 @@ func (l *lowerer) layoutLoop(n *program.Loop) *loop {
 		}
 	})
 	if openingOf(n.Body, l.side.isOptional) == mayBeEmpty {
-		l.refuse("a pass may be empty")
+		inner := slices.IndexFunc(n.Body, func(n program.Node) bool {
+			_, isLoop := n.(*program.Loop)
+			return isLoop
+		})
+		if inner < 0 {
+			l.refuse("a pass may be empty")
+		}
+		l.mustRun[n.Body[inner]] = true
 	}
 	lp := &loop{source: n, index: n.Index, step: 1, nodes: n.Body, body: func() { l.block(n.Body) }}
 	if n.Down {
@@ -89,6 +99,9 @@ func (l *lowerer) innerLoop(n *program.Loop) {
 		lp.first, lp.count = to, l.Max(l.Plus(l.Sub(to, from), 1), l.Int(0))
 	default:
 		lp.first, lp.count = from, l.Max(l.Plus(l.Sub(to, from), 1), l.Int(0))
+	}
+	if l.mustRun[n] {
+		l.require(l.Less(cmp.Or(lp.optional, l.Int(0)), lp.count), bail)
 	}
 	l.flush()
 	l.repeat(lp)

@@ -99,7 +99,9 @@ type lowerer struct {
 	choice   *program.Choice
 
 	spacer
-	loops   []*loop
+	loops []*loop
+	// mustRun marks the loops that bail unless they make a pass, since the pass around them could else be empty.
+	mustRun map[program.Node]bool
 	watcher *watcher
 }
 
@@ -107,7 +109,7 @@ func newLowerer(p *program.Program) *lowerer {
 	l := &lowerer{
 		assembler: newAssembler(), program: p, exact: machine.For(p), facts: factsOf(p),
 		bindings: map[machine.Slot]binding{}, variables: map[machine.Slot]*variable{}, indices: map[*program.Index]expr{},
-		arrays: map[*program.Var]int32{}, feeds: map[*program.Aggregate]int32{},
+		arrays: map[*program.Var]int32{}, feeds: map[*program.Aggregate]int32{}, mustRun: map[program.Node]bool{},
 	}
 	l.code.Symbols, l.line.dynamic = l.facts.symbols, true
 	return l

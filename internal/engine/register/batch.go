@@ -141,13 +141,14 @@ func (p *pace) cut(done int) {
 
 // prepare gets ready for batches of up to most rows, and reports whether there can be any.
 func (m *Machine) prepare(plan *Rows, most int) bool {
-	m.makeRoom(most)
+	m.makeRoom(1)
 	m.batch.sizes = slices.Grow(m.batch.sizes[:0], len(plan.Steps))[:len(plan.Steps)]
 	for i := range plan.Steps {
 		if plan.Steps[i].Once && !m.doOnce(plan, i) {
 			return false
 		}
 	}
+	m.makeRoom(most)
 	return m.Host == nil || m.prepareFillers(plan)
 }
 
