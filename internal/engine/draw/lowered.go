@@ -112,7 +112,8 @@ func (w *writer) setUp() bool {
 		m.Inputs[a.Register] = [...]num.Num{x.Lo, x.Hi}[a.Side].Clamp64()
 	}
 	for s, r := range w.Pushed {
-		if m.Inputs[r] = 0; w.isPushed(s) {
+		shaped := w.options.Shape.ofArray() && canTable(s) && !s.IsSize
+		if m.Inputs[r] = 0; w.isPushed(s) || w.isSupplied(s) || shaped {
 			m.Inputs[r] = 1
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -95,5 +96,50 @@ func TestManySmallCasesDiffer(t *testing.T) {
 		if len(cases) < 450 || passes.Lowered < 400 {
 			t.Errorf("%s\n%d of 500 cases differ; %+v", rest, len(cases), passes)
 		}
+	}
+}
+
+func TestABudgetIsSpreadOverThePasses(t *testing.T) {
+	const long = "s in [#]{50,1000}\ntotal(|s|) <= 10000"
+	for _, c := range []struct{ pass, constraints string }{
+		{`t_i="#" | t_i="."`, `count(t_i = "#") = 100`},
+		{`t_i="#" | t_i="."`, `count(t_i = ".") = 1900`},
+		{`t_i="#" | t_i="a" | t_i="b"`, "count(t_i = \"#\") = 200\ncount(t_i = \"a\") >= 900"},
+		{"s_i", "s_i in [.#]{20}\ncount(s_{i,j} = \"#\") = 100"},
+		{"c_{i,1} ... c_{i,20}", "c_{i,j} in {\".\", \"#\"}\ncount(c_{i,j} = \"#\") = 100"},
+		{"c_i x_i", "c_i in {\".\", \"#\"}\n1 <= x_i <= 1000\nsum(x_i if c_i = \"#\") <= 9000\nsum(x_i if c_i = \"#\") >= 8000"},
+		{"1 | 2 s", long},
+		{"t 0\n        if t = 1:\n            0\n        else if t = 2:\n            s", "1 <= t <= 3\n" + long},
+		{"repeat 2:\n            s", "s in [#]{1,1000}\ntotal(|s|) <= 20000"},
+	} {
+		p := compile(t, "input:\n    for i in 1..2000:\n        "+c.pass+"\n"+c.constraints+"\n")
+		var halves [2]int
+		var passes register.Tally
+		for k := range 8 {
+			lines := bytes.Split(valid(t, p, Options{Seed: 1, Passes: &passes}, k), []byte("\n"))
+			for i, line := range lines {
+				halves[2*i/len(lines)] += bytes.Count(line, []byte("#"))
+			}
+		}
+		if max(halves[0], halves[1]) > 2*min(halves[0], halves[1]) || passes.General > passes.Lowered/10 {
+			t.Errorf("%s\n%s\nthe halves have %v of #; %+v", c.pass, c.constraints, halves, passes)
+		}
+	}
+}
+
+func TestAShapeComesBeforeTheSideOfAnOr(t *testing.T) {
+	const array = "a_1 ... a_100\na_i = -1 or 1 <= a_i <= 10^9\n"
+	for _, source := range []string{"input:\n    " + array, "input:\n    repeat 1:\n        " + array} {
+		input := valid(t, compile(t, source), Options{Seed: 1, Shape: Equal}, 0)
+		if values := slices.Compact(strings.Fields(string(input))); len(values) > 1 {
+			t.Errorf("%s\ngave %s", source, input)
+		}
+	}
+}
+
+func TestASetMayReachTheEndOfInt64(t *testing.T) {
+	p := compile(t, "input:\n    repeat 100:\n        x y\nx in {1, 5}\ny in {0, 2, 2^63 - 1}\nx <= y\n")
+	if input := valid(t, p, Options{Seed: 1}, 0); !bytes.Contains(input, []byte("5 9223372036854775807")) {
+		t.Errorf("%s", input)
 	}
 }

@@ -27,7 +27,51 @@ func (w *writer) watchFork(n program.Node) forkWatcher {
 func (f *forkPlan) enter(branch int) {
 	f.undo()
 	f.moveTo(f.fork.Branches[branch], f.fork.At+1)
+	if f.choice != nil {
+		f.require(f.Max(f.closer.Suits(f.region.Accounts), f.isLastLeft(branch)), f.rejected)
+	}
 	f.settleAccounts()
+}
+
+// isLastLeft returns whether all the other alternatives have been rejected, so that the aims must give way.
+func (f *forkPlan) isLastLeft(branch int) expr {
+	var others uint64
+	for k, alt := range f.choice.Alts {
+		if k != branch && alt.Weight > 0 {
+			others |= 1 << k
+		}
+	}
+	return f.Equal(f.anyInput(f.excluded[f.choice]), f.Int(int64(others)))
+}
+
+// leadsToAims returns whether the branches that the latest value of v decides on, among nodes, suit the aims.
+func (w *writer) leadsToAims(v *program.Var, nodes program.Block) expr {
+	suits := w.Int(1)
+	for k, n := range nodes {
+		branch, ok := n.(*program.If)
+		if !ok || !w.isDecidedBy(v, branch.Cond, nodes[:k]) {
+			continue
+		}
+		fork, bodies := w.system.Forks[n], [...]program.Block{branch.Then, branch.Else}
+		var each [2]expr
+		for side, region := range fork.Branches {
+			w.moveTo(region, fork.At+1)
+			each[side] = w.Min(w.closer.Suits(region.Accounts), w.leadsToAims(v, bodies[side]))
+		}
+		if !w.Min(each[:]...).Is(1) {
+			suits = w.Min(suits, w.Select(w.holds(w.lowerer.value(branch.Cond)), each[0], each[1]))
+		}
+	}
+	return suits
+}
+
+// isDecidedBy reports whether cond reads the latest value of v, and else only values that the nodes between leave alone.
+func (w *writer) isDecidedBy(v *program.Var, cond *program.Expr, between program.Block) bool {
+	changing := w.written(between)
+	unsettled := func(e *program.Expr) bool {
+		return e.Aggregate != nil || e.Var != nil && (!e.IsLatest() || slices.Contains(changing, w.latest(e.Var)))
+	}
+	return cond.Has(func(e *program.Expr) bool { return e.Var == v }) && !cond.Has(unsettled)
 }
 
 func (f *forkPlan) leave() {
@@ -97,10 +141,16 @@ func (p *loopPlan) start(exit label) {
 	if p.lp.outermost || len(budgets) == 0 && !p.planned(p.own) && p.own.Text == nil {
 		return
 	}
-	plan, in := Plan{Loop: p.own, Budgets: budgets, Key: p.regs(p.lp.first)}, instruction{Op: register.Plan, More: p.regs(p.lp.first)}
+	plan := Plan{Loop: p.own, Budgets: budgets, Key: p.regs(p.lp.first)}
+	in := instruction{Op: register.Plan, More: p.regs(p.lp.first)}
 	for _, q := range p.closer.Open(p.own) {
+		limits := p.closer.Limits(q)
+		if slices.ContainsFunc(p.own.Parts, func(part bounds.Part) bool { return part.Whole == q }) {
+			// Or else the first passes around it would use up the budget.
+			limits = p.closer.Aimed(q, limits)
+		}
 		// What owes nothing to this pass is in the box already.
-		if limits := p.closer.Limits(q); limits[bounds.Low].Level > 0 || limits[bounds.High].Level > 0 || q == p.own.Count {
+		if limits[bounds.Low].Level > 0 || limits[bounds.High].Level > 0 || q == p.own.Count {
 			plan.Known, in.More = append(plan.Known, q), append(in.More, p.regs(limits[:]...)...)
 			if p.system.Bears(q, p.own) {
 				plan.Key = append(plan.Key, p.regs(limits[:]...)...)

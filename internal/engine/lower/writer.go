@@ -18,7 +18,7 @@ type Writer struct {
 	Budgets []*bounds.Part
 	Plans   []Plan
 	Ambient []Ambient
-	// Pushed registers are to be 1 where the site's mode pushes it to an end, so that nothing is decided before it.
+	// Pushed registers are to be 1 where a mode or a table settles the site, so that nothing is decided before it.
 	Pushed map[*bounds.Site]register.Register
 	// Restricted are sizes that an earlier value outside their region can restrict.
 	Restricted []*bounds.Site
@@ -59,8 +59,12 @@ type Plan struct {
 func WriterOf(p *program.Program, system *bounds.System, n *bounds.Loop, planned func(*bounds.Loop) bool) (lowered *Writer, obstacle *Obstacle) {
 	obstacle = attempt(func() {
 		l := newLowerer(p)
-		w := &writer{lowerer: l, system: system, planned: planned, region: n.Body.Parent, characters: map[*loop]*bounds.Loop{}}
-		w.Pushed, w.settled = map[*bounds.Site]register.Register{}, map[*bounds.Account]bool{}
+		w := &writer{
+			lowerer: l, system: system, planned: planned, region: n.Body.Parent,
+			characters: map[*loop]*bounds.Loop{}, settled: map[*bounds.Account]bool{},
+			excluded: map[*program.Choice]register.Register{},
+		}
+		w.Pushed = map[*bounds.Site]register.Register{}
 		l.side, l.textOp, l.spaceOp = w, register.PutText, register.PutSpace
 		w.closer = system.Close(n, &l.Pool, w)
 		var lp *loop
@@ -93,6 +97,8 @@ type writer struct {
 	settled    map[*bounds.Account]bool
 	hoisting   []*bounds.Site
 	running    []*loop
+	// excluded has the register in which each choice marks the alternatives that were rejected.
+	excluded map[*program.Choice]register.Register
 }
 
 func (w *writer) moveTo(r *bounds.Region, at int) {
@@ -182,6 +188,10 @@ func (w *writer) bound(n *program.Read, rest program.Block) {
 	s := w.system.Reads[n.ID]
 	w.moveTo(s.Region, s.At+1)
 	w.require(w.closer.Deferred(s, checked), w.rejected)
+	if n.Literal == nil {
+		w.require(w.leadsToAims(n.Var, rest), w.rejected)
+		w.moveTo(s.Region, s.At+1)
+	}
 }
 
 func (w *writer) isOptional(n *program.Read) bool {
@@ -360,6 +370,7 @@ func (w *writer) choose(n *program.Choice, targets []label) []label {
 	choice.Even = choice.Total > 0 && slices.Min(choice.Weights) == slices.Max(choice.Weights)
 	id := add(&w.code.Choices, choice)
 	excluded := w.result(1, instruction{Op: register.Pick, Data: id})
+	w.excluded[n] = excluded
 	rejected := make([]label, len(targets))
 	for k := range targets {
 		rejected[k] = w.aside(instruction{Op: register.Repick, A: excluded, B: w.constant(int64(k)), Data: id})

@@ -167,6 +167,28 @@ func (c *Closer) Room(a Account) Limits {
 	return c.Limits(a.Into)
 }
 
+// Suits returns whether a branch with these accounts keeps to the aims. It must add no more than any allows.
+// And where some ask for all that a pass can add, it must be able to meet one of those.
+func (c *Closer) Suits(accounts []Account) *formula.Formula {
+	p := c.pool
+	fits, asked, meets := p.Int(1), p.Int(0), p.Int(0)
+	for _, a := range accounts {
+		room := c.Room(a)
+		c.aiming = true
+		aim := c.Room(a)
+		c.aiming, c.steps = false, 0
+		sum := evaluation{c, a.Sum}.limits(a.Sum.root())
+		if aim == room || sum[Low] == nil || sum[High] == nil {
+			continue
+		}
+		asks := p.Min(p.Less(room[Low], aim[Low]), p.AtMost(room[High], aim[Low]))
+		fits = p.Min(fits, p.AtMost(sum[Low], aim[High]))
+		asked = p.Max(asked, asks)
+		meets = p.Max(meets, p.Min(asks, p.AtMost(aim[Low], sum[High])))
+	}
+	return p.Min(fits, p.Max(p.Not(asked), meets))
+}
+
 // Value returns t, if it is an integer that is known by now.
 func (c *Closer) Value(t *Term) *formula.Formula {
 	c.steps = 0

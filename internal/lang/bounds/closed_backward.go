@@ -145,7 +145,10 @@ func (s solver) require(i int32, want wanted) *formula.Formula {
 	case opChoose:
 		first := s.tighter(s.side, s.assume(n.a, true), s.requireIn(n.grain, n.b, want))
 		second := s.tighter(s.side, s.assume(n.a, false), s.requireIn(n.grain, n.c, want))
-		return s.cases(p.Min(s.can(n.a, true), s.meets(n.grain, n.b, want)), p.Min(s.can(n.a, false), s.meets(n.grain, n.c, want)), first, second)
+		firstCan := p.Min(s.can(n.a, true), s.meets(n.grain, n.b, want))
+		secondCan := p.Min(s.can(n.a, false), s.meets(n.grain, n.c, want))
+		// An aim can be out of reach of both, and is then best served by the case that is sure.
+		return s.cases(p.Max(firstCan, p.Not(s.can(n.a, false))), secondCan, first, second)
 	case opLess, opAtMost, opEqual, opNot, opAnd, opOr:
 		mayHold, mayFail := p.Int(1), p.Int(1)
 		if high := want(High); high != nil {
