@@ -1,6 +1,8 @@
 package register
 
 import (
+	"math"
+
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/machine"
 )
@@ -12,7 +14,12 @@ type tail struct {
 	first  int64 // the subscript of values[0]
 	values []int64
 	places []machine.Place // beside them, if the State wants those
+	// hasReserved means that some of the values may be reserved.
+	hasReserved bool
 }
+
+// reserved stands in a tail for an element that is only reserved. To store that integer bails.
+const reserved = math.MinInt64
 
 // longestTail keeps a tail in the cache.
 const longestTail = 1 << 10
@@ -20,7 +27,7 @@ const longestTail = 1 << 10
 // load is Load from the tail, and reports whether the element was there.
 func (t *tail) load(sub int64, result *[4]int64) bool {
 	at := uint64(sub - t.first)
-	if at >= uint64(len(t.values)) {
+	if at >= uint64(len(t.values)) || t.values[at] == reserved {
 		return false
 	}
 	result[3], result[2], result[1], result[0] = 0, 0, 0, t.values[at]
@@ -45,7 +52,7 @@ func (t *tail) advance(sub, by int64, result *int64) bool {
 		return false
 	}
 	before := t.values[n-1]
-	if *result = before + by; (*result < before) != (by < 0) {
+	if *result = before + by; (*result < before) != (by < 0) || min(before, *result) == reserved {
 		return false
 	}
 	t.values = t.values[:n+1]
@@ -53,7 +60,8 @@ func (t *tail) advance(sub, by int64, result *int64) bool {
 	return true
 }
 
-func (m *Machine) storeInTail(in *Instruction) {
+// reserveInTail makes room for the element that an instruction names, and returns its position.
+func (m *Machine) reserveInTail(in *Instruction) int {
 	t, sub := &m.tails[in.Shared], m.Registers[in.More[0]]
 	at := uint64(sub - t.first)
 	if at > uint64(len(t.values)) || at >= longestTail {
@@ -61,10 +69,15 @@ func (m *Machine) storeInTail(in *Instruction) {
 		t.first, at = sub, 0
 	}
 	if at == uint64(len(t.values)) {
-		t.values = append(t.values, 0)
+		t.values = append(t.values, reserved)
 	}
+	return int(at)
+}
+
+func (m *Machine) storeInTail(in *Instruction) {
+	t, at := &m.tails[in.Shared], m.reserveInTail(in)
 	if t.values[at] = m.Registers[in.A]; m.Host == nil && m.code.Arrays[in.Shared].Var.Keep < 0 {
-		t.places = append(t.places[:min(int(at), len(t.places))], m.At)
+		t.places = append(t.places[:min(at, len(t.places))], m.At)
 	}
 }
 
@@ -78,9 +91,22 @@ func (m *Machine) flush(id int32) {
 	if len(t.places) == len(t.values) {
 		places = t.places
 	}
+	array, run := m.state.Array(a.Slot, a.Var), t.values
+	if t.hasReserved {
+		// Nothing reads further back than Keep, so any integer will do there. The latest may only be reserved.
+		run = run[:max(len(run)-a.Var.Keep-2, 0)]
+		clear(run)
+	}
 	m.subs = append(m.subs[:0], t.first)
-	m.state.Array(a.Slot, a.Var).SetRun(m.subs, 1, t.values, places)
-	t.values, t.places = t.values[:0], t.places[:0]
+	array.SetRun(m.subs, 1, run, places)
+	for k := len(run); k < len(t.values); k++ {
+		if m.subs[0] = t.first + int64(k); t.values[k] == reserved {
+			array.Reserve(m.subs)
+		} else {
+			array.SetInt(m.subs, t.values[k], 0)
+		}
+	}
+	t.values, t.places, t.hasReserved = t.values[:0], t.places[:0], false
 }
 
 // locate returns the array of an instruction, as the State has it, and the subscripts.
@@ -130,6 +156,11 @@ func (m *Machine) storeElement(in *Instruction) {
 }
 
 func (m *Machine) onArray(in *Instruction) {
+	if in.Op == Reserve && in.Listed && len(in.More) == 1 && m.code.Arrays[in.Data].Var.Keep >= 0 {
+		m.reserveInTail(in)
+		m.tails[in.Shared].hasReserved = true
+		return
+	}
 	if t := &m.tails[in.Shared]; in.Op == Clear {
 		t.values, t.places = t.values[:0], t.places[:0]
 	}

@@ -120,7 +120,7 @@ func (m *Machine) execute() bool {
 		case Store:
 			if ok = true; !in.Listed {
 				m.storeElement(in)
-			} else if t := &m.tails[in.Shared]; !t.extend(r.get(in.More[0]), r.get(in.A)) {
+			} else if ok = r.get(in.A) != reserved; ok && !m.tails[in.Shared].extend(r.get(in.More[0]), r.get(in.A)) {
 				m.storeInTail(in)
 			}
 		case Advance:
