@@ -144,21 +144,30 @@ func (r *run) supplyLetters(count int, s *bounds.Site, d *domain, groups groupin
 			r.letterTables[s] = letters
 		}
 	}
+	var fills []func()
 	placed, ok := groups(func(from, rows int, choices []int64) {
 		chars := make([]byte, 0, 32)
 		for _, rank := range choices {
 			chars = append(chars, r.system.Symbols[d.at(num.Int(rank)).Clamp64()][0])
 		}
-		r.letters(letters[from:from+rows], string(chars))
+		class := string(chars)
+		fills = append(fills, func() { r.letters(letters[from:from+rows], class) })
 	})
 	if ok {
-		scatter(&r.random, letters, placed)
-		r.supplyPacked(count, func(dst []int64, from int) {
+		c := r.supplyPacked(count, func(dst []int64, from int) {
 			for i := range dst {
 				rank, _ := r.system.Symbol(string(letters[from+i : from+i+1]))
 				dst[i] = int64(rank)
 			}
-		}, s).letters = letters
+		}, s)
+		c.letters, c.redraw = letters, func() bool {
+			for _, fill := range fills {
+				fill()
+			}
+			scatter(&r.random, letters, placed)
+			return true
+		}
+		c.redraw()
 	}
 	return ok
 }

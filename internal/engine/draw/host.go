@@ -25,6 +25,9 @@ type writer struct {
 	mark  int
 	memos map[string]*memo
 	key   []byte
+	// alone means that no other table had a say in the latest plan. recalled is its string, if a memo gave that.
+	alone    bool
+	recalled []byte
 	// unplanned has the source of each Draw while it has no table.
 	unplanned []register.Source
 	// proposers has that of each Draw whose values are any integers, and numerals what draws those beyond 64 bits.
@@ -179,8 +182,9 @@ func (w *writer) Plan(id int, known []register.Register, results register.Regist
 	before, key := len(w.columns), w.keyOf(id)
 	w.plans = append(w.plans, innerPlan{plan.Loop, before})
 	// A table that an outer loop has filled, or an earlier one of this pass, has a say in the plan too.
-	alone := !slices.ContainsFunc(w.columns[w.columnFloor:], func(c *column) bool { return c.isWithin(plan.Loop.Body) })
-	if m := w.memos[string(key)]; m != nil && alone {
+	inside := func(c *column) bool { return c.isWithin(plan.Loop.Body) }
+	w.alone, w.recalled = !slices.ContainsFunc(w.columns[w.columnFloor:], inside), nil
+	if m := w.memos[string(key)]; m != nil && w.alone {
 		return w.recall(id, m)
 	}
 	l, at, base := w.loopOf[plan.Loop], w.box.At, len(w.budgets)
@@ -191,8 +195,8 @@ func (w *writer) Plan(id int, known []register.Register, results register.Regist
 	}
 	w.box.Move(l.Body.Parent, l.At)
 	ok := w.learnAll(plan.Known, known[1:]) && w.planInner(plan)
-	if ok && alone {
-		w.remember(key, id, w.columns[before:])
+	if ok && w.alone && l.Text == nil {
+		w.remember(id, w.columns[before:])
 	}
 	for k, q := range plan.Results {
 		x := w.box.Range(q)
@@ -239,6 +243,11 @@ func (w *writer) planInner(plan *lower.Plan) bool {
 }
 
 func (w *writer) SpellAtOnce(id int, text []byte) bool {
+	if w.recalled != nil {
+		copy(text, w.recalled)
+		w.columns[len(w.columns)-1].Next = len(text)
+		return true
+	}
 	p, outer := &w.inner, w.spelling
 	w.spelling = text
 	done := w.spellAtOnce(p) == p.count
@@ -249,7 +258,9 @@ func (w *writer) SpellAtOnce(id int, text []byte) bool {
 			w.machine.Budgets[k].Spent = w.machine.Budgets[k].Each.Low * int64(p.count)
 		}
 	}
-	w.spelling = outer
+	if w.spelling = outer; done && w.alone {
+		w.remember(id, w.columns[w.plans[len(w.plans)-1].columns:])
+	}
 	w.box.Undo(w.mark)
 	return done
 }

@@ -84,6 +84,7 @@ func TestManySmallCasesDiffer(t *testing.T) {
 		"        p_1 ... p_n\nn = 8\npermutation(1..n, p_i)",
 		"        p_1 ... p_n\nn = 8\n1 <= p_i <= 20\ndistinct(p_i)",
 		"        p_1 ... p_n\nn = 8\n1 <= p_i <= p_{i+1} <= 20",
+		"        s\nn = 12\ns in [.#S]{n}\ncount(s_i = \"S\") = 1",
 		"        p_2 ... p_n\nn = 9\ntree(1..n, p_i, i)",
 		"        for i in 2..n:\n            u_i v_i\nn = 8\ntree(1..n, u_i, v_i)",
 	} {

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"slices"
 
+	"github.com/ccfg-lang/ccfg-go/internal/engine/lower"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/register"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/bounds"
 )
@@ -17,6 +18,8 @@ type memo struct {
 	columns []*column
 	sources []memoSource
 	budgets []register.Budget // by Plan.Budgets
+	// letters, if set, are a whole string once the columns are drawn. The budgets are then as after it.
+	letters []byte
 }
 
 type memoSource struct {
@@ -39,16 +42,34 @@ func (w *writer) keyOf(id int) []byte {
 	return w.key
 }
 
-// remember keeps the plan that was just made, whose columns these are, if chance had no other part in it.
-func (w *writer) remember(key []byte, id int, columns []*column) {
-	p, plan := &w.inner, &w.Plans[id]
-	if len(w.memos) >= mostMemos || w.Source != nil || p.count > mostMemoRows || p.Text != nil || len(plan.Results) > 0 || p.pinned != nil ||
-		slices.ContainsFunc(p.budgets, func(b budget) bool { return b.aim != noAim }) ||
-		slices.ContainsFunc(columns, func(c *column) bool { return c.redraw == nil || c.Rows > 4*mostMemoRows }) ||
-		slices.ContainsFunc(p.structures, func(t *bounds.Tally) bool { return t.Direction != 0 }) {
+// canRecall reports whether chance had no part in the plan that was just made, beyond filling these columns.
+func (w *writer) canRecall(plan *lower.Plan, columns []*column) bool {
+	p := &w.inner
+	drawn := func(b budget) bool { return b.aim != noAim }
+	if p.Text != nil {
+		drawn = func(b budget) bool { return !b.tabled || !b.whole.IsPoint() }
+	}
+	switch {
+	case w.Source != nil, len(plan.Results) > 0, p.pinned != nil, slices.ContainsFunc(p.budgets, drawn):
+		return false
+	case slices.ContainsFunc(p.structures, func(t *bounds.Tally) bool { return t.Direction != 0 }):
+		return false
+	case p.Text != nil && (len(columns) != 1 || columns[0].letters == nil):
+		return false
+	}
+	return !slices.ContainsFunc(columns, func(c *column) bool { return c.redraw == nil || c.Rows > 4*mostMemoRows })
+}
+
+// remember keeps the plan that was just made, under the latest key. A string's must have been spelled by now.
+func (w *writer) remember(id int, columns []*column) {
+	plan := &w.Plans[id]
+	if len(w.memos) >= mostMemos || w.inner.count > mostMemoRows || !w.canRecall(plan, columns) {
 		return
 	}
 	m := &memo{columns: slices.Clone(columns)}
+	if w.inner.Text != nil {
+		m.letters = columns[0].letters
+	}
 	for k, d := range w.Draws {
 		if serves(columns, d.Site) {
 			m.sources = append(m.sources, memoSource{k, w.machine.Sources[k]})
@@ -57,7 +78,7 @@ func (w *writer) remember(key []byte, id int, columns []*column) {
 	for _, budget := range plan.Budgets {
 		m.budgets = append(m.budgets, w.machine.Budgets[budget])
 	}
-	w.memos[string(key)] = m
+	w.memos[string(w.key)] = m
 }
 
 // recall draws the tables of m again, and reports whether that worked.
@@ -67,7 +88,7 @@ func (w *writer) recall(id int, m *memo) bool {
 			return false
 		}
 	}
-	w.columns = append(w.columns, m.columns...)
+	w.columns, w.recalled = append(w.columns, m.columns...), m.letters
 	for _, s := range m.sources {
 		w.machine.Sources[s.draw] = s.Source
 	}

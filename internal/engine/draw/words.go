@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 
+	"github.com/ccfg-lang/ccfg-go/internal/base/intern"
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/chance"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/bounds"
@@ -25,22 +26,27 @@ func (r *run) planWords(p *passes, s *bounds.Site) {
 		return
 	}
 	defer func(try int) { r.try = try }(r.try)
-	texts, seen := make([][]byte, len(lengths)), map[string]bool{}
+	var seen intern.Table
+	var room []byte
+	texts := make([][]byte, len(lengths))
 	for i, length := range lengths {
-		// By the last of these tries, the one string that is left has all but surely come up.
-		for r.try = 0; r.try <= 16*min(len(seen), p.count)+64; r.try++ {
-			if texts[i] = slices.Grow(texts[i][:0], int(length))[:length]; !r.fillPattern(s, t.own, texts[i]) {
+		if int64(len(room)) < length {
+			room = make([]byte, max(length, min(16*int64(len(lengths)-i), 1<<16)))
+		}
+		texts[i], room = room[:length:length], room[length:]
+		for r.try = 0; ; r.try++ {
+			// By the last of these tries, the one string that is left has all but surely come up.
+			if r.try > 16*i+64 || !r.fillPattern(s, t.own, texts[i]) {
 				return
 			}
-			if s.Census == nil || !seen[string(texts[i])] {
+			if s.Census == nil {
+				break
+			}
+			if _, added := seen.Intern(texts[i]); added {
 				break
 			}
 			r.steps++
 		}
-		if s.Census != nil && seen[string(texts[i])] {
-			return
-		}
-		seen[string(texts[i])] = true
 	}
 	if s.Sorted != 0 {
 		slices.SortFunc(texts, func(a, b []byte) int { return s.Sorted * bytes.Compare(a, b) })
