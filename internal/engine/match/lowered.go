@@ -59,7 +59,7 @@ const longPass = 16 << 10
 // runnerOf returns nil unless the register machine may stand in for the matcher here.
 func (m *matcher) runnerOf(low *lowered) *runner {
 	// Probes cannot be taken back.
-	if !m.lowers || m.probing || m.Reach != nil && len(m.choices) > 0 {
+	if m.probing || m.Reach != nil && len(m.choices) > 0 {
 		return nil
 	}
 	watch := 0
@@ -93,12 +93,18 @@ func (m *matcher) run(r *runner, passes register.Passes) int64 {
 
 // sweepLowered reports whether the register machine has done a sweep, which then passed.
 func (m *matcher) sweepLowered(low *lowered) bool {
+	if !m.lowers && (!m.Outline || m.Unlowered) { // an outline has no event of a sweep
+		return false
+	}
 	r := m.runnerOf(low)
 	return r != nil && m.run(r, register.Once) > 0
 }
 
 // readLowered reads passes of l from the one that is about to start, and returns how many.
 func (m *matcher) readLowered(l *loop) int64 {
+	if !m.lowers {
+		return 0
+	}
 	c, r := &m.counter, m.runnerOf(l.lowered)
 	if r == nil || c.lastPass > longPass || max(c.index, -c.index) > lower.Farthest {
 		return 0

@@ -18,9 +18,8 @@ type action struct {
 	cond, test condition
 	difference *sum   // the left side of a comparison of numbers, less the right
 	refs       []term // the numbers that the test names
-	// isRange is set if it compares one variable with a constant, isOrder if two neighbours in a list.
-	isRange, isOrder bool
-	onAggregate      bool
+	// isOrder is set if it compares two neighbours in a list.
+	isOrder, onAggregate bool
 
 	// from and to are those of a Sweep, or of the range that a predicate starts with.
 	from, to integer
@@ -37,7 +36,9 @@ func (m *model) newAction(node program.Action) *action {
 		if n.Test.Op == program.OpScript {
 			return nil
 		}
-		m.compileCheck(a, n)
+		if m.compileCheck(a, n); isRange(n) {
+			return nil // each value is brought into its range as it is read
+		}
 	case *program.Sweep:
 		a.from, a.to = m.code.Int(n.From), m.code.Int(n.To)
 		for _, inner := range n.Body {
@@ -69,6 +70,22 @@ func (m *model) newAction(node program.Action) *action {
 	return a
 }
 
+// isRange reports whether a check puts a constant bound on all the values of a variable.
+func isRange(n *program.Check) bool {
+	test := n.Atom.Test
+	if n.Atom.Cond != nil || !test.Op.IsBound() || !test.Args[0].Kind.IsNumber() {
+		return false
+	}
+	parts := program.Difference(test.Args[0], test.Args[1]).Parts
+	if len(parts) != 1 || variable(parts[0].X) == nil {
+		return false
+	}
+	subs := parts[0].X.Args
+	return len(subs) == len(n.Atom.Free) && !slices.ContainsFunc(subs, func(sub *program.Expr) bool {
+		return sub.Op != program.OpIndex
+	})
+}
+
 func (m *model) compileCheck(a *action, n *program.Check) {
 	test := n.Test
 	if n.Cond != nil {
@@ -81,7 +98,6 @@ func (m *model) compileCheck(a *action, n *program.Check) {
 	a.onAggregate = test.Has(func(e *program.Expr) bool { return e.Op == program.OpAggregate })
 	if test.Op.IsComparison() && test.Args[0].Kind.IsNumber() {
 		a.difference = m.newSum(program.Apply(program.OpSub, test.Args[0], test.Args[1]))
-		a.isRange = n.Cond == nil && len(a.difference.terms) == 1 && variable(a.difference.terms[0].X) != nil
 	}
 	test.Walk(func(e *program.Expr) {
 		known := func(t term) bool { return t.X.Equal(e) }

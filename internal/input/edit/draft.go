@@ -2,9 +2,6 @@ package edit
 
 import (
 	"bytes"
-	"cmp"
-	"iter"
-	"slices"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/chance"
@@ -130,63 +127,4 @@ func (d *Draft) Swap(a, b Part) {
 	was := d.Num(a)
 	d.SetNumber(a, d.Num(b))
 	d.SetNumber(b, was)
-}
-
-// An entry is a number to be sorted, in 16 bytes.
-type entry struct {
-	floor    int64
-	item, at int32
-}
-
-func (d *Draft) partOf(e entry) Part { return Part{d.parts[e.item], e.at} }
-
-// sorted lists numbers in ascending order.
-func (d *Draft) sorted(numbers iter.Seq[Part]) []entry {
-	count := 0
-	for range numbers {
-		count++
-	}
-	entries, exact := make([]entry, 0, count), true
-	for p := range numbers {
-		value := d.Num(p)
-		_, fits := value.Int64()
-		entries, exact = append(entries, entry{value.Clamp64(), p.id, p.at}), exact && fits
-	}
-	slices.SortFunc(entries, func(a, b entry) int {
-		switch {
-		case a.floor != b.floor:
-			return cmp.Compare(a.floor, b.floor)
-		case exact:
-			return int(a.at - b.at)
-		}
-		return cmp.Or(d.Num(d.partOf(a)).Cmp(d.Num(d.partOf(b))), int(a.at-b.at))
-	})
-	return entries
-}
-
-// Pack gives numbers the simplest values that keep their order.
-func (d *Draft) Pack(numbers iter.Seq[Part]) {
-	var value, was num.Num
-	for i, e := range d.sorted(numbers) {
-		p := d.partOf(e)
-		if now := d.Num(p); i == 0 {
-			value, was = d.of(p.v).Simplest(), now
-		} else if !now.Equal(was) {
-			value, was = value.Add(one), now
-		}
-		value = num.Max(value, d.of(p.v).Lo)
-		d.SetNumber(p, value)
-	}
-}
-
-// Sort puts the numbers of one variable in ascending order. All else stays where it is.
-func (d *Draft) Sort(numbers iter.Seq[Part]) {
-	entries := d.sorted(numbers)
-	for i, e := range entries {
-		entries[i].floor = int64(d.cells[e.at] &^ pinBit)
-	}
-	for p := range numbers {
-		d.set(p.at, cell(entries[0].floor))
-		entries = entries[1:]
-	}
 }

@@ -194,9 +194,8 @@ func (g *Growth) Grow(ctx context.Context, k int, fraction float64) []byte {
 	}
 	// One less mends a parity. The attempts after that fall fast, so failing costs only a few times as much.
 	for attempt := 0; slices.Max(amounts) > 0 && ctx.Err() == nil; attempt++ {
-		text := g.build(w, amounts)
-		if text != nil && int64(len(text)) <= g.maxBytes && !bytes.Equal(text, g.in.text) &&
-			match.Run(ctx, g.in.program, bytes.NewReader(text), match.Options{Hasty: true}) == nil {
+		text, valid := g.build(ctx, w, amounts)
+		if valid && !bytes.Equal(text, g.in.text) {
 			return text
 		}
 		for i, amount := range amounts {
@@ -213,12 +212,24 @@ func (g *Growth) Grow(ctx context.Context, k int, fraction float64) []byte {
 	return nil
 }
 
-// build returns nil if the result is far too large.
-func (g *Growth) build(w *way, amounts []int64) []byte {
-	if g.apply(w, amounts, nil); g.draft.full {
-		return nil
+// build returns no text if that would be far too large.
+func (g *Growth) build(ctx context.Context, w *way, amounts []int64) (text []byte, valid bool) {
+	g.apply(w, amounts, nil)
+	// One round of repair is mostly enough, and the validator tells that much sooner than another round would.
+	for _, rounds := range []int{1, repairRounds} {
+		settled := g.draft.repair(rounds, nil)
+		if g.draft.full {
+			return nil, false
+		}
+		if text = g.draft.Append(text[:0]); int64(len(text)) > g.maxBytes {
+			return text, false
+		}
+		valid = match.Run(ctx, g.in.program, bytes.NewReader(text), match.Options{Hasty: true}) == nil
+		if valid || settled {
+			break
+		}
 	}
-	return g.draft.Bytes()
+	return text, valid
 }
 
 func (g *Growth) apply(w *way, amounts []int64, t *trial) {
@@ -234,7 +245,6 @@ func (g *Growth) apply(w *way, amounts []int64, t *trial) {
 			d.extend(seq, extra, t)
 		}
 	}
-	d.repair(t)
 }
 
 func (g *Growth) sequencesOf(w *way) (sequences []Sequence) {
@@ -273,24 +283,46 @@ func (g *Growth) roomOf(w *way) []int64 {
 		most[i] = max(min(most[i], hi.Sub(num.Int(g.in.Length(seq.Part))).Clamp64()), 0)
 	}
 	t := &trial{lengths: map[int32]int64{}, maxBytes: g.maxBytes}
-	raise := func(from, to int) {
-		base := slices.Clone(room)
+	raise := func(targets ...int) {
+		base, limit := slices.Clone(room), int64(0)
+		for _, i := range targets {
+			limit = max(limit, most[i]-base[i])
+		}
 		fits := func(extra int64) bool {
-			for i := from; i < to; i++ {
+			for _, i := range targets {
 				room[i] = min(base[i]+extra, most[i])
 			}
 			clear(t.lengths)
 			t.widest = 0
 			g.apply(w, room, t)
+			g.draft.repair(repairRounds, t)
 			return !t.broken && !g.draft.full
 		}
-		fits(largest(slices.Max(most[from:to]), fits))
+		fits(largest(limit, fits))
 	}
-	raise(0, len(room))
-	for i := 0; i < len(room) && len(room) > 1; i++ {
-		raise(i, i+1)
+	// New vertices bring their edges, so further edges get only the room that those leave.
+	var others, edges []int
+	for i, it := range w.targets {
+		if g.in.countsEdges(it) {
+			edges = append(edges, i)
+		} else {
+			others = append(others, i)
+		}
+	}
+	if raise(others...); len(room) > 1 || edges != nil {
+		for _, i := range append(others, edges...) {
+			raise(i)
+		}
 	}
 	return room
+}
+
+// countsEdges reports whether a value is the number of a graph's edges, and not of its vertices.
+func (m *model) countsEdges(it *item) bool {
+	return it.v != nil && m.of(it.v).graph == nil && slices.ContainsFunc(m.parts, func(loop *item) bool {
+		isEnd := func(end *item) bool { return end.v != nil && m.of(end.v).isEnd }
+		return loop.kind == loopItem && loop.length.counts(it.v) && slices.ContainsFunc(loop.blocks[0].parts, isEnd)
+	})
 }
 
 // largest bisects for the largest number up to most that fits. It takes 0 to fit.

@@ -23,6 +23,7 @@ func TestEachWayOfGrowing(t *testing.T) {
 		array  = "input:\n n\n a_1 ... a_n\n1 <= n <= 6\n"
 		small  = array + "-100 <= a_i <= 100"
 		tree   = "input:\n n\n for i in 1..n-1:\n  u_i v_i\n1 <= n <= 6\ntree(1..n, u_i, v_i)"
+		graph  = "input:\n n m\n for i in 1..m:\n  u_i v_i\n1 <= n, m <= 4\nsimple(1..n, u_i, v_i)\nconnected(1..n, u_i, v_i)"
 		cases  = "input:\n t\n repeat t:\n  n\n  s\n1 <= t, n <= 9\ntotal(n) <= 7\ns in [ab]{n}"
 		ranges = "input:\n n\n a_1 ... a_n\n l r\n1 <= l <= r <= n <= 6\n1 <= a_i <= 9"
 		maze   = "input:\n h w\n for i in 1..h:\n  s_i\n1 <= h, w\nh*w <= 16\ns_i in [.#S]{w}\ncount(s_{i,j} = \"S\") = 1"
@@ -45,6 +46,7 @@ func TestEachWayOfGrowing(t *testing.T) {
 		{tree, "3\n2 1\n2 3\n", "n: all in turn", "6\n2 1\n2 3\n3 4\n5 4\n5 6\n"},
 		{tree, "3\n2 1\n2 3\n", "n: at the front", "6\n2 1\n2 3\n1 4\n4 5\n5 6\n"},
 		{tree, "3\n2 1\n2 3\n", "n: in the middle", "6\n2 1\n2 3\n2 4\n2 5\n2 6\n"},
+		{graph, "2 1\n1 2\n", "n, m: at the back", "4 4\n1 2\n2 3\n3 4\n4 1\n"},
 		{cases, "2\n2\nab\n1\nb\n", "n: all in turn", "2\n4\nabab\n3\nbbb\n"},
 		{cases, "2\n2\nab\n1\nb\n", "n: at the back, in one case", "2\n6\nabbbbb\n1\nb\n"},
 		{cases, "2\n2\nab\n1\nb\n", "t: all in turn", "4\n2\nab\n1\nb\n2\nab\n1\nb\n"},

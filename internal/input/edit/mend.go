@@ -116,12 +116,12 @@ func sameRows(a, b *program.Aggregate) bool {
 // columnsOf returns the values in each place of an aggregate's rows, or nil unless all are plain variables.
 func (r *repairer) columnsOf(a *program.Aggregate, frame Row) [][]Part {
 	columns := make([][]Part, len(a.Terms[0].Args))
-	for _, term := range a.Terms {
+	for _, term := range slices.Backward(a.Terms) {
 		for k, arg := range term.Args {
 			if variable(arg) == nil || term.Cond != nil {
 				return nil
 			}
-			columns[k] = slices.AppendSeq(columns[k], r.Column(frame, arg.Var))
+			columns[k] = append(collect(r.Column(frame, arg.Var), func(p Part) Part { return p }), columns[k]...)
 		}
 	}
 	if slices.ContainsFunc(columns, func(column []Part) bool { return len(column) != len(columns[0]) }) {
@@ -183,8 +183,11 @@ func (m *rowMender) mend(frame Row) rowSet {
 		}
 	}
 	dropped := rowSet{}
+	if len(lost) == 0 {
+		return nil
+	}
 	for p, r := range m.In(frame) {
-		if len(lost) > 0 && lost[p] && r != frame {
+		if lost[p] && r != frame {
 			dropped.add(r)
 		}
 	}

@@ -2,9 +2,11 @@ package edit
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/chance"
@@ -23,7 +25,9 @@ type Mutator struct {
 	numbers  []num.Num
 	// sampler is nil if the grammar cannot be drawn from.
 	sampler func() *draw.Sampler
-	idle    sync.Pool // of *mutation
+	// draws are its first inputs, each made when it is first wanted. A draw can cost ten moves.
+	draws [512]atomic.Pointer[Input]
+	idle  sync.Pool // of *mutation
 }
 
 // NewMutator returns one whose inputs have at most maxBytes. Each entry of the
@@ -233,19 +237,19 @@ func (u *mutation) few(most int64) int64 {
 	return min(most, 1+u.rand.Between(0, 1)*u.rand.Between(0, 2))
 }
 
-// donor returns another input to take a part from: a given one, a new draw, or the input itself.
+// donor returns another input to take a part from: a given one, a drawn one, or the input itself.
 func (u *mutation) donor() *Input {
 	if len(u.donors) > 0 && !u.rand.OneIn(3) {
 		return pick(u.rand, u.donors)
 	}
-	if s := u.sampler(); s != nil {
-		if text, err := s.Sample(u.ctx, u.rand.Intn(1<<30)); err == nil {
-			if drawn, err := parse(u.ctx, u.model, text, match.Options{Hasty: true}); err == nil {
-				return drawn
-			}
+	k := u.rand.Intn(len(u.draws))
+	if s := u.sampler(); s != nil && u.draws[k].Load() == nil {
+		if text, err := s.Sample(u.ctx, k); err == nil {
+			drawn, _ := parse(u.ctx, u.model, text, match.Options{Hasty: true}) // nil if it is too ambiguous
+			u.draws[k].Store(drawn)
 		}
 	}
-	return u.in
+	return cmp.Or(u.draws[k].Load(), u.in)
 }
 
 // partOf picks one of the parts of an input that keep accepts.

@@ -24,14 +24,15 @@ const (
 // of its variables (restore.go), a predicate through its rows (mend.go), and a row
 // that cannot be saved is dropped. A change may upset what came before it, so the
 // walk is repeated until it changes nothing, a few times at most.
-func (d *Draft) Repair() { d.repair(nil) }
+func (d *Draft) Repair() { d.repair(repairRounds, nil) }
 
-func (d *Draft) repair(t *trial) {
+// repair reports whether its last round left nothing to do.
+func (d *Draft) repair(rounds int, t *trial) (settled bool) {
 	r := &repairer{Draft: d, trial: t, state: d.states.Get().(*machine.State), calls: mostCalls}
 	defer d.states.Put(r.state)
 	r.latest, r.started = make([]Part, len(d.program.Vars)), make([]start, len(d.program.Aggregates))
 	r.unsettled = true
-	for round := 0; round < repairRounds && r.unsettled && !d.full; round++ {
+	for round := 0; round < rounds && r.unsettled && !d.full; round++ {
 		r.state.Reset()
 		clear(r.earlier)
 		r.unsettled, r.weight = false, 1
@@ -41,6 +42,7 @@ func (d *Draft) repair(t *trial) {
 		}
 		r.body(d.bodyOf(Row{}))
 	}
+	return !r.unsettled
 }
 
 type repairer struct {
@@ -201,7 +203,14 @@ func (r *repairer) lengthFor(p Part) int64 {
 func (r *repairer) value(p Part) {
 	v := p.read.Var
 	if v.Type != program.String {
-		r.state.BindNumber(p.read, r.Num(p))
+		value := r.Num(p)
+		if f := r.of(v); !r.Shrinking && p.v != nil && (value.Less(f.Lo) || f.Hi.Less(value)) {
+			if r.SetNumber(p, f.clamp(value)); r.trial != nil && f.IsCount {
+				r.trial.broken = true
+			}
+			value = r.Num(p)
+		}
+		r.state.BindNumber(p.read, value)
 		r.spendOn(p)
 	} else if r.trial != nil {
 		r.tryString(p)

@@ -12,7 +12,7 @@ import (
 // variables. Anything else, such as prime(p), is tried with nearby values.
 func (r *repairer) restore(a *action, test *program.Expr) {
 	switch {
-	case r.Shrinking && (a.isRange || a.difference == nil):
+	case r.Shrinking && a.difference == nil:
 	case !r.Shrinking && a.isOrder: // mendOrder sorts the whole list
 	case a.difference != nil && r.solve(a.difference, test):
 	case !r.Shrinking && !a.onAggregate && r.nudge(a, test):

@@ -1,10 +1,12 @@
 package shrink
 
 import (
+	"iter"
+	"math"
 	"slices"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
-	"github.com/ccfg-lang/ccfg-go/internal/engine/match"
+	"github.com/ccfg-lang/ccfg-go/internal/input/edit"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 )
 
@@ -15,103 +17,119 @@ const (
 	probes = 40
 	// mostPaired is the most numbers among which every pair is tried.
 	mostPaired = 24
+	// mostSorted is the most numbers that a move sorts or groups, which takes memory for each.
+	mostSorted = 1 << 20
 )
 
-var two = num.Int(2)
+var one, two = num.Int(1), num.Int(2)
 
-// simplest returns the value in v's range that is nearest to zero.
-func (m *model) simplest(v *program.Var) num.Num {
-	return num.Min(num.Max(num.Num{}, m.of(v).lo), m.of(v).hi)
-}
+func (s *shrinker) simplest(p edit.Part) num.Num { return s.in.Facts(p.Var()).Simplest() }
 
-// pick returns the numbers at these places of the best input.
-func (s *shrinker) pick(places []int) (steps []*match.Step) {
-	for _, n := range places {
-		if n < len(s.numbers) {
-			steps = append(steps, s.numbers[n])
-		}
-	}
-	return steps
-}
-
-// group returns the places of the numbers that have the same key, for each key.
-func group[K comparable](steps []*match.Step, key func(*match.Step) K) (groups [][]int) {
-	byKey := map[K]int{}
-	for n, step := range steps {
-		i, ok := byKey[key(step)]
-		if !ok {
-			i, byKey[key(step)], groups = len(groups), len(groups), append(groups, nil)
-		}
-		groups[i] = append(groups[i], n)
-	}
-	return groups
+// column lists the numbers of one variable in the best input, whichever that is by then.
+func (s *shrinker) column(v *program.Var) iter.Seq[edit.Part] {
+	return func(yield func(edit.Part) bool) { s.in.Column(edit.Row{}, v)(yield) }
 }
 
 // lowerNumbers moves whole columns first, then equal numbers together, then each alone.
 func (s *shrinker) lowerNumbers() {
-	s.try(func(e *edit) { e.pack(s.numbers) })
-	for _, column := range group(s.numbers, varOf) {
-		s.try(func(e *edit) { e.pack(s.pick(column)) })
-		s.eachChunk(func() int64 { return int64(len(column)) }, func(count, tail int64) bool {
-			end := int64(len(column)) - tail
-			return s.flatten(column[end-count : end])
+	var vars []*program.Var
+	lengths, total := make([]int64, len(s.program.Vars)), 0
+	for p := range s.numbers.all {
+		if lengths[p.Var().ID]++; lengths[p.Var().ID] == 1 {
+			vars = append(vars, p.Var())
+		}
+		total++
+	}
+	if total <= mostSorted {
+		s.try(func(d *edit.Draft) { d.Pack(s.numbers.all) })
+	}
+	for _, v := range vars {
+		length := lengths[v.ID]
+		if length <= mostSorted {
+			s.try(func(d *edit.Draft) { d.Pack(s.column(v)) })
+		}
+		s.eachChunk(func() int64 { return length }, func(count, tail int64) bool {
+			return s.flatten(slice(s.column(v), int(length-tail-count), int(length-tail)), count)
 		})
 	}
-	for n, equal := range group(s.numbers, func(step *match.Step) string { return step.Text }) {
-		if len(equal) > 1 && s.affords(int64(n)) {
-			s.lower(equal)
-		}
-	}
-	for n, tried := 0, int64(0); n < len(s.numbers); n++ {
-		if step := s.numbers[n]; step.Num.Equal(s.simplest(varOf(step))) && placesOf(step) <= varOf(step).MinPlaces {
-			continue
+	s.lowerEqual()
+	for n, tried := 0, int64(0); ; n++ {
+		if n = s.nextToLower(n); n < 0 {
+			return
 		}
 		if tried++; !s.affords(tried) {
 			return
 		}
-		s.lower([]int{n})
+		s.lower([]int32{int32(n)})
+	}
+}
+
+// nextToLower returns the place of the first number from n on that is not the simplest, or -1.
+func (s *shrinker) nextToLower(n int) int {
+	for p := range slice(s.numbers.all, n, math.MaxInt) {
+		if !s.in.Num(p).Equal(s.simplest(p)) || s.in.Places(p) > p.Var().MinPlaces {
+			return n
+		}
+		n++
+	}
+	return -1
+}
+
+// lowerEqual lowers together the numbers that are written alike.
+func (s *shrinker) lowerEqual() {
+	var groups [][]int32
+	byText, n := map[string]int{}, int32(0)
+	for p := range slice(s.numbers.all, 0, mostSorted) {
+		text := s.in.Text(p)
+		k, known := byText[text]
+		if !known {
+			k, byText[text], groups = len(groups), len(groups), append(groups, nil)
+		}
+		groups[k] = append(groups[k], n)
+		n++
+	}
+	for k, places := range groups {
+		if len(places) > 1 && s.affords(int64(k)) {
+			s.lower(places)
+		}
 	}
 }
 
 // flatten gives numbers the simplest value, or sorts them where that is not valid.
-func (s *shrinker) flatten(places []int) bool {
-	result := s.tryRepairing(func(e *edit) {
-		for _, step := range s.pick(places) {
-			e.pin(step)
-			e.setNumber(step, s.simplest(varOf(step)))
+func (s *shrinker) flatten(numbers iter.Seq[edit.Part], count int64) bool {
+	result := s.tryRepairing(func(d *edit.Draft) {
+		for p := range numbers {
+			d.Pin(p)
+			d.SetNumber(p, s.simplest(p))
 		}
 	})
-	if result != invalid {
+	if result != invalid || count > mostSorted {
 		return result == accepted
 	}
-	return s.try(func(e *edit) {
-		steps := s.pick(places)
-		values := make([]num.Num, len(steps))
-		for i, step := range steps {
-			values[i] = step.Num
-		}
-		slices.SortFunc(values, num.Num.Cmp)
-		for i, step := range steps {
-			e.setNumber(step, values[i])
-		}
-	}) == accepted
+	return s.try(func(d *edit.Draft) { d.Sort(numbers) }) == accepted
 }
 
 // lower moves the numbers at places, which are equal, towards the simplest value.
-func (s *shrinker) lower(places []int) {
-	lead := func() *match.Step { return s.numbers[min(places[0], len(s.numbers)-1)] }
+func (s *shrinker) lower(places []int32) {
+	lead, exists := s.numbers.at(int(places[0]))
+	if !exists {
+		return
+	}
 	set := func(value num.Num, decimals int) outcome {
-		return s.tryRepairing(func(e *edit) {
-			for _, step := range s.pick(places) {
-				e.pin(step)
-				e.setDecimal(step, value, decimals)
+		return s.tryRepairing(func(d *edit.Draft) {
+			n, left := int32(0), places
+			for p := range slice(s.numbers.all, 0, int(places[len(places)-1])+1) {
+				if n == left[0] {
+					d.Pin(p)
+					d.SetDecimal(p, value, decimals)
+					left = left[1:]
+				}
+				n++
 			}
 		})
 	}
-	if places[0] >= len(s.numbers) {
-		return
-	}
-	v, value, decimals := varOf(lead()), lead().Num, placesOf(lead())
+	v, value, decimals := lead.Var(), s.in.Num(lead), s.in.Places(lead)
+	facts := s.in.Facts(v)
 	for fewer := v.MinPlaces; fewer < decimals; fewer = max(fewer+1, fewer*3/2) {
 		scale := num.Pow10(fewer)
 		for _, rounded := range []num.Num{value.Mul(scale).Floor().Quo(scale), value.Mul(scale).Ceil().Quo(scale)} {
@@ -121,7 +139,7 @@ func (s *shrinker) lower(places []int) {
 			}
 		}
 	}
-	for _, member := range s.of(v).members {
+	for _, member := range facts.Members {
 		if set(member, decimals) == accepted {
 			value = member
 		}
@@ -130,12 +148,12 @@ func (s *shrinker) lower(places []int) {
 		value = value.Neg()
 	}
 	unit := one.Quo(num.Pow10(decimals))
-	if value.Less(s.simplest(v)) {
+	if value.Less(facts.Simplest()) {
 		unit = unit.Neg()
 	}
-	distance := value.Sub(s.simplest(v)).Quo(unit).Floor()
+	distance := value.Sub(facts.Simplest()).Quo(unit).Floor()
 	target := value.Sub(distance.Mul(unit))
-	if s.of(v).members == nil {
+	if facts.Members == nil {
 		s.descend(distance, func(left num.Num) outcome { return set(target.Add(left.Mul(unit)), decimals) })
 	}
 }
@@ -163,7 +181,8 @@ func (s *shrinker) descend(start num.Num, move func(num.Num) outcome) {
 	}
 	// A few calls tell whether bisecting, which takes many, is worth it.
 	high := start
-	if !slices.ContainsFunc([]num.Num{start.Quo(two).Floor(), start.Sub(one), start.Sub(two), start.Sub(num.Int(probes))}, func(x num.Num) bool {
+	trials := []num.Num{start.Quo(two).Floor(), start.Sub(one), start.Sub(two), start.Sub(num.Int(probes))}
+	if !slices.ContainsFunc(trials, func(x num.Num) bool {
 		reached, ok := near(num.Max(x, low), start)
 		if ok {
 			high = reached
@@ -188,28 +207,31 @@ func (s *shrinker) descend(start num.Num, move func(num.Num) outcome) {
 // lowerPairs lowers a number while another follows it down, or takes up what it
 // loses, for failures that depend on a difference or a sum.
 func (s *shrinker) lowerPairs() {
-	for a := 0; a < len(s.numbers) && len(s.numbers) <= mostPaired; a++ {
-		for b := a + 1; b < len(s.numbers); b++ {
-			for _, direction := range []num.Num{one, one.Neg()} {
-				if b >= len(s.numbers) {
-					break
-				}
-				first, second := s.numbers[a].Num, s.numbers[b].Num
-				toward := num.Int(int64(first.Sub(s.simplest(varOf(s.numbers[a]))).Sign()))
-				distance := first.Sub(s.simplest(varOf(s.numbers[a]))).Abs().Floor()
-				move := func(left num.Num) outcome {
-					change := left.Sub(distance).Mul(toward)
-					return s.try(func(e *edit) {
-						if steps := s.pick([]int{a, b}); len(steps) == 2 {
-							e.setNumber(steps[0], first.Add(change))
-							e.setNumber(steps[1], second.Add(change.Mul(direction)))
-						}
-					})
-				}
-				if distance.Sign() > 0 && move(num.Num{}) != accepted && move(distance.Sub(one)) == accepted {
-					s.descend(distance.Sub(one), move)
-				}
-			}
+	for a := 0; s.numbers.has(a) && !s.numbers.has(mostPaired); a++ {
+		for b := a + 1; s.numbers.has(b); b++ {
+			s.lowerPair(a, b, one)
+			s.lowerPair(a, b, one.Neg())
 		}
+	}
+}
+
+func (s *shrinker) lowerPair(a, b int, direction num.Num) {
+	if !s.numbers.has(b) {
+		return
+	}
+	first, second := s.in.Num(s.numbers.get(a)), s.in.Num(s.numbers.get(b))
+	offset := first.Sub(s.simplest(s.numbers.get(a)))
+	distance := offset.Abs().Floor()
+	move := func(left num.Num) outcome {
+		change := left.Sub(distance).Mul(num.Int(int64(offset.Sign())))
+		return s.try(func(d *edit.Draft) {
+			if s.numbers.has(b) {
+				d.SetNumber(s.numbers.get(a), first.Add(change))
+				d.SetNumber(s.numbers.get(b), second.Add(change.Mul(direction)))
+			}
+		})
+	}
+	if distance.Sign() > 0 && move(num.Num{}) != accepted && move(distance.Sub(one)) == accepted {
+		s.descend(distance.Sub(one), move)
 	}
 }

@@ -1,10 +1,8 @@
 // Package shrink reduces a valid input to a minimal one that still fails.
 //
-// It works on the input's derivation, not on its text. A move edits that tree in
-// place: it cuts a range out of everything that shares a count, lowers values,
-// or rearranges them. Repair then restores what plainly follows from the edit
-// (repair.go), the tree is printed, and the edit is undone. Moves and repairs
-// only guess; the validator decides, and only then is the predicate asked.
+// It is a list of moves on a draft of the best input so far (package edit): cut a
+// range out of everything that shares a count, lower values, or rearrange them. The
+// validator decides whether the result is valid, and only then is the predicate asked.
 //
 // Every accepted input is simpler than the last by a fixed order, so the search
 // ends. A candidate costs time in proportion to the input, so coarse moves go
@@ -17,9 +15,11 @@ import (
 	"context"
 	"crypto/sha256"
 	"errors"
+	"runtime"
 	"slices"
 
 	"github.com/ccfg-lang/ccfg-go/internal/engine/match"
+	"github.com/ccfg-lang/ccfg-go/internal/input/edit"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 )
 
@@ -38,6 +38,10 @@ const (
 // firstWidth is how many pieces a sequence is cut into before finer moves are needed.
 const firstWidth = 16
 
+// From this size on, garbage is collected at each step. Left to itself, the
+// collector lets it grow as large as all that is in use.
+const largeInput = 8 << 20
+
 // ErrPasses reports an input that does not fail to begin with.
 var ErrPasses = errors.New("the input to shrink does not fail")
 
@@ -52,18 +56,25 @@ const (
 )
 
 type shrinker struct {
-	*model
-	ctx   context.Context
-	fails func([]byte) bool
-	calls int   // left
-	work  int64 // left
-	err   error
-	seen  map[[sha256.Size]byte]outcome
+	ctx     context.Context
+	program *program.Program
+	fails   func([]byte) bool
+	calls   int   // left
+	work    int64 // left
+	err     error
+	seen    map[[sha256.Size]byte]outcome
 
-	undo []saved // room for an edit
+	best    []byte
+	in      *edit.Input // best, taken apart
+	size    int
+	adopted int // how many inputs have been the best
+	// The parts of in that moves work on.
+	sequences                        list[edit.Sequence]
+	numbers, texts, loops, branching list[edit.Part]
 
-	best []byte
-	*tree
+	draft     edit.Draft
+	candidate []byte // room for one
+
 	// width bounds the candidates that one move tries at one size; cramped is set when it left some out.
 	width   int
 	cramped bool
@@ -71,41 +82,44 @@ type shrinker struct {
 
 // Run returns the simplest failing input that it finds within maxCalls calls of
 // fails. If ctx ends first, it returns the best so far with ctx's error.
-func Run(ctx context.Context, p *program.Program, input []byte, fails func([]byte) bool, maxCalls int) ([]byte, error) {
+func Run(
+	ctx context.Context, p *program.Program, input []byte, fails func([]byte) bool, maxCalls int,
+) ([]byte, error) {
 	s := &shrinker{
-		model: program.Derived(p, newModel), ctx: ctx, fails: fails,
+		ctx: ctx, program: p, fails: fails,
 		calls: maxCalls - 1,
 		work:  int64(min(maxCalls, 1<<30))*bytesPerCall + int64(len(input))*inputCopies,
 		seen:  map[[sha256.Size]byte]outcome{},
 		width: firstWidth,
 	}
-	if s.adopt(slices.Clone(input)); s.err != nil {
-		return s.best, s.err
+	if s.adopt(input); s.err == nil && !fails(slices.Clone(input)) {
+		s.err = cmp.Or(ctx.Err(), ErrPasses)
 	}
-	if !fails(slices.Clone(input)) {
-		return s.best, cmp.Or(ctx.Err(), ErrPasses)
-	}
+	s.search()
+	return slices.Clone(s.best), s.err
+}
+
+func (s *shrinker) search() {
 	for s.running() {
-		before := s.best
+		before := s.adopted
 		s.cramped = false
 		s.cutAll()
 		s.simplifyStructure()
 		s.lowerNumbers()
 		s.lowerText()
-		if bytes.Equal(s.best, before) {
+		if s.adopted == before {
 			s.lowerPairs()
 			s.rearrange()
 			s.swapCharacters()
 		}
 		switch {
-		case !bytes.Equal(s.best, before):
+		case s.adopted != before:
 		case s.cramped:
 			s.width *= 8
 		default:
-			return s.best, s.err
+			return
 		}
 	}
-	return s.best, s.err
 }
 
 func (s *shrinker) running() bool {
@@ -122,53 +136,75 @@ func (s *shrinker) affords(candidates int64) bool {
 	return ok && s.running()
 }
 
-func (s *shrinker) adopt(input []byte) {
-	s.best = input
-	steps, err := match.Derive(s.ctx, s.program, input)
-	s.tree, s.err = s.index(steps), err
+func (s *shrinker) collectGarbage() {
+	if len(s.best) >= largeInput {
+		runtime.GC()
+	}
 }
 
-// try offers the input that move makes of the best one. The steps of the old
+// adopt makes an input the best. If it cannot be read, the search is over and the old tree stays.
+func (s *shrinker) adopt(input []byte) {
+	s.best = input
+	if len(input) >= largeInput {
+		s.draft, s.candidate = edit.Draft{}, nil
+	}
+	s.collectGarbage()
+	in, err := edit.Parse(s.ctx, s.program, input)
+	if s.err = err; err != nil {
+		return
+	}
+	s.in, s.size, s.adopted = in, in.Size(), s.adopted+1
+	s.sequences = list[edit.Sequence]{all: in.Sequences()}
+	s.numbers, s.texts = partsOf(in, isNumber), partsOf(in, isText)
+	s.loops, s.branching = partsOf(in, isLoop), partsOf(in, isBranching)
+}
+
+// try offers the input that move makes of the best one. The parts of the old
 // tree are stale once it is accepted, so moves find their place by number.
-func (s *shrinker) try(move func(*edit)) outcome {
+func (s *shrinker) try(move func(*edit.Draft)) outcome {
 	if !s.running() {
 		return passed
 	}
-	e := &edit{model: s.model, root: s.root, undo: s.undo[:0]}
-	move(e)
-	s.undo = e.undo
-	if len(e.undo) == 0 {
-		s.work -= candidateCost
+	s.collectGarbage()
+	d := &s.draft
+	d.Shrinking = true
+	d.Reset(s.in)
+	if move(d); !d.Changed() {
+		s.work -= int64(len(s.best)/16 + candidateCost)
 		return useless
 	}
-	candidate, size := match.Print(s.root.Body), sizeOf(s.root.Body)
-	e.rollBack()
 	s.work -= int64(len(s.best) + candidateCost)
-	if cmp.Or(cmp.Compare(size, s.size), cmp.Compare(len(candidate), len(s.best)), bytes.Compare(candidate, s.best)) >= 0 {
+	candidate := d.Append(slices.Grow(s.candidate[:0], len(s.best)))
+	s.candidate = candidate
+	order := cmp.Or(cmp.Compare(d.Size(), s.size), cmp.Compare(len(candidate), len(s.best)))
+	if cmp.Or(order, bytes.Compare(candidate, s.best)) >= 0 {
 		return useless
 	}
 	key := sha256.Sum256(candidate)
 	if known, ok := s.seen[key]; ok {
 		return known
 	}
-	// An ambiguous input may be read as larger than it was built, so none is accepted twice.
-	if s.seen[key] = passed; match.Run(s.ctx, s.program, bytes.NewReader(candidate), match.Options{Hasty: true}) != nil {
+	s.collectGarbage()
+	if match.Run(s.ctx, s.program, bytes.NewReader(candidate), match.Options{Hasty: true}) != nil {
 		s.seen[key] = invalid
 		return invalid
 	}
+	// An ambiguous input may be read as larger than it was built, so none is accepted twice.
+	s.seen[key] = passed
 	if s.calls--; !s.fails(slices.Clone(candidate)) {
 		return passed
 	}
+	s.candidate = nil
 	s.adopt(candidate)
 	return accepted
 }
 
 // tryRepairing is try, and if the result is not valid, try again with repair.
-func (s *shrinker) tryRepairing(move func(*edit)) outcome {
+func (s *shrinker) tryRepairing(move func(*edit.Draft)) outcome {
 	if result := s.try(move); result != invalid {
 		return result
 	}
-	if result := s.try(func(e *edit) { move(e); e.repair() }); result != useless {
+	if result := s.try(func(d *edit.Draft) { move(d); d.Repair() }); result != useless {
 		return result
 	}
 	return invalid

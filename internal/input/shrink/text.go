@@ -4,30 +4,19 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ccfg-lang/ccfg-go/internal/engine/match"
+	"github.com/ccfg-lang/ccfg-go/internal/input/edit"
 )
 
 // firstLetters is how many of an alphabet's first characters are tried in place of one.
 const firstLetters = 3
 
-// alphabet returns in order the characters that a string is likely to allow.
-func alphabet(step *match.Step) []byte {
-	var chars []byte
-	for _, class := range varOf(step).Pattern.Classes {
-		chars = append(chars, class.Chars...)
-	}
-	if chars == nil {
-		chars = append([]byte("01ABab"), step.Text...)
-	}
-	slices.Sort(chars)
-	return slices.Compact(chars)
-}
-
 // simplerThan returns the characters worth trying in place of c: the first few,
 // the first of c's own kind, and the one before it.
-func simplerThan(c byte, chars []byte) (simpler []byte) {
-	for n, candidate := range chars {
-		if candidate < c && (n < firstLetters || candidate-chars[n-1] > 1 && strings.IndexByte("0Aa", candidate) >= 0 || n+1 < len(chars) && chars[n+1] == c) {
+func simplerThan(c byte, alphabet string) (simpler []byte) {
+	for n, candidate := range []byte(alphabet) {
+		startsKind := n > 0 && candidate-alphabet[n-1] > 1 && strings.IndexByte("0Aa", candidate) >= 0
+		precedes := n+1 < len(alphabet) && alphabet[n+1] == c
+		if candidate < c && (n < firstLetters || startsKind || precedes) {
 			simpler = append(simpler, candidate)
 		}
 	}
@@ -38,60 +27,65 @@ func simplerThan(c byte, chars []byte) (simpler []byte) {
 // at once, then in ranges of each string.
 func (s *shrinker) lowerText() {
 	s.renameCharacters()
-	for n := 0; n < len(s.texts) && s.affords(int64(n)); n++ {
+	for n := 0; s.texts.has(n) && s.affords(int64(n)); n++ {
 		rewrite := func(text string) bool {
-			return s.tryRepairing(func(e *edit) { e.pin(s.texts[n]); e.setText(s.texts[n], text) }) == accepted
+			return s.tryRepairing(func(d *edit.Draft) { d.Pin(s.texts.get(n)); d.SetText(s.texts.get(n), text) }) == accepted
 		}
-		for _, word := range varOf(s.texts[n]).Words {
-			if rewrite(word); n >= len(s.texts) {
+		for _, word := range s.texts.get(n).Var().Words {
+			if rewrite(word); !s.texts.has(n) {
 				return
 			}
 		}
-		if varOf(s.texts[n]).Pattern == nil {
+		if !isFree(s.texts.get(n)) {
 			continue
 		}
-		chars := alphabet(s.texts[n])
+		alphabet := s.in.Alphabet(s.texts.get(n))
 		length := func() int64 {
-			if n >= len(s.texts) {
-				return 0
+			if p, exists := s.texts.at(n); exists {
+				return s.in.Length(p)
 			}
-			return int64(len(s.texts[n].Text))
+			return 0
 		}
 		s.eachChunk(length, func(count, tail int64) bool {
-			text := s.texts[n].Text
+			text := s.in.Text(s.texts.get(n))
 			from, to := int64(len(text))-tail-count, int64(len(text))-tail
-			simpler := simplerThan(slices.Max([]byte(text[from:to])), chars)
+			simpler := simplerThan(slices.Max([]byte(text[from:to])), alphabet)
 			if count > 1 {
 				simpler = simpler[:min(len(simpler), 1)]
 			}
-			return slices.ContainsFunc(simpler, func(c byte) bool { return rewrite(text[:from] + strings.Repeat(string(c), int(count)) + text[to:]) })
+			return slices.ContainsFunc(simpler, func(c byte) bool {
+				return rewrite(text[:from] + strings.Repeat(string(c), int(count)) + text[to:])
+			})
 		})
 	}
 }
 
 // isFree reports whether a string's characters can change one by one.
-func isFree(step *match.Step) bool { return varOf(step).Pattern != nil }
+func isFree(p edit.Part) bool { return p.Var().Pattern != nil }
 
 // swapCharacters sorts the characters of a small input as far as it still fails.
 func (s *shrinker) swapCharacters() {
-	type place struct{ text, at int }
+	type place struct {
+		text edit.Part
+		at   int64
+	}
 	var places []place
-	for n, step := range s.texts {
-		for at := 0; at < len(step.Text) && isFree(step); at++ {
-			if places = append(places, place{n, at}); len(places) > mostPaired {
+	for p := range s.texts.all {
+		for at := int64(0); at < s.in.Length(p) && isFree(p); at++ {
+			if places = append(places, place{p, at}); len(places) > mostPaired {
 				return
 			}
 		}
 	}
+	put := func(d *edit.Draft, to, from place) {
+		text := []byte(d.Text(to.text))
+		text[to.at] = s.in.Text(from.text)[from.at]
+		d.SetText(to.text, string(text))
+	}
 	for n, a := range places {
 		for _, b := range places[n+1:] {
-			if s.try(func(e *edit) {
-				first, second := s.texts[a.text], s.texts[b.text]
-				x, y := first.Text[a.at:a.at+1], second.Text[b.at:b.at+1]
-				e.setText(first, first.Text[:a.at]+y+first.Text[a.at+1:])
-				e.setText(second, second.Text[:b.at]+x+second.Text[b.at+1:])
-			}) == accepted {
-				return // an ambiguous grammar may now split the strings elsewhere
+			if s.try(func(d *edit.Draft) { put(d, a, b); put(d, b, a) }) == accepted {
+				return // the places are stale
 			}
 		}
 	}
@@ -99,29 +93,47 @@ func (s *shrinker) swapCharacters() {
 
 // renameCharacters replaces each character wherever it stands, which keeps equal ones equal.
 func (s *shrinker) renameCharacters() {
-	for c := byte('~'); c > ' '; c-- {
-		n := slices.IndexFunc(s.texts, func(step *match.Step) bool { return isFree(step) && strings.IndexByte(step.Text, c) >= 0 })
-		if n < 0 {
+	holders := s.firstHolders()
+	for c := byte('~'); c > ' ' && s.running(); c-- {
+		holder, found := holders[c]
+		if !found {
 			continue
 		}
-		candidates := simplerThan(c, alphabet(s.texts[n]))
-		if text := s.texts[n].Text; len(text) <= mostPaired {
-			candidates = append(candidates, slices.DeleteFunc([]byte(text), func(other byte) bool { return other >= c })...)
+		candidates := simplerThan(c, s.in.Alphabet(holder))
+		if s.in.Length(holder) <= mostPaired {
+			own := slices.DeleteFunc([]byte(s.in.Text(holder)), func(other byte) bool { return other >= c })
+			candidates = append(candidates, own...)
 		}
 		for _, simpler := range candidates {
-			rename := func(pairs ...string) bool {
-				return s.try(func(e *edit) {
-					replacer := strings.NewReplacer(pairs...)
-					for _, step := range s.texts {
-						if isFree(step) {
-							e.setText(step, replacer.Replace(step.Text))
-						}
-					}
-				}) == accepted
-			}
-			if rename(string(c), string(simpler)) || rename(string(c), string(simpler), string(simpler), string(c)) {
+			if s.rename(string(c), string(simpler)) || s.rename(string(c), string(simpler), string(simpler), string(c)) {
+				holders = s.firstHolders()
 				break
 			}
 		}
 	}
+}
+
+// firstHolders returns, for each character, the first string that has it.
+func (s *shrinker) firstHolders() map[byte]edit.Part {
+	var seen [256]bool
+	holders := map[byte]edit.Part{}
+	for p := range s.texts.all {
+		for _, c := range []byte(s.in.Text(p)) {
+			if isFree(p) && !seen[c] {
+				seen[c], holders[c] = true, p
+			}
+		}
+	}
+	return holders
+}
+
+func (s *shrinker) rename(pairs ...string) bool {
+	replacer := strings.NewReplacer(pairs...)
+	return s.try(func(d *edit.Draft) {
+		for p := range s.texts.all {
+			if isFree(p) {
+				d.SetText(p, replacer.Replace(d.Text(p)))
+			}
+		}
+	}) == accepted
 }
