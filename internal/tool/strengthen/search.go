@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"math/rand/v2"
 	"time"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/progress"
@@ -69,13 +68,13 @@ func (h *hunt) search(ctx context.Context, runs int, s stage) error {
 	bar := progress.Start("searching", 0)
 	defer bar.Done()
 	cases, drawn := h.plan(h.Grammar, s.maxBytes), 0
-	edits := &editor{grammar: h.Grammar, literals: h.Subject.Literals(), random: rand.New(rand.NewPCG(h.Base.Seed, 0))}
+	edits := newPool(h.Grammar.Program(), h.Subject.Literals(), h.Base.Seed)
 	for _, t := range h.Result.Tests {
 		input, err := t.Input()
 		if err != nil {
 			return err
 		}
-		edits.learn(input, true)
+		edits.add(ctx, input, true)
 	}
 	for k, lastKill := 0, 0; len(h.alive) > 0 && h.Runs < runs && k-lastKill < s.patience; k++ {
 		var input []byte
@@ -101,7 +100,7 @@ func (h *hunt) search(ctx context.Context, runs int, s stage) error {
 		kills, err := h.try(ctx, input, origin)
 		switch failure, fails := errors.AsType[*mutate.FailsError](err); {
 		case err == nil:
-			edits.learn(input, kills > 0)
+			edits.add(ctx, input, kills > 0)
 		case fails && failure.Verdict == runner.TimeLimit && len(input) > smallBytes:
 			s.maxBytes = int64(len(input)) * 3 / 4 // each time-out costs the whole limit
 		case !isRejection(err):
