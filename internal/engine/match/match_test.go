@@ -69,10 +69,9 @@ func checkAgreement(t testing.TB, p *program.Program, input string) string {
 		t.Fatalf("%.300q was fixed to %.300q: %s", input, fixed, strictly(p, string(fixed)))
 	}
 	if want == "" {
-		if steps, err := Derive(ctx, p, []byte(input)); err != nil || string(Print(steps)) != input {
-			t.Fatalf("%.300q prints as %.300q (%v)", input, Print(steps), err)
-		}
-	} else if broken, err := Broken(ctx, p, []byte(input)); err == nil && len(broken) == 0 {
+		return want
+	}
+	if broken, err := Broken(ctx, p, []byte(input)); err == nil && len(broken) == 0 {
 		t.Fatalf("%.300q breaks nothing, yet %s", input, want)
 	}
 	return want

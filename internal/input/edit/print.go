@@ -3,11 +3,9 @@ package edit
 // A printer spells a tree, whether or not it is valid.
 type printer struct {
 	*tree
-	out []byte
-	due bool // a space, before the next text
-	// onPass, if set, is told where each pass starts and ends.
-	onPass func(r Row, start, end int)
-	room   scratch
+	out  []byte
+	due  bool // a space, before the next text
+	room scratch
 }
 
 func (t *tree) print(out []byte) []byte {
@@ -16,6 +14,13 @@ func (t *tree) print(out []byte) []byte {
 	if p.used() {
 		return append(p.out, '\n')
 	}
+	return p.out
+}
+
+// PassText returns all that one pass prints.
+func (t *tree) PassText(r Row) []byte {
+	p := printer{tree: t}
+	p.body(t.bodyOf(r))
 	return p.out
 }
 
@@ -61,10 +66,7 @@ func (p *printer) part(part Part) {
 			if pass > 0 {
 				p.body(body{block: part.between})
 			}
-			start := len(p.out)
-			if p.body(p.bodyOf(Row{part, pass})); p.onPass != nil {
-				p.onPass(Row{part, pass}, start, len(p.out))
-			}
+			p.body(p.bodyOf(Row{part, pass}))
 		}
 	default:
 		if b, ok := p.inside(part); ok {

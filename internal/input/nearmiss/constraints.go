@@ -74,7 +74,7 @@ func (m *mentions) addVar(v *program.Var) {
 	}
 }
 
-// edited yields valid inputs with one value, or one line, changed. It returns false if yield did.
+// edited yields valid inputs with one value, or one row, changed. It returns false if yield did.
 func (a *attempt) edited(atoms []*program.Atom, yield func([]byte) bool) bool {
 	const inputs, editsOfEach = 12, 40
 	m := mentions{seen: map[*program.Var]bool{}}
@@ -88,7 +88,7 @@ func (a *attempt) edited(atoms []*program.Atom, yield func([]byte) bool) bool {
 		moved, relaxed = a.without(atoms, q.Relaxed(1)), syntax.FormatExpr(q.Relaxed(1))
 	}
 	for b := range a.bases(inputs) {
-		fields := slices.DeleteFunc(slices.Clone(b.fields), func(f match.Event) bool { return !slices.Contains(m.vars, varOf(f)) })
+		fields := slices.DeleteFunc(slices.Clone(b.fields), func(f field) bool { return !slices.Contains(m.vars, f.Var) })
 		for i := 0; i < editsOfEach && len(fields) > 0; i++ {
 			input := a.edit(b, fields, m.numbers)
 			if (moved == nil || !a.breaks(moved, relaxed, input)) && !yield(input) {
@@ -106,20 +106,23 @@ func (a *attempt) breaks(g *core.Grammar, text string, input []byte) bool {
 }
 
 // edit changes one of fields, to be like another one or like one of numbers.
-func (a *attempt) edit(b base, fields []match.Event, numbers []num.Num) []byte {
+func (a *attempt) edit(b base, fields []field, numbers []num.Num) []byte {
 	target, model := fields[a.random.IntN(len(fields))], fields[a.random.IntN(len(fields))]
-	v := varOf(target)
+	v := target.Var
 	switch way := a.random.IntN(8); {
-	case way == 0:
-		start, end := b.line(target.Start)
-		from, to := b.line(model.Start)
-		return b.with(start, end, string(b.input[from:to]))
-	case way == 1 && target.End < model.Start:
-		return b.with(target.Start, model.End, model.Text+string(b.input[target.End:model.Start])+target.Text)
+	case way == 0 && target.row.InLoop() && model.row.InLoop() && target.row.Loop.Node() == model.row.Loop.Node():
+		d := b.Draft()
+		d.CopyPass(target.row, model.row)
+		return d.Bytes()
+	case way == 1:
+		d := b.Draft()
+		d.SetText(target.part, model.Text)
+		d.SetText(model.part, target.Text)
+		return d.Bytes()
 	case way == 2:
-		return b.with(target.Start, target.End, model.Text)
+		return b.with(target, model.Text)
 	case v.Type == program.String:
-		return b.with(target.Start, target.End, a.editText(v, target.Text))
+		return b.with(target, a.editText(v, target.Text))
 	case way < 5 && len(numbers) > 0:
 		model.Num = numbers[a.random.IntN(len(numbers))]
 	case way == 5:
@@ -129,16 +132,7 @@ func (a *attempt) edit(b base, fields []match.Event, numbers []num.Num) []byte {
 	if a.random.IntN(8) == 0 {
 		model.Num = model.Num.Neg()
 	}
-	return b.with(target.Start, target.End, spell(v, model.Num.Add(step)))
-}
-
-// line returns the ends of the line that holds an offset, without its newline.
-func (b base) line(at int64) (start, end int64) {
-	for start = at; start > 0 && b.input[start-1] != '\n'; start-- {
-	}
-	for end = at; end < int64(len(b.input)) && b.input[end] != '\n'; end++ {
-	}
-	return start, end
+	return b.with(target, spell(v, model.Num.Add(step)))
 }
 
 // spell writes the nearest value that v's type has.

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
-	"github.com/ccfg-lang/ccfg-go/internal/engine/match"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/syntax"
 )
@@ -46,17 +45,14 @@ func formatKinds() (kinds []*kind) {
 	add("extra line at the end", onFile(func(text string) string { return text + lastLine(text) }))
 	add("last line missing", onFile(func(text string) string { return strings.TrimSuffix(text, lastLine(text)) }))
 	add("empty file", onFile(func(string) string { return "" }))
-	add("value missing from a line", func(a *attempt, b base) ([]byte, bool) {
-		f, ok := choose(a, b.fields, func(f match.Event) bool { return f.Start > 0 && b.input[f.Start-1] == ' ' })
-		return b.with(max(f.Start-1, 0), f.End, ""), ok
-	})
-	unsigned := func(f match.Event) bool { return isInteger(f) && f.Num.Sign() >= 0 }
-	zero := func(f match.Event) bool { return isInteger(f) && f.Num.Sign() == 0 }
-	add("leading zero", onField(unsigned, func(f match.Event) string { return "0" + f.Text }))
-	add("plus sign", onField(unsigned, func(f match.Event) string { return "+" + f.Text }))
-	add("negative zero", onField(zero, func(f match.Event) string { return "-" + f.Text }))
-	add("decimal point in an integer", onField(isInteger, func(f match.Event) string { return f.Text + ".0" }))
-	add("letter for a number", onField(isInteger, func(match.Event) string { return "x" }))
+	add("value missing from a line", dropWord)
+	unsigned := func(f field) bool { return isInteger(f) && f.Num.Sign() >= 0 }
+	zero := func(f field) bool { return isInteger(f) && f.Num.Sign() == 0 }
+	add("leading zero", onField(unsigned, func(f field) string { return "0" + f.Text }))
+	add("plus sign", onField(unsigned, func(f field) string { return "+" + f.Text }))
+	add("negative zero", onField(zero, func(f field) string { return "-" + f.Text }))
+	add("decimal point in an integer", onField(isInteger, func(f field) string { return f.Text + ".0" }))
+	add("letter for a number", onField(isInteger, func(field) string { return "x" }))
 	return kinds
 }
 
@@ -64,32 +60,51 @@ func lastLine(text string) string {
 	return text[strings.LastIndexByte(strings.TrimSuffix(text, "\n"), '\n')+1:]
 }
 
-func isInteger(f match.Event) bool { return varOf(f).Type == program.Integer }
+func isInteger(f field) bool { return f.Var.Type == program.Integer }
 
 func onFile(change func(string) string) fault {
-	return func(_ *attempt, b base) ([]byte, bool) { return []byte(change(string(b.input))), true }
+	return func(_ *attempt, b base) ([]byte, bool) { return []byte(change(string(b.Bytes()))), true }
 }
 
-// replaceOne replaces the next occurrence of a byte from a random place on.
+// dropWord takes a word and the space before it out of a line.
+func dropWord(a *attempt, b base) ([]byte, bool) {
+	input := b.Bytes()
+	at, found := a.findByte(input, ' ')
+	if !found {
+		return nil, false
+	}
+	length := bytes.IndexAny(input[at+1:], " \n")
+	return slices.Concat(input[:at], input[at+1+length:]), length > 0
+}
+
+// findByte returns the next occurrence of a byte from a random place on.
+func (a *attempt) findByte(input []byte, c byte) (at int, found bool) {
+	last := bytes.LastIndexByte(input, c)
+	if last < 0 {
+		return 0, false
+	}
+	from := a.random.IntN(last + 1)
+	return from + bytes.IndexByte(input[from:], c), true
+}
+
+// replaceOne replaces one occurrence of a byte.
 func replaceOne(old byte, text string) fault {
 	return func(a *attempt, b base) ([]byte, bool) {
-		last := bytes.LastIndexByte(b.input, old)
-		if last < 0 {
+		at, found := a.findByte(b.Bytes(), old)
+		if !found {
 			return nil, false
 		}
-		from := a.random.IntN(last + 1)
-		at := int64(from + bytes.IndexByte(b.input[from:], old))
-		return b.with(at, at+1, text), true
+		return slices.Concat(b.Bytes()[:at], []byte(text), b.Bytes()[at+1:]), true
 	}
 }
 
-func onField(applies func(match.Event) bool, change func(match.Event) string) fault {
+func onField(applies func(field) bool, change func(field) string) fault {
 	return func(a *attempt, b base) ([]byte, bool) {
 		f, ok := choose(a, b.fields, applies)
 		if !ok {
 			return nil, false
 		}
-		return b.with(f.Start, f.End, change(f)), true
+		return b.with(f, change(f)), true
 	}
 }
 
@@ -100,34 +115,34 @@ func typeKinds(p *program.Program) (kinds []*kind) {
 			continue
 		}
 		name := v.Element()
-		add := func(constraint string, change func(match.Event) string) {
-			kinds = append(kinds, onField(func(f match.Event) bool { return varOf(f) == v }, change).kind(constraint))
+		add := func(constraint string, change func(field) string) {
+			kinds = append(kinds, onField(func(f field) bool { return f.Var == v }, change).kind(constraint))
 		}
 		switch {
 		case v.Width > 1:
-			add(fmt.Sprintf("padded(%s, %d)", name, v.Width), func(f match.Event) string { return f.Num.String() })
+			add(fmt.Sprintf("padded(%s, %d)", name, v.Width), func(f field) string { return f.Num.String() })
 		case v.Type == program.Decimal:
 			constraint := fmt.Sprintf("decimal(%s, %d..%d)", name, v.MinPlaces, v.MaxPlaces)
 			if v.MinPlaces == v.MaxPlaces {
 				constraint = fmt.Sprintf("decimal(%s, %d)", name, v.MaxPlaces)
 			}
-			add(constraint, func(f match.Event) string { return f.Num.Rat().FloatString(v.MaxPlaces + 1) })
+			add(constraint, func(f field) string { return f.Num.Rat().FloatString(v.MaxPlaces + 1) })
 			if v.MinPlaces > 0 {
-				add(constraint, func(f match.Event) string { return f.Num.Rat().FloatString(v.MinPlaces - 1) })
+				add(constraint, func(f field) string { return f.Num.Rat().FloatString(v.MinPlaces - 1) })
 			}
 		case v.Words != nil:
 			set := &syntax.Braces{}
 			for _, word := range v.Words {
 				set.Elems = append(set.Elems, &syntax.String{Value: word})
 			}
-			add(name+" in "+syntax.FormatExpr(set), func(f match.Event) string { return otherCase(f.Text) })
+			add(name+" in "+syntax.FormatExpr(set), func(f field) string { return otherCase(f.Text) })
 		case v.Pattern != nil:
 			constraint := v.Pattern.Text
 			if v.Name != "" {
 				constraint = name + " in " + constraint
 			}
 			for _, change := range patternFaults(v.Pattern) {
-				add(constraint, func(f match.Event) string { return change(f.Text) })
+				add(constraint, func(f field) string { return change(f.Text) })
 			}
 		}
 	}

@@ -7,7 +7,6 @@
 package nearmiss
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -18,6 +17,7 @@ import (
 
 	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/match"
+	"github.com/ccfg-lang/ccfg-go/internal/input/edit"
 	"github.com/ccfg-lang/ccfg-go/internal/input/recipe"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
@@ -163,17 +163,34 @@ func (g *Generator) judge(ctx context.Context, k *kind, input []byte) (*Miss, er
 	return miss, nil
 }
 
-// base is a valid input, and where its values are.
+// base is a valid input, with its values listed.
 type base struct {
-	input  []byte
-	fields []match.Event
+	*edit.Input
+	fields []field
 }
 
-func varOf(field match.Event) *program.Var { return field.Node.(*program.Read).Var }
+// A field is a value, and where it stands.
+type field struct {
+	edit.Value
+	part edit.Part
+	row  edit.Row
+}
 
-// with returns the input with the text from start to end replaced.
-func (b base) with(start, end int64, text string) []byte {
-	return slices.Concat(b.input[:start], []byte(text), b.input[end:])
+func newBase(in *edit.Input) base {
+	b := base{Input: in}
+	for p, row := range in.Parts() {
+		if read, ok := p.Node().(*program.Read); ok {
+			b.fields = append(b.fields, field{edit.Value{Var: read.Var, Text: in.Text(p), Num: in.Num(p)}, p, row})
+		}
+	}
+	return b
+}
+
+// with returns the input with one value replaced, and nothing repaired.
+func (b base) with(f field, text string) []byte {
+	d := b.Draft()
+	d.SetText(f.part, text)
+	return d.Bytes()
 }
 
 // bases yields some valid inputs. Those after the first vary in their values,
@@ -185,18 +202,14 @@ func (a *attempt) bases(count int) iter.Seq[base] {
 			if r.Values == draw.Random {
 				r.Values = []draw.Mode{draw.Random, draw.Edge, draw.Small}[i%3]
 			}
-			b := base{}
-			var err error
-			if b.input, err = a.draw(a.grammar, r); err != nil && i == 0 {
+			input, err := a.draw(a.grammar, r)
+			if err != nil && i == 0 {
 				a.err = err
 				return
+			} else if err != nil {
+				continue
 			}
-			observe := func(e *match.Event) {
-				if e.Kind == match.Bound {
-					b.fields = append(b.fields, *e)
-				}
-			}
-			if err == nil && match.Run(a.ctx, a.grammar.Program(), bytes.NewReader(b.input), match.Options{Observe: observe}) == nil && !yield(b) {
+			if in, err := edit.Parse(a.ctx, a.grammar.Program(), input); err == nil && !yield(newBase(in)) {
 				return
 			}
 		}

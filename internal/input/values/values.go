@@ -5,75 +5,68 @@
 package values
 
 import (
-	"bytes"
 	"context"
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 
-	"github.com/ccfg-lang/ccfg-go/internal/engine/match"
+	"github.com/ccfg-lang/ccfg-go/internal/input/edit"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 )
 
 // Input is a valid input, or one pass of a loop in it. It is immutable.
 type Input struct {
-	program    *program.Program
-	text       []byte
-	start, end int
-	entries    []entry
-	body       program.Block
-	outer      *Input
-}
-
-// entry is a value, or the start of a loop or of a pass.
-type entry struct {
-	node       program.Node // a *Read, a *Loop, or nil for a pass
-	start, end int          // in the text
-	inner      int          // how many of the entries after it are inside it
+	program *program.Program
+	tree    *edit.Input
+	row     edit.Row
+	body    program.Block
+	outer   *Input
 }
 
 // Parse validates text, strictly, and keeps it.
 func Parse(ctx context.Context, p *program.Program, text []byte) (*Input, error) {
-	in := &Input{program: p, text: text, end: len(text), body: p.Body}
-	var open []int
-	observe := func(e *match.Event) {
-		_, isLoop := e.Node.(*program.Loop)
-		switch {
-		case e.Kind == match.Bound:
-			in.entries = append(in.entries, entry{node: e.Node, start: int(e.Start), end: int(e.End)})
-		case e.Kind == match.Opened && isLoop:
-			open, in.entries = append(open, len(in.entries)), append(in.entries, entry{node: e.Node})
-		case e.Kind == match.PassOpened:
-			open, in.entries = append(open, len(in.entries)), append(in.entries, entry{start: int(e.Start)})
-		case e.Kind == match.Closed && isLoop, e.Kind == match.PassClosed:
-			last := open[len(open)-1]
-			in.entries[last].inner, in.entries[last].end, open = len(in.entries)-last-1, int(e.End), open[:len(open)-1]
-		}
-	}
-	if err := match.Run(ctx, p, bytes.NewReader(text), match.Options{Observe: observe}); err != nil {
+	tree, err := edit.Parse(ctx, p, text)
+	if err != nil {
 		return nil, err
 	}
-	return in, nil
+	return &Input{program: p, tree: tree, body: p.Body}, nil
 }
 
 // Text returns the part of the file that in stands for.
-func (in *Input) Text() []byte { return in.text[in.start:min(in.end, len(in.text))] }
+func (in *Input) Text() []byte {
+	switch {
+	case in.tree == nil:
+		return nil
+	case in.row.InLoop():
+		return in.tree.PassText(in.row)
+	}
+	return in.tree.Bytes()
+}
 
-// each visits the entries that are not inside another.
-func each(entries []entry, visit func(e entry, inner []entry)) {
-	for i := 0; i < len(entries); i += 1 + entries[i].inner {
-		visit(entries[i], entries[i+1:i+1+entries[i].inner])
+// each visits the values and the loops among some parts, and those in their branches and calls.
+func each(tree *edit.Input, parts iter.Seq[edit.Part], visit func(edit.Part)) {
+	for p := range parts {
+		switch p.Node().(type) {
+		case *program.Read, *program.Loop:
+			visit(p)
+		default:
+			each(tree, tree.Branch(p), visit)
+		}
 	}
 }
 
 // passes returns the passes of the outermost loops that want accepts.
 func (in *Input) passes(want func(*program.Loop) bool) []*Input {
 	passes := []*Input{}
-	each(in.entries, func(e entry, inner []entry) {
-		if loop, ok := e.node.(*program.Loop); ok && want(loop) {
-			each(inner, func(pass entry, entries []entry) {
-				passes = append(passes, &Input{in.program, in.text, pass.start, pass.end, entries, loop.Body, in})
-			})
+	if in.tree == nil {
+		return passes
+	}
+	each(in.tree, in.tree.Children(in.row), func(p edit.Part) {
+		if loop, ok := p.Node().(*program.Loop); ok && want(loop) {
+			for pass := range in.tree.Passes(p) {
+				passes = append(passes, &Input{in.program, in.tree, edit.Row{Loop: p, Pass: pass}, loop.Body, in})
+			}
 		}
 	})
 	return passes
@@ -122,29 +115,29 @@ func (v value) isAbsent() bool { return v.read == nil && !v.isList }
 func (in *Input) lookup(name string) (value, error) {
 	for at := in; at != nil; at = at.outer {
 		if slices.Contains(names(at.body), name) {
-			c := collector{text: in.text, name: name, prints: map[*program.Loop]bool{}}
-			return c.collect(at.entries), nil
+			c := collector{tree: in.tree, name: name, prints: map[*program.Loop]bool{}}
+			return c.collect(at.row), nil
 		}
 	}
 	return value{}, fmt.Errorf("the grammar prints no variable %s; it has %s", name, strings.Join(names(in.program.Body), ", "))
 }
 
 type collector struct {
-	text   []byte
+	tree   *edit.Input
 	name   string
 	prints map[*program.Loop]bool
 }
 
-func (c *collector) collect(entries []entry) value {
+func (c *collector) collect(pass edit.Row) value {
 	var v value
 	var row *program.Expr // the fixed subscript of the last row
-	each(entries, func(e entry, inner []entry) {
-		switch n := e.node.(type) {
+	each(c.tree, c.tree.Children(pass), func(p edit.Part) {
+		switch n := p.Node().(type) {
 		case *program.Read:
 			if n.Var.Name != c.name {
 				return
 			}
-			item := value{read: n, text: c.text[e.start:e.end]}
+			item := value{read: n, text: []byte(c.tree.Text(p))}
 			switch fixed := fixedSubs(n); {
 			case len(fixed) == 0 && !inRule(n.Var.Scope):
 				v = item
@@ -165,7 +158,9 @@ func (c *collector) collect(entries []entry) value {
 			}
 			if prints {
 				v.isList = true
-				each(inner, func(_ entry, pass []entry) { v.list = append(v.list, c.collect(pass)) })
+				for k := range c.tree.Passes(p) {
+					v.list = append(v.list, c.collect(edit.Row{Loop: p, Pass: k}))
+				}
 			}
 		}
 	})

@@ -4,14 +4,16 @@ import (
 	"context"
 	"errors"
 	"flag"
+	"iter"
 	"os"
+	"slices"
 	"testing"
 
 	"pgregory.net/rapid"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/machine"
-	"github.com/ccfg-lang/ccfg-go/internal/engine/match"
+	"github.com/ccfg-lang/ccfg-go/internal/input/edit"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/bounds"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
@@ -72,6 +74,7 @@ func TestASubscriptThatIsMissingBoundsNothing(t *testing.T) {
 
 // walk tells a box the values of one valid input in turn, as the sampler would if it drew them.
 type walk struct {
+	in     *edit.Input
 	system *bounds.System
 	box    *bounds.Box
 	code   *machine.Code
@@ -79,17 +82,17 @@ type walk struct {
 }
 
 func keeps(t rapid.TB, system *bounds.System, p *program.Program, input string) bool {
-	steps, err := match.Derive(context.Background(), p, []byte(input))
+	in, err := edit.Parse(context.Background(), p, []byte(input))
 	if err != nil {
 		t.Fatalf("%q: %v", input, err)
 	}
 	if system.Conflict != nil {
 		return false
 	}
-	w := &walk{system, system.NewBox(), machine.For(p), machine.For(p).NewState()}
+	w := &walk{in, system, system.NewBox(), machine.For(p), machine.For(p).NewState()}
 	w.box.Element = w.element
 	w.box.Move(system.Root, 0)
-	return w.block(p.Body, steps, system.Root)
+	return w.block(p.Body, in.Children(edit.Row{}), system.Root)
 }
 
 func (w *walk) element(e *bounds.Element) (num.Num, bool) {
@@ -114,11 +117,15 @@ func (w *walk) enter(r *bounds.Region, at int) bool {
 	return !r.Active || w.box.Enter(r)
 }
 
-func (w *walk) block(nodes program.Block, steps []*match.Step, r *bounds.Region) bool {
+func (w *walk) block(nodes program.Block, parts iter.Seq[edit.Part], r *bounds.Region) bool {
+	steps := slices.Collect(parts)
 	for _, n := range nodes {
 		if action, ok := n.(program.Action); ok {
 			w.code.Action(action)(w.state)
 			continue
+		}
+		if len(steps) == 0 || steps[0].Node() != n {
+			continue // fixed text
 		}
 		if !w.step(steps[0], r) {
 			return false
@@ -129,25 +136,29 @@ func (w *walk) block(nodes program.Block, steps []*match.Step, r *bounds.Region)
 	return w.box.Propagate(r)
 }
 
-func (w *walk) step(step *match.Step, r *bounds.Region) bool {
-	switch n := step.Node.(type) {
+func (w *walk) step(step edit.Part, r *bounds.Region) bool {
+	switch n := step.Node().(type) {
 	case *program.Read:
 		return w.read(n, step)
 	case *program.Loop:
 		return w.loop(n, step, r)
 	case *program.If:
-		return w.branch(n, []program.Block{n.Then, n.Else}[step.Alt], step)
+		return w.branch(n, []program.Block{n.Then, n.Else}[w.in.Alt(step)], step)
 	case *program.Choice:
-		return w.branch(n, n.Alts[step.Alt].Body, step)
+		return w.branch(n, n.Alts[w.in.Alt(step)].Body, step)
 	case *program.Call:
 		body, mark, at := w.system.Rules[n.Rule.ID], w.box.Mark(), w.box.At
+		counters := make([]int64, len(n.Args))
+		for k, arg := range n.Args {
+			counters[k], _ = w.code.Int(arg)(w.state)
+		}
 		w.state.Enter(n.Rule.Scope)
 		w.box.Forget(body)
-		for k, counter := range step.Subs {
+		for k, counter := range counters {
 			w.state.SetIndex(n.Rule.Params[k], counter)
 			w.box.Set(body.Param(k), bounds.Point(num.Int(counter)))
 		}
-		ok := w.enter(body, 0) && w.block(n.Rule.Body, step.Body, body)
+		ok := w.enter(body, 0) && w.block(n.Rule.Body, w.in.Branch(step), body)
 		w.state.Leave(n.Rule.Scope)
 		w.box.Undo(mark)
 		w.box.Move(r, at)
@@ -156,39 +167,47 @@ func (w *walk) step(step *match.Step, r *bounds.Region) bool {
 	return true
 }
 
-func (w *walk) read(n *program.Read, step *match.Step) bool {
+func (w *walk) read(n *program.Read, step edit.Part) bool {
 	s := w.system.Reads[n.ID]
-	v := step.Num.Mul(s.Scale)
-	if rank, _ := w.system.Symbol(step.Text); s.Kind == bounds.Symbol {
+	v := w.in.Num(step).Mul(s.Scale)
+	if rank, _ := w.system.Symbol(w.in.Text(step)); s.Kind == bounds.Symbol {
 		v = num.Int(int64(rank))
 	}
 	if w.box.Move(s.Region, s.At); !w.learn(s.Region, s.Q, v) {
 		return false
 	}
 	if n.Var.Type == program.String {
-		return w.state.BindText(n, []byte(step.Text))
+		return w.state.BindText(n, []byte(w.in.Text(step)))
 	}
-	return w.state.BindNumber(n, step.Num)
+	return w.state.BindNumber(n, w.in.Num(step))
 }
 
-func (w *walk) branch(n program.Node, body program.Block, step *match.Step) bool {
+func (w *walk) branch(n program.Node, body program.Block, step edit.Part) bool {
 	f := w.system.Forks[n]
-	taken := f.Branches[step.Alt]
-	ok := w.enter(taken, f.At+1) && w.block(body, step.Body, taken)
+	taken := f.Branches[w.in.Alt(step)]
+	ok := w.enter(taken, f.At+1) && w.block(body, w.in.Branch(step), taken)
 	w.box.Move(taken.Parent, f.Branches[len(f.Branches)-1].End)
 	return ok
 }
 
-func (w *walk) loop(n *program.Loop, step *match.Step, r *bounds.Region) bool {
+func (w *walk) loop(n *program.Loop, step edit.Part, r *bounds.Region) bool {
 	l := w.system.Loops[n.ID]
-	if w.box.Move(r, l.At); !w.learn(r, l.Count, num.Int(int64(len(step.Passes)))) {
+	if w.box.Move(r, l.At); !w.learn(r, l.Count, num.Int(int64(w.in.Passes(step)))) {
 		return false
 	}
-	for _, pass := range step.Passes {
+	first, _ := w.code.Int(n.From)(w.state)
+	if n.Open {
+		first = 1
+	}
+	for pass := range w.in.Passes(step) {
+		index := first + int64(pass)
+		if n.Down {
+			index = first + int64(w.in.Passes(step)-1-pass)
+		}
 		mark := w.box.Mark()
-		w.box.Set(l.Index, bounds.Point(num.Int(pass.Index)))
-		w.state.SetIndex(n.Index, pass.Index)
-		if !w.enter(l.Body, l.At) || !w.block(n.Body, pass.Body, l.Body) {
+		w.box.Set(l.Index, bounds.Point(num.Int(index)))
+		w.state.SetIndex(n.Index, index)
+		if !w.enter(l.Body, l.At) || !w.block(n.Body, w.in.Children(edit.Row{Loop: step, Pass: pass}), l.Body) {
 			return false
 		}
 		w.state.Leave(n.Scope)
