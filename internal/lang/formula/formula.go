@@ -254,10 +254,33 @@ func (p *Pool) extreme(op Op, operands []*Formula) *Formula {
 	return f
 }
 
+// neverAbove reports whether a <= b is sure.
 func neverAbove(a, b *Formula) bool {
+	const depth = 4 // bounds the work, which is exponential in it
+	return neverAboveWithin(a, b, depth)
+}
+
+// neverAboveWithin looks through so many of Min, Max and Select, whose value is always one of their operands.
+func neverAboveWithin(a, b *Formula, depth int) bool {
 	x, i := a.Offset()
 	y, j := b.Offset()
-	return a.Hi <= b.Lo && a.Hi < math.MaxInt64 && b.Lo > math.MinInt64 || x == y && i <= j
+	switch {
+	case a.Hi <= b.Lo && a.Hi < math.MaxInt64 && b.Lo > math.MinInt64, x == y && i <= j:
+		return true
+	case depth == 0, a.Lo > b.Lo, a.Hi > b.Hi:
+		return false
+	}
+	below := func(k int) bool { return neverAboveWithin(a.Args[k], b, depth-1) }
+	above := func(k int) bool { return neverAboveWithin(a, b.Args[k], depth-1) }
+	switch {
+	case a.Op == Max:
+		return below(0) && below(1)
+	case b.Op == Min:
+		return above(0) && above(1)
+	case a.Op == Min && (below(0) || below(1)), b.Op == Max && (above(0) || above(1)):
+		return true
+	}
+	return a.Op == Select && below(1) && below(2) || b.Op == Select && above(1) && above(2)
 }
 
 func alwaysBelow(a, b *Formula) bool {
@@ -272,6 +295,8 @@ func (p *Pool) condition(op Op, a, b *Formula, always, never bool) *Formula {
 		return p.Int(1)
 	case never:
 		return p.Int(0)
+	case (op == Equal || op == Unequal) && p.known[key{Op: op, Args: [3]*Formula{b, a}}] != nil:
+		a, b = b, a
 	}
 	return p.intern(key{Op: op, Args: [3]*Formula{a, b}}, 0, 1)
 }
@@ -326,6 +351,10 @@ func (p *Pool) Select(c, yes, no *Formula) *Formula {
 		return c
 	case c.Op == Equal && c.Args[1].Is(0) && c.Args[0].Lo == 0 && c.Args[0].Hi == 1:
 		return p.Select(c.Args[0], no, yes)
+	case yes.Op == Select && yes.Args[0] == c:
+		return p.Select(c, yes.Args[1], no)
+	case no.Op == Select && no.Args[0] == c:
+		return p.Select(c, yes, no.Args[2])
 	}
 	return p.intern(key{Op: Select, Args: [3]*Formula{c, yes, no}}, min(yes.Lo, no.Lo), max(yes.Hi, no.Hi))
 }

@@ -71,6 +71,19 @@ func run(f *Formula, inputs []int64) *big.Int {
 	return nil
 }
 
+func TestAnOperandThatCannotDecideIsDropped(t *testing.T) {
+	var p Pool
+	x, y, c := p.Input(0, 0, -9, 9), p.Input(1, 0, -9, 9), p.Input(2, 0, 0, 1)
+	for k, f := range []*Formula{
+		p.Max(x, p.Min(x, y)), p.Min(x, p.Max(y, x)), p.Max(x, p.Select(c, x, p.Min(x, y))),
+		p.Select(c, p.Select(c, x, y), x),
+	} {
+		if f != x {
+			t.Errorf("formula %d is %+v", k, f)
+		}
+	}
+}
+
 func TestSimplifyingKeepsTheValue(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	numbers := []int64{math.MinInt64, math.MinInt64 + 1, -1 << 32, -7, -2, -1, 0, 0, 1, 1, 2, 3, 10, 1 << 32, math.MaxInt64 - 1, math.MaxInt64}
