@@ -54,8 +54,10 @@ func (c *components) joinAll(first, second []int64, allowCycles bool) int {
 		return rows
 	}
 	if c.size <= cachedLinks {
+		c.parts.cover(int32(c.size))
 		for i, a := range first[:rows] {
-			if !c.join(int32(a-c.low), int32(second[i]-c.low)) && !allowCycles {
+			u, v := c.parts.grandparent(int32(a-c.low)), c.parts.grandparent(int32(second[i]-c.low))
+			if !c.parts.join(u, v) && !allowCycles {
 				return i
 			}
 		}

@@ -33,6 +33,14 @@ func (u *unionFind) root(v int32) int32 {
 	return v
 }
 
+// grandparent goes up to two links towards the root, with no branch to mispredict. Few paths are longer.
+func (u *unionFind) grandparent(v int32) int32 { return above(above(v, u.links), u.links) }
+
+func above(v int32, links []int32) int32 {
+	link := links[v]
+	return v ^ (v^(link-1))&(-link>>31)
+}
+
 // climb moves each of members to its root. All take one step at a time, so
 // their loads overlap; one by one, each step would wait for memory.
 func (u *unionFind) climb(members []int32) {
