@@ -153,9 +153,24 @@ func (p *Pattern) Matches(text []byte, counts []Span) bool {
 	if p.Regex != nil {
 		return p.Regex().Match(text)
 	}
+	if p.matchesGreedily(text, counts) {
+		return true
+	}
 	var room [8]Span
 	lengths := p.Prefixes(text, counts, room[:0])
 	return len(lengths) > 0 && lengths[len(lengths)-1].Max == int64(len(text))
+}
+
+// matchesGreedily gives each class all that it can take, which is how most strings match.
+func (p *Pattern) matchesGreedily(text []byte, counts []Span) bool {
+	for i := range p.Classes {
+		run := p.Classes[i].Chars.Run(text[:max(min(counts[i].Max, int64(len(text))), 0)])
+		if int64(run) < counts[i].Min || counts[i].Max < 0 {
+			return false
+		}
+		text = text[run:]
+	}
+	return len(text) == 0
 }
 
 func (c *Code) matches(e *program.Expr) func(*State) (bool, Status) {
