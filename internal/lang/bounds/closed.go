@@ -274,7 +274,7 @@ func (c *Closer) Open(l *Loop) []Quantity {
 	return slices.DeleteFunc(slices.Compact(open), func(q Quantity) bool { return c.system.quantities[q].fraction })
 }
 
-// Bears reports whether q can have a say in what the passes of l may be.
+// Bears reports whether q can have a say in the plan of l. A != has none, since plans leave that to redrawing.
 func (s *System) Bears(q Quantity, l *Loop) bool {
 	mentions := func(t *Term) bool { return t != nil && slices.Contains(t.Quantities(), q) }
 	return q == l.Count || s.quantities[q].region.Within(l.Body) || l.Body.mentions(mentions) ||
@@ -283,10 +283,15 @@ func (s *System) Bears(q Quantity, l *Loop) bool {
 		})
 }
 
-// mentions reports whether test holds of a relation of r, or of a region inside it.
+func (t *Term) isUnequal() bool {
+	root := &t.nodes[t.root()]
+	return root.op == opNot && t.nodes[root.a].op == opEqual
+}
+
+// mentions reports whether test holds of a relation of r other than a !=, or of a region inside it.
 func (r *Region) mentions(test func(*Term) bool) bool {
 	inside := func(inner *Region) bool { return inner.mentions(test) }
-	return slices.ContainsFunc(r.relations, func(rel *relation) bool { return test(&rel.Term) }) ||
+	return slices.ContainsFunc(r.relations, func(rel *relation) bool { return !rel.isUnequal() && test(&rel.Term) }) ||
 		slices.ContainsFunc(r.Loops, func(l *Loop) bool { return inside(l.Body) }) ||
 		slices.ContainsFunc(r.Forks, func(f *Fork) bool { return slices.ContainsFunc(f.Branches, inside) })
 }
