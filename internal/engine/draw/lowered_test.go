@@ -100,6 +100,27 @@ func TestManySmallCasesDiffer(t *testing.T) {
 	}
 }
 
+func TestAMatrixKeepsConstraintsBetweenRows(t *testing.T) {
+	for _, constraint := range []string{"a_{i,j} = a_{j,i}", "a_{i,j} = 1000 - a_{j,i}", "a_{i,j} != a_{i+1,j}"} {
+		p := compile(t, "input:\n for i in 1..60:\n  a_{i,1} ... a_{i,60}\n0 <= a_{i,j} <= 1000\n"+constraint+"\n")
+		values := strings.Fields(string(valid(t, p, Options{Seed: 1}, 0)))
+		if slices.Sort(values); len(slices.Compact(values)) < 700 {
+			t.Errorf("%s gave few different values", constraint)
+		}
+	}
+}
+
+// The plan of a row is reused in other rows, where != rules out another value.
+func TestAValueThatOneRowExcludesComesUpInTheOthers(t *testing.T) {
+	p := compile(t, "input:\n for i in 1..400:\n  a_{i,1} ... a_{i,3}\n1 <= a_{i,j} <= 8\na_{i,j} != i\ndistinct(a_{i,j} for j)\n")
+	input := valid(t, p, Options{Seed: 1}, 0)
+	for digit := byte('1'); digit <= '8'; digit++ {
+		if count := bytes.Count(input, []byte{digit}); count < 110 || count > 190 {
+			t.Errorf("%c comes %d times among 1200", digit, count)
+		}
+	}
+}
+
 func TestABudgetIsSpreadOverThePasses(t *testing.T) {
 	const long = "s in [#]{50,1000}\ntotal(|s|) <= 10000"
 	for _, c := range []struct{ pass, constraints string }{

@@ -6,6 +6,7 @@ import (
 
 	"github.com/ccfg-lang/ccfg-go/internal/engine/register"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/formula"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 )
 
 type (
@@ -45,6 +46,17 @@ type assembler struct {
 	kept []register.Register
 	// indexRegisters marks those of the loops' indices.
 	indexRegisters map[register.Register]bool
+	// loaded and required are what the code has done since its latest label. A change to an array voids the loads.
+	loaded   map[loadKey]value
+	required map[expr]bool
+}
+
+// loadKey tells apart the loads of up to two subscripts.
+type loadKey struct {
+	array              *program.Var
+	strict             uint32
+	subs               [2]value
+	insisting, guiding bool
 }
 
 type level struct {
@@ -56,7 +68,7 @@ func newAssembler() assembler {
 	return assembler{
 		code:   &register.Code{Registers: make([]int64, register.Zero+1), Strings: map[register.Register][]byte{}},
 		levels: []*level{{}}, held: map[expr]register.Register{}, fixed: map[int64]register.Register{0: register.Zero},
-		indexRegisters: map[register.Register]bool{},
+		indexRegisters: map[register.Register]bool{}, loaded: map[loadKey]value{}, required: map[expr]bool{},
 	}
 }
 
@@ -106,6 +118,9 @@ func (a *assembler) emitAt(depth int, in instruction) *line {
 		own := a.code.Predicates[in.Data]
 		in.Shared = int32(slices.IndexFunc(a.code.Predicates, func(other register.Predicate) bool { return other.Slot == own.Slot }))
 	}
+	if in.Op == register.Store || in.Op == register.Reserve || in.Op == register.Clear {
+		clear(a.loaded)
+	}
 	l := &line{instruction: in}
 	a.levels[depth].lines = append(a.levels[depth].lines, l)
 	return l
@@ -127,7 +142,11 @@ func (a *assembler) newLabel() label {
 	return a.labels
 }
 
-func (a *assembler) place(l label) { a.emit(instruction{}).defines = l }
+func (a *assembler) place(l label) {
+	a.emit(instruction{}).defines = l
+	clear(a.loaded)
+	clear(a.required)
+}
 
 func (a *assembler) jump(to label) { a.emit(instruction{Op: register.Jump, Else: to}) }
 
@@ -210,12 +229,13 @@ var requirements = map[formula.Op]register.Op{
 func (a *assembler) require(cond expr, otherwise label) {
 	for _, term := range cond.Terms(formula.Min) {
 		switch op, compares := requirements[term.Op]; {
-		case term.Is(1):
+		case term.Is(1), a.required[term]:
 		case compares:
 			a.emit(instruction{Op: op, A: a.reg(term.Args[0]), B: a.reg(term.Args[1]), Else: otherwise})
 		default:
 			a.emit(instruction{Op: register.RequireUnequal, A: a.reg(term), B: register.Zero, Else: otherwise})
 		}
+		a.required[term] = true
 	}
 }
 

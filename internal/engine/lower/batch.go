@@ -189,11 +189,11 @@ func (b *batcher) instruction(in instruction, rest []*line) bool {
 		ready = !b.rows.Varies[in.B]
 	case register.Load:
 		sets(true)
-		return b.isRow(in) && b.load(in, rest)
+		return b.code.Arrays[in.Data].Form == register.Form{Scale: 1} && (b.loadElsewhere(in, rest) || b.load(in, rest))
 	case register.Store:
 		late := in.Listed && b.code.Arrays[in.Data].Var.Keep >= 0
 		b.rows.Steps = append(b.rows.Steps, register.Step{Instruction: in, Field: b.field, Late: late})
-		return placed && b.isRow(in) && b.offset(in.More[len(in.More)-1]) != nil && !b.touches(in, rest, register.Store)
+		return placed && b.isRow(in) && b.offset(in.More[len(in.More)-1]) != nil && !b.isStoredBy(rest, in)
 	case register.Sum, register.Least, register.Greatest:
 		ready = placed && !slices.ContainsFunc(rest, func(l *line) bool { return l.Op == in.Op && l.A == in.A })
 	case register.Feed:
@@ -214,11 +214,13 @@ func (b *batcher) isRow(in instruction) bool {
 		!slices.ContainsFunc(leading, func(r register.Register) bool { return b.rows.Varies[r] })
 }
 
-// touches reports whether one of lines does op on the array that in does.
-func (b *batcher) touches(in instruction, lines []*line, op register.Op) bool {
-	return slices.ContainsFunc(lines, func(l *line) bool {
-		return l.Op == op && b.code.Arrays[l.Data].Var == b.code.Arrays[in.Data].Var
-	})
+// stores reports whether store is a Store in the array that in is on.
+func (b *batcher) stores(store, in instruction) bool {
+	return store.Op == register.Store && b.code.Arrays[store.Data].Var == b.code.Arrays[in.Data].Var
+}
+
+func (b *batcher) isStoredBy(lines []*line, in instruction) bool {
+	return slices.ContainsFunc(lines, func(l *line) bool { return b.stores(l.instruction, in) })
 }
 
 // offset returns what is added to the index to give r, if that is a constant.
@@ -235,20 +237,47 @@ func (b *batcher) offset(r register.Register) *int64 {
 	return nil
 }
 
-// load adds a Load, and reports whether that finds in a batch what it would in a single pass.
+// storeOf returns the Store of the pass on the array of a Load that the lines rest follow, or nil.
+func (b *batcher) storeOf(in instruction, rest []*line) *instruction {
+	for k := range b.rows.Steps {
+		if step := &b.rows.Steps[k]; b.stores(step.Instruction, in) {
+			return &step.Instruction
+		}
+	}
+	for _, l := range rest {
+		if b.stores(l.instruction, in) {
+			return &l.instruction
+		}
+	}
+	return nil
+}
+
+// loadElsewhere adds a Load if its row varies, or is not the one that the pass stores in: d_{j,i}, or d_{i-1,j}.
+func (b *batcher) loadElsewhere(in instruction, rest []*line) bool {
+	last := len(in.More) - 1
+	step := register.Step{Instruction: in, Field: b.field, Elsewhere: true}
+	if store := b.storeOf(in, rest); store != nil {
+		step.StoredRow = store.More[:last]
+	}
+	if b.isRow(in) && (step.StoredRow == nil || slices.Equal(step.StoredRow, in.More[:last])) {
+		return false
+	}
+	b.rows.Steps = append(b.rows.Steps, step)
+	return true
+}
+
+// load adds any other Load, and reports whether that finds in a batch what it would in a single pass.
 // A batch stores all its rows at once, so the element must be from another array, or one that is stored already.
 // One that only guides may be missing.
 func (b *batcher) load(in instruction, rest []*line) bool {
-	at := slices.IndexFunc(b.rows.Steps, func(step register.Step) bool {
-		return step.Op == register.Store && b.code.Arrays[step.Data].Var == b.code.Arrays[in.Data].Var
-	})
+	at := slices.IndexFunc(b.rows.Steps, func(step register.Step) bool { return b.stores(step.Instruction, in) })
 	b.step(in)
 	if at < 0 {
-		return in.D != 0 || !b.touches(in, rest, register.Store)
+		return in.D != 0 || !b.isStoredBy(rest, in)
 	}
 	store, last := b.rows.Steps[at], len(in.More)-1
 	stored, loaded := b.offset(store.More[last]), b.offset(in.More[last])
-	if stored == nil || loaded == nil || !slices.Equal(store.More[:last], in.More[:last]) {
+	if stored == nil || loaded == nil {
 		return in.D != 0
 	}
 	back := (*stored - *loaded) * b.lp.step

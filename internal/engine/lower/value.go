@@ -183,11 +183,11 @@ func (l *lowerer) aggregateValue(a *program.Aggregate) value {
 	return l.whole(l.flag(r), o)
 }
 
-// positions returns the subscripts of e, and their outcome.
-func (l *lowerer) positions(e *program.Expr) (subs []register.Register, all outcome) {
-	args, all := l.values(e.Args)
+// positions returns the registers of subscripts, and their outcome.
+func (l *lowerer) positions(args []value) (subs []register.Register, all outcome) {
+	all = l.fine()
 	for _, arg := range args {
-		subs = append(subs, l.reg(l.asInteger(arg)))
+		subs, all = append(subs, l.reg(l.asInteger(arg))), l.meet(all, arg.outcome)
 	}
 	if len(args) > 1 {
 		// The outcome would depend on which subscript comes first.
@@ -200,6 +200,19 @@ func (l *lowerer) reference(e *program.Expr) value {
 	if e.IsLatest() {
 		return l.variableValue(l.latest(e.Var))
 	}
+	args, _ := l.values(e.Args)
+	key := loadKey{array: e.Var, strict: e.Strict, insisting: l.insisting, guiding: l.guiding}
+	if copy(key.subs[:], args) < len(args) {
+		return l.load(e, args)
+	}
+	if _, done := l.loaded[key]; !done {
+		l.loaded[key] = l.load(e, args)
+	}
+	return l.loaded[key]
+}
+
+// load returns the element e, whose subscripts are args.
+func (l *lowerer) load(e *program.Expr, args []value) value {
 	form := l.formOf(e.Var)
 	id, stored := l.array(e.Var)
 	if !stored {
@@ -210,7 +223,7 @@ func (l *lowerer) reference(e *program.Expr) value {
 		strict.Strict = e.Strict
 		id = add(&l.code.Arrays, strict)
 	}
-	subs, given := l.positions(e)
+	subs, given := l.positions(args)
 	load := instruction{Op: register.Load, C: register.Zero, Data: id, More: subs, Insists: l.insisting && !l.guiding}
 	if l.guiding {
 		load.D = 1
@@ -244,7 +257,8 @@ func (l *lowerer) aboutArray(e *program.Expr) value {
 		}
 		return l.whole(l.Int(0), o)
 	}
-	subs, given := l.positions(e)
+	args, _ := l.values(e.Args)
+	subs, given := l.positions(args)
 	if e.Op == program.OpPresent {
 		return l.whole(l.Min(l.isOK(given), l.flag(l.result(1, instruction{Op: register.Present, Data: id, More: subs}))), o)
 	}

@@ -155,6 +155,19 @@ func (s *State) Find(id Slot, subs []int64, strict uint32) (Element, Status) {
 	return Element{found}, OK
 }
 
+// Cell is Find for an element, whose cell it does not look at. That is the integer, if it is at least LeastInt.
+func (s *State) Cell(id Slot, subs []int64, strict uint32) (int64, Status) {
+	last := len(subs) - 1
+	found, status := s.Find(id, subs[:last], strict)
+	if status == OK {
+		status = found.descend(subs[last], strict>>last&1 != 0)
+	}
+	if status != OK {
+		return 0, status
+	}
+	return found.cell(), OK
+}
+
 // Ints returns a row's cells from subscript first on, if its subscripts ascend one by one. Each
 // cell of at least LeastInt is that integer. The leading subscripts are subs.
 func (s *State) Ints(id Slot, subs []int64) (first int64, cells []int64) {

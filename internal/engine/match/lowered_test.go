@@ -2,6 +2,7 @@ package match
 
 import (
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"strconv"
 	"strings"
@@ -51,6 +52,8 @@ func flatLoops() []flatLoop {
 			func(r *rand.Rand, i, _ int) string { return [...]string{fmt.Sprint("1 ", i), "2"}[r.IntN(2)] }, "\n", ""},
 		{run + "let s_0 = -2^63 + 20\nlet s_i = s_{i-1} + a_i\ns_i < 0\n",
 			func(_ *rand.Rand, i, _ int) string { return fmt.Sprint(20 - 40*(i%2)) }, " ", ""},
+		{"input:\n n\n repeat n:\n  k a_1 ... a_k\na_i < a_{i+1}\na_{i+2} != a_i + 5\n",
+			func(r *rand.Rand, _, _ int) string { return [...]string{"0", "1 7", "2 1 9", "4 1 2 3 4"}[r.IntN(4)] }, "\n", ""},
 		{run + "distinct(a_i)\ngcd(a_i) = 2\n", rising, " ", ""},
 		{run + "permutation(1..n, a_i)\na_{a_i} = i\n", falling, " ", ""},
 		{run + "let s_0 = 0\nlet s_i = s_{i-1} + a_i\ni <= s_i <= 8*i\n", digit, " ", ""},
@@ -89,6 +92,35 @@ func TestLoweringChangesNoVerdictAndNoMessage(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestLoweringAgreesOnConstraintsBetweenRows(t *testing.T) {
+	const n, matrix = 40, "input:\n n\n for i in 1..n:\n  a_{i,1} ... a_{i,n}\n"
+	sum := func(i, j int) int64 { return int64(i + j) }
+	for constraints, cell := range map[string]func(i, j int) int64{
+		"a_{i,j} = a_{j,i}":                           sum,
+		"a_{i,j} = a_{j,i}\na_{i,j} < 0":              func(i, j int) int64 { return math.MinInt64 + int64(i*j) },
+		"a_{i,j} + 1 = a_{i+1,j}":                     sum,
+		"a_{i,j} = a_{1,j} + a_{i,1} - 2":             sum,
+		"a_{i,j} = a_{n+1-j,n+1-i}":                   func(i, j int) int64 { return int64(i - j) },
+		"a_{i,j} <= a_{a_{1,j},j} + n or a_{i,j} < 0": func(i, j int) int64 { return int64(1 + i*j%n) },
+	} {
+		input := fmt.Sprintln(n)
+		for i := 1; i <= n; i++ {
+			row := make([]string, n)
+			for j := range row {
+				row[j] = fmt.Sprint(cell(i, j+1))
+			}
+			input += strings.Join(row, " ") + "\n"
+		}
+		p, random := compile(t, matrix+constraints+"\n"), rand.New(rand.NewPCG(1, 0))
+		if got := checkAgreement(t, p, input); got != "" {
+			t.Fatalf("%s\n%s", constraints, got)
+		}
+		for range 25 {
+			checkAgreement(t, p, damage(random, input))
+		}
 	}
 }
 

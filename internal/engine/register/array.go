@@ -16,7 +16,12 @@ type tail struct {
 	places []machine.Place // beside them, if the State wants those
 	// hasReserved means that some of the values may be reserved.
 	hasReserved bool
+	// isWhole means that the State has the list, and no element of it.
+	isWhole bool
 }
+
+// empty drops the elements.
+func (t *tail) empty() { *t = tail{values: t.values[:0], places: t.places[:0]} }
 
 // reserved stands in a tail for an element that is only reserved. To store that integer bails.
 const reserved = math.MinInt64
@@ -65,7 +70,9 @@ func (m *Machine) reserveInTail(in *Instruction) int {
 	t, sub := &m.tails[in.Shared], m.Registers[in.More[0]]
 	at := uint64(sub - t.first)
 	if at > uint64(len(t.values)) || at >= longestTail {
-		m.flush(in.Shared)
+		if len(t.values) > 0 {
+			m.flush(in.Shared)
+		}
 		t.first, at = sub, 0
 	}
 	if at == uint64(len(t.values)) {
@@ -84,7 +91,7 @@ func (m *Machine) storeInTail(in *Instruction) {
 // flush gives the State the tail of Arrays[id].
 func (m *Machine) flush(id int32) {
 	t, a := &m.tails[id], &m.code.Arrays[id]
-	if len(t.values) == 0 {
+	if t.isWhole = false; len(t.values) == 0 {
 		return
 	}
 	var places []machine.Place
@@ -106,7 +113,7 @@ func (m *Machine) flush(id int32) {
 			array.SetInt(m.subs, t.values[k], 0)
 		}
 	}
-	t.values, t.places, t.hasReserved = t.values[:0], t.places[:0], false
+	t.empty()
 }
 
 // locate returns the array of an instruction, as the State has it, and the subscripts.
@@ -120,12 +127,17 @@ func (m *Machine) locate(in *Instruction, subs []Register) (*Array, []int64) {
 }
 
 func (m *Machine) loadElement(in *Instruction) bool {
+	result := m.Registers[in.A : in.A+4]
+	if t := &m.tails[in.Shared]; t.isWhole && !t.hasReserved && m.code.Arrays[in.Data].Strict == 0 {
+		// This is a_{i-1} in the first pass, for which a short list need not go to the State.
+		result[0], result[1], result[2], result[3] = 0, 1, 0, 0
+		return !in.Insists
+	}
 	a, subs := m.locate(in, in.More)
 	if in.Listed {
 		subs[0] += m.Registers[in.C]
 	}
 	found, status := m.state.Find(a.Slot, subs, a.Strict)
-	result := m.Registers[in.A : in.A+4]
 	result[1], result[2], result[3] = truth(status == machine.Missing), truth(status == machine.Absent), truth(status == machine.Undefined)
 	switch {
 	case status != machine.OK:
@@ -161,13 +173,16 @@ func (m *Machine) onArray(in *Instruction) {
 		m.tails[in.Shared].hasReserved = true
 		return
 	}
-	if t := &m.tails[in.Shared]; in.Op == Clear {
-		t.values, t.places = t.values[:0], t.places[:0]
+	t := &m.tails[in.Shared]
+	if in.Op == Clear {
+		t.empty()
 	}
 	r := m.Registers
 	switch a, subs := m.locate(in, in.More); in.Op {
 	case Reserve:
-		m.state.Array(a.Slot, a.Var).Reserve(subs)
+		array := m.state.Array(a.Slot, a.Var)
+		t.isWhole = in.Listed && len(subs) == 0 && array.Size() == 0
+		array.Reserve(subs)
 	case Clear:
 		m.state.Clear(a.Slot)
 	case Present:

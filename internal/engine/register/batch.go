@@ -49,6 +49,9 @@ type Step struct {
 	Late bool
 	From Register
 	Back int
+	// Elsewhere marks a Load from any row but the one that the batch stores in, which has the subscripts StoredRow.
+	Elsewhere bool
+	StoredRow []Register
 }
 
 // Field is a value of a row, and the text after it.
@@ -255,6 +258,9 @@ func (m *Machine) try(plan *Rows, i int, loop *Instruction, n int) int {
 			out[k] = characterOf(text, position)
 		}
 	case Load:
+		if plan.Steps[i].Elsewhere {
+			return m.gatherElsewhere(plan, &plan.Steps[i], n)
+		}
 		return m.gather(plan, &plan.Steps[i], n)
 	case Store:
 		if !plan.Steps[i].Late {
@@ -358,50 +364,6 @@ func (m *Machine) feedAll(plan *Rows, n int) int {
 			}
 		}
 		n, i = taken, -1
-	}
-	return n
-}
-
-func (m *Machine) storeRun(plan *Rows, i, n int) {
-	step := &plan.Steps[i]
-	a, _ := m.locate(&step.Instruction, nil)
-	array := m.state.Array(a.Slot, a.Var)
-	if m.batch.sizes[i] = array.Size(); n == 0 {
-		return
-	}
-	m.subs = m.subs[:0]
-	for _, sub := range step.More {
-		m.subs = append(m.subs, m.column(plan, sub, 1)[0])
-	}
-	var places []machine.Place
-	if m.Host == nil && a.Var.Keep < 0 {
-		places = m.placesOf(plan, n, step.Field)
-	}
-	array.SetRun(m.subs, plan.Step, m.column(plan, step.A, n), places)
-}
-
-// gather is Load for integers, whose last subscript alone varies. It stops at any that is not simply there.
-func (m *Machine) gather(plan *Rows, step *Step, n int) int {
-	in, stored := &step.Instruction, n
-	last := len(in.More) - 1
-	a, leading := m.locate(in, in.More[:last])
-	first, cells := m.state.Ints(a.Slot, leading)
-	out, missing := m.column(plan, in.A, n), m.column(plan, in.A+1, n)
-	clear(missing)
-	clear(m.column(plan, in.A+2, n))
-	clear(m.column(plan, in.A+3, n))
-	if step.Late {
-		stored = min(n, step.Back)
-		copy(out[stored:], m.column(plan, step.From, n))
-	}
-	for k, sub := range m.column(plan, in.More[last], stored) {
-		if at := uint64(sub - first); at < uint64(len(cells)) && cells[at] >= machine.LeastInt {
-			out[k] = cells[at]
-		} else if in.D != 0 {
-			out[k], missing[k] = 0, 1
-		} else {
-			return k
-		}
 	}
 	return n
 }

@@ -193,7 +193,7 @@ func (m *Machine) restore() {
 func (m *Machine) load() bool {
 	copy(m.Registers, m.Inputs)
 	for i := range m.tails {
-		m.tails[i].values, m.tails[i].places = m.tails[i].values[:0], m.tails[i].places[:0]
+		m.tails[i].empty()
 	}
 	for i := range m.code.Variables {
 		v := &m.code.Variables[i]
