@@ -34,6 +34,8 @@ func benchmarks() []benchmark {
 		{"shrink", "calls of the predicate to find two equal values among 10^5", benchShrink},
 
 		{"draws", "small arrays a second, from the Go API", benchDraws},
+
+		{"statements", "how many statements the rules engine translates, by source", benchStatements},
 	}
 }
 
