@@ -1,6 +1,9 @@
 package rules
 
-import "slices"
+import (
+	"fmt"
+	"slices"
+)
 
 // What single words say of numbers: positive, even, real.
 
@@ -9,7 +12,7 @@ var (
 	saysParity  = newPhrase(`(?:is|are|be|an|a|one|single|V|N) (?:always |an |a |positive )?(even|odd|prime)`)
 	saysCoprime = newPhrase(`are (?:coprime|relatively prime)`)
 	saysDivides = newPhrase(`(?:is|are|be) (?:always )?(?:divisible by|a multiple of|multiples of) (N|V)`)
-	placesCount = newPhrase(`(at most |up to |no greater than |not greater than |till )?(?:exactly )?(N|one) (?:decimal )?(?:digits?|places?)`)
+	placesCount = newPhrase(`(at most |up to |no greater than |not greater than |till )?(?:exactly )?(N|one) (?:decimal )?(?:digits?|places?|decimals)`)
 	saysDecimal = newPhrase(`(?:is|are) (?:a |all )?(?:real|reals|decimal)`)
 	saysInteger = newPhrase(`(?:is|are) (?:an? |all |both )?(?:positive |nonnegative |distinct )?integers?`)
 	denial      = newPhrase(`not|no|necessarily|may|can|might|could|if|whether|otherwise|neither|nor|possible`)
@@ -51,7 +54,7 @@ func (d *draft) readAdjectives(s *sentence) {
 				d.requireRelation(s, compare(v.reference(), "!=", number(0)))
 			case word == "positive" && v.kind == decimal:
 				d.requireRelation(s, compare(number(0), "<", v.reference()))
-			case word == "positive" && !below[v]:
+			case word == "positive" && (!below[v] || d.isFactor(v) && !d.hasLeast(v)):
 				d.requireRelation(s, compare(number(1), "<=", v.reference()))
 			case !below[v]:
 				d.requireRelation(s, compare(number(0), "<=", v.reference()))
@@ -60,12 +63,11 @@ func (d *draft) readAdjectives(s *sentence) {
 		}
 	}
 	for _, m := range saysParity.every(s) {
-		if s.word(m[1].to) == "number" && s.word(m[1].to+1) == "of" {
+		if s.word(m[1].to) == "number" && s.word(m[1].to+1) == "of" || s.word(m[0].from-1) == "or" {
 			continue
 		}
 		for _, v := range slices.DeleteFunc(d.described(s, m[1].from), isText) {
-			form := map[string]string{"even": v.element() + " % 2 = 0", "odd": v.element() + " % 2 = 1", "prime": "prime(" + v.element() + ")"}
-			d.require(s, form[s.word(m[1].from)])
+			d.requireParity(s, v, s.word(m[1].from))
 			s.use(m[0])
 		}
 	}
@@ -82,6 +84,11 @@ func (d *draft) readAdjectives(s *sentence) {
 			}
 		}
 	}
+}
+
+func (d *draft) requireParity(s *sentence, v *variable, property string) {
+	forms := map[string]string{"even": "%s %% 2 = 0", "odd": "%s %% 2 = 1", "prime": "prime(%s)"}
+	d.require(s, fmt.Sprintf(forms[property], v.element()))
 }
 
 // readNumberKinds finds the decimals, and the integers that are said to be so.
@@ -114,6 +121,7 @@ func (d *draft) readNumberKinds(s *sentence) {
 		if v.places = s.atoms[m[2].from].expr.text; !m[1].empty() {
 			v.places = "0.." + v.places
 		}
-		s.use(s.all())
+		s.use(m[0])
+		s.use(saysPlaces(s, s.all())[0])
 	}
 }

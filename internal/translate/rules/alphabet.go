@@ -147,7 +147,7 @@ func (d *draft) readAlphabet(s *sentence) {
 			v.setKind(text)
 			v.alphabet, v.listed = alphabet, true
 		}
-		s.use(span{start, len(s.atoms)}.untilClaim(s))
+		s.useAlphabet(span{start, len(s.atoms)})
 	}
 }
 
@@ -158,16 +158,20 @@ var (
 	saysSome     = newPhrase(`at least one|exactly one|at most one|there`)
 )
 
-var startsClaim = wordSet(`guaranteed distinct sum total least R`)
+var isAlphabetWord = wordSet(`lowercase uppercase lower upper case binary symbols signs marks mark decimal small big
+	english roman opening closing round ... to from between through ascii code codes Q N E`)
 
-// untilClaim cuts a span short where the sentence goes on to something else.
-func (sp span) untilClaim(s *sentence) span {
-	for i := sp.from; i < sp.to; i++ {
-		if startsClaim(s.word(i)) {
-			return span{sp.from, i}
-		}
+// useAlphabet marks the words that spell out an alphabet.
+func (s *sentence) useAlphabet(within span) {
+	for _, a := range s.atoms[within.from:within.to] {
+		single := len(a.raw) == 1 && a.relation == nil
+		a.used = a.used || single || isAlphabetWord(a.word) || namedCharacters[a.word] != "" || isCharacterNoun(a.word)
 	}
-	return sp
+}
+
+// isSpelledWith reports whether the samples give v no characters outside an alphabet.
+func (v *variable) isSpelledWith(alphabet string) bool {
+	return alphabet != "" && !slices.ContainsFunc(v.seen, func(word string) bool { return strings.Trim(word, alphabet) != "" })
 }
 
 var asciiCodes = newPhrase(`ascii .*(?:between|from) (N) .*(?:and|to) (N)`)
@@ -186,7 +190,7 @@ func (d *draft) readCodes(s *sentence) bool {
 			v.alphabet += string(rune(c))
 		}
 		v.setKind(text)
-		s.use(s.all())
+		s.use(m[0])
 	}
 	return true
 }
@@ -226,32 +230,23 @@ func (d *draft) gatherMentions(s *sentence) {
 		if !v.listed && strings.Join(mentioned, "") != "" {
 			v.kind = text
 			v.alphabet += strings.Join(mentioned, "")
-			s.use(s.all())
+			s.explained = true
 		} else if words != nil && !v.listed {
 			v.choices = append(v.choices, words...)
-			s.use(s.all())
+			s.explained = true
 		}
 	}
 }
 
-// alphabetOfSamples returns the classes and marks that the samples' words use.
-func (d *draft) alphabetOfSamples() string {
-	var seen, numerals string
-	for _, sample := range d.samples {
-		for word := range strings.FieldsSeq(sample) {
-			if isInteger(word) {
-				numerals = digits
-				continue
-			}
-			for _, r := range word {
-				if r > ' ' && r <= '~' && !strings.ContainsRune(seen, r) {
-					seen += string(r)
-				}
+// alphabetOfSamples returns the classes and marks that v has in the samples.
+func (v *variable) alphabetOfSamples() string {
+	var seen string
+	for _, word := range v.seen {
+		for _, r := range word {
+			if r >= ' ' && r <= '~' && !strings.ContainsRune(seen, r) {
+				seen += string(r)
 			}
 		}
-	}
-	if seen == "" {
-		return numerals
 	}
 	const fewLetters = 4 // a handful of letters is a code, more are language
 	for _, class := range []string{digits, lowercase, uppercase} {

@@ -29,25 +29,31 @@ func (r row) isEllipsis() bool {
 	return !slices.ContainsFunc(r, func(c cell) bool { return c.kind != dotsToken && !c.is(":") && !c.is(".") && !c.is("*") })
 }
 
-// like reports whether two rows have the same names.
+// same reports whether two rows have the same names.
+func (r row) same(other row) bool {
+	return slices.EqualFunc(r, other, func(a, b cell) bool { return a.text == b.text && len(a.subs) == len(b.subs) })
+}
+
+// like reports whether two rows have the same names, and subscripts to tell them apart.
 func (r row) like(other row) bool {
-	return slices.EqualFunc(r, other, func(a, b cell) bool { return a.text == b.text && len(a.subs) == len(b.subs) }) &&
-		slices.ContainsFunc(r, func(c cell) bool { return c.subs != nil })
+	return r.same(other) && slices.ContainsFunc(r, func(c cell) bool { return c.subs != nil })
 }
 
 var isPlaceholder = wordSet(`case test testcase query dataset operation op event`)
 
 // readBlock adds the lines of a format block to into.
-func (d *draft) readBlock(s *sentence, into *loop) bool {
-	rows := blockRows(s.tokens)
+func (d *draft) readBlock(rows []row, c *clause, into *loop) bool {
 	for len(rows) > 0 {
 		dots := slices.IndexFunc(rows, row.isEllipsis)
 		if dots < 0 {
 			dots = len(rows)
 		}
 		start, period, end := fold(rows, dots, row.like)
+		if period == 0 && dots > 0 && dots+1 < len(rows) && rows[dots-1].same(rows[dots+1]) {
+			start, period, end = fold(rows, dots, row.same)
+		}
 		for _, r := range rows[:start] {
-			d.addRow(r, s, into, false)
+			d.addRow(r, c.sentence, into, false)
 		}
 		if dots == len(rows) {
 			break
@@ -56,22 +62,44 @@ func (d *draft) readBlock(s *sentence, into *loop) bool {
 			return false
 		}
 		first, last := rows[start], rows[end-period]
-		k := slices.IndexFunc(first, func(c cell) bool { return c.subs != nil })
-		over := extentOf(first[k].subs[0], last[k].subs[0], s.index)
+		over := d.extentOfRows(first, last, c.sentence)
 		if over == nil {
 			return false
 		}
-		l := into.addLoop(over, s.index)
-		if name := strings.ToLower(first[0].text); len(first) == 1 && isPlaceholder(name) {
-			l.noun, d.pending = name, l
+		if len(first) == 1 && period == 1 && len(first[0].subs) == 1 && d.either(3) { // drawn down, printed across
+			run := cell{token: first[0].token, run: true, last: last[0].subs}
+			d.addRow(row{run}, c.sentence, into, false)
+			d.note("the samples have on one line what the statement draws as a column")
+			rows = rows[end:]
+			continue
+		}
+		l := into.addLoop(over, c.index)
+		name := strings.ToLower(first[0].text)
+		if len(first) == 1 && len(name) > 1 && isPlaceholder(name) != d.either(1) {
+			l.noun = name
+			d.vacate(c, l, true)
 		} else {
+			l.cases = !first.like(last)
 			for k, r := range rows[start : start+period] {
-				d.addRow(anyRow(r, rows[end-period+k]), s, l, true)
+				d.addRow(anyRow(r, rows[end-period+k]), c.sentence, l, !l.cases)
 			}
 		}
 		rows = rows[end:]
 	}
 	return true
+}
+
+// extentOfRows reads the subscripts of the first and last of some rows. If they have none, the count is a guess.
+func (d *draft) extentOfRows(first, last row, s *sentence) *extent {
+	for k, c := range first {
+		if c.subs != nil && c.subs[0] != last[k].subs[0] {
+			return extentOf(c.subs[0], last[k].subs[0], s.index)
+		}
+	}
+	if len(d.scalars()) == 0 {
+		return nil
+	}
+	return upTo(d.guessCount(s, "lines"), s.index)
 }
 
 // fold finds the repeated units around the ellipsis at dots: they fill
@@ -161,6 +189,7 @@ func foldRow(r row) row {
 
 func (d *draft) addRow(r row, s *sentence, into *loop, repeated bool) {
 	into.addLine(d.rowItems(r, s.index, repeated))
+	d.last = into
 }
 
 func (d *draft) rowItems(r row, at int, repeated bool) []item {
@@ -186,10 +215,10 @@ func (d *draft) rowItems(r row, at int, repeated bool) []item {
 		over := extentOf(c.subs[len(c.subs)-1], c.last[len(c.last)-1], at)
 		switch {
 		case over == nil:
-		case c.word == (d.choose(2) == 0):
+		case c.word != d.either(1):
 			v.setKind(text)
 			v.length = over.size()
-		case shared != nil && r[i-1].last[len(r[i-1].last)-1] == c.last[len(c.last)-1] && d.choose(2) == 0:
+		case shared != nil && r[i-1].last[len(r[i-1].last)-1] == c.last[len(c.last)-1] && !d.either(1):
 			v.run = shared
 		default:
 			v.run, shared = over, over
@@ -239,32 +268,34 @@ func (e *extent) size() *bound {
 }
 
 // placeBlock decides what a format block is the format of.
-func (d *draft) placeBlock(s *sentence, first bool) {
-	redraws := slices.ContainsFunc(s.tokens, func(t token) bool {
+func (d *draft) placeBlock(c *clause, first bool) {
+	redraws := slices.ContainsFunc(c.tokens, func(t token) bool {
 		return t.kind == wordToken && t.subs == nil && len(d.variables) > 0 && t.text == d.variables[0].base
 	})
-	if first && (redraws || d.pending == nil && d.current == d.root) {
+	if d.vacant != nil && !d.vacant.whole {
+		d.vacant = nil
+	}
+	if first && (redraws || d.vacant == nil && d.current == d.root && d.caseCounter() == nil) {
 		d.clearLayout()
 	}
-	rows := blockRows(s.tokens)
-	into := d.pending
-	if into == nil {
-		into = d.templates
-	}
-	isForm := !slices.ContainsFunc(rows, func(r row) bool { return len(r) == 0 || r[0].kind == wordToken || r.isEllipsis() })
+	areForms := !slices.ContainsFunc(c.rows, func(r row) bool { return len(r) == 0 || r[0].kind == wordToken || r.isEllipsis() })
+	into := d.current
 	switch {
-	case into != nil && isForm:
-		for _, r := range rows {
-			d.addForm(d.rowItems(r, s.index, false), into)
+	case areForms && (d.vacant != nil || d.menu != nil || d.hasRoomForForms()):
+		for _, r := range c.rows {
+			d.addShownForm(r, c.index, 0)
 		}
-		s.understood = true
+		d.entered = append(d.entered, c)
 		return
-	case d.pending != nil:
-		into, d.pending = d.pending, nil
-		into.cases = len(rows) > 1 || slices.ContainsFunc(rows[0], func(c cell) bool { return c.subs == nil || c.run })
+	case d.vacant != nil:
+		into, d.vacant = d.vacant.loop, nil
+		into.cases = len(c.rows) > 1 || slices.ContainsFunc(c.rows[0], func(c cell) bool { return c.subs == nil || c.run })
 		d.current = into
-	default:
+	case d.current == d.root && len(d.variables) == 1 && len(d.scalars()) == 1 && d.endless != d.either(2):
+		d.openCases(c)
 		into = d.current
 	}
-	s.understood = d.readBlock(s, into)
+	if d.readBlock(c.rows, c, into) {
+		d.entered = append(d.entered, c)
+	}
 }

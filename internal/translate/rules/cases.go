@@ -9,77 +9,113 @@ import (
 
 // caseCounter returns the variable that the statement says counts test cases.
 func (d *draft) caseCounter() *variable {
-	for _, v := range d.variables {
-		if v.loop == d.root && v.dims() == 0 && len(d.lineOf(v)) == 1 && v.kind == integer &&
-			slices.ContainsFunc(d.sentences[v.at:min(v.at+2, len(d.sentences))], func(s *sentence) bool {
-				return countsCase.in(s) && (s.index == v.at || d.mentions(s, s.all(), v) && !saysHoldsValues.in(s))
-			}) {
-			return v
+	if len(d.variables) == 0 {
+		return nil
+	}
+	if v := d.variables[0]; v.countsCases && v.loop == d.root && v.dims() == 0 && len(d.lineOf(v)) == 1 {
+		return v
+	}
+	return nil
+}
+
+func (d *draft) countsCases(count bound) bool {
+	return count.kind == nameExpr && slices.Contains(d.resolve(count.expr, count.at), d.caseCounter())
+}
+
+// enterRecords makes the lines that follow part of each pass of l. "The next 2q lines" hold q of them.
+func (d *draft) enterRecords(l *loop, noun string) {
+	if to := l.to; len(l.body) == 0 && to.text == "*" && to.args[0].isConstant() {
+		l.to.expr = to.args[1]
+	}
+	if l.noun == "" {
+		l.noun = noun
+	}
+	l.cases = l.cases || isCaseNoun(noun) && l.parent == d.root
+	d.current, d.vacant = l, nil
+}
+
+// enclosing returns the open loop whose passes a noun stands for.
+func (d *draft) enclosing(noun string) *loop {
+	for l := d.current; l != d.root; l = l.parent {
+		if l.noun == noun || l.parent == d.root && (l.cases || isCaseNoun(noun)) && (l == d.current || isCaseNoun(noun)) {
+			return l
 		}
 	}
 	return nil
 }
 
-func (d *draft) countsCases(l *loop) bool {
-	names := l.to.names()
-	return len(names) == 1 && slices.Contains(d.lookup(names[0], l.at), d.caseCounter())
+// enterCase follows "each test case consists of" and "each query is described by".
+func (d *draft) enterCase(c *clause) {
+	v := d.vacant
+	switch {
+	case v != nil && v.whole && !v.loop.to.isConstant():
+		d.enterRecords(v.loop, c.noun)
+		d.vacate(c, d.current, true)
+		d.vacant.pairs = v.pairs
+	case v != nil || len(d.scalars()) == 0:
+	case d.current == d.root && d.last == d.root && (isCaseNoun(c.noun) || d.caseCounter() != nil) != d.either(2):
+		d.openCases(c)
+		d.vacate(c, d.current, true)
+	}
 }
 
-// openCases makes the lines that follow part of each case, query or the like.
-func (d *draft) openCases(noun string, s *sentence) {
-	if noun == "test" || noun == "cases" || noun == "tests" {
-		noun = "case"
+// leave finds the loop that a clause's new lines belong to: it may end a record, or start the test cases.
+func (d *draft) leave(c *clause) {
+	if l := d.enclosing(c.noun); c.noun != "" && l != nil {
+		d.current = l
+		return
 	}
-	for l := d.current; l != nil; l = l.parent {
-		// The first noun may change: "t test cases ... the first line of the query".
-		if l.cases && (l.noun == noun || l.parent == d.root && (d.pending == nil || d.pending.to.isConstant())) {
-			d.current = l
-			return
+	if l := d.current; l != d.root {
+		goesOn := l.cases || c.later || len(l.body) == 0 || len(l.body) == 1 && d.previous != nil &&
+			(d.previous.begins || d.previous.first || d.previous.reach == eachCase && d.previous.sentence == c.sentence)
+		if goesOn == d.either(2) {
+			d.current = l.parent
 		}
 	}
-	var count *expr
-	switch counter := d.caseCounter(); {
-	case counter != nil && d.current == d.root:
-		count = d.nameOf(counter)
-	case d.pending != nil && len(d.pending.to.names()) == 1:
-		count = d.pending.to.names()[0]
-	default:
-		scalars := d.scalars()
-		if len(scalars) == 0 || !isCaseNoun(noun) && len(d.variables) > 1 {
-			return
-		}
-		count = d.nameOf(scalars[d.choose(len(scalars))])
+	if len(d.scalars()) == 0 {
+		return
 	}
-	d.dropPending()
-	d.current = d.current.addLoop(upTo(count, s.index), s.index)
-	d.current.cases, d.current.noun = true, noun
+	counter := d.caseCounter()
+	awaited := counter != nil && len(d.variables) == 1 && len(d.root.body) == 1 && !d.mentions(c.sentence, c.all(), counter)
+	starts := awaited || c.first && (c.noun != "" || d.current == d.root && d.last == d.root) ||
+		isCaseNoun(c.noun) && len(d.variables) == 1
+	if (d.last == d.current || starts) && starts != d.either(3) {
+		d.openCases(c)
+	}
+}
+
+// openCases starts a loop of cases, queries or the like, whose count the statement did not name.
+func (d *draft) openCases(c *clause) {
+	counter := d.caseCounter()
+	if scalars := d.scalars(); counter == nil || d.current != d.root {
+		counter = scalars[d.choose(len(scalars), 1)]
+	}
+	l := d.current.addLoop(upTo(d.nameOf(counter), c.index), c.index)
+	l.cases = counter == d.variables[0] && len(d.variables) == 1
+	d.enterRecords(l, c.noun)
 }
 
 var (
-	saysManyCases = newPhrase(`(?:multiple|several|one or greater|sequence of|number of|series of|some|many) cases|each case`)
+	saysManyCases = newPhrase(`(?:multiple|several|one or greater|sequence of|a number of|series of|some|many) cases|each case`)
 	saysEnd       = newPhrase(`(?:end|ends|terminates?|terminated|last case is followed) .*(?:N|zeros|Q|R)`)
-	saysEndOfFile = newPhrase(`eof|end of (?:the )?file`)
+	saysEndOfFile = newPhrase(`eof|end of (?:the )?(?:file|input)`)
 )
+
+func (src *source) inputSays(p phrase) int {
+	return slices.IndexFunc(src.sentences, func(s *sentence) bool { return s.section == inInput && p.in(s) })
+}
 
 // repeatUntilEnd handles cases that are not counted, but end at a line of zeros
 // or with the file.
 func (d *draft) repeatUntilEnd() {
 	isCases := func(n node) bool { return n.loop != nil && n.loop.cases }
-	inputSays := func(p phrase) int {
-		return slices.IndexFunc(d.sentences, func(s *sentence) bool { return s.section == inInput && p.in(s) })
-	}
-	many := inputSays(saysManyCases)
-	if many < 0 || len(d.root.body) == 0 || d.root.body[0].loop != nil || slices.ContainsFunc(d.root.body, isCases) || d.caseCounter() != nil || d.choose(2) == 1 {
+	if len(d.root.body) == 0 || d.root.body[0].loop != nil || slices.ContainsFunc(d.root.body, isCases) || d.caseCounter() != nil {
 		return
 	}
 	cases := d.root
 	d.root = &loop{body: []node{{loop: cases}}}
 	cases.cases, cases.parent = true, d.root
-	d.sentences[many].understood = true
-	if end := inputSays(saysEndOfFile); end >= 0 {
-		d.sentences[end].understood = true
-	} else if end := inputSays(saysEnd); end >= 0 {
-		d.sentences[end].understood = true
+	if d.endsAt >= 0 && saysEnd.in(d.sentences[d.endsAt]) {
 		cases.closing = strings.TrimSpace(strings.Repeat("0 ", len(cases.body[0].alternatives[0])))
 		if len(d.samples) > 0 {
 			lines := strings.Split(strings.TrimSpace(d.samples[0]), "\n")
@@ -88,11 +124,12 @@ func (d *draft) repeatUntilEnd() {
 	}
 }
 
-var blankBefore = newPhrase(`(?:empty|blank) line before each|each case is preceded by an? (?:empty|blank) line|before each case .*(?:empty|blank) line`)
+var blankBefore = newPhrase(`(?:empty|blank) line (?:is \S+ )?before each|each case (?:is preceded by|begin with) an? (?:empty|blank) line|` +
+	`before each case .*(?:empty|blank) line|first line of (?:each|the) case is (?:empty|blank)`)
 
 // addBlankLines reads "there is an empty line before each test case".
 func (d *draft) addBlankLines() {
-	at := slices.IndexFunc(d.sentences, func(s *sentence) bool { return s.section == inInput && blankBefore.in(s) })
+	at := d.inputSays(blankBefore)
 	for _, n := range d.root.body {
 		if at >= 0 && n.loop != nil && n.loop.cases {
 			n.loop.body = slices.Insert(n.loop.body, 0, node{alternatives: [][]item{{{}}}})

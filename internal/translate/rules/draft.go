@@ -2,183 +2,124 @@ package rules
 
 import (
 	"slices"
+
+	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
 )
 
 // A draft is one reading of a statement.
 type draft struct {
-	names     map[string]bool
-	samples   []string
-	sentences []*sentence
-	claims    []*sentence // the sentences as the readers of facts see them
+	*source
+	claims []*sentence // the sentences as the readers of facts see them
 
 	// The n-th call of choose returns choices[n], or 0 past the end.
-	choices []int
-	options []int // how many options each call had
+	choices   []int
+	decisions []decision
+	misfits   bool // the samples have words where formulas speak of a number
+	futile    bool // a choice could not be carried out
 
 	root      *loop
 	variables []*variable
-	current   *loop // where the next line goes
-	pending   *loop // lines that were announced and not yet described
-	filled    *loop // lines that were described last
-	templates *loop // lines whose forms are being listed
+	current   *loop // where a new line goes
+	last      *loop // that holds the last line
+	vacant    *vacancy
+	menu      *menu
+	previous  *clause   // the last that named or filled lines
+	stacked   *clause   // one whose values have a line each
+	consumed  *sentence // one that described a form, in all its clauses
+	entered   []*clause
+	listed    []listed
+	tagged    []taggedSentence
 
-	lengths  map[string]*variable // the l of "a string s of length l", if it is not printed
-	twins    [][2]*variable       // a variable, and one "in the same format"
-	compared map[*variable]bool   // a formula bounds it as a number
-	hasRange map[*variable]bool   // formulas give it an upper bound
-	graph    graphFacts
+	lengths     map[string]*variable // the l of "a string s of length l", if it is not printed
+	lengthMeans map[string]*expr     // what that l is, if it is not simply |s|
+	compared    map[*variable]bool   // a formula bounds it as a number
+	hasRange    map[*variable]bool   // formulas give it an upper bound
+	graph       graphFacts
+
+	// What the constraints that are being added depend on: a condition, a form, or the samples' consent.
+	when, tag string
+	tentative bool
 
 	postponed   []func()
 	constraints []constraint
 	orderings   []ordering
+	grammar     *core.Grammar // of those constraints, once they are final
 	notes       []string
 	hidden      []hiddenClaim
 	doubts      []*sentence // those whose constraints had to be dropped
 }
 
+// A decision is an ambiguity: how many readings it has, and what each but the first costs.
+type decision struct{ options, cost int }
+
 // choose picks one of n readings of an ambiguity; 0 is the likeliest.
-func (d *draft) choose(n int) int {
-	d.options = append(d.options, n)
-	if k := len(d.options) - 1; k < len(d.choices) {
-		return d.choices[k] % n
+func (d *draft) choose(n, cost int) int {
+	d.decisions = append(d.decisions, decision{n, cost})
+	if k := len(d.decisions) - 1; k < len(d.choices) {
+		return d.choices[k]
 	}
 	return 0
 }
 
-// read makes the reading of src that choices select.
-func read(src *source, samples []string, choices []int) *draft {
-	d := &draft{names: src.names, samples: samples, choices: choices, notes: slices.Clone(src.repairs)}
-	d.sentences = src.sentences
-	for _, s := range d.sentences {
-		s.unmark()
-	}
-	d.readLayout()
-	if d.hasLayout() {
-		d.readFacts()
-	}
+// either reports whether this reading takes the less likely of two.
+func (d *draft) either(cost int) bool { return d.choose(2, cost) == 1 }
+
+// newDraft makes the layout that choices select.
+func newDraft(src *source, choices []int) *draft {
+	d := &draft{source: src, choices: choices, notes: slices.Clone(src.repairs)}
+	d.arrange()
 	return d
 }
 
-func (d *draft) hasLayout() bool { return len(d.variables) > 0 && len(d.variables) <= maxVariables }
-
-func (d *draft) clearLayout() {
-	d.root = &loop{}
-	d.current, d.pending, d.filled, d.variables = d.root, nil, nil, nil
+func (d *draft) hasLayout() bool {
+	return len(d.variables) > 0 && len(d.variables) <= maxVariables && len(d.root.body) > 0 && !d.futile
 }
 
-func (d *draft) readLayout() {
-	d.clearLayout()
-	d.lengths = map[string]*variable{}
-	lastBlock := -1
+// markLayout starts the account of words afresh, with those that the layout came from.
+func (d *draft) markLayout() {
 	for _, s := range d.sentences {
-		if s.block {
-			lastBlock = s.index
-		}
+		s.unmark()
 	}
-	if lastBlock >= 0 && d.choose(2) == 1 {
-		lastBlock = -1 // what looked like a block was an illustration
+	for _, c := range d.entered {
+		c.use(c.opening)
+		c.understood, c.placed = c.block, true
 	}
-	drawn := false
-	for _, s := range d.sentences {
-		switch {
-		case len(d.variables) > maxVariables:
-			return
-		case s.section != inInput || s.block && lastBlock < 0:
-		case s.block:
-			d.placeBlock(s, !drawn)
-			drawn = true
-		case !drawn:
-			d.readProse(s)
-		case s.index < lastBlock:
-			for _, c := range d.clauses(s) {
-				d.enter(s, c)
-			}
-		}
+	for _, l := range d.listed {
+		l.mark()
 	}
-	d.finishLoops(d.root)
-	d.repeatUntilEnd()
+	if cases := d.root.body[0].loop; cases != nil && cases.extent == nil && d.endsAt >= 0 {
+		d.sentences[d.endsAt].understood = true
+	}
 	d.addBlankLines()
-	d.turnArrays(d.root)
-}
-
-// finishLoops drops the loops that nothing described, or gives them a value a
-// line if the samples want that.
-func (d *draft) finishLoops(l *loop) {
-	l.body = slices.DeleteFunc(l.body, func(n node) bool {
-		if n.loop == nil {
-			return false
-		}
-		d.finishLoops(n.loop)
-		if len(n.loop.body) > 0 {
-			return false
-		}
-		if d.countsCases(n.loop) && len(l.body) > 2 {
-			return true
-		}
-		if s := d.sentences[n.loop.at]; !n.loop.to.isConstant() && !s.block && d.choose(2) == 0 {
-			v := d.declare(nil, n.loop.at)
-			n.loop.addLine([]item{{variable: v}})
-			return false
-		} else if !n.loop.to.isConstant() {
-			d.doubts = append(d.doubts, s)
-		}
-		return true
-	})
-	slices.SortStableFunc(d.variables, func(a, b *variable) int { return a.at - b.at })
-}
-
-// turnArrays lets the samples show an array along a line that the statement
-// gives down the page, or the reverse.
-func (d *draft) turnArrays(l *loop) {
-	only := func(n node) *variable {
-		if len(n.alternatives) == 1 && len(n.alternatives[0]) == 1 {
-			return n.alternatives[0][0].variable
-		}
-		return nil
-	}
-	for i, n := range l.body {
-		var v *variable
-		switch {
-		case n.loop != nil && !n.loop.indexed():
-			d.turnArrays(n.loop)
-		case n.loop != nil && len(n.loop.body) == 1:
-			if v = only(n.loop.body[0]); v == nil || v.run != nil || d.choose(2) == 0 {
-				continue
-			}
-			v.run, v.loop, l.body[i] = n.loop.extent, l, n.loop.body[0]
-		default:
-			if v = only(n); v == nil || v.run == nil || l.indexed() || d.choose(2) == 0 {
-				continue
-			}
-			v.run, v.loop = nil, &loop{extent: v.run, parent: l, body: []node{n}, at: v.at}
-			l.body[i] = node{loop: v.loop}
-		}
-		if v != nil {
-			d.note("the samples break the lines of an array otherwise than the statement does")
-		}
-	}
 }
 
 // each runs readers over the input section and the constraints, asides included.
 func (d *draft) each(readers ...func(*sentence)) {
 	for _, s := range d.claims {
-		if s.section == inLegend || s.block {
+		if s.section == inLegend && !s.placed && !s.promised || s.block {
 			continue
 		}
 		for _, part := range s.withAsides() {
+			d.tag = d.tagOf(part)
 			for _, read := range readers {
 				read(part)
 			}
+			d.tag = ""
 		}
 	}
 }
 
 func (d *draft) readFacts() {
 	d.compared, d.hasRange = map[*variable]bool{}, map[*variable]bool{}
+	d.lengths, d.lengthMeans = map[string]*variable{}, map[string]*expr{}
+	d.markLayout()
 	d.claims = slices.Clone(d.sentences)
+	d.nameLengths()
 	d.each(d.readTextKinds)
 	d.adoptNames()
 	d.each(d.readComparedKinds)
+	d.learnKinds()
+	d.each(d.readLengthNames)
 	d.hide(d.narrowings)
 	d.each(d.readNumberKinds, d.readAlphabet, d.readLengths)
 	d.assignNames()
@@ -195,13 +136,20 @@ func (d *draft) readFacts() {
 	d.each(d.readAdjectives, d.readDistinct, d.readPermutation, d.readOrder, d.readBrackets)
 	// These account for their own quantifiers: "at most one road", "any two adjacent".
 	d.claims = d.sentences
-	d.each(d.readNeighbours, d.readGraph)
+	d.each(d.readNeighbours, d.readCounts)
+	for _, s := range d.sentences {
+		for _, part := range s.withAsides() {
+			d.readGraph(part)
+		}
+	}
 	d.gatherValues()
-	d.readLegend()
+	d.readStory()
+	d.implyBounds()
+	d.copyBounds()
 	d.requireGraph()
+	d.settleTags()
 	d.dropImplied()
 	d.completeTypes()
-	d.boundCounts()
 }
 
 // readComparedKinds tells numbers from strings by the formulas about them: a
@@ -227,32 +175,6 @@ func (d *draft) readComparedKinds(s *sentence) {
 					case !v.typed && !d.steers(v) && !d.isCardinality(e.args[0]) && (r.ops[0] == "=" || k > 0 && k < len(r.ops) && r.places[0][0].text != "0"):
 						v.setKind(text)
 					}
-				}
-			}
-		}
-	}
-}
-
-// readLegend looks in the story for what the input section left open.
-func (d *draft) readLegend() {
-	_, above := d.bounded()
-	for _, s := range d.sentences {
-		if s.section != inLegend {
-			continue
-		}
-		d.readGraph(s)
-		for _, v := range d.all(func(v *variable) bool { return isText(v) && v.alphabet == "" && v.choices == nil }) {
-			if m := statesAlphabet(s, s.all()); m != nil {
-				v.alphabet = d.alphabetIn(s, span{m[0].from, len(s.atoms)})
-			}
-		}
-		for _, part := range s.withAsides() {
-			for i, a := range part.atoms {
-				if a.relation != nil && len(a.relation.ops) > 1 && d.asserts(part, i) && !d.isQuantifier(a.relation, part) &&
-					slices.ContainsFunc(a.relation.subjects(), func(e *expr) bool {
-						return slices.ContainsFunc(d.lookup(e, s.index), func(v *variable) bool { return !above[v] })
-					}) {
-					d.requireRelation(part, a.relation)
 				}
 			}
 		}

@@ -88,6 +88,11 @@ func compare(x *expr, op string, y *expr) *relation {
 	return &relation{places: [][]*expr{{x}, {y}}, ops: []string{op}}
 }
 
+// elision returns the place of the ellipsis in a_1 < ... < a_n, or -1.
+func (r *relation) elision() int {
+	return slices.IndexFunc(r.places, func(p []*expr) bool { return p[0].kind == dotsExpr })
+}
+
 func (r *relation) names() []*expr {
 	var names []*expr
 	for _, e := range slices.Concat(r.places...) {

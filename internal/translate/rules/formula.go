@@ -79,31 +79,42 @@ func (p *formulaParser) atName() bool {
 // sum := product {("+" | "-") product}
 func (p *formulaParser) sum() *expr {
 	x := p.product()
-	var first *expr
-	if x != nil && x.kind == nameExpr {
-		first = x
-	}
-	elided := false
+	first := x
 	for x != nil && (p.peek(0).is("+") || p.peek(0).is("-")) {
 		start, op := p.pos, p.peek(0).text
 		p.pos++
-		if op == "+" && first != nil && p.peek(0).kind == dotsToken {
+		elided := op == "+" && p.peek(0).kind == dotsToken
+		if elided {
 			p.pos++
-			elided = true
-			continue
+			p.accept("+")
 		}
 		y := p.product()
 		switch {
 		case y == nil:
 			p.pos = start
 			return x
-		case elided && y.kind == nameExpr && y.text == first.text:
-			x = &expr{kind: sumExpr, args: []*expr{{kind: runExpr, args: []*expr{first, y}}}}
+		case elided:
+			x = &expr{kind: sumExpr, args: []*expr{termsFrom(first, y)}}
 		default:
 			x = binary(x, op, y)
 		}
 	}
 	return x
+}
+
+// termsFrom returns the run of terms from first to last, as in |s_1| + ... + |s_n|.
+func termsFrom(first, last *expr) *expr {
+	switch {
+	case first.kind != last.kind || first.text != last.text || len(first.args) != len(last.args):
+		return &expr{kind: dotsExpr}
+	case first.kind == nameExpr && first.subs != nil && len(first.subs) == len(last.subs):
+		return &expr{kind: runExpr, args: []*expr{first, last}}
+	}
+	terms := &expr{kind: first.kind, text: first.text}
+	for i := range first.args {
+		terms.args = append(terms.args, termsFrom(first.args[i], last.args[i]))
+	}
+	return terms
 }
 
 // product := power {["*" | "/" | "%" | "mod"] power}
@@ -121,7 +132,7 @@ func (p *formulaParser) product() *expr {
 			p.pos++
 		case p.atWord("x") && last.kind == numberToken && p.peek(1).text == "10":
 			p.pos++
-		case t.is("(") && (!t.spaced || last.is(")")) && last.kind != quoteToken:
+		case t.is("(") && (!t.spaced || last.is(")") || p.repeatsName()) && last.kind != quoteToken:
 		case last.kind == numberToken && p.atName() && (!t.spaced || p.peek(-2).isComparison() && len(t.text) == 1):
 		default:
 			return x
@@ -134,6 +145,11 @@ func (p *formulaParser) product() *expr {
 		x = binary(x, op, y)
 	}
 	return nil
+}
+
+// repeatsName reports whether the name before a parenthesis is also the first in it, as in n (n - 1).
+func (p *formulaParser) repeatsName() bool {
+	return p.peek(-1).kind == wordToken && p.peek(-1).text == p.peek(1).text && (p.peek(2).is("-") || p.peek(2).is("+"))
 }
 
 // power := ["-"] primary ["^" power]
@@ -189,9 +205,9 @@ func (p *formulaParser) primary() *expr {
 		p.pos++
 		return &expr{kind: nameExpr, text: t.text, subs: t.subs}
 	case p.accept("∑"):
-		p.skipLimits()
+		limits := p.limits()
 		if x := p.product(); x != nil {
-			e = &expr{kind: sumExpr, args: []*expr{x}}
+			e = &expr{kind: sumExpr, subs: limits, args: []*expr{x}}
 		}
 	case p.accept("("):
 		e = p.enclosed(parenExpr, ")")
@@ -225,16 +241,21 @@ func (p *formulaParser) skipLengthOf() bool {
 	return false
 }
 
-// skipLimits passes over the _{i=1}^{n} of a sum.
-func (p *formulaParser) skipLimits() {
+// limits reads the _{i=1}^{n} of a sum, as "i=1" and "n".
+func (p *formulaParser) limits() []string {
+	var limits []string
 	for p.accept("_") || p.accept("^") {
-		if p.accept("{") {
-			for p.pos < len(p.tokens) && !p.peek(0).is("}") {
-				p.pos++
+		var limit string
+		braced := p.accept("{")
+		for p.pos < len(p.tokens) && !p.accept("}") {
+			limit += p.peek(0).text + strings.Join(p.peek(0).subs, "")
+			if p.pos++; !braced {
+				break
 			}
 		}
-		p.pos = min(p.pos+1, len(p.tokens))
+		limits = append(limits, limit)
 	}
+	return limits
 }
 
 func (p *formulaParser) enclosed(kind exprKind, closer string) *expr {
@@ -263,31 +284,33 @@ func (p *formulaParser) member(inFormula bool) *expr {
 }
 
 // run := element {[","] element} [","] "..." [","] element {[","] element}
+//
+// Its elements may take turns, as in x_1, y_1, ..., x_n, y_n.
 func (p *formulaParser) run() *expr {
-	first := p.peek(0)
-	if first.kind != wordToken || first.subs == nil {
-		return nil
-	}
-	var last token
+	var names []*expr // the first and the last element of each array
 	end, elided := 0, false
-	for k := 1; ; k++ {
-		switch t := p.peek(k); {
-		case t.kind == dotsToken && !elided:
+	for k := 0; ; k++ {
+		t := p.peek(k)
+		i := slices.IndexFunc(names, func(e *expr) bool { return e != nil && e.text == t.text && len(e.subs) == len(t.subs) })
+		element := &expr{kind: nameExpr, text: t.text, subs: t.subs}
+		switch {
+		case k > 0 && t.kind == dotsToken && !elided:
 			elided = true
-		case t.kind == wordToken && t.text == first.text && len(t.subs) == len(first.subs):
-			if elided && (end == 0 || strings.Contains(last.subs[len(last.subs)-1], "-")) {
-				last, end = t, k
+		case t.kind == wordToken && t.subs != nil && i < 0 && !elided && (k == 0 || slices.Equal(t.subs, names[0].subs)):
+			names = append(names, element, nil)
+		case t.kind == wordToken && i >= 0:
+			if last := names[i+1]; elided && (last == nil || strings.Contains(last.subs[len(last.subs)-1], "-")) {
+				names[i+1], end = element, k
 			}
-		case !t.is(",") && (t.text != "and" || !elided):
-			if end == 0 {
+		case k == 0 || !t.is(",") && (t.text != "and" || !elided):
+			if end == 0 || slices.Contains(names, nil) {
 				return nil
 			}
-			noGaps := !p.peek(1).spaced && !p.peek(1).is(",")
-			p.pos += end + 1
-			run := &expr{kind: runExpr, args: []*expr{{kind: nameExpr, text: first.text, subs: first.subs}, {kind: nameExpr, text: last.text, subs: last.subs}}}
-			if noGaps {
+			run := &expr{kind: runExpr, args: names}
+			if !p.peek(1).spaced && !p.peek(1).is(",") {
 				run.text = glued
 			}
+			p.pos += end + 1
 			return run
 		}
 	}
@@ -355,8 +378,14 @@ func (p *formulaParser) place(r *relation, op string) []*expr {
 		(direction(next.text) == direction(op) || !next.isComparison() && r.places[0][0].isConstant()):
 		return list
 	}
+	// In "1 <= n, m, n*m <= 9", the product starts a relation of its own.
 	p.pos = start
-	return []*expr{p.member(true)}
+	place := []*expr{p.member(true)}
+	for len(r.ops) == 0 && r.places[0][0].isConstant() && len(place) < len(list)-1 && list[len(place)].isVariable() && place[0].isVariable() {
+		p.accept(",")
+		place = append(place, p.member(true))
+	}
+	return place
 }
 
 // alternatives reads the rest of "x = 1, 2 or 3" as a set.

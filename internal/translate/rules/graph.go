@@ -5,33 +5,50 @@ import (
 	"strings"
 )
 
-// graphFacts holds the sentences that promise each property.
+// A claim is the words of a sentence that promise a property.
+type claim struct {
+	*sentence
+	span
+}
+
+// graphFacts holds the claims of each property.
 type graphFacts struct {
-	tree, connected, noLoops, noRepeats, acyclic []*sentence
-	directed, undirected                         bool
+	tree, connected, noLoops, noRepeats, acyclic, bipartite []claim
+	directed, undirected                                    bool
+	isTree                                                  bool // the bounds alone make it one
 }
 
 const (
-	link    = `(?:edges?|roads?|railways?|passages?|paths?|flights?|connections?|bridges?|streets?)`
-	without = `(?:no|not|without|neither|nor) (?:[^ ]+ ){0,6}`
+	link    = `(?:edges?|roads?|railways?|passages?|paths?|flights?|connections?|bridges?|streets?|wires?|corridors?|tunnels?)`
+	without = `(?:no|not|without|neither|nor) (?:[^ ]+ ){0,6}?`
+	between = `(?: (?:between|connecting|connects) (?:any|each|every|the same|a) (?:N|pair of|pairs of)(?: distinct)?(?: ` + anyWord + `)?)?`
 )
 
 var (
-	saysTree       = newPhrase(`tree|(?:exactly one|distinct|a single) (?:simple )?path`)
-	saysConnected  = newPhrase(`(?:graph|V|it|network|and|is)(?: ,)? (?:is |will be |be )?(?:` + anyWord + ` and )?connected(?: (?:and|,|graph|undirected) .*)?$`)
-	saysReachable  = newPhrase(`(?:reach|reached|reachable|travel|get|go|path)(?: .*)? (?:any|every|each|all) (?:other|N|pair)|from (?:any|every|each) .* to (?:any|every|each)`)
-	saysNoLoops    = newPhrase(without + `loops|no .* (?:to|with) itself`)
-	saysNoRepeats  = newPhrase(without + `(?:multiple|multi|double|parallel|duplicate|repeated) ` + link + `|(?:at most|(?:no|not) (?:[^ ]+ ){0,6}greater than) one (?:` + anyWord + ` )?` + link + `|no (?:` + link + `|pair) .* greater than once|each (?:pair|edge) .* (?:at most|no greater than) once|edges are (?:` + anyWord + ` and )?distinct`)
-	saysSimple     = newPhrase(`simple (?:` + anyWord + ` ){0,2}graph|graph is simple`)
-	saysAcyclic    = newPhrase(`acyclic|` + without + `cycles`)
+	saysTree      = newPhrase(`tree|(?:exactly one|distinct|a single) (?:simple )?path` + between)
+	saysConnected = newPhrase(`(?:graph|V|it|network|and|is)(?: ,)? (?:is |will be |be )?(?:` + anyWord + ` and )?connected|` +
+		`connected (?:, )?(?:` + anyWord + ` (?:, )?){0,3}graph`)
+	saysReachable = newPhrase(`(?:(?:is )?possible to |one can |can )?(?:reach|reached|reachable|travel|get|go|path|move)` +
+		`(?: [a-z]+){0,4} (?:any|every|each|all) (?:other|N|pair)(?: (?:[a-z]+|N)){0,8}|` +
+		`(?:(?:is )?possible to |one can |can )?(?:(?:reach|travel|get|go|move) )?from (?:any|every|each) (?:[a-z]+ ){1,6}to (?:any|every|each)(?: [a-z]+){0,6}`)
+	saysNoLoops   = newPhrase(without + `loops|no (?:[^ ]+ ){1,8}(?:to|with) itself`)
+	saysNoRepeats = newPhrase(without + `(?:multiple|multi|double|parallel|duplicate|repeated) ` + link + between +
+		`|(?:at most|(?:no|not) (?:[^ ]+ ){0,6}greater than) one (?:` + anyWord + ` )?` + link + between +
+		`|no (?:` + link + `|(?:unordered )?pair) (?:[^ ]+ ){0,6}(?:greater than once|twice)` +
+		`|each (?:unordered )?(?:pair|edge) (?:[^ ]+ ){0,9}(?:at most|no greater than) once|edges are (?:` + anyWord + ` and )?distinct`)
+	saysSimple     = newPhrase(`simple (?:, )?(?:` + anyWord + ` (?:, )?){0,3}graph|graph is (?:` + anyWord + ` and )?simple`)
+	saysAcyclic    = newPhrase(`acyclic|forest|` + without + `cycles`)
+	saysBipartite  = newPhrase(`graph is bipartite`)
 	saysDirected   = newPhrase(`directed|oriented|one (?:way|directional)|unidirectional`)
 	saysUndirected = newPhrase(`undirected|bidirectional|N way|both directions|(?:non|not) (?:directed|oriented)`)
-	saysEdge       = newPhrase(link + `|connect|connects|connected|connecting|vertices|tree`)
-	saysPerhaps    = newPhrase(`may|might|necessarily|if|whether|can (?:have|contain|be (?:multiple|loops|several))|not connected|disconnected|except|unless|almost|strongly|subgraph`)
+	saysEdge       = newPhrase(link + `|connect|connects|connected|connecting|joined|joins|vertices|tree`)
+	saysPerhaps    = newPhrase(`may (?:not|be|have|contain)|might|necessarily|if|whether|not guaranteed|possible that|` +
+		`can (?:have|contain|be (?:multiple|loops|several))|not connected|disconnected|except|unless|almost|strongly|` +
+		`subgraph|after|before|becomes?|remains?|complement`)
 )
 
-// readGraph notes what a sentence promises about the graph. The story may only
-// say that it is a tree, since it speaks of other graphs too.
+// readGraph notes what a sentence promises about the graph. The story speaks of
+// other graphs too, so it counts only where it hands one over, or says "tree".
 func (d *draft) readGraph(s *sentence) {
 	g := &d.graph
 	if saysUndirected.in(s) {
@@ -39,52 +56,78 @@ func (d *draft) readGraph(s *sentence) {
 	} else if saysDirected.in(s) {
 		g.directed = true
 	}
+	if saysPerhaps.in(s) {
+		return
+	}
+	idle := s.section == inLegend && !s.promised && (speculates(s, s.all()) != nil && !saysReachable.in(s) || saysDefinition.in(s))
 	for _, p := range []struct {
 		phrase phrase
-		facts  []*[]*sentence
+		facts  []*[]claim
 	}{
-		{saysTree, []*[]*sentence{&g.tree}},
-		{saysConnected, []*[]*sentence{&g.connected}},
-		{saysReachable, []*[]*sentence{&g.connected}},
-		{saysNoLoops, []*[]*sentence{&g.noLoops}},
-		{saysNoRepeats, []*[]*sentence{&g.noRepeats}},
-		{saysSimple, []*[]*sentence{&g.noLoops, &g.noRepeats}},
-		{saysAcyclic, []*[]*sentence{&g.acyclic}},
+		{saysTree, []*[]claim{&g.tree}},
+		{saysConnected, []*[]claim{&g.connected}},
+		{saysReachable, []*[]claim{&g.connected}},
+		{saysNoLoops, []*[]claim{&g.noLoops}},
+		{saysNoRepeats, []*[]claim{&g.noRepeats}},
+		{saysSimple, []*[]claim{&g.noLoops, &g.noRepeats}},
+		{saysAcyclic, []*[]claim{&g.acyclic}},
+		{saysBipartite, []*[]claim{&g.bipartite}},
 	} {
-		if s.section == inLegend && p.facts[0] != &g.tree || !p.phrase.in(s) || saysPerhaps.in(s) {
+		m := p.phrase(s, s.all())
+		if m == nil || idle && p.facts[0] != &g.tree || s.word(m[0].to-1) == "connected" && isPreposition(s.word(m[0].to)) {
 			continue
 		}
 		for _, fact := range p.facts {
-			*fact = append(*fact, s)
+			*fact = append(*fact, claim{s, m[0]})
 		}
 	}
 }
 
-// edges finds the first two columns of a loop that range over the same
-// vertices, and returns them as the arguments of a graph predicate.
-func (d *draft) edges() (u, v *variable, vertices string) {
+var (
+	isPreposition  = wordSet(`by to with via through directly component components`)
+	saysDefinition = newPhrase(`^(?:an?|the) (?:` + anyWord + ` ){1,3}is an? .*graph|remind|called|task|wants?|needs?|so that|such that`)
+)
+
+// An edgeList is two columns of a loop that range over the same vertices.
+type edgeList struct {
+	u, v        *variable
+	first, last string
+}
+
+func (e edgeList) pair() string { return e.u.element() + ", " + e.v.element() }
+
+func (d *draft) edgeLists() []edgeList {
+	var lists []edgeList
 	for _, u := range d.variables {
 		line := d.lineOf(u)
 		at := slices.Index(line, u)
-		if u.dims() != 1 || u.run != nil || at+1 >= len(line) || u.kind != integer || line[at+1].kind != integer {
+		if u.dims() != 1 || u.run != nil || at+1 >= len(line) || u.kind != integer || line[at+1].kind != integer ||
+			d.menu != nil && u.loop == d.menu.loop || len(lists) > 0 && lists[len(lists)-1].u.loop == u.loop {
 			continue
 		}
 		if first, last := d.vertexRange(u); last != "" {
 			if _, other := d.vertexRange(line[at+1]); other == last {
-				return u, line[at+1], first + ".." + last
+				lists = append(lists, edgeList{u, line[at+1], first, last})
 			}
 		}
 	}
-	return nil, nil, ""
+	return lists
+}
+
+// hasEdges reports whether some lines, one fewer than a number, hold two values or more.
+func (d *draft) hasEdges() bool {
+	return slices.ContainsFunc(d.variables, func(v *variable) bool {
+		return v.dims() == 1 && v.run == nil && len(d.lineOf(v)) > 1 && d.spanned(v.extent()) != nil
+	})
 }
 
 // vertexRange reads 1 <= u_i <= n and 0 <= u_i < v_i < n back from the constraints.
 func (d *draft) vertexRange(v *variable) (first, last string) {
-	for _, c := range d.constraints {
+	for _, c := range chained(d.constraints) {
 		parts := strings.Fields(c.String())
 		n := len(parts)
 		if n < 5 || !slices.Contains(parts[1:n-1], v.element()) || parts[0] != "0" && parts[0] != "1" || strings.Contains(parts[n-1], "_") ||
-			!slices.ContainsFunc(d.scalars(), func(w *variable) bool { return strings.TrimSuffix(parts[n-1], "-1") == w.name }) {
+			!slices.ContainsFunc(d.scalars(), func(w *variable) bool { return strings.Contains(parts[n-1], w.name) }) {
 			continue
 		}
 		if parts[n-2] == "<" {
@@ -95,57 +138,109 @@ func (d *draft) vertexRange(v *variable) (first, last string) {
 	return "", ""
 }
 
+// state adds a constraint that some claims make. If only the story makes them, the samples may overrule it.
+func (d *draft) state(text string, claims ...[]claim) {
+	all := slices.Concat(claims...)
+	d.add(constraint{before: text, source: all[0].sentence, tentative: all[0].section == inLegend && !all[0].promised})
+	useClaims(all)
+}
+
+func useClaims(claims []claim) {
+	for _, c := range claims {
+		c.use(c.span)
+	}
+}
+
 // requireGraph turns the promises about the graph into predicates.
 func (d *draft) requireGraph() {
-	u, v, vertices := d.edges()
-	if u == nil {
-		return
-	}
 	g := d.graph
-	pair := u.element() + ", " + v.element()
-	state := func(constraint string, sources ...[]*sentence) {
-		d.require(sources[0][0], constraint)
-		for _, s := range slices.Concat(sources...) {
-			s.use(s.all())
+	lists := d.edgeLists()
+	isTree := false
+	for _, e := range lists {
+		count, _ := d.show(*e.u.loop.size())
+		named := d.sentences[e.u.loop.at].block || slices.ContainsFunc(d.sentences[e.u.loop.at:min(e.u.at+3, len(d.sentences))], saysEdge.in)
+		if count == strings.TrimSuffix(e.last, "-1")+"-1" && (g.tree != nil || g.connected != nil && named) {
+			d.state("tree("+e.first+".."+e.last+", "+e.pair()+")", g.tree, g.connected, g.noLoops, g.noRepeats, g.acyclic)
+			isTree = true
 		}
 	}
-	promise := func(predicate string, sources ...[]*sentence) {
-		state(predicate+"("+vertices+", "+pair+")", sources...)
+	if isTree || d.requireParents() {
+		return
 	}
-	count, _ := d.show(*u.loop.size())
-	_, last, _ := strings.Cut(vertices, "..")
-	declaring := d.sentences[u.loop.at : u.at+1]
-	spans := count == strings.TrimSuffix(last, "-1")+"-1" && (declaring[0].block || slices.ContainsFunc(d.sentences[u.loop.at:min(u.at+3, len(d.sentences))], saysEdge.in))
+	for _, c := range g.tree { // a tree that could not be found in the input
+		if c.section == inLegend && handsOver.in(c.sentence) && !speculates.in(c.sentence) && d.hasEdges() {
+			d.doubts = append(d.doubts, c.sentence)
+			break
+		}
+	}
+	if len(lists) == 0 {
+		return
+	}
+	named := slices.IndexFunc(lists, func(e edgeList) bool { return slices.ContainsFunc(d.sentences[e.u.loop.at:e.u.at+1], saysEdge.in) })
+	d.requireProperties(lists[max(0, named)])
+}
+
+func (d *draft) requireProperties(e edgeList) {
+	g, pair := d.graph, e.pair()
+	promise := func(predicate string, claims ...[]claim) {
+		d.state(predicate+"("+e.first+".."+e.last+", "+pair+")", claims...)
+	}
 	directed := g.directed && !g.undirected
-	switch {
-	case spans && g.tree != nil:
-		promise("tree", g.tree, g.connected, g.noLoops, g.noRepeats, g.acyclic)
-		return
-	case spans && g.connected != nil:
-		promise("tree", g.connected, g.noLoops, g.noRepeats, g.acyclic)
-		return
-	}
-	loopless := slices.ContainsFunc(d.constraints, func(c constraint) bool {
-		return strings.Contains(c.String(), u.element()+" != "+v.element()) || strings.Contains(c.String(), u.element()+" < "+v.element())
+	loopless := g.noLoops != nil || slices.ContainsFunc(d.constraints, func(c constraint) bool {
+		u, v, text := e.u.element(), e.v.element(), c.String()
+		return strings.Contains(text, u+" != "+v) || strings.Contains(text, v+" != "+u) || strings.Contains(text, u+" < "+v)
 	})
 	switch {
-	case g.noRepeats != nil && (loopless || g.noLoops != nil) && directed:
+	case g.noRepeats != nil && loopless && directed:
 		promise("simple_directed", g.noRepeats, g.noLoops)
-	case g.noRepeats != nil && (loopless || g.noLoops != nil):
+	case g.noRepeats != nil && loopless:
 		promise("simple", g.noRepeats, g.noLoops)
 	case g.noRepeats != nil && directed:
-		state("distinct("+pair+")", g.noRepeats)
+		d.state("distinct("+pair+")", g.noRepeats)
 	case g.noRepeats != nil:
-		state("distinct(min("+pair+"), max("+pair+"))", g.noRepeats)
+		d.state("distinct(min("+pair+"), max("+pair+"))", g.noRepeats)
 	case g.noLoops != nil:
-		state(u.element()+" != "+v.element(), g.noLoops)
+		d.state(e.u.element()+" != "+e.v.element(), g.noLoops)
 	}
 	if g.connected != nil && !directed {
 		promise("connected", g.connected)
+	} else if g.connected != nil {
+		d.doubts = append(d.doubts, g.connected[0].sentence)
+	}
+	if g.bipartite != nil {
+		promise("bipartite", g.bipartite)
 	}
 	if g.acyclic != nil && directed {
 		promise("dag", g.acyclic)
 	} else if g.acyclic != nil {
 		promise("forest", g.acyclic)
 	}
+}
+
+// requireParents reads a list of parents as a tree, and reports whether there is one.
+func (d *draft) requireParents() (found bool) {
+	g := &d.graph
+	for _, v := range d.all(func(v *variable) bool { return v.dims() == 1 && v.kind == integer }) {
+		p := v.element()
+		mentions := func(text string) bool {
+			return slices.ContainsFunc(d.constraints, func(c constraint) bool { return strings.Contains(c.String(), text) })
+		}
+		if (mentions(p+" < i") || mentions(p+" <= i")) && (g.tree != nil || saysParent.in(d.sentences[v.at])) {
+			g.isTree, found = true, true
+			useClaims(slices.Concat(g.tree, g.connected))
+			continue
+		}
+		first, last := d.vertexRange(v)
+		if !d.listsParents(v) || last == "" {
+			continue
+		}
+		child := "i"
+		if from, _ := v.extent().from.smallInt(); from == 0 || from == 1 && first == "1" {
+			child = "i+1"
+		}
+		s := d.sentences[v.at]
+		d.state("tree("+first+".."+last+", "+p+", "+child+")", []claim{{sentence: s}}, g.tree, g.connected, g.acyclic)
+		found = true
+	}
+	return found
 }

@@ -10,9 +10,11 @@ import (
 var (
 	saysDistinct    = newPhrase(`distinct`)
 	areDistinct     = newPhrase(`(?:are|is|be)(?: all| pairwise| mutually| both| in| at| also| given| located| situated)* distinct`)
-	noTwoAlike      = newPhrase(`no (N) (` + anyWord + `)(?: .*)? (?:same|equal|coincide|identical)`)
+	noTwoAlike      = newPhrase(`no (N) (` + anyWord + `)(?: (?:[VL]|of|in|the|given|input|will|are|is|be|have|has|share|occupy|lie|located|situated|at|on))* (?:same|equal|coincide|identical)(?: position| location| place| point| coordinates| value| cell)?`)
 	saysPermutation = newPhrase(`permutation`)
 	saysOrder       = newPhrase(`(strictly |strict )?(non |not )?(ascending|descending|nondecreasing|nonincreasing)`)
+	saysSorted      = newPhrase(`(?:sorted|ordered|listed|arranged)(?: in| by)?(?: the| an?)?$`)
+	withinOne       = newPhrase(`(?:in|within|on) (?:one|a|the same)`)
 	isPairNoun      = wordSet(`points point pairs pair cells positions coordinates locations squares segments lines`)
 	isEdgeNoun      = wordSet(`edges roads`)
 )
@@ -30,7 +32,7 @@ func elements(variables []*variable) string {
 // requireDifferent says that values are distinct: as tuples, or else pooled.
 func (d *draft) requireDifferent(s *sentence, variables []*variable, asTuples bool) {
 	switch v := variables[0]; {
-	case len(variables) == 1 && v.dims() == 2:
+	case len(variables) == 1 && v.dims() == 2 && (s.index == v.at || saysEach.in(s) || withinOne.in(s)):
 		d.require(s, "distinct("+v.element()+" for j)")
 	case len(variables) == 1 && v.dims() == 0:
 		d.require(s, "distinct("+v.name+"_i)")
@@ -56,7 +58,7 @@ func (d *draft) readDistinct(s *sentence) {
 		} else {
 			d.requireDifferent(s, subjects, asTuples)
 		}
-		s.use(span{0, m[0].to}.after(s, "and"))
+		s.use(m[0])
 	}
 	if m := noTwoAlike(s, s.all()); m != nil && s.atoms[m[1].from].expr.text == "2" {
 		if subjects, asTuples := d.calledBy(s, s.word(m[2].from)); subjects != nil && isArray(subjects[0]) {
@@ -110,7 +112,7 @@ func (d *draft) calledBy(s *sentence, noun string) (subjects []*variable, asTupl
 	line := d.latest(s.index, isArray)
 	switch {
 	case isEdgeNoun(noun):
-		d.graph.noRepeats = append(d.graph.noRepeats, s)
+		d.graph.noRepeats = append(d.graph.noRepeats, claim{s, s.all()})
 		return nil, false
 	case isStringNoun(noun) || noun == "names":
 		if texts := d.latest(s.index, func(v *variable) bool { return isText(v) && isArray(v) }); texts != nil {
@@ -200,19 +202,41 @@ func (d *draft) readPermutation(s *sentence) {
 	if v == nil || v.at != s.index && !slices.ContainsFunc(s.atoms[:m[0].from], func(a *atom) bool { return a.word == "is" || a.word == "form" || a.word == "are" }) {
 		return
 	}
+	if d.requirePermutation(s, v) {
+		s.use(permutationOf(s, span{m[0].from, len(s.atoms)})[0])
+	}
+}
+
+var permutationOf = newPhrase(`^permutation(?: (?:[VLNE]|of|the|integers|numbers|from|to|length|size|and|between|through|,|\(|\)|\.\.\.))*`)
+
+func (d *draft) requirePermutation(s *sentence, v *variable) bool {
 	size, ok := d.show(*v.extent().size())
 	if !ok {
-		return
+		return false
 	}
 	values := "1.." + size
 	fromZero := slices.ContainsFunc(d.constraints, func(c constraint) bool { return c.before == "0 <= " && c.subject == v.element() })
-	if fromZero || strings.Contains(s.text, "0,") {
+	if fromZero || slices.Contains(v.seen, "0") || len(v.seen) == 0 && strings.Contains(s.text, "0,") {
 		values = "0.." + size + "-1"
 	}
 	d.order(side{variables: []*variable{v}}, "=", side{})
 	first, last, _ := strings.Cut(values, "..")
 	d.add(constraint{before: "permutation(" + values + ", " + v.element() + ")", source: s, links: []string{first + " <= " + v.element() + " <= " + last}})
-	s.use(span{m[0].from, len(s.atoms)}.untilClaim(s))
+	return true
+}
+
+// hasDistinct reports whether some constraint keeps values apart.
+func (d *draft) hasDistinct() bool {
+	return d.hasOrder() || slices.ContainsFunc(d.constraints, func(c constraint) bool {
+		return strings.HasPrefix(c.before, "distinct(") || strings.HasPrefix(c.before, "permutation(")
+	})
+}
+
+// hasOrder reports whether some constraint compares neighbours.
+func (d *draft) hasOrder() bool {
+	return slices.ContainsFunc(d.constraints, func(c constraint) bool {
+		return strings.Contains(c.String(), "_{i+1}") || strings.Contains(c.String(), "_{i-1}")
+	})
 }
 
 func (d *draft) readOrder(s *sentence) {
@@ -237,7 +261,10 @@ func (d *draft) readOrder(s *sentence) {
 		c.before, c.looser = strings.Replace(c.before, "=", "", 1), c.before
 	}
 	d.add(c)
-	s.use(span{0, m[0].to}.after(s, "and"))
+	s.use(m[0])
+	if sorted := saysSorted(s, span{0, m[0].from}); sorted != nil {
+		s.use(sorted[0])
+	}
 }
 
 var saysBalanced = newPhrase(`(?:correct|regular|balanced|valid) (?:bracket|parenthesis|parentheses) (?:sequence|string)`)

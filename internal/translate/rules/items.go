@@ -1,80 +1,79 @@
 package rules
 
-import (
-	"slices"
-	"strings"
-)
+import "strings"
 
-var (
-	saysSpaced   = newPhrase(`separated|spaces`)
-	saysUnspaced = newPhrase(`(?:without|no|not) (?:` + anyWord + ` ){0,2}(?:spaces|separators|separated)`)
-	saysReal     = newPhrase(`^(?:real|reals|decimal (?:number|numbers|fraction))`)
-)
-
-// itemsOf declares the variables of a line. If repeated, into is a loop that
-// has this line alone.
-func (d *draft) itemsOf(s *sentence, groups []*group, into *loop, repeated bool) []item {
+// itemsOf declares the variables of a group, for a line in the given loop.
+func (d *draft) itemsOf(c *clause, g *group, into *loop) []item {
 	var items []item
-	for _, g := range groups {
-		var added []item
-		if g.template != "" {
-			added = d.templateItems(g.template, s)
-		} else {
-			added = d.groupItems(s, g, into, repeated)
-		}
-		for i, it := range added {
-			if it.variable == nil {
-				continue
-			}
-			for _, a := range g.atoms {
-				a.used, a.declares = true, append(a.declares, it.variable)
-			}
-			if i < len(g.each) {
-				g.each[i].declares = append(g.each[i].declares, it.variable)
-				g.each[i].used = g.each[i].relation == nil
-			}
-		}
-		items = append(items, added...)
+	if g.template.tokens != nil {
+		items = d.rowItems(g.template.row(), c.index, false)
+	} else {
+		items = d.asClock(c.sentence, d.groupItems(c, g, into))
 	}
+	d.listed = append(d.listed, listed{g, items})
 	return items
 }
 
-func (d *draft) groupItems(s *sentence, g *group, into *loop, repeated bool) []item {
-	kind, _ := nounKind(g.noun)
-	if g.atoms != nil {
-		at := slices.Index(s.atoms, g.atoms[0])
-		if saysReal(s, span{max(0, at-1), len(s.atoms)}) != nil && s.word(at+1) != "consist" {
-			kind = decimal
+// A listed group is one that the layout took, with what it became.
+type listed struct {
+	*group
+	items []item
+}
+
+// mark records which variables the group's words stand for.
+func (l listed) mark() {
+	for i, it := range l.items {
+		if it.variable == nil {
+			continue
+		}
+		for _, a := range l.words {
+			if a.used = a.relation == nil; a.expr == nil || a.word == aRun || a.word == aQuote {
+				a.declares = append(a.declares, it.variable)
+			}
+		}
+		if i < len(l.each) {
+			l.each[i].declares = append(l.each[i].declares, it.variable)
+			l.each[i].used = l.each[i].relation == nil
 		}
 	}
-	over, width := d.groupExtent(s, g, into, repeated)
+}
+
+func (d *draft) groupItems(c *clause, g *group, into *loop) []item {
+	kind, _ := nounKind(g.noun)
+	if g.real {
+		kind = decimal
+	}
+	over, width := d.groupExtent(c, g, into)
 	var length *bound
-	if isCharacterNoun(g.noun) || g.run != nil && g.run.text == glued {
-		spaced := g.run != nil && g.run.text != glued && g.noun == "digits" || saysSpaced.in(s)
-		if slices.ContainsFunc(d.sentences[s.index:min(s.index+2, len(d.sentences))], saysUnspaced.in) {
-			spaced = false
-		}
-		kind, length = text, &bound{number(1), s.index}
+	switch {
+	case isCharacterNoun(g.noun) || g.run != nil && g.run.text == glued:
+		kind, length = text, &bound{number(1), c.index}
 		switch {
-		case over == nil && len(g.names) < 2 && width > 1 && spaced == (d.choose(2) == 1):
-			length, width = &bound{number(width), s.index}, 1
-		case over != nil && spaced == (d.choose(2) == 1):
+		case over == nil && len(g.names) < 2 && width > 1 && g.spaced == d.either(1):
+			length, width = &bound{number(width), c.index}, 1
+		case over != nil && (!d.isKnown(over.to) || g.spaced == d.either(1)):
 			length, over = over.size(), nil
-		case g.count == nil && over == nil && strings.HasSuffix(g.noun, "s") && len(g.names) < 2:
+		case g.count == nil && over == nil && g.plural() && len(g.names) < 2:
 			length = nil
 		case strings.HasPrefix(g.noun, "digit") && len(g.names) > 0 || g.run != nil && g.noun == "digits":
 			kind, length = integer, nil
 		}
+	case over != nil && kind != text && (!d.isKnown(over.to) || d.either(2)): // values with no gaps
+		kind, length, over = text, over.size(), nil
 	}
 	names := g.names
 	if g.run != nil {
-		names = []*expr{{kind: nameExpr, text: g.run.args[0].text, subs: []string{"i"}}}
+		names, width = nil, len(g.run.args)/2
+		for k := range width {
+			names = append(names, &expr{kind: nameExpr, text: g.run.args[2*k].text, subs: []string{"i"}})
+		}
 	}
 	var items []item
 	for i := range max(width, len(names)) {
-		v := d.declare(nil, s.index)
-		v.run, v.kind, v.length = over, kind, length
+		v := d.declare(nil, c.index)
+		v.run, v.kind, v.length, v.countsCases, v.noun = over, kind, length, g.cases, g.noun
 		v.typed = kind != integer || strings.HasPrefix(g.noun, "integer") || g.noun == "permutation"
+		v.spaces = kind == text && over == nil && width == 1 && d.either(2)
 		if i < len(names) {
 			v.call(names[i])
 		}
@@ -85,29 +84,42 @@ func (d *draft) groupItems(s *sentence, g *group, into *loop, repeated bool) []i
 
 // groupExtent returns the range of a group that is a run, and how many
 // variables the group has.
-func (d *draft) groupExtent(s *sentence, g *group, into *loop, repeated bool) (*extent, int) {
+func (d *draft) groupExtent(c *clause, g *group, into *loop) (over *extent, width int) {
 	const mostScalars = 4
 	n, fixed := g.count.smallInt()
-	var over *extent
+	repeated := into.extent != nil && into != d.current
+	if g.count != nil {
+		d.adoptCount(g.count, c.sentence)
+	}
 	switch {
 	case g.run != nil:
 		first, last := g.run.args[0].subs, g.run.args[1].subs
-		over = extentOf(first[len(first)-1], last[len(last)-1], s.index)
-		if g.count != nil && n != 1 && (over == nil || !d.isKnown(over.to) || !d.sameValue(*over.size(), bound{g.count, s.index}) && d.choose(2) == 0) {
-			over = upTo(g.count, s.index)
+		over = extentOf(first[len(first)-1], last[len(last)-1], c.index)
+		counted := g.count != nil && n != 1 && len(g.run.args) == 2
+		if over != nil {
+			d.adoptCount(over.to.expr, c.sentence)
 		}
-	case fixed && (len(g.names) > 1 && n <= len(g.names)+mostScalars || n <= mostScalars && (len(g.names) == 0 || repeated || !g.indexed()) || n == 1):
+		if counted && (over == nil || !d.isKnown(over.to) || !d.sameValue(*over.size(), bound{g.count, c.index}) && !d.either(1)) {
+			over = upTo(g.count, c.index)
+		}
+	case fixed && (len(g.names) > 1 && n <= len(g.names)+mostScalars || n == 1 ||
+		n <= mostScalars && (len(g.names) == 0 || repeated || !g.indexed())):
+		if len(g.names) > 0 && len(g.names) < n && d.either(2) { // the count is a slip
+			return nil, len(g.names)
+		}
 		return nil, n
 	case g.count != nil:
-		over = upTo(g.count, s.index)
-	case !repeated && !isCharacterNoun(g.noun) && len(d.scalars()) > 0 &&
-		(isContainerNoun(g.noun) || len(g.names) == 1 && g.indexed() && !into.cases || g.names == nil && strings.HasSuffix(g.noun, "s")):
-		over = upTo(d.guessCount(s, "values"), s.index)
+		over = upTo(g.count, c.index)
+	case len(d.scalars()) > 0 && !isCharacterNoun(g.noun) && len(g.names) < 2:
+		many := isContainerNoun(g.noun) || g.indexed() && !repeated && !into.cases || g.names == nil && g.plural()
+		if (many && !repeated) != d.either(3) {
+			over = upTo(d.guessCount(c.sentence, "values"), c.index)
+		}
 	}
 	// "The next n lines contain n integers" are one to a line, unless each does.
-	if over != nil && repeated && d.sameValue(over.to, into.to) && !isCharacterNoun(g.noun) {
+	if over != nil && repeated && d.sameValue(*over.size(), *into.size()) && !isCharacterNoun(g.noun) {
 		flat := g.run != nil && len(g.run.args[0].subs) == 1 || len(g.names) == 1 && len(g.names[0].subs) == 1 || !g.named()
-		if (flat && !saysEach.in(s)) == (d.choose(2) == 0) {
+		if (flat && !c.each) != d.either(1) {
 			over = nil
 		}
 	}
@@ -115,4 +127,39 @@ func (d *draft) groupExtent(s *sentence, g *group, into *loop, repeated bool) (*
 		return over, 2
 	}
 	return over, 1
+}
+
+// asClock reads a value "in the format hh:mm" as its fields, or joins those that are listed.
+func (d *draft) asClock(s *sentence, items []item) []item {
+	fields := s.clock
+	whole := len(items) == 1 && (!items[0].typed || isText(items[0].variable)) && items[0].run == nil
+	if fields == nil || !whole && len(items) != len(fields) || d.either(1) {
+		return items
+	}
+	if whole {
+		d.undeclare(items)
+		items = nil
+		for _, field := range fields {
+			items = append(items, item{variable: d.declare(&expr{kind: nameExpr, text: field}, s.index)})
+		}
+	}
+	var clock []item
+	for i, it := range items {
+		if i > 0 {
+			clock, it.glued = append(clock, item{literal: ":", glued: true}), true
+		}
+		it.setKind(integer)
+		it.dial = []int{24, 60, 60}[i]
+		clock = append(clock, it)
+	}
+	return clock
+}
+
+var clockFormat = pattern(`(?i)\bhh:mm(:ss)?\b`)
+
+func clockFields(text string) []string {
+	if format := clockFormat().FindString(text); format != "" {
+		return strings.Split(strings.ToLower(format), ":")
+	}
+	return nil
 }

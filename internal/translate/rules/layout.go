@@ -35,6 +35,17 @@ type variable struct {
 	choices  []string
 	places   string // of a decimal
 	dial     int    // of a field of a clock: how many values it has
+	spaces   bool   // a text takes the rest of its line
+
+	noun        string    // that listed it
+	countsCases bool      // the statement says that it does
+	model       *variable // that it is "in the same format" as
+	born        int       // how many decisions came before it
+
+	seen     []string // its values in the samples
+	start    int      // where the latest array starts among them
+	measured bool
+	lengths  []*variable // that were its length in every sample
 }
 
 // A bound is an expression with the sentence in which its names are looked up.
@@ -50,7 +61,7 @@ func upTo(count *expr, at int) *extent {
 	return &extent{bound{number(1), at}, bound{count.withoutParens(), at}}
 }
 
-// An item is a variable, or a literal if variable is nil.
+// An item is a variable, a literal, or the tag of a form, which is both.
 type item struct {
 	*variable
 	literal string
@@ -84,13 +95,19 @@ func (l *loop) addLine(items []item) {
 	l.body = append(l.body, node{alternatives: [][]item{items}})
 }
 
-// addAlternative gives the loop's last line another form.
-func (l *loop) addAlternative(items []item) {
-	l.addLine(items)
-	if n := len(l.body); n > 1 && l.body[n-2].loop == nil {
-		l.body[n-2].alternatives = append(l.body[n-2].alternatives, items)
-		l.body = l.body[:n-1]
+// extendLine adds items to the last line of l.
+func (l *loop) extendLine(items []item) {
+	line := slices.Clone(l.body[len(l.body)-1].alternatives[0])
+	l.body = l.body[:len(l.body)-1]
+	l.addLine(append(line, items...))
+}
+
+// count returns how often a loop runs, or nil if the input does not say.
+func (l *loop) count() *expr {
+	if l.extent == nil {
+		return nil
 	}
+	return l.size().expr
 }
 
 func (l *loop) addLoop(over *extent, at int) *loop {
@@ -140,7 +157,7 @@ func (v *variable) setKind(kind valueKind) { v.kind, v.typed = kind, true }
 
 // declare adds a variable, which is anonymous if name is nil.
 func (d *draft) declare(name *expr, at int) *variable {
-	v := &variable{at: at}
+	v := &variable{at: at, born: len(d.decisions)}
 	if name != nil {
 		v.call(name)
 	}
@@ -174,6 +191,9 @@ var isKeyword = wordSet(`input for in repeat if else and or not let check subtas
 // assignNames gives each variable a name of its own in the grammar.
 func (d *draft) assignNames() {
 	taken := map[string]bool{}
+	for _, v := range d.variables {
+		taken[v.name] = true
+	}
 	assign := func(v *variable, wishes ...string) {
 		for n := 2; v.name == ""; n++ {
 			if i := slices.IndexFunc(wishes, func(w string) bool { return !taken[w] && !isKeyword(w) }); i >= 0 {

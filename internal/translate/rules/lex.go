@@ -106,6 +106,9 @@ func lexWord(text string) (token, int) {
 	t := token{kind: wordToken, text: wordSyntax().FindString(text)}
 	n := len(t.text)
 	t.text = strings.TrimSuffix(t.text, "'s")
+	if t.text == "and" && strings.HasPrefix(text[n:], "/or") {
+		t.text, n = "or", n+len("/or")
+	}
 	if n == 1 && strings.HasPrefix(text[n:], "'") {
 		t.text, n = t.text+"prime", n+1
 	}

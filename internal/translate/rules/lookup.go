@@ -67,23 +67,24 @@ func (d *draft) isDeclared(name *expr, s *sentence) bool {
 }
 
 func (d *draft) isKnown(b bound) bool {
-	return !slices.ContainsFunc(b.names(), func(name *expr) bool { return d.resolve(name, b.at) == nil })
+	return !slices.ContainsFunc(b.names(), func(name *expr) bool {
+		return d.resolve(name, b.at) == nil && d.meaningOf(name, b.at) == nil && !isIndexLetter(name)
+	})
 }
 
 // adoptCount reports whether a count can be computed. A name that is new in it
 // goes to the last number that was listed without one.
 func (d *draft) adoptCount(count *expr, s *sentence) bool {
 	for _, name := range count.names() {
-		if d.resolve(name, s.index) != nil || d.factors(name, s.index) != nil {
+		if d.isKnown(bound{name, s.index}) {
 			continue
 		}
-		scalars := d.scalars()
-		slices.Reverse(scalars)
-		i := slices.IndexFunc(scalars, func(v *variable) bool { return v.base == "" })
-		if i < 0 || name.subs != nil {
+		scalars := d.all(func(v *variable) bool { return v.base == "" && v.run == nil && v.kind == integer })
+		if len(scalars) == 0 {
 			return false
 		}
-		scalars[i].call(name)
+		latest := keep(scalars, func(v *variable) bool { return v.at == scalars[len(scalars)-1].at })
+		latest[d.choose(len(latest), 1)].call(name)
 	}
 	return true
 }
@@ -112,6 +113,13 @@ func (d *draft) adopt(name *expr, s *sentence) {
 	}
 	var heir *variable
 	for _, v := range d.variables {
+		if isText(v) && name.subs == nil && v.base == "" && d.isNumber(name) {
+			// "a string" under 1 <= n <= 9: the number can only be its length.
+			if v.length == nil && len(d.all(isText)) == 1 && len(d.variables) == 1 {
+				d.nameLength(v, bound{name, s.index})
+			}
+			continue
+		}
 		fits := v.base == "" && v.at <= s.index && (name.subs == nil || v.dims() > 0 || v.kind == text || v.inCases() || len(d.lineOf(v)) > 1)
 		if fits && (heir == nil || v.at > heir.at && s.section == inInput && s.index-heir.at > 0 && s.index-v.at < 2) {
 			heir = v
@@ -132,24 +140,46 @@ func (d *draft) adopt(name *expr, s *sentence) {
 	}
 }
 
+// isNumber reports whether some formula gives a name, without bars, a range.
+func (d *draft) isNumber(name *expr) bool {
+	return slices.ContainsFunc(d.sentences, func(s *sentence) bool {
+		return slices.ContainsFunc(s.withAsides(), func(part *sentence) bool {
+			return slices.ContainsFunc(part.atoms, func(a *atom) bool {
+				return a.relation != nil && direction(a.relation.ops[0]) != 0 && slices.ContainsFunc(slices.Concat(a.relation.places...),
+					func(e *expr) bool { return e.kind == nameExpr && e.text == name.text })
+			})
+		})
+	})
+}
+
 func isIndexLetter(e *expr) bool {
 	return e.kind == nameExpr && e.subs == nil && (e.text == "i" || e.text == "j")
 }
 
-// factors reads an unknown name such as nm as a product of known ones, and n2
-// as a square.
-func (d *draft) factors(name *expr, at int) *expr {
-	if len(name.text) != 2 || name.subs != nil {
+func isIndex(subscript string) bool { return subscript != "" && strings.Trim(subscript, "ijk") == "" }
+
+// meaningOf returns what a name that is not in the input stands for: what the
+// statement defines it as, the product nm, or the square n2.
+func (d *draft) meaningOf(name *expr, at int) *expr {
+	if name.subs != nil {
 		return nil
 	}
-	if base := (&expr{kind: nameExpr, text: name.text[:1]}); name.text[1] == '2' && d.resolve(base, at) != nil {
-		return binary(base, "^", number(2))
+	var meanings []*expr
+	if defined := d.defined[name.text]; defined != nil {
+		meanings = append(meanings, defined)
 	}
-	product := binary(&expr{kind: nameExpr, text: name.text[:1]}, "*", &expr{kind: nameExpr, text: name.text[1:]})
-	if !d.isKnown(bound{product, at}) {
-		return nil
+	if len(name.text) == 2 {
+		first, second := &expr{kind: nameExpr, text: name.text[:1]}, &expr{kind: nameExpr, text: name.text[1:]}
+		if meanings = append(meanings, binary(first, "*", second)); second.text == "2" {
+			meanings = append(meanings, binary(first, "^", number(2)))
+		}
 	}
-	return product
+	for _, meaning := range meanings {
+		if !slices.ContainsFunc(meaning.names(), func(name *expr) bool { return d.resolve(name, at) == nil }) {
+			return meaning
+		}
+	}
+	return nil
 }
 
 // nameOf returns an expression for v, naming it if the statement did not.
@@ -166,7 +196,7 @@ func (d *draft) nameOf(v *variable) *expr {
 func (d *draft) scalars() []*variable {
 	var found []*variable
 	for _, v := range d.variables {
-		if v.loop != nil && v.dims() == 0 && v.kind == integer {
+		if v.loop != nil && v.run == nil && v.kind == integer && d.isOpen(v.loop) {
 			found = append(found, v)
 		}
 	}
@@ -174,12 +204,27 @@ func (d *draft) scalars() []*variable {
 	return found
 }
 
+// isOpen reports whether what follows is still within a pass of l. Once the layout is whole, only cases count.
+func (d *draft) isOpen(l *loop) bool {
+	if d.current == nil {
+		return !l.indexed()
+	}
+	for open := d.current; open != nil; open = open.parent {
+		if open == l {
+			return true
+		}
+	}
+	return false
+}
+
 // guessCount picks what counts some lines or values when the statement does not
 // say. The samples can overrule it.
 func (d *draft) guessCount(s *sentence, what string) *expr {
 	scalars := d.scalars()
-	count := d.nameOf(scalars[d.choose(len(scalars))])
-	d.note("took %s as the number of %s in: %s", count.text, what, s.text)
+	count := d.nameOf(scalars[d.choose(len(scalars), 1)])
+	if len(scalars) > 1 || len(d.samples) == 0 {
+		d.note("took %s as the number of %s in: %s", count.text, what, s.text)
+	}
 	return count
 }
 
@@ -211,10 +256,6 @@ func (d *draft) mentions(s *sentence, within span, v *variable) bool {
 	return slices.ContainsFunc(s.atoms[within.from:within.to], func(a *atom) bool {
 		return a.expr != nil && slices.ContainsFunc(a.expr.names(), func(name *expr) bool { return name.text == v.base })
 	})
-}
-
-func (d *draft) sameVariables(a, b *expr, at int) bool {
-	return slices.EqualFunc(a.names(), b.names(), func(x, y *expr) bool { return slices.Equal(d.resolve(x, at), d.resolve(y, at)) })
 }
 
 // sameValue reports whether two bounds are written alike.
@@ -303,4 +344,31 @@ func keep(variables []*variable, test func(*variable) bool) []*variable {
 		}
 	}
 	return kept
+}
+
+var equates = newPhrase(`(V) (?:\( [^)]* \) )?(?:is )?equal (?:to )?(E)`)
+
+// findDefinitions finds "n = 2^p". It counts only if n turns out not to be in the input.
+func findDefinitions(sentences []*sentence) map[string]*expr {
+	defined := map[string]*expr{}
+	define := func(name, meaning *expr) {
+		if name.kind != nameExpr || name.subs != nil || isIndexLetter(name) || meaning.isConstant() || defined[name.text] != nil ||
+			slices.ContainsFunc(meaning.names(), func(e *expr) bool { return e.subs != nil }) {
+			return
+		}
+		defined[name.text] = &expr{kind: parenExpr, args: []*expr{meaning}}
+	}
+	for _, s := range sentences {
+		for _, part := range s.withAsides() {
+			for i, a := range part.atoms {
+				if r := a.relation; r != nil && len(r.ops) == 1 && r.ops[0] == "=" && part.word(i-1) != "if" {
+					define(r.places[0][0], r.places[1][0])
+				}
+			}
+			for _, m := range equates.every(part) {
+				define(part.atoms[m[1].from].expr, part.atoms[m[2].from].expr)
+			}
+		}
+	}
+	return defined
 }

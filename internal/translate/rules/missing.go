@@ -1,6 +1,10 @@
 package rules
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
+)
 
 // A side is one side of a comparison, as far as being bounded goes.
 type side struct {
@@ -28,6 +32,9 @@ func (d *draft) bounded() (below, above map[*variable]bool) {
 	for _, v := range d.variables {
 		below[v] = v.kind == text
 		above[v] = v.kind == text && (v.length != nil || v.choices != nil)
+		if d.menu != nil && v == d.menu.tag {
+			below[v], above[v] = true, true
+		}
 	}
 	for changed := true; changed; {
 		changed = false
@@ -53,18 +60,11 @@ func (d *draft) bounded() (below, above map[*variable]bool) {
 	return below, above
 }
 
-// boundCounts states that a count is not negative, where nothing else does.
-func (d *draft) boundCounts() {
-	below, above := d.bounded()
-	for _, v := range d.variables {
-		if !below[v] && above[v] && d.steers(v) {
-			d.add(constraint{before: "0 <= ", subject: v.element()})
-		}
-	}
-}
-
 // missing says which bounds the statement does not give.
 func (d *draft) missing() []string {
+	if d.grammar != nil && len(draw.Problems(d.grammar.Program())) == 0 {
+		return nil // the sampler can derive more than bounded does
+	}
 	below, above := d.bounded()
 	var missing []string
 	for _, v := range d.variables {
@@ -73,8 +73,6 @@ func (d *draft) missing() []string {
 			missing = append(missing, name+" has no greatest length")
 		case !below[v] && !above[v]:
 			missing = append(missing, name+" has no bounds")
-		case !below[v] && d.steers(v):
-			missing = append(missing, name+" has no lower bound, except that it is a count")
 		case !below[v]:
 			missing = append(missing, name+" has no lower bound")
 		case !above[v]:
@@ -82,4 +80,11 @@ func (d *draft) missing() []string {
 		}
 	}
 	return missing
+}
+
+// hasLeast reports whether a constant bounds v itself from below.
+func (d *draft) hasLeast(v *variable) bool {
+	return slices.ContainsFunc(d.orderings, func(o ordering) bool {
+		return o.low.variables == nil && slices.Equal(o.high.variables, []*variable{v})
+	})
 }

@@ -109,7 +109,7 @@ func skipsIndices(r *relation) bool {
 // govern. The copy shares its other atoms, and so their marks.
 func (d *draft) hide(qualifiers func(*sentence) []span) {
 	for i, s := range d.claims {
-		if s.section == inLegend || s.block {
+		if s.section == inLegend && !s.promised || s.block {
 			continue
 		}
 		shown := d.without(s, qualifiers(s))

@@ -108,7 +108,7 @@ func TestNumbersOfARoadAreNotStrings(t *testing.T) {
 		text := "Input\nThe first line contains n and m (2 ≤ n, m ≤ 10). " + numbering + " Each of the next m lines contains three " + noun +
 			" u, v and w, describing a road from city u to city v of length w (1 ≤ w ≤ 9)."
 		r := translate(t, text)
-		if !slices.Equal(r.Missing, []string{"u_i has no bounds", "v_i has no bounds"}) || !slices.Equal(r.Unparsed, []string{numbering}) {
+		if !strings.Contains(r.Grammar, "0 <= u_i, v_i < n\n") || r.Missing != nil || r.Unparsed != nil {
 			t.Errorf("got:\n%s", r.Grammar)
 		}
 		if r := translate(t, text+"\nConstraints\n0 ≤ u, v < n"); r.Unparsed != nil {

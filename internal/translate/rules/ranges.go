@@ -38,7 +38,7 @@ var (
 	saysAbsolute  = newPhrase(`absolute|modulus`)
 	saysAllCases  = newPhrase(`cases|tests|queries|input|file`)
 	clauseBreak   = newPhrase(`.*(?:;|—|that|, and|and (?:the|its|their))`)
-	saysPlaces    = newPhrase(`after (?:the )?(?:decimal |radix )?(?:point|dot)|decimal (?:places|digits)`)
+	saysPlaces    = newPhrase(`after (?:the )?(?:decimal |radix )?(?:point|dot)|decimal (?:places|digits)|decimals`)
 )
 
 // readRanges reads the bounds that a sentence gives in words.
@@ -75,6 +75,7 @@ func (d *draft) readRanges(s *sentence) {
 		}
 		if ok {
 			s.use(whole)
+			s.useWords("neither", "nor")
 		} else if last := s.atoms[m.groups[len(m.groups)-1].from]; last.word == aNumber && !last.used && !saysNumbering.in(s) {
 			d.doubts = append(d.doubts, s)
 		}
@@ -214,7 +215,7 @@ func (d *draft) summands(s *sentence, head span) []*expr {
 	var terms []*expr
 	for i := head.from; i < head.to; i++ {
 		if a := s.atoms[i]; a.expr != nil && !a.expr.isConstant() && s.word(i+1) != "cases" && s.word(i+1) != "th" {
-			terms = append(terms, a.expr)
+			terms, a.used = append(terms, a.expr), true
 		} else if a.word == "(" {
 			break
 		}

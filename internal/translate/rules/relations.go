@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -17,26 +18,37 @@ type constraint struct {
 	links []string
 	// isType marks one without which the variable would be an integer.
 	isType bool
+	// when is its condition, and tag the form of a line that it was said of.
+	when, tag string
+	// tentative marks one that the story only suggests, which a sample may overrule without a word.
+	tentative bool
 }
 
-func (c constraint) String() string { return c.before + c.subject + c.after }
+func (c constraint) text() string { return c.before + c.subject + c.after }
+
+func (c constraint) String() string {
+	if c.when == "" {
+		return c.text()
+	}
+	return c.text() + " if " + c.when
+}
 
 func (d *draft) require(s *sentence, text string) { d.add(constraint{before: text, source: s}) }
 
 func (d *draft) add(c constraint) {
+	c.when, c.tag, c.tentative = cmp.Or(c.when, d.when), cmp.Or(c.tag, d.tag), c.tentative || d.tentative
 	if len(d.constraints) >= maxConstraints && !c.isType {
 		d.doubt(c)
-	} else if !slices.ContainsFunc(d.constraints, func(old constraint) bool { return old.String() == c.String() }) {
+	} else if !slices.ContainsFunc(d.constraints, func(old constraint) bool { return old.String() == c.String() && old.tag == c.tag }) {
 		d.constraints = append(d.constraints, c)
 	}
 }
 
 var (
 	hypothesis = newPhrase(`if|when|whenever|otherwise|unless|iff|case|mean|denote|represent|example|for which|such that|there (?:is|are|exists?)|at least one|either|let|points are`)
-	qualifies  = newPhrase(`^(?:only )?(?:if|when|whenever|provided)`)
-	explains   = newPhrase(`^(?:, )?(?:denote|mean|indicate|represent|when|for (?:a|an|the))`)
-	assertion  = newPhrase(`guaranteed|satisfy|holds?|constraints?|conditions?|always|additionally`)
-	ifThen     = newPhrase(`^(?:if|for) R(?: , then| ,| then) (R)(?: (?:and|or) R)*$`)
+	qualifies  = newPhrase(`^(?:, )?(?:only )?(?:if|when|whenever|provided)`)
+	defines    = newPhrase(`^(?:, )?(?:denote|mean|indicate|represent|when|for (?:a|an|the))`)
+	assertion  = newPhrase(`guaranteed|satisfy|holds?|constraints?|conditions?|always|additionally|fixed|fix`)
 	noSuchPair = newPhrase(`(?:no|not) .*(?:such that|that|with) (R)(?: and R)?$`)
 	sumOf      = newPhrase(`sum of(?: all| the| values| of)*$`)
 )
@@ -46,9 +58,7 @@ func (d *draft) readRelations(s *sentence) {
 	if m := noSuchPair(s, s.all()); m != nil && d.requireDistinct(s, m[1].from, "=", "and") {
 		s.useRelations(s.all())
 	}
-	conditional := ifThen(s, s.all())
-	if conditional != nil && !d.isQuantifier(s.atoms[1].relation, s) {
-		d.requireIf(s, s.atoms[1].relation, span{conditional[1].from, len(s.atoms)})
+	if d.readConditional(s) {
 		return
 	}
 	for i, a := range s.atoms {
@@ -56,7 +66,7 @@ func (d *draft) readRelations(s *sentence) {
 		case a.relation == nil || a.used:
 		case d.isQuantifier(a.relation, s):
 			a.used = true
-		case conditional == nil && !d.asserts(s, i):
+		case !d.asserts(s, i):
 		case d.requireDistinct(s, i, "!=", "or"):
 		case s.word(i+1) == "or" || s.word(i+1) == "," && s.word(i+2) == "or":
 			d.requireEither(s, i)
@@ -96,13 +106,13 @@ func (d *draft) asserts(s *sentence, i int) bool {
 	r := s.atoms[i].relation
 	isRange := len(r.ops) >= 2 && direction(r.ops[0]) != 0 && (r.places[0][0].isConstant() || r.places[len(r.ops)][0].isConstant())
 	after := span{i + 1, len(s.atoms)}
-	supposed := hypothesis(s, span{0, i}) != nil || qualifies(s, after) != nil || r.ops[0] == "=" && explains(s, after) != nil
+	supposed := hypothesis(s, span{0, i}) != nil || qualifies(s, after) != nil || r.ops[0] == "=" && defines(s, after) != nil
 	switch {
 	case s.parent != nil:
-		conditional := s.parent.word(0) == "if" && i == 0 && !isRange || r.ops[0] == "=" && hypothesis.in(s.parent) && r.places[1][0].kind != setExpr && s.word(i+1) != "or"
+		conditional := s.parent.word(0) == "if" && i == 0 && !isRange && d.tag == "" || r.ops[0] == "=" && hypothesis.in(s.parent) && r.places[1][0].kind != setExpr && s.word(i+1) != "or"
 		return !supposed && !conditional
 	case isRange:
-		return s.word(0) != "if" && s.word(i-1) != "if" && s.word(i-1) != "which" && qualifies(s, after) == nil
+		return (s.word(0) != "if" || d.tag != "") && s.word(i-1) != "if" && s.word(i-1) != "which" && qualifies(s, after) == nil
 	case supposed:
 		return false
 	}
@@ -114,7 +124,7 @@ func (d *draft) requireRelation(s *sentence, r *relation) bool {
 	if len(r.names()) > maxVariables || len(d.orderings) > 4*maxConstraints {
 		return false
 	}
-	if slices.ContainsFunc(r.places, func(p []*expr) bool { return p[0].kind == dotsExpr }) {
+	if r.elision() >= 0 {
 		return d.requireMonotone(s, r)
 	}
 	oneWay := !slices.ContainsFunc(r.ops, func(op string) bool { return direction(op) == 0 || direction(op) != direction(r.ops[0]) })
@@ -138,7 +148,38 @@ func (d *draft) requireRelation(s *sentence, r *relation) bool {
 		}
 		return ok
 	}
-	return d.describesText(s, r) || d.requireChain(s, withNeighbour(r))
+	if d.describesText(s, r) || d.requireChain(s, withNeighbour(r)) {
+		return true
+	}
+	if known := d.knownPart(r, s.index); known != nil {
+		d.requireChain(s, known)
+	}
+	return false
+}
+
+// knownPart returns what a chain says without the terms that cannot be written:
+// 1 <= k <= min(f(n), 9) still bounds k.
+func (d *draft) knownPart(r *relation, at int) *relation {
+	canShow := func(e *expr) bool { _, ok := d.show(bound{e, at}); return ok }
+	known := &relation{}
+	for i, place := range r.places {
+		e := place[0]
+		if i == len(r.ops) && e.kind == callExpr && e.text == "min" && direction(r.ops[0]) > 0 {
+			if k := slices.IndexFunc(e.args, canShow); k >= 0 {
+				e = e.args[k]
+			}
+		}
+		if !canShow(e) {
+			continue
+		}
+		if known.places = append(known.places, []*expr{e}); len(known.places) > 1 {
+			known.ops = append(known.ops, r.ops[i-1])
+		}
+	}
+	if known.ops == nil || direction(r.ops[0]) == 0 {
+		return nil
+	}
+	return known
 }
 
 // withNeighbour reads a_i < a_i + 1, which lost its braces, as a_i < a_{i+1}.
@@ -173,6 +214,9 @@ func (d *draft) requireChain(s *sentence, r *relation) bool {
 			return false
 		}
 		members = w.members
+		for _, let := range w.lets {
+			d.require(s, let)
+		}
 		c := constraint{source: s}
 		subject := -1
 		if len(parts) == 3 && r.places[1][0].isVariable() {
@@ -211,6 +255,12 @@ func (d *draft) requireChain(s *sentence, r *relation) bool {
 				}
 			}
 		}
+		if subject == 1 && len(parts) == 3 && len(sides[1].variables) == 1 && !sides[1].absolute {
+			// A value such as -1 often stands for "none", outside the range that is stated.
+			if k := slices.IndexFunc(sides[1].variables[0].seen, func(w string) bool { return w == "-1" || w == "0" && parts[0] != "0" }); k >= 0 {
+				c.looser = c.text() + " or " + parts[1] + " = " + sides[1].variables[0].seen[k]
+			}
+		}
 		d.add(c)
 	}
 	return true
@@ -218,7 +268,14 @@ func (d *draft) requireChain(s *sentence, r *relation) bool {
 
 // requireMonotone reads 1 <= x_1 < x_2 < ... < x_n <= 9.
 func (d *draft) requireMonotone(s *sentence, r *relation) bool {
-	dots := slices.IndexFunc(r.places, func(p []*expr) bool { return p[0].kind == dotsExpr })
+	if last := len(r.ops) - 1; r.ops[0] == "=" && direction(r.ops[last]) != 0 || r.ops[last] == "=" && direction(r.ops[0]) != 0 {
+		// 0 = a_1 < ... < a_n fixes one end, and bounds the rest.
+		k := slices.Index(r.ops, "=")
+		weak := &relation{places: r.places, ops: slices.Clone(r.ops)}
+		weak.ops[k] = strings.TrimSuffix(r.ops[last/2], "=") + "="
+		return d.requireChain(s, compare(r.places[k][0], "=", r.places[k+1][0])) && direction(weak.ops[k]) != 0 && d.requireMonotone(s, weak)
+	}
+	dots := r.elision()
 	if dots == 0 || r.places[dots-1][0].kind != nameExpr {
 		return false
 	}
@@ -287,7 +344,7 @@ func (d *draft) requireDistinct(s *sentence, i int, op, conjunction string) bool
 		columns = append(columns, found...)
 	}
 	if reversed {
-		d.graph.noRepeats, d.graph.undirected = append(d.graph.noRepeats, s), true
+		d.graph.noRepeats, d.graph.undirected = append(d.graph.noRepeats, claim{s, all}), true
 	} else {
 		d.requireDifferent(s, columns, len(left) > 1)
 	}
@@ -315,36 +372,13 @@ func (d *draft) requireEither(s *sentence, i int) {
 	}
 	w := renderer{draft: d, at: s.index}
 	if text := w.relations(relations, " or "); !w.failed {
-		d.requireHull(s, relations)
+		for _, r := range relations { // alternatives that are all ranges or values bound their subject
+			for _, name := range r.subjects() {
+				d.order(side{variables: d.resolve(name, s.index)}, "=", side{})
+			}
+		}
 		d.require(s, text)
 		s.useRelations(all)
-	}
-}
-
-// requireHull gives "1 <= p <= n or p = -1" the range that the sampler needs.
-func (d *draft) requireHull(s *sentence, relations []*relation) {
-	if len(relations) != 2 {
-		return
-	}
-	span, other := relations[0], relations[1]
-	if len(span.ops) == 1 {
-		span, other = other, span
-	}
-	special := other.places[1][0]
-	if len(span.ops) == 2 && direction(span.ops[0]) > 0 && other.ops[0] == "=" && (special.kind == negateExpr || special.text == "0") && span.places[0][0].kind == numberExpr {
-		d.requireRelation(s, &relation{places: [][]*expr{{special}, span.places[1], span.places[2]}, ops: []string{"<=", span.ops[1]}})
-	}
-}
-
-// requireIf reads "If t_i = 1, then x_i <= n".
-func (d *draft) requireIf(s *sentence, condition *relation, then span) {
-	conjunction := s.word(then.from + 1)
-	relations, _ := joined(s, then.from, conjunction)
-	w := renderer{draft: d, at: s.index}
-	text := w.relations(relations, " "+conjunction+" ") + " if " + w.relations([]*relation{condition}, "")
-	if !w.failed && s.section == inConstraints {
-		d.require(s, text)
-		s.useRelations(s.all())
 	}
 }
 

@@ -14,6 +14,7 @@ type renderer struct {
 	members int // how many there are, once one such name has been seen
 	indices []string
 	seen    []*variable
+	lets    []string // definitions that what it wrote needs
 	failed  bool
 }
 
@@ -49,6 +50,9 @@ func (r *renderer) expr(e *expr) string {
 	case nameExpr:
 		return r.name(e)
 	case runExpr:
+		if !r.isWhole(e) {
+			return r.fail()
+		}
 		return r.name(&expr{kind: nameExpr, text: e.args[0].text, subs: r.varying(e)})
 	case negateExpr:
 		return "-" + r.expr(e.args[0])
@@ -59,6 +63,9 @@ func (r *renderer) expr(e *expr) string {
 		}
 		return x + e.text + y
 	case callExpr:
+		if len(e.args) == 1 && e.args[0].kind == runExpr && !r.isWhole(e.args[0]) {
+			return r.prefix(e.text, e.args[0])
+		}
 		return e.text + "(" + r.list(e.args) + ")"
 	case barsExpr:
 		if name := e.args[0]; name.kind == nameExpr && r.isCardinality(name) {
@@ -73,9 +80,61 @@ func (r *renderer) expr(e *expr) string {
 	case setExpr:
 		return "{" + r.list(e.args) + "}"
 	case sumExpr:
+		if e.args[0].kind == runExpr && !r.isWhole(e.args[0]) {
+			return r.prefix("sum", e.args[0])
+		}
+		if len(e.subs) > 0 && !r.coversAll(e) {
+			return r.fail()
+		}
 		return r.sum(e.args[0], e.text == overCases)
 	}
 	return r.fail()
+}
+
+// isWhole reports whether a run is all of its array.
+func (r *renderer) isWhole(run *expr) bool {
+	first, last := run.args[0], run.args[1]
+	found := r.resolve(&expr{kind: nameExpr, text: first.text, subs: r.varying(run)}, r.at)
+	if len(found) != 1 || found[0].extent() == nil || isText(found[0]) && found[0].dims() < len(first.subs) {
+		return true
+	}
+	stated := extentOf(first.subs[len(first.subs)-1], last.subs[len(last.subs)-1], r.at)
+	if stated == nil {
+		return false
+	}
+	size, _ := r.show(*stated.size())
+	whole, _ := r.show(*found[0].extent().size())
+	return size == whole || len(first.subs) > 1
+}
+
+// coversAll reports whether the limits of a ∑ take in every element, or every test case.
+func (r *renderer) coversAll(sum *expr) bool {
+	if len(sum.subs) == 1 {
+		return isIndex(sum.subs[0])
+	}
+	_, from, _ := strings.Cut(sum.subs[0], "=")
+	over := extentOf(from, sum.subs[1], r.at)
+	return over != nil && slices.ContainsFunc(r.variables, func(v *variable) bool {
+		return slices.ContainsFunc([]*extent{v.run, v.loop.extent}, func(e *extent) bool {
+			return e != nil && (r.sameValue(*e.size(), *over.size()) || strings.Contains(sum.subs[1], "i"))
+		}) && slices.ContainsFunc(sum.names(), func(name *expr) bool { return name.text == v.base })
+	})
+}
+
+// prefix writes min(a_1, ..., a_k) with a let that holds it for every k.
+func (r *renderer) prefix(function string, run *expr) string {
+	found := r.resolve(run.args[1], r.at)
+	if len(found) != 1 || found[0].dims() != 1 || len(run.args[0].subs) != 1 || run.args[0].subs[0] != "1" {
+		return r.fail()
+	}
+	v := found[0]
+	name := function + v.name
+	step := function + "(" + name + "_{i-1}, " + v.element() + ")"
+	if function == "sum" {
+		step = name + "_{i-1} + " + v.element()
+	}
+	r.lets = append(r.lets, "let "+name+"_1 = "+v.name+"_1", "let "+name+"_i = "+step)
+	return name + strings.TrimPrefix(r.name(run.args[1]), v.name)
 }
 
 // isCardinality reports whether a format block prints |V| itself.
@@ -115,13 +174,20 @@ func (r *renderer) sum(e *expr, acrossCases bool) string {
 func (r *renderer) name(e *expr) string {
 	found := r.resolve(e, r.at)
 	switch {
+	case e.subs == nil && slices.Contains(r.indices, e.text) && r.lookup(e, r.at) == nil:
+		return r.index(e.text)
+	case r.lengthMeans[e.text] != nil && e.subs == nil && r.lookup(e, r.at) == nil:
+		if meaning := r.lengthMeans[e.text]; meaning.kind == binaryExpr {
+			return "(" + r.expr(meaning) + ")"
+		}
+		fallthrough
 	case r.lengths[e.text] != nil && e.subs == nil && r.lookup(e, r.at) == nil:
 		r.seen = append(r.seen, r.lengths[e.text])
 		return "|" + r.lengths[e.text].element() + "|"
 	case found == nil && e.subs == nil && (isIndexLetter(e) || slices.Contains(r.indices, e.text)):
 		return r.index(e.text)
-	case found == nil && r.factors(e, r.at) != nil:
-		return r.expr(r.factors(e, r.at))
+	case found == nil && r.meaningOf(e, r.at) != nil:
+		return r.expr(r.meaningOf(e, r.at))
 	case found == nil:
 		return r.fail()
 	case len(found) > 1:
@@ -179,7 +245,8 @@ func (r *renderer) subscripts(v *variable, subs []string, dims int) string {
 			return r.fail()
 		}
 		for _, name := range e.names() {
-			if name.subs == nil && (isIndexLetter(name) || name.text == v.index || r.resolve(name, r.at) == nil) {
+			if name.subs == nil && (isIndexLetter(name) || name.text == v.index || r.resolve(name, r.at) == nil ||
+				r.lookup(name, r.at) == nil && !strings.Contains("nN", name.text)) {
 				r.index(name.text)
 			}
 		}

@@ -59,16 +59,29 @@ func Translate(ctx context.Context, st *statement.Statement, samples []string) (
 	for _, e := range st.Examples {
 		samples = append(samples, e.Input)
 	}
-	return search(ctx, prepare(st), samples)
+	src := prepare(st)
+	src.samples, src.steps = samples, new(int)
+	for _, text := range slices.SortedStableFunc(slices.Values(samples), func(a, b string) int { return len(a) - len(b) }) {
+		src.shapes = append(src.shapes, newSample(text))
+	}
+	return search(ctx, src)
 }
 
-// A source is a statement after the first two stages. Readings share it, one at
-// a time, since each marks its words.
+// A source is a statement after the first two stages, and its samples. Readings
+// share it, one at a time, since each marks its words.
 type source struct {
 	sentences []*sentence
-	tokens    int
-	names     map[string]bool // words that are variables
+	clauses   []*clause
+	names     map[string]bool  // words that are variables
+	defined   map[string]*expr // names that the statement equates with a formula
 	repairs   []string
+	// endless is set if it speaks of test cases, which then may have no count; endsAt says what ends them.
+	endless bool
+	endsAt  int
+
+	samples []string
+	shapes  []sample // the shortest first
+	steps   *int
 }
 
 var closingList = pattern(`(?:\n+\* .*)+$`)
@@ -81,7 +94,7 @@ func prepare(st *statement.Statement) *source {
 			legend, constraints = strings.TrimSuffix(legend, list), list
 		}
 	}
-	passages := slices.Concat(split(st.Input, inInput), split(constraints, inConstraints), split(legend, inLegend))
+	passages := slices.Concat(split(st.Input, inInput), split(constraints, inConstraints), split(legend, inLegend), outputPromises(st.Output))
 	passages = withoutSubtasks(passages)
 	for i, p := range passages {
 		if len(p.tokens) > maxTokens {
@@ -105,7 +118,9 @@ func prepare(st *statement.Statement) *source {
 	src := &source{names: names, repairs: restoreExponents(passages)}
 	for i, p := range passages {
 		src.sentences = append(src.sentences, newSentence(p, i, names))
-		src.tokens += len(p.tokens)
 	}
+	src.clauses, src.defined = findClauses(src.sentences, names), findDefinitions(src.sentences)
+	src.endless = src.inputSays(saysManyCases) >= 0
+	src.endsAt = max(src.inputSays(saysEnd), src.inputSays(saysEndOfFile))
 	return src
 }

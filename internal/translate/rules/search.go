@@ -12,56 +12,171 @@ import (
 	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
 )
 
-// The search is bounded by its readings, and by the tokens in them all. Most
-// statements need the first reading alone.
+// The budget of one translation. A step is a word of a sample that is compared,
+// or a decision that is made; a reading also costs a compilation or more.
 const (
-	maxReadings   = 48
-	maxTokensRead = 24_000
+	maxSteps    = 3_000_000
+	maxLayouts  = 4000
+	maxReadings = 8
+	maxCost     = 14
 )
 
-// The faults of a reading, each worse than any number of the one before.
+// What a reading's faults cost, beside its choices.
 const (
+	unread       = 1 // a formula that it cannot use
 	loosened     = 1
-	contradicted = 2
+	unbounded    = 2
+	contradicted = 3
 	wrongLayout  = 1000
 	wrongSyntax  = 1_000_000
 )
 
-// search tries readings in order of how many likeliest choices they give up,
-// and returns the first with the fewest faults.
-func search(ctx context.Context, src *source, samples []string) (*Result, error) {
-	var best *Result
-	fewest := wrongSyntax
-	queue := [][]int{nil}
-	for tried := 0; tried < min(len(queue), maxReadings) && tried*src.tokens < maxTokensRead && fewest > 0; tried++ {
-		d := read(src, samples, queue[tried])
-		if faults := d.fit(ctx); faults < fewest {
-			best, fewest = d.result(), faults
+// An attempt is a layout to try: its parent's choices, and one more.
+type attempt struct {
+	parent           *attempt
+	decision, option int
+	cost             int
+	stalled          int // the cost since a choice last got further into the samples
+	read             int // how far it got
+}
+
+func (a *attempt) choices() []int {
+	if a.parent == nil {
+		return nil
+	}
+	choices := make([]int, a.decision+1)
+	for ; a.parent != nil; a = a.parent {
+		choices[a.decision] = a.option
+	}
+	return choices
+}
+
+// An agenda holds attempts by rank, each rank in order of arrival.
+type agenda [4*maxCost + 1][]*attempt
+
+func (q *agenda) push(a *attempt) {
+	rank := 3*a.stalled + a.cost
+	q[rank] = append(q[rank], a)
+}
+
+func (q *agenda) pop() *attempt {
+	for rank, attempts := range q {
+		if len(attempts) > 0 {
+			q[rank] = attempts[1:]
+			return attempts[0]
 		}
-		if err := ctx.Err(); err != nil {
-			return nil, err
+	}
+	return nil
+}
+
+// search returns the reading whose choices and faults cost least. It tries the
+// cheapest layouts first, and those whose last change helped. Only the choices
+// made before a layout parts from a sample can mend it, so only they are varied.
+func search(ctx context.Context, src *source) (*Result, error) {
+	var best *draft
+	var result *Result
+	least, readings := wrongSyntax, 0
+	var queue agenda
+	queue.push(&attempt{})
+	for tried := 0; tried < maxLayouts && readings < maxReadings && *src.steps < maxSteps && ctx.Err() == nil; tried++ {
+		a := queue.pop()
+		for a != nil && a.cost >= least {
+			a = queue.pop()
 		}
-		if len(d.variables) > maxVariables {
+		if a == nil {
+			break
+		}
+		d := newDraft(src, a.choices())
+		*src.steps += len(d.decisions) * len(d.variables)
+		if len(d.variables) > maxVariables && tried == 0 {
 			return nil, fmt.Errorf("%w: it names more than %d values", ErrNoLayout, maxVariables)
 		}
-		for k := len(d.choices); k < len(d.options) && len(queue) < maxReadings; k++ {
-			for option := 1; option < d.options[k]; option++ {
-				queue = append(queue, slices.Concat(d.choices, make([]int, k-len(d.choices)), []int{option}))
+		open, fits := len(d.decisions), false
+		if d.futile {
+			continue
+		} else if d.hasLayout() {
+			var m *shaper
+			m, fits = d.fitsShape()
+			if a.read = m.read; a.parent != nil && a.read > a.parent.read {
+				a.stalled = 0
+			}
+			if !fits {
+				open = d.decidedBefore(m.reached)
 			}
 		}
+		if fits || best == nil && d.hasLayout() {
+			readings++
+			if cost := a.cost + d.read(ctx, a.cost, fits); cost < least {
+				best, result, least = d, d.result(), cost
+			}
+		}
+		if len(src.samples) == 0 && best != nil {
+			break
+		}
+		for k := len(d.choices); k < open; k++ {
+			cost := d.decisions[k].cost
+			for option := 1; option < d.decisions[k].options && a.cost+cost <= maxCost; option++ {
+				queue.push(&attempt{parent: a, decision: k, option: option, cost: a.cost + cost, stalled: a.stalled + cost})
+			}
+		}
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
 	}
 	if best == nil {
 		return nil, fmt.Errorf(`%w: found no format block, and no sentence such as "The first line contains an integer n"`, ErrNoLayout)
 	}
-	return best, nil
+	return result, nil
+}
+
+// decidedBefore counts the decisions that could put something else at, or right after, the line of v.
+func (d *draft) decidedBefore(v *variable) int {
+	for _, w := range d.variables {
+		if v != nil && w.born > v.born && w.at > v.at {
+			return min(len(d.decisions), w.born+3)
+		}
+	}
+	return len(d.decisions)
+}
+
+// read attaches the facts to a layout, and returns the cost of its faults.
+func (d *draft) read(ctx context.Context, cost int, fitsShape bool) int {
+	const worthNoting = 4
+	if cost >= worthNoting {
+		d.note("the samples, more than the wording, settled the layout")
+	}
+	if !fitsShape {
+		for _, v := range d.variables {
+			v.seen = nil // what a wrong layout saw means nothing
+		}
+	}
+	d.readFacts()
+	faults := d.fit(ctx)
+	if d.misfits {
+		faults += wrongLayout
+	}
+	if faults < wrongLayout {
+		faults += unbounded*len(d.missing()) + unread*d.unreadRelations()
+	}
+	return faults
+}
+
+func (d *draft) unreadRelations() (n int) {
+	for _, s := range d.sentences {
+		for _, part := range s.withAsides() {
+			for _, a := range part.atoms {
+				if a.relation != nil && !a.used && s.section != inLegend {
+					n++
+				}
+			}
+		}
+	}
+	return n + len(d.doubts)
 }
 
 // fit drops the constraints that do not compile or that a sample contradicts,
 // and returns the reading's faults.
 func (d *draft) fit(ctx context.Context) (faults int) {
-	if !d.hasLayout() {
-		return wrongSyntax
-	}
 	rules, ok := d.rules()
 	if !ok {
 		return wrongSyntax
@@ -70,7 +185,7 @@ func (d *draft) fit(ctx context.Context) (faults int) {
 	if g == nil {
 		return wrongSyntax
 	}
-	if d.rejected(ctx, g) == 0 {
+	if d.grammar = g; d.rejected(ctx, g) == 0 {
 		return 0
 	}
 	// Start again from the loosest types, and take back each constraint that holds.
@@ -100,12 +215,14 @@ func (d *draft) fit(ctx context.Context) (faults int) {
 		case c.looser != "" && rejectedWith(append(others, c.loosened())) == baseline:
 			d.note("a sample contradicts %s, so it was loosened", c)
 			c, faults = c.loosened(), faults+loosened
+		case c.tentative:
+			continue
 		default:
 			d.note("a sample contradicts %s, so it was left out", c)
 			d.doubt(c)
 			faults += contradicted
 			for _, text := range c.links {
-				if link := (constraint{before: text, source: c.source}); rejectedWith(append(kept, link)) == baseline {
+				if link := (constraint{before: text, when: c.when, source: c.source}); rejectedWith(append(kept, link)) == baseline {
 					kept, d.constraints = append(kept, link), append(d.constraints, link)
 				}
 			}
@@ -113,11 +230,12 @@ func (d *draft) fit(ctx context.Context) (faults int) {
 		}
 		kept, d.constraints = append(others, c), append(d.constraints, c)
 	}
+	d.grammar = d.compile(rules)
 	return faults + baseline*wrongLayout
 }
 
 func (c constraint) loosened() constraint {
-	return constraint{before: c.looser, source: c.source, isType: c.isType}
+	return constraint{before: c.looser, when: c.when, source: c.source, isType: c.isType}
 }
 
 func (d *draft) doubt(c constraint) {

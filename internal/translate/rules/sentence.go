@@ -23,6 +23,7 @@ type atom struct {
 	raw      string // as written, if the atom is one token
 	expr     *expr
 	relation *relation
+	end      int         // the token after it
 	used     bool        // some stage has made sense of it
 	declares []*variable // what the layout took from it
 }
@@ -38,14 +39,18 @@ type sentence struct {
 	parent *sentence
 	anchor int // the parent's atom that an aside stands before
 
-	understood bool // as a whole, whichever atoms are used
+	understood bool     // as a whole, whichever atoms are used
+	placed     bool     // it gave the layout something
+	promised   bool     // it is in the story, and promises something
+	explained  bool     // it says what some values mean
+	clock      []string // the fields of the hh:mm that it shows
 
 	skeleton string // the atoms' words, with a space before each and at the end
 	offsets  []int  // where each word starts
 }
 
 func newSentence(p passage, index int, names map[string]bool) *sentence {
-	s := &sentence{passage: p, index: index}
+	s := &sentence{passage: p, index: index, clock: clockFields(p.text)}
 	if p.block {
 		return s
 	}
@@ -58,14 +63,41 @@ func newSentence(p passage, index int, names map[string]bool) *sentence {
 			aside.spell()
 			s.asides = append(s.asides, aside)
 			i = end
-		} else if len(inner) == 1 && inner[0].word == "inclusive" {
+		} else if words := wordsOf(inner); end > i && isIdleRemark().MatchString(words) {
 			i = end
+		} else if end > i && len(inner) > 0 && !slices.ContainsFunc(inner, func(a *atom) bool { return !isAdjective(a.word) }) {
+			s.atoms, i = append(s.atoms, inner...), end
 		} else {
 			s.atoms = append(s.atoms, atoms[i])
 		}
 	}
 	s.spell()
+	s.promised = p.section == inLegend && storyPromise.in(s)
 	return s
+}
+
+var isIdleRemark = pattern(`^(?:(?:both )?inclusive|and (?:the )?only|without (?:the )?quotes|quotes for clarity|` +
+	`(?:not necessarily|possibly) (?:distinct|contiguous|equal))$`)
+
+func wordsOf(atoms []*atom) string {
+	words := make([]string, len(atoms))
+	for i, a := range atoms {
+		words[i] = a.word
+	}
+	return strings.Join(words, " ")
+}
+
+func (s *sentence) hasAsideAt(i int) bool {
+	return slices.ContainsFunc(s.asides, func(aside *sentence) bool { return aside.anchor == i })
+}
+
+// atomAt returns the first atom that does not end before a token.
+func (s *sentence) atomAt(token int) int {
+	i := len(s.atoms)
+	for i > 0 && s.atoms[i-1].end > token {
+		i--
+	}
+	return i
 }
 
 // closingParen returns where the parenthesis at i closes, or i if there is none.
@@ -112,6 +144,7 @@ func findAtoms(tokens []token, names map[string]bool) []*atom {
 		if a.word == "exceed" && slices.ContainsFunc(atoms, func(a *atom) bool { return a.word == "neither" }) {
 			atoms = append(atoms, &atom{word: "not"})
 		}
+		a.end = p.pos
 		atoms = append(atoms, a)
 	}
 	return atoms
@@ -171,7 +204,7 @@ func (sp span) empty() bool { return sp.from >= sp.to }
 func (s *sentence) all() span { return span{0, len(s.atoms)} }
 
 func (s *sentence) unmark() {
-	s.understood = false
+	s.understood, s.placed, s.explained = false, false, false
 	for _, part := range s.withAsides() {
 		for _, a := range part.atoms {
 			a.used, a.declares = false, nil
@@ -197,28 +230,54 @@ func (s *sentence) useRelations(sp span) {
 type phrase func(s *sentence, within span) []span
 
 func newPhrase(expr string) phrase {
-	re := sync.OnceValue(func() *regexp.Regexp {
+	re := compilePhrase(expr)
+	return func(s *sentence, within span) []span { return s.find(re(), within) }
+}
+
+// A namedPhrase returns its groups by their names, and the whole of it as "".
+type namedPhrase func(s *sentence, within span) map[string]span
+
+func named(expr string) namedPhrase {
+	re := compilePhrase(expr)
+	return func(s *sentence, within span) map[string]span {
+		groups := s.find(re(), within)
+		if groups == nil {
+			return nil
+		}
+		byName := map[string]span{}
+		for g, group := range groups {
+			if name := re().SubexpNames()[g+1]; byName[name].empty() {
+				byName[name] = group
+			}
+		}
+		return byName
+	}
+}
+
+func compilePhrase(expr string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp {
 		body := strings.Trim(expr, "^$")
 		before, after, _ := strings.Cut(expr, body)
 		return regexp.MustCompile(before + " (" + body + ") " + after)
 	})
-	return func(s *sentence, within span) []span {
-		if within.empty() {
-			return nil
-		}
-		base := s.offsets[within.from] - 1
-		m := re().FindStringSubmatchIndex(s.skeleton[base:s.offsets[within.to]])
-		var groups []span
-		for g := 2; g < len(m); g += 2 {
-			var group span
-			if m[g] >= 0 {
-				group.from, _ = slices.BinarySearch(s.offsets, base+m[g])
-				group.to, _ = slices.BinarySearch(s.offsets, base+m[g+1])
-			}
-			groups = append(groups, group)
-		}
-		return groups
+}
+
+func (s *sentence) find(re *regexp.Regexp, within span) []span {
+	if within.empty() {
+		return nil
 	}
+	base := s.offsets[within.from] - 1
+	m := re.FindStringSubmatchIndex(s.skeleton[base:s.offsets[within.to]])
+	var groups []span
+	for g := 2; g < len(m); g += 2 {
+		var group span
+		if m[g] >= 0 {
+			group.from, _ = slices.BinarySearch(s.offsets, base+m[g])
+			group.to, _ = slices.BinarySearch(s.offsets, base+m[g+1])
+		}
+		groups = append(groups, group)
+	}
+	return groups
 }
 
 // in reports whether the phrase occurs anywhere in s.
@@ -234,5 +293,12 @@ func (p phrase) every(s *sentence) [][]span {
 		}
 		matches = append(matches, m)
 		rest.from = max(m[0].to, rest.from+1)
+	}
+}
+
+// useWords marks each occurrence of some words.
+func (s *sentence) useWords(words ...string) {
+	for _, a := range s.atoms {
+		a.used = a.used || slices.Contains(words, a.word)
 	}
 }

@@ -159,3 +159,10 @@ func withoutSubtasks(passages []passage) []passage {
 		return partial
 	})
 }
+
+// outputPromises returns the guarantees that stand in the output section, which are read as the story's are.
+func outputPromises(output string) []passage {
+	return slices.DeleteFunc(split(output[:min(len(output), maxSectionSize)], inLegend), func(p passage) bool {
+		return !strings.Contains(p.text, "guarantee")
+	})
+}

@@ -88,7 +88,7 @@ var (
 	stringNamed  = newPhrase(`(?:strings?|words?) (V|L)`)
 	lengthNamed  = newPhrase(`(?:of|has|have|with|having) (?:the |a )?(?:same |equal )?(?:length|size)s? (?:of |is |exactly |(?:that )?equal (?:to )?)?(N|V|E|one)`)
 	lengthIs     = newPhrase(`lengths? (?:of (?:[a-z]+ |V |, )+)?(?:is|are|equal|will be) (?:both |all |each |exactly |equal to |to )*(N|V|E|one)`)
-	letterCount  = newPhrase(`(?:of|contain|with|has|have|is|are|be) (?:exactly )?(N|V|E|one) (?:(?:lowercase|uppercase|english|latin|and|or|decimal|binary) )*(characters?|letters?|digits?)`)
+	letterCount  = newPhrase(`(?:of|contain|with|has|have|is|are|be) (?:exactly )?(N|V|E|one) (?:(?:lowercase|uppercase|english|latin|and|or|decimal|binary) )*(characters?|letters?|digits?|bits)`)
 	singleLetter = newPhrase(`(?:V (?:is|will be) an?|V (?:,|and) V are) (?:(?:lowercase|uppercase|english|latin|single) )*(?:letter|character)s?`)
 	sameLength   = newPhrase(`(?:same|equal) lengths?|lengths? (?:is|are) (?:the )?(?:same|equal)`)
 	saysEmpty    = newPhrase(`(?:may|can|might) be empty|possibly empty`)
@@ -110,10 +110,14 @@ func (d *draft) readTextKinds(s *sentence) {
 			}
 		}
 	}
-	for _, m := range lengthNamed.every(s) {
-		if name := s.atoms[m[1].from].expr; name.kind == nameExpr && d.resolve(name, s.index) == nil {
-			if texts := d.textSubjects(s, m[0].from); texts != nil && d.lengths[name.text] == nil {
-				d.lengths[name.text] = texts[0]
+	d.readLengthNames(s)
+}
+
+// readLengthNames reads the n of "a string of n letters", where n is not in the input.
+func (d *draft) readLengthNames(s *sentence) {
+	for _, m := range slices.Concat(lengthNamed.every(s), letterCount.every(s), lengthIs.every(s)) {
+		if length := (bound{s.atoms[m[1].from].expr, s.index}); !d.isKnown(length) {
+			if texts := keep(d.textSubjects(s, m[1].from), isText); texts != nil && d.nameLength(texts[0], length) {
 				s.use(m[0])
 			}
 		}
@@ -195,6 +199,9 @@ func (d *draft) requireLater(s *sentence, r *relation) {
 }
 
 func (d *draft) setLength(v *variable, length bound, s *sentence) bool {
+	if !d.isKnown(length) && d.nameLength(v, length) {
+		return true
+	}
 	if names := length.names(); len(names) == 1 && d.lengths[names[0].text] == v {
 		return true
 	}
@@ -212,6 +219,28 @@ func (d *draft) setLength(v *variable, length bound, s *sentence) bool {
 	}
 	v.length = &length
 	return true
+}
+
+// nameLength takes a length that is not in the input, such as n or n-1, as a name for that of v.
+func (d *draft) nameLength(v *variable, length bound) bool {
+	name, meaning := length.expr, lengthsOf([]*variable{v})[0]
+	if (name.text == "-" || name.text == "+") && name.args[1].isConstant() {
+		name, meaning = name.args[0], binary(meaning, map[string]string{"-": "+", "+": "-"}[name.text], name.args[1])
+	}
+	if name.kind != nameExpr || d.lengths[name.text] != nil || isIndexLetter(name) {
+		return false
+	}
+	d.lengths[name.text], d.lengthMeans[name.text] = v, meaning
+	return true
+}
+
+// nameLengths moves the lengths that the layout gave, and that are not in the input, to names.
+func (d *draft) nameLengths() {
+	for _, v := range d.all(func(v *variable) bool { return v.length != nil && !d.isKnown(*v.length) }) {
+		length := *v.length
+		v.length = nil
+		d.setLength(v, length, d.sentences[v.at])
+	}
 }
 
 // describesText reads the relations that are about a string's type: |s| = n,

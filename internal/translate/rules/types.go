@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -9,10 +10,7 @@ import (
 
 // completeTypes writes the type of each variable that is not an integer.
 func (d *draft) completeTypes() {
-	for _, pair := range d.twins {
-		d.copyBounds(pair[0], pair[1])
-	}
-	below, above := d.bounded()
+	_, above := d.bounded()
 	for _, v := range d.variables {
 		if v.dial > 0 {
 			d.add(constraint{before: "padded(" + v.element() + ", 2)", looser: "padded(" + v.element() + ", 2)", isType: true})
@@ -22,12 +20,8 @@ func (d *draft) completeTypes() {
 			d.order(side{}, "<=", side{variables: []*variable{v}})
 			continue
 		}
-		// The samples say whether a variable of which nothing is said is a number.
-		if v.kind == integer && !v.typed && !below[v] && !above[v] && !d.steers(v) && d.choose(2) == 1 {
-			v.kind = text
-		}
-		if v.kind == integer && !v.typed && !d.steers(v) && d.samplesHaveDecimals() && d.choose(2) == 1 {
-			v.kind = decimal
+		if d.menu != nil && v == d.menu.tag {
+			continue
 		}
 		switch v.kind {
 		case text:
@@ -42,32 +36,38 @@ func (d *draft) completeTypes() {
 	}
 }
 
-var decimalSyntax = pattern(`\d\.\d`)
-
-func (d *draft) samplesHaveDecimals() bool {
-	return slices.ContainsFunc(d.samples, decimalSyntax().MatchString)
-}
-
-// copyBounds gives a variable "in the same format" the bounds of its model.
-func (d *draft) copyBounds(from, to *variable) {
-	if to.alphabet == "" {
-		to.alphabet = from.alphabet
-	}
-	if _, above := d.bounded(); above[to] {
-		return
-	}
+// copyBounds gives each variable that has a model, and no bounds of its own, those of the model.
+func (d *draft) copyBounds() {
+	_, above := d.bounded()
+	copies := d.all(func(v *variable) bool { return v.model != nil && !above[v] })
 	for _, c := range d.constraints {
-		if strings.Trim(c.subject, "|") == from.element() {
-			c.subject = strings.Replace(c.subject, from.element(), to.element(), 1)
-			d.add(c)
-			d.order(side{variables: []*variable{to}}, "=", side{variables: []*variable{from}})
+		changed := false
+		rename := func(text string) string {
+			return identifier().ReplaceAllStringFunc(text, func(word string) string {
+				if i := slices.IndexFunc(copies, func(v *variable) bool { return v.model.name == word }); i >= 0 {
+					changed = true
+					return copies[i].name
+				}
+				return word
+			})
 		}
+		copied := constraint{before: rename(c.before), subject: rename(c.subject), after: rename(c.after), source: c.source}
+		if changed && c.when == "" {
+			d.add(copied)
+		}
+	}
+	for _, v := range d.all(func(v *variable) bool { return v.model != nil }) {
+		v.kind, v.alphabet = v.model.kind, cmp.Or(v.alphabet, v.model.alphabet)
+		if v.length == nil && v.model.length != nil && !above[v] {
+			v.length = &bound{v.model.length.expr, v.at}
+		}
+		d.order(side{variables: []*variable{v}}, "=", side{variables: []*variable{v.model}})
 	}
 }
 
 func (d *draft) textType(v *variable, hasLongest bool) constraint {
 	c := constraint{subject: v.element(), isType: true}
-	seen := d.alphabetOfSamples()
+	seen := v.alphabetOfSamples()
 	if v.choices != nil {
 		quoted := make([]string, len(v.choices))
 		for i, choice := range v.choices {
@@ -84,7 +84,7 @@ func (d *draft) textType(v *variable, hasLongest bool) constraint {
 		v.alphabet = seen
 		d.note("the statement does not say which characters %s holds; took them from the samples", v.element())
 	}
-	if v.length == nil && !hasLongest && v.dims() == 2 && d.choose(2) == 0 {
+	if v.length == nil && !hasLongest && v.dims() == 2 && !slices.ContainsFunc(v.seen, func(word string) bool { return len(word) > 1 }) {
 		v.length = &bound{number(1), v.at} // the cells of a grid
 	}
 	if v.length == nil && !hasLongest {
@@ -116,8 +116,10 @@ var glossesLength = newPhrase(`lengths?|size|width|columns|number of`)
 // before it says, as it is after "n — the length of the string".
 func (d *draft) guessLength(v *variable) {
 	candidates := slices.DeleteFunc(d.scalars(), func(n *variable) bool {
-		return n.at > v.at || slices.Index(d.variables, n) > slices.Index(d.variables, v) || n == d.caseCounter() ||
-			len(d.samples) == 0 && !glossesLength.in(d.sentences[n.at])
+		if len(d.samples) > 0 {
+			return !slices.Contains(v.lengths, n) || n == d.caseCounter()
+		}
+		return n.born > v.born || n == d.caseCounter() || !glossesLength.in(d.sentences[n.at])
 	})
 	// A number that counts nothing else is the likelier.
 	slices.SortStableFunc(candidates, func(a, b *variable) int {
@@ -128,9 +130,9 @@ func (d *draft) guessLength(v *variable) {
 		}
 		return -1
 	})
-	if k := d.choose(len(candidates) + 1); k < len(candidates) {
-		v.length = &bound{candidates[k].reference(), v.at}
-		d.note("took %s as the length of %s", candidates[k].name, v.element())
+	if len(candidates) > 0 {
+		v.length = &bound{candidates[0].reference(), v.at}
+		d.note("took %s as the length of %s", candidates[0].name, v.element())
 	}
 }
 

@@ -34,14 +34,15 @@ var symbols = sync.OnceValue(func() *strings.Replacer {
 var markup = []rewrite{
 	{pattern("(?m)^ *```.*$"), ""},
 	{pattern(`(?m)^ *(?:> ?|#{1,6} +([A-Za-z]))`), "$1"},
-	{pattern(`(?m)^ *(?:[-+*]|\d{1,2}[.)]) +`), "* "},
+	{pattern(`([:.])- - `), "$1\n- "},
+	{pattern(`(?m)^(?: *(?:[-+*]|\d{1,2}[.)]) +)(?:- +)*`), "* "},
 	{pattern(`\*\*([^*\n]*[\pL\d][^*\n]*)\*\*`), "$1"},
 	{pattern(`(^|[ (])(?:\*(\pL[\pL ]*\pL|\pL)\*|_(\pL[\pL ]*)_)`), "$1$2$3"},
 	{pattern(`!\[[^\]\n]*\]\([^)\n]*\)`), "<image>"},
 	{pattern(`\[([^\]\n]+)\]\(https?:[^)\n]*\)`), "$1"},
 	{pattern(`<sub>([^<]*)</sub>`), "_{$1}"},
 	{pattern(`<sup>([^<]*)</sup>`), "^{$1}"},
-	{pattern(`</?(?:var|em|strong|br ?/?)>`), ""},
+	{pattern(`</?(?:var|em|strong|br ?/?|font\b[^<>]*|span\b[^<>]*)>`), ""},
 	{pattern(`</?code>`), "`"},
 }
 
@@ -51,6 +52,10 @@ var spelling = []rewrite{
 	{pattern(`"` + "`([^`]*)`" + `"|'` + "`([^`]*)`" + `'|""([^" ]+)""|'"([^" ]+)"'`), `"$1$2$3$4"`},
 	{pattern(`([_^])\{ *(\d+|[A-Za-z]) *\}([^A-Za-z0-9]|$)`), "$1$2$3"},
 	{pattern(`(\w) ?_ ([\w{])`), "${1}_$2"},
+	{pattern(`(\w) _([\w{])`), "${1}_$2"},
+	{pattern(`([\w)]) ?(?:\^\{ ?(th|st|nd|rd) ?\}|\^(th)\b|'(th)\b)|\b([ijk])(th)\b`), "$1$5-$2$3$4$6"},
+	{pattern(`_([A-Za-z])_\{?([A-Za-z])\b\}?`), "_{$1,$2}"},
+	{pattern(`\{(\d+)\}\^`), "$1^"},
 	{pattern(`(\d)\*\*(\d)`), "$1^$2"},
 	{pattern(`(\d)–(\d)|\b([A-Za-z])–([A-Za-z1-9])\b`), "$1$3-$2$4"},
 	{pattern(`(<=?|\() *–`), "$1 -"},
@@ -68,7 +73,9 @@ var spelling = []rewrite{
 // normalize removes inline markup and gives the mathematics one spelling.
 // Code spans that hold one of names, or a formula, lose their backquotes.
 func normalize(text string, names map[string]bool) string {
-	text = html.UnescapeString(text)
+	text = wrappedMath().ReplaceAllStringFunc(html.UnescapeString(text), func(math string) string {
+		return strings.ReplaceAll(math, "\n", " ")
+	})
 	text = norm.NFKC.String(spellScripts(text))
 	text = apply(symbols().Replace(text), markup)
 	text = codeSpan().ReplaceAllStringFunc(text, func(span string) string {
@@ -82,9 +89,11 @@ func normalize(text string, names map[string]bool) string {
 }
 
 var (
-	codeSpan   = pattern("`[^`\n]+`")
-	isFormula  = pattern(`\w.*(?:[<>!]=|[≤≥<^]).*\w|^[A-Za-z]+(?:_[\w{]|\[\w)|^[a-zA-Z] ?[-+] ?1$`)
-	identifier = pattern(`[A-Za-z]\w*`)
+	// Formulas are matched from the left, so that the text between two is never taken for one.
+	wrappedMath = pattern(`\$[^$\n]*(?:\n[^$\n]+)?\$`)
+	codeSpan    = pattern("`[^`\n]+`")
+	isFormula   = pattern(`\w.*(?:[<>!]=|[≤≥<^]).*\w|^[A-Za-z]+(?:_[\w{]|\[\w)|^[a-zA-Z] ?[-+] ?1$`)
+	identifier  = pattern(`[A-Za-z]\w*`)
 )
 
 // namesInCodeSpans finds the variables of a Markdown text that writes its

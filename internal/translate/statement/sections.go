@@ -3,6 +3,7 @@ package statement
 import (
 	"slices"
 	"strings"
+	"sync"
 )
 
 type topic uint8
@@ -131,10 +132,10 @@ func assemble(sections []section) *Statement {
 	var text []string
 	for _, s := range sections {
 		body := s.body()
-		if s.topic < examples || s.topic == remarks {
+		text = append(text, s.heading, body)
+		if s.topic < examples {
 			body = normalize(body, formulas)
 		}
-		text = append(text, s.heading, body)
 		switch s.topic {
 		case legend:
 			st.Legend = paragraphs(st.Legend, body)
@@ -142,6 +143,8 @@ func assemble(sections []section) *Statement {
 			st.Input = paragraphs(st.Input, body)
 		case constraints:
 			st.Constraints = paragraphs(st.Constraints, body)
+		case output:
+			st.Output = paragraphs(st.Output, body)
 		case exampleInput:
 			st.Examples = append(st.Examples, Example{Input: verbatim(body)})
 		case exampleOutput:
@@ -157,6 +160,10 @@ func assemble(sections []section) *Statement {
 	}
 	st.Examples = slices.DeleteFunc(st.Examples, func(e Example) bool { return e.Input == "" })
 	st.Text = paragraphs(text...)
+	// Some archives give the whole statement as the story, and then its sections again.
+	if at := strings.LastIndex(st.Legend, st.Input); st.Input != "" && at >= 0 {
+		st.Legend = strings.TrimSpace(st.Legend[:at])
+	}
 	if st.Input == "" {
 		// People often paste the input section without its title.
 		if m := startsLayout().FindStringSubmatchIndex(st.Legend); m != nil {
@@ -180,12 +187,17 @@ func firstBlock(body string) string {
 	return block
 }
 
+// escapes undoes what converters of HTML leave in examples.
+var escapes = sync.OnceValue(func() *strings.Replacer {
+	return strings.NewReplacer("\u00a0", " ", "&lt;", "<", "&gt;", ">", "&amp;", "&", "&quot;", `"`, "\n<br>\n", "\n\n")
+})
+
 // verbatim returns the test in an example's section, without its fence or indent.
 func verbatim(body string) string {
 	if _, rest, ok := strings.Cut(body, fence); ok {
 		body, _, _ = strings.Cut(rest, fence)
 	}
-	lines := strings.Split(strings.ReplaceAll(body, "\u00a0", " "), "\n")
+	lines := strings.Split(escapes().Replace(body), "\n")
 	for i, line := range lines {
 		lines[i] = strings.TrimSpace(line)
 	}

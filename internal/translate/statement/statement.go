@@ -17,10 +17,11 @@ import (
 // in `1 <= a_i <= 2 * 10^5`, list items start with "* ", and a dash between
 // words is "—".
 type Statement struct {
-	Text        string // everything, headings and examples included
+	Text        string // everything as Markdown, with its formulas as they were written
 	Legend      string // the story before the sections
 	Input       string // empty if there is no input section
 	Constraints string
+	Output      string
 	Examples    []Example
 }
 
@@ -34,13 +35,7 @@ var ErrNoInput = errors.New("the statement has no input section")
 // leaves it to Check to say that this is too little.
 func Parse(text string) *Statement {
 	text = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\ufeff", "").Replace(strings.ToValidUTF8(text, "\ufffd"))
-	switch {
-	case isHTML(text):
-		text = fromHTML(text)
-	case isLaTeX(text):
-		text = fromLaTeX(text)
-	}
-	return assemble(split(unfoldTables(mendPaste(text))))
+	return assemble(split(unfoldTables(mendPaste(asMarkdown(text)))))
 }
 
 // Check returns ErrNoInput, with the reason, if there is nothing to translate.

@@ -1,0 +1,119 @@
+package rules
+
+import (
+	"slices"
+	"strconv"
+)
+
+// The story says much that is not about the input. Two kinds of sentence are:
+// a promise, which is read like any constraint, and one that hands the input
+// over, as "you are given a permutation p" does.
+
+var (
+	storyPromise = newPhrase(`(?:is|are|'s|it|we|also|may|can|jury) guaranteed|is known that all`)
+	handsOver    = newPhrase(`given|there (?:is|are)|(?:has|have|had|got|received|found|consider|consist of|contain) (?:an?|V|N)|is an?`)
+	speculates   = newPhrase(`if|called|call|say|defined?|definition|recall|task|find|determine|construct|print|output|count|` +
+		`wants?|needs?|should|must|choose|select|make|example|how many|whether|let|can|may|will|would|operation|such that|not necessarily`)
+	countsDistinct = newPhrase(`(?:V|E) (?:pairwise )?distinct (?:` + anyWord + ` )?(` + anyWord + `)`)
+	hasProperty    = newPhrase(`(?:(even|odd|prime) (?:positive )?(?:number |integer )?(V))|(V) (?:is|—) (?:an? |always )?(even|odd|prime)`)
+	isOrdered      = newPhrase(`(?:sorted|ascending|descending|nondecreasing) (?:array|sequence)|convex polygon`)
+)
+
+// readStory enforces or reports what the story says of the input.
+func (d *draft) readStory() {
+	_, above := d.bounded()
+	for _, s := range d.sentences {
+		if s.section != inLegend {
+			continue
+		}
+		for _, v := range d.all(func(v *variable) bool { return isText(v) && v.alphabet == "" && v.choices == nil }) {
+			d.storyAlphabet(s, v)
+		}
+		for _, part := range s.withAsides() {
+			for i, a := range part.atoms {
+				if a.relation != nil && !a.used && len(a.relation.ops) > 1 && d.asserts(part, i) && !d.isQuantifier(a.relation, part) &&
+					slices.ContainsFunc(a.relation.subjects(), func(e *expr) bool {
+						return slices.ContainsFunc(d.lookup(e, s.index), func(v *variable) bool { return !above[v] })
+					}) {
+					d.requireRelation(part, a.relation)
+				}
+			}
+		}
+		d.tentative = true
+		if !s.promised && handsOver.in(s) {
+			d.readHandover(s, above)
+		}
+		d.tentative = false
+	}
+}
+
+// storyAlphabet takes the characters that the story lists, if the samples have no others.
+func (d *draft) storyAlphabet(s *sentence, v *variable) {
+	m := statesAlphabet(s, s.all())
+	if m == nil {
+		return
+	}
+	if alphabet := d.alphabetIn(s, span{m[0].from, len(s.atoms)}); v.isSpelledWith(alphabet) {
+		v.alphabet = alphabet
+	}
+}
+
+func (d *draft) readHandover(s *sentence, above map[*variable]bool) {
+	within := s.all()
+	if m := speculates(s, within); m != nil {
+		within.to = m[0].from
+	}
+	if m := saysPermutation(s, within); m != nil && !d.enforces("permutation") || eachOnce(s, within) != nil {
+		named := keep(d.variablesIn(s), isArray)
+		for _, v := range d.all(func(v *variable) bool { return v.isPermutationInSamples() }) {
+			if slices.Contains(named, v) || !above[v] || named == nil && len(d.all(isArray)) == 1 {
+				d.requirePermutation(s, v)
+			} else if named == nil {
+				d.doubts = append(d.doubts, s)
+			}
+		}
+	}
+	if m := countsDistinct(s, within); m != nil && !d.hasDistinct() {
+		count := bound{s.atoms[m[0].from].expr, s.index}
+		counted := d.all(func(v *variable) bool { return v.dims() == 1 && d.sameValue(*v.extent().size(), count) })
+		switch {
+		case len(counted) == 1 && isGenericNoun(s.word(m[1].from)), len(counted) == 2 && s.word(m[1].from) == "points":
+			d.requireDifferent(s, counted, true)
+		case counted != nil && (isGenericNoun(s.word(m[1].from)) || isPairNoun(s.word(m[1].from)) || isStringNoun(s.word(m[1].from))):
+			d.doubts = append(d.doubts, s)
+		}
+	}
+	if m := hasProperty(s, within); m != nil {
+		property, name := max(m[1].from, m[4].from), max(m[2].from, m[3].from)
+		for _, v := range keep(d.variablesAt(s, name), d.isScalar) {
+			d.requireParity(s, v, s.word(property))
+		}
+	}
+	if isOrdered(s, within) != nil && !d.hasOrder() {
+		d.doubts = append(d.doubts, s)
+	}
+}
+
+var eachOnce = newPhrase(`each (?:number|integer|value) .*(?:exactly|only) once`)
+
+func (d *draft) variablesIn(s *sentence) []*variable {
+	var found []*variable
+	for i := range s.atoms {
+		found = append(found, d.variablesAt(s, i)...)
+	}
+	return found
+}
+
+// isPermutationInSamples reports whether the last array that the samples give v holds 1, 2, ... or 0, 1, ... in some order.
+func (v *variable) isPermutationInSamples() bool {
+	if v.dims() != 1 || v.kind != integer || len(v.seen) == 0 {
+		return false
+	}
+	last := v.seen[min(v.start, len(v.seen)):]
+	for n := 1; n < len(last); n++ {
+		if !slices.Contains(last, strconv.Itoa(n)) {
+			return false
+		}
+	}
+	return slices.Contains(last, "0") || slices.Contains(last, strconv.Itoa(len(last)))
+}
