@@ -29,8 +29,9 @@ type memoSource struct {
 
 // These bound the memory of a writer's memos.
 const (
-	mostMemos    = 1 << 12
-	mostMemoRows = 128
+	mostMemos       = 1 << 12
+	mostMemoRows    = 128
+	mostMemoLetters = 1 << 12
 )
 
 // keyOf returns what tells one plan from another. It is valid until the next call.
@@ -42,7 +43,7 @@ func (w *writer) keyOf(id int) []byte {
 	return w.key
 }
 
-// canRecall reports whether chance had no part in the plan that was just made, beyond filling these columns.
+// canRecall reports whether the latest plan is small, and chance had no part in it beyond filling these columns.
 func (w *writer) canRecall(plan *lower.Plan, columns []*column) bool {
 	p := &w.inner
 	drawn := func(b budget) bool { return b.aim != noAim }
@@ -54,16 +55,17 @@ func (w *writer) canRecall(plan *lower.Plan, columns []*column) bool {
 		return false
 	case slices.ContainsFunc(p.structures, func(t *bounds.Tally) bool { return t.Direction != 0 }):
 		return false
-	case p.Text != nil && (len(columns) != 1 || columns[0].letters == nil):
-		return false
+	case p.Text != nil:
+		return len(columns) == 1 && columns[0].letters != nil && p.count <= mostMemoLetters
 	}
-	return !slices.ContainsFunc(columns, func(c *column) bool { return c.redraw == nil || c.Rows > 4*mostMemoRows })
+	unfit := func(c *column) bool { return c.redraw == nil || c.Rows > 4*mostMemoRows }
+	return p.count <= mostMemoRows && !slices.ContainsFunc(columns, unfit)
 }
 
 // remember keeps the plan that was just made, under the latest key. A string's must have been spelled by now.
 func (w *writer) remember(id int, columns []*column) {
 	plan := &w.Plans[id]
-	if len(w.memos) >= mostMemos || w.inner.count > mostMemoRows || !w.canRecall(plan, columns) {
+	if len(w.memos) >= mostMemos || !w.canRecall(plan, columns) {
 		return
 	}
 	m := &memo{columns: slices.Clone(columns)}
