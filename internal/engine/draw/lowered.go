@@ -33,7 +33,7 @@ func Obstacles(p *program.Program) (obstacles []lower.Obstacle) {
 			obstacles = append(obstacles, *obstacle)
 		}
 	}
-	return obstacles
+	return append(obstacles, lower.SweepObstacles(p)...)
 }
 
 // sweepLater returns a sweep that tries the register machine first.

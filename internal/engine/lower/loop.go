@@ -291,6 +291,18 @@ func (l *lowerer) sweep(n *program.Sweep) {
 	l.repeat(lp)
 }
 
+// SweepObstacles lists the outermost sweeps of p that neither engine can lower.
+func SweepObstacles(p *program.Program) (obstacles []Obstacle) {
+	for _, n := range p.Body {
+		if sweep, ok := n.(*program.Sweep); ok {
+			if _, obstacle := SweepOf(p, sweep, false); obstacle != nil {
+				obstacles = append(obstacles, *obstacle)
+			}
+		}
+	}
+	return obstacles
+}
+
 // SweepOf lowers n as a loop of one pass, for a sweep that stands outside every lowered loop.
 func SweepOf(p *program.Program, n *program.Sweep, watch bool) (lowered *Reader, obstacle *Obstacle) {
 	obstacle = attempt(func() {

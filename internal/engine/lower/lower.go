@@ -281,27 +281,29 @@ type facts struct {
 	symbols []string
 	// uses counts the expressions that read the latest value of each variable, by ID.
 	uses []int
-	// numerals marks the integers that may not fit a register, and are only compared with constants.
-	numerals []bool
+	// wide marks the integers with a bound that does not fit a register.
+	// numerals marks those of them that are only compared with constants.
+	wide, numerals []bool
 }
 
 func factsOf(p *program.Program) *facts {
 	return program.Derived(p, func(p *program.Program) *facts {
-		f := &facts{symbols: bounds.Symbols(p), uses: countUses(p, p.Walk), numerals: make([]bool, len(p.Vars))}
+		f := &facts{symbols: bounds.Symbols(p), uses: countUses(p, p.Walk)}
+		f.wide, f.numerals = make([]bool, len(p.Vars)), make([]bool, len(p.Vars))
 		compared, exact := make([]int, len(p.Vars)), machine.For(p)
 		p.Walk(func(n program.Node) {
 			machine.WalkExprs(n, func(e *program.Expr) {
 				if x, limit := comparedWithConstant(e); x != nil && limit.IsInt() {
 					_, fits := limit.Abs().Sub(num.Int(1)).Int64()
 					compared[x.ID]++
-					f.numerals[x.ID] = f.numerals[x.ID] || !fits
+					f.wide[x.ID] = f.wide[x.ID] || !fits
 				}
 			})
 		})
 		for _, v := range p.Vars {
 			_, stored := exact.Stored(v)
 			plain := v.Type == program.Integer && v.Let == nil && v.Width == 0 && !stored
-			f.numerals[v.ID] = f.numerals[v.ID] && plain && compared[v.ID] == f.uses[v.ID]
+			f.numerals[v.ID] = f.wide[v.ID] && plain && compared[v.ID] == f.uses[v.ID]
 		}
 		return f
 	})

@@ -20,7 +20,7 @@ type Reader struct {
 	Probes []Probe
 	// Strict means that a lenient reading of the same text could differ, as where a line may be empty.
 	Strict bool
-	// Doubts are the places at which some lines bail, since their first bytes do not tell how to read them.
+	// Doubts are the places at which some valid lines bail, as where their first bytes do not tell how to read them.
 	Doubts []Obstacle
 }
 
@@ -121,6 +121,9 @@ func (r *reader) readNumber(n *program.Read, stated *limits, after byteset.Set) 
 		in.Op, in.Data = register.ReadDecimal, add(&r.code.Spellings, v.Spelling)
 	default:
 		in.Op, in.B, in.C = register.ReadInteger, r.reg(stated.low), r.reg(stated.high)
+		if r.facts.wide[v.ID] && (stated.low.Lo == math.MinInt64 || stated.high.Hi == math.MaxInt64) {
+			r.Doubts = append(r.Doubts, Obstacle{n.Pos, v.Name + " may not fit in 64 bits"})
+		}
 	}
 	r.onText(in)
 	if stated.applied = true; in.Op != register.ReadInteger && len(stated.checks) > 0 {

@@ -41,7 +41,7 @@ func Obstacles(p *program.Program) (obstacles []lower.Obstacle) {
 			}
 		}
 	})
-	return obstacles
+	return append(obstacles, lower.SweepObstacles(p)...)
 }
 
 // runner is a register machine, with what one input has shown of how it fares.
