@@ -11,21 +11,23 @@ import (
 	"github.com/ccfg-lang/ccfg-go/internal/base/progress"
 	"github.com/ccfg-lang/ccfg-go/internal/input/recipe"
 	"github.com/ccfg-lang/ccfg-go/internal/tool/eval"
+	"github.com/ccfg-lang/ccfg-go/internal/translate/llm"
 	"github.com/ccfg-lang/ccfg-go/internal/translate/translator"
 )
 
 type evalCmd struct {
-	Truth     string      `required:"" placeholder:"FILE" help:"JSON Lines of problems: name and grammar, and for --translate description and samples."`
-	Grammars  string      `xor:"source" placeholder:"FILE" help:"Measure these grammars: JSON Lines of name and grammar."`
-	Tests     string      `xor:"source" placeholder:"FILE" help:"Measure these inputs: JSON Lines of name and testcase."`
-	Translate bool        `xor:"source" help:"Measure what ccfg translate makes of each description."`
-	Draw      eval.Method `enum:"bounds,log" default:"bounds" placeholder:"bounds|log" help:"Draw inputs at the bounds (the default), or on a log scale as the paper does."`
-	MaxBytes  byteSize    `default:"4MB" placeholder:"SIZE" help:"The most for one input (default 4MB)."`
-	Details   string      `placeholder:"FILE" help:"Write a line of JSON for each problem, with the reason for each miss."`
-	Force     bool        `help:"Overwrite the file of --details."`
-	JSON      bool        `help:"Print the figures as JSON."`
-	seedFlag  `embed:""`
-	jobsFlag  `embed:""`
+	Truth      string      `required:"" placeholder:"FILE" help:"JSON Lines of problems: name and grammar, and for --translate description and samples."`
+	Grammars   string      `xor:"source" placeholder:"FILE" help:"Measure these grammars: JSON Lines of name and grammar."`
+	Tests      string      `xor:"source" placeholder:"FILE" help:"Measure these inputs: JSON Lines of name and testcase."`
+	Translate  bool        `xor:"source" help:"Measure what ccfg translate makes of each description."`
+	OneExample bool        `xor:"source" help:"Measure what a model writes after one worked example, as in the paper."`
+	Draw       eval.Method `enum:"bounds,log" default:"bounds" placeholder:"bounds|log" help:"Draw inputs at the bounds (the default), or on a log scale as the paper does."`
+	MaxBytes   byteSize    `default:"4MB" placeholder:"SIZE" help:"The most for one input (default 4MB)."`
+	Details    string      `placeholder:"FILE" help:"Write a line of JSON for each problem, with the reason for each miss."`
+	Force      bool        `help:"Overwrite the file of --details."`
+	JSON       bool        `help:"Print the figures as JSON."`
+	seedFlag   `embed:""`
+	jobsFlag   `embed:""`
 	engineFlags
 }
 
@@ -38,8 +40,8 @@ Example:
 }
 
 func (c *evalCmd) Run(ctx context.Context) error {
-	if c.Grammars == "" && c.Tests == "" && !c.Translate {
-		return errors.New("say what to measure: --grammars FILE, --tests FILE or --translate")
+	if c.Grammars == "" && c.Tests == "" && !c.Translate && !c.OneExample {
+		return errors.New("say what to measure: --grammars FILE, --tests FILE, --translate or --one-example")
 	}
 	if c.Details != "" && !c.Force {
 		if err := atomicfile.Vacant(c.Details); err != nil {
@@ -50,9 +52,12 @@ func (c *evalCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if c.Translate {
+	if c.Translate || c.OneExample {
 		if err := eval.StatementField.Require(c.Truth, problems); err != nil {
 			return err
+		}
+		if c.OneExample {
+			return c.withModel(func(model llm.Model) error { return c.measure(ctx, problems, eval.Prompted(model)) })
 		}
 		return c.withTranslation(func(o translator.Options) error {
 			return c.measure(ctx, problems, eval.Translated(o))
@@ -119,10 +124,11 @@ func (c *evalCmd) print(s eval.Summary) error {
 		return printJSON(s)
 	}
 	_, err := fmt.Printf(`problems     %d
-exact match  %5.1f%%
+exact match  %5.1f%%  (rules %.1f%%, constraints %.1f%%)
 validity     %5.1f%%  (%.1f%% by test)
 generality   %5.1f%%  (%.1f%% by test)
 stricter     %d missed generality only by a guarantee that the label lacks
-`, s.Problems, s.ExactMatch, s.Validity, s.ValidityByTest, s.Generality, s.GeneralityByTest, s.Stricter)
+`, s.Problems, s.ExactMatch, s.ExactRules, s.ExactConstraints,
+		s.Validity, s.ValidityByTest, s.Generality, s.GeneralityByTest, s.Stricter)
 	return err
 }

@@ -2,9 +2,11 @@ package eval
 
 import (
 	"context"
+	_ "embed"
 	"errors"
 	"fmt"
 
+	"github.com/ccfg-lang/ccfg-go/internal/translate/llm"
 	"github.com/ccfg-lang/ccfg-go/internal/translate/translator"
 )
 
@@ -68,5 +70,23 @@ func Translated(options translator.Options) CandidateSource {
 			return Candidate{}, err
 		}
 		return Candidate{Grammar: result.Source}, err
+	}
+}
+
+//go:embed one-example.md
+var oneExample string
+
+// Prompted returns the source of the paper's baseline: the model sees one worked example and
+// answers once, in the paper's notation, with no draft, no samples and no repair.
+func Prompted(model llm.Model) CandidateSource {
+	return func(ctx context.Context, problem Row) (Candidate, error) {
+		reply, err := model.Ask(ctx, llm.Prompt(oneExample, llm.Fence("", problem.Statement), 0))
+		if err == nil {
+			reply, err = llm.Code(reply, "json")
+		}
+		if errors.Is(err, llm.ErrNoAnswer) {
+			err = fmt.Errorf("%w: %w", ErrNoCandidate, err)
+		}
+		return Candidate{Grammar: reply}, err
 	}
 }

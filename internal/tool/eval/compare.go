@@ -18,11 +18,15 @@ func tree(g *core.Grammar) *syntax.File {
 	return file
 }
 
-// exactMatch reports whether two grammars have the same rules and constraints,
-// in any order, once their nonterminals are named alike.
-func exactMatch(a, b *core.Grammar) bool { return slices.Equal(canonicalLines(a), canonicalLines(b)) }
+// exactMatch reports whether two grammars have the same rules, and whether they have the
+// same constraints, in any order, once their nonterminals are named alike.
+func exactMatch(a, b *core.Grammar) (rules, constraints bool) {
+	rulesOfA, constraintsOfA := canonicalLines(a)
+	rulesOfB, constraintsOfB := canonicalLines(b)
+	return slices.Equal(rulesOfA, rulesOfB), slices.Equal(constraintsOfA, constraintsOfB)
+}
 
-func canonicalLines(g *core.Grammar) []string {
+func canonicalLines(g *core.Grammar) (ruleLines, constraintLines []string) {
 	file := tree(g)
 	type rule struct {
 		name *string
@@ -61,7 +65,6 @@ func canonicalLines(g *core.Grammar) []string {
 	for _, name := range uses {
 		*name = fmt.Sprintf("R%d", slices.Index(order, *name))
 	}
-	var lines []string
 	for _, decl := range file.Decls {
 		var code []string
 		for line := range strings.Lines(syntax.Format(&syntax.File{Decls: []syntax.Decl{decl}})) {
@@ -69,10 +72,15 @@ func canonicalLines(g *core.Grammar) []string {
 				code = append(code, line)
 			}
 		}
-		lines = append(lines, strings.Join(code, "\n"))
+		if slices.ContainsFunc(rules, func(r rule) bool { return r.decl == decl }) {
+			ruleLines = append(ruleLines, strings.Join(code, "\n"))
+		} else {
+			constraintLines = append(constraintLines, strings.Join(code, "\n"))
+		}
 	}
-	slices.Sort(lines)
-	return slices.Compact(lines)
+	slices.Sort(ruleLines)
+	slices.Sort(constraintLines)
+	return slices.Compact(ruleLines), slices.Compact(constraintLines)
 }
 
 // comment matches one, unless a quote or a class may hold its slashes.

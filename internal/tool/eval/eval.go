@@ -55,6 +55,9 @@ type Outcome struct {
 	// Stricter says that generality fails only through the candidate's
 	// guarantees, such as distinct or total.
 	Stricter bool `json:"stricter"`
+	// The two halves of ExactMatch.
+	ExactRules       bool `json:"exact_rules"`
+	ExactConstraints bool `json:"exact_constraints"`
 }
 
 // Run measures the candidate of each problem, and reports each in order.
@@ -100,7 +103,8 @@ func (o Options) measure(ctx context.Context, problem Row, source CandidateSourc
 	if err != nil {
 		return missBoth("the candidate does not compile: ", err)
 	}
-	out.ExactMatch = exactMatch(label, g)
+	out.ExactRules, out.ExactConstraints = exactMatch(label, g)
+	out.ExactMatch = out.ExactRules && out.ExactConstraints
 	out.Validity = score(ctx, o.inputs(ctx, g), label)
 	labelled := o.inputs(ctx, label)
 	if out.Generality = score(ctx, labelled, g); !out.Generality.Passed() {

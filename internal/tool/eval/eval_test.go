@@ -7,6 +7,7 @@ import (
 
 	"github.com/ccfg-lang/ccfg-go/internal/input/recipe"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
+	"github.com/ccfg-lang/ccfg-go/internal/translate/llm"
 )
 
 const label = `{"productions": ["<S>->[n] <n> <T_n>", "<T_i>-><T_i-1> <s> a_i", "<T_1>->a_1"], "constraints": ["1<=n<=1000", "1<=a_i<=10^9"]}`
@@ -62,7 +63,8 @@ func TestSummaryCountsEveryProblem(t *testing.T) {
 	half := measureOne(t, LogScale, Row{Name: "p", Tests: []string{"1\n5", "0"}})
 	absent := measureOne(t, LogScale, Row{Name: "other"})
 	same := measureOne(t, LogScale, Row{Name: "p", Grammar: label})
-	want := Summary{Problems: 3, ExactMatch: 33.3, Validity: 33.3, Generality: 33.3, ValidityByTest: 50, GeneralityByTest: 33.3}
+	want := Summary{Problems: 3, ExactMatch: 33.3, Validity: 33.3, Generality: 33.3, ValidityByTest: 50, GeneralityByTest: 33.3,
+		ExactRules: 33.3, ExactConstraints: 33.3}
 	if got := Summarize([]Outcome{half, absent, same}); got != want {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
@@ -81,7 +83,8 @@ func TestExactMatchIgnoresOrderAndComments(t *testing.T) {
 		"<S> -> <B> <s> <A>\n<A> -> y\n<B> -> x // first\n\n1<=y<=3\n1<=x<=2\n": true,
 		"<S> -> <B> <s> <A>\n<A> -> x\n<B> -> y\n1 <= x <= 2\n1 <= y <= 3\n":    false,
 	} {
-		if got := exactMatch(a, compile(text)); got != want {
+		rules, constraints := exactMatch(a, compile(text))
+		if got := rules && constraints; got != want {
 			t.Errorf("exactMatch with %q = %v", text, got)
 		}
 	}
@@ -106,5 +109,23 @@ func TestParseRows(t *testing.T) {
 		if _, err := ParseRows("f", text); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%q: got %v, want %s", text, err, want)
 		}
+	}
+}
+
+func TestRulesAndConstraintsMatchApart(t *testing.T) {
+	otherBound := measureOne(t, AtBounds, Row{Name: "p", Grammar: strings.Replace(label, "1000", "999", 1)})
+	otherRules := measureOne(t, AtBounds, Row{Name: "p", Grammar: array("1 <= n <= 1000\n1 <= a_i <= 10^9")})
+	if !otherBound.ExactRules || otherBound.ExactConstraints || otherRules.ExactRules || !otherRules.ExactConstraints {
+		t.Errorf("with another bound: %+v\nwith other rules: %+v", otherBound, otherRules)
+	}
+}
+
+func TestThePromptsExampleIsAGrammar(t *testing.T) {
+	example, err := llm.Code(oneExample, "json")
+	if err == nil {
+		_, err = core.FromText(example)
+	}
+	if err != nil {
+		t.Error(err)
 	}
 }

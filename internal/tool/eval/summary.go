@@ -12,6 +12,8 @@ type Summary struct {
 	ValidityByTest   float64 `json:"validity_by_test"`
 	GeneralityByTest float64 `json:"generality_by_test"`
 	Stricter         int     `json:"stricter"` // misses of generality that guarantees alone cause
+	ExactRules       float64 `json:"exact_rules"`
+	ExactConstraints float64 `json:"exact_constraints"`
 }
 
 // Summarize rounds each percentage to one decimal place.
@@ -33,6 +35,8 @@ func Summarize(outcomes []Outcome) Summary {
 	s := Summary{
 		Problems:         len(outcomes),
 		ExactMatch:       mean(func(o Outcome) float64 { return whole(o.ExactMatch) }),
+		ExactRules:       mean(func(o Outcome) float64 { return whole(o.ExactRules) }),
+		ExactConstraints: mean(func(o Outcome) float64 { return whole(o.ExactConstraints) }),
 		Validity:         mean(func(o Outcome) float64 { return whole(o.Validity.Passed()) }),
 		Generality:       mean(func(o Outcome) float64 { return whole(o.Generality.Passed()) }),
 		ValidityByTest:   mean(func(o Outcome) float64 { return share(o.Validity) }),
