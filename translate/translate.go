@@ -63,8 +63,9 @@ type Result struct {
 }
 
 // Translate returns a verified grammar for a statement in plain text, Markdown,
-// LaTeX or HTML. With an error that matches [ErrNoTranslation] it may also return
-// a draft, which failed verification and is only a start for a person to finish.
+// LaTeX or HTML. With an error that matches [ErrNoTranslation], or one from the model, it
+// also returns a draft for a person to finish, unless the text is empty. The draft's
+// comments say that it is unverified, and what stopped it.
 func Translate(ctx context.Context, text string, o Options) (*Result, error) {
 	r, err := translator.Translate(ctx, text, translator.Options{
 		Engine: translator.Engine(o.Engine), Samples: o.Samples,

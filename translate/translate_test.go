@@ -157,3 +157,58 @@ func TestTheCauseOfAFailureHasAPublicType(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+// judge writes one grammar, and answers each question about an input in turn.
+func judge(grammar string, verdicts ...string) *llmtest.Model {
+	return llmtest.Func(func(r llm.Request) (string, error) {
+		if !strings.Contains(r.String(), "Is the input valid?") {
+			return grammar, nil
+		}
+		return verdicts[min(len(r.Messages)/2-1, len(verdicts)-1)], nil
+	})
+}
+
+func TestAQuotationSettlesADisagreement(t *testing.T) {
+	const (
+		text     = "Only a number of one digit will do.\n\n" + plain
+		story    = "Quote: \"a number of  one digit\"\n**Verdict:** invalid"
+		bounds   = "Quote: 1 <= n <= 100\nVerdict: valid"
+		invented = "Quote: n is at most nine\nVerdict: invalid"
+		clipped  = "Quote: 1 <= n <= 10\nVerdict: invalid"
+	)
+	for _, tc := range []struct {
+		name       string
+		verdicts   []string
+		candidates int
+		engine     Engine
+		warning    string
+	}{
+		{"one reply beats the rules", []string{story}, 1, LLM, `input "10\n"; the model found it invalid by "a number`},
+		{"the rules beat three", []string{bounds}, 3, Rules, "found it valid"},
+		{"an invented quotation", []string{invented}, 1, Rules, "another candidate (llm) rejects"},
+		{"a clipped number", []string{clipped}, 1, Rules, "another candidate (llm) rejects"},
+		{"a second try", []string{invented, story}, 1, LLM, "found it invalid"},
+		{"no verdict", []string{"Quote: 1 <= n <= 100"}, 3, LLM, "another candidate (rules) allows"},
+	} {
+		model := judge(upTo("9"), tc.verdicts...)
+		result, err := Translate(t.Context(), text, Options{Model: model, Candidates: tc.candidates})
+		if err != nil || result.Engine != tc.engine || !mentions(result.Warnings, tc.warning) {
+			t.Errorf("%s: got %+v, %v", tc.name, result, err)
+		}
+		if asked := len(model.Requests()) - tc.candidates; asked > 2 {
+			t.Errorf("%s: %d questions about one input", tc.name, asked)
+		}
+	}
+}
+
+func TestTheModelSeesLaTeXAsItWasWritten(t *testing.T) {
+	const text = "\\problemname{Shift}\nCompute $a << b >> c$ for the ``shift'' $x'$.\n" +
+		"\\section*{Input}\nOne integer $n$ ($1 \\le n \\le 1\\,000$), 5\\% of the time.\n"
+	model := llmtest.Replies(upTo("1000"))
+	if _, err := Translate(t.Context(), text, Options{Model: model, Candidates: 1}); err != nil {
+		t.Fatal(err)
+	}
+	if prompt := model.Requests()[0].String(); !strings.Contains(prompt, text) {
+		t.Errorf("the prompt ends:\n%s", prompt[strings.Index(prompt, "# The statement"):])
+	}
+}

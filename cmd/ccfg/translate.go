@@ -42,7 +42,7 @@ func (f *engineFlags) withTranslation(work func(translator.Options) error) error
 }
 
 func (*translateCmd) Help() string {
-	return `The grammar compiles, generates and accepts the samples. If none does, the status is 3, and any draft is printed for you to finish.
+	return `The grammar compiles, generates and accepts the samples. If none does, the status is 3, and a draft is left for you to finish.
 
 Example:
 
@@ -70,6 +70,7 @@ func (c *translateCmd) translate(ctx context.Context, text string, o translator.
 			return err
 		}
 	}
+	o.DraftHeading = "// An unfinished draft, unverified. Its last lines say what stopped it.\n"
 	var bar *progress.Bar
 	if o.Model != nil {
 		bar = progress.Start("asking the model", 0)
@@ -88,13 +89,9 @@ func (c *translateCmd) print(r *translator.Result, verified bool) error {
 		fmt.Fprintln(os.Stderr, "warning: not understood, so not enforced:", sentence)
 	}
 	warn(r.Warnings)
-	source := r.Source
-	if !verified {
-		source = "// An unfinished draft: it failed verification.\n" + source
-	}
 	toFile := c.Out != "" && c.Out != "-"
 	if toFile {
-		if err := atomicfile.WriteBytes(c.Out, []byte(source), c.Force); err != nil {
+		if err := atomicfile.WriteBytes(c.Out, []byte(r.Source), c.Force); err != nil {
 			return err
 		}
 	}
@@ -105,11 +102,11 @@ func (c *translateCmd) print(r *translator.Result, verified bool) error {
 			Unparsed []string `json:"unparsed"`
 			Warnings []string `json:"warnings"`
 			Verified bool     `json:"verified"`
-		}{source, r.Engine.String(), append([]string{}, r.Unparsed...), append([]string{}, r.Warnings...), verified})
+		}{r.Source, r.Engine.String(), append([]string{}, r.Unparsed...), append([]string{}, r.Warnings...), verified})
 	}
 	if toFile {
 		return nil
 	}
-	_, err := fmt.Print(source)
+	_, err := fmt.Print(r.Source)
 	return err
 }

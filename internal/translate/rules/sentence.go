@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/ccfg-lang/ccfg-go/internal/translate/statement"
 )
 
 // The words that stand for mathematics in a sentence. English is lower case.
@@ -167,11 +169,11 @@ func plainWord(t token) (string, *expr) {
 		return aQuote, &expr{kind: quoteExpr, text: t.text}
 	}
 	word := canonical(t.text)
-	if digits, ok := spelledNumber(word); ok {
+	if n, ok := statement.SmallNumber(word); ok {
 		if word != "one" {
 			word = aNumber
 		}
-		return word, &expr{kind: numberExpr, text: digits}
+		return word, number(n)
 	}
 	return word, nil
 }

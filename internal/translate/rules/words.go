@@ -2,7 +2,6 @@ package rules
 
 import (
 	"regexp"
-	"strconv"
 	"strings"
 	"sync"
 )
@@ -94,17 +93,4 @@ func canonical(word string) string {
 		return c
 	}
 	return word
-}
-
-// spelledNumber returns the digits of a small number that is written as a word.
-func spelledNumber(word string) (string, bool) {
-	const spelled = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
-	n := 0
-	for w := range strings.FieldsSeq(spelled) {
-		if w == word {
-			return strconv.Itoa(n), true
-		}
-		n++
-	}
-	return "", false
 }

@@ -11,10 +11,15 @@ var (
 	inlineMath   = pattern(`\$[^$\n]+\$`)
 )
 
+// isPage tells HTML from Markdown that has some tags.
+func isPage(text string) bool {
+	return isHTML(text) && (wholePage().MatchString(text) || !markdownStructure().MatchString(text))
+}
+
 // asMarkdown rewrites a page, a LaTeX source, or the HTML within Markdown.
 func asMarkdown(text string) string {
 	switch {
-	case isHTML(text) && (wholePage().MatchString(text) || !markdownStructure().MatchString(text)):
+	case isPage(text):
 		return fromHTML(text)
 	case isLaTeX(text):
 		return fromLaTeX(text)

@@ -17,12 +17,13 @@ import (
 // in `1 <= a_i <= 2 * 10^5`, list items start with "* ", and a dash between
 // words is "—".
 type Statement struct {
-	Text        string // everything as Markdown, with its formulas as they were written
+	Text        string // everything as it was written, except that a saved page is Markdown
 	Legend      string // the story before the sections
 	Input       string // empty if there is no input section
 	Constraints string
 	Output      string
 	Examples    []Example
+	Foreign     bool // it is not in English
 }
 
 // Example is one sample test. Each part is empty or ends with a newline.
@@ -35,7 +36,12 @@ var ErrNoInput = errors.New("the statement has no input section")
 // leaves it to Check to say that this is too little.
 func Parse(text string) *Statement {
 	text = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\ufeff", "").Replace(strings.ToValidUTF8(text, "\ufffd"))
-	return assemble(split(unfoldTables(mendPaste(asMarkdown(text)))))
+	st := assemble(split(unfoldTables(mendPaste(asMarkdown(text)))))
+	if !isPage(text) {
+		st.Text = text
+	}
+	st.Foreign = isForeign(paragraphs(st.Legend, st.Input, st.Constraints, st.Output))
+	return st
 }
 
 // Check returns ErrNoInput, with the reason, if there is nothing to translate.

@@ -40,7 +40,7 @@ func inheritUnparsed(ctx context.Context, c, draft *candidate) {
 	if c.fault != nil || draft.fault != nil || len(draft.Unparsed) == 0 {
 		return
 	}
-	if _, stricter := firstRejection(ctx, c, probes(ctx, draft)); stricter {
+	if _, reason := firstRejection(ctx, c, probes(ctx, draft)...); reason != "" {
 		return
 	}
 	for _, sentence := range draft.Unparsed {
@@ -98,7 +98,7 @@ func (p *problem) read(ctx context.Context, reply string) *candidate {
 
 func (p *problem) question(draft *candidate) string {
 	var b strings.Builder
-	b.WriteString("# The statement\n\n" + llm.Fence("", p.statement.Text))
+	b.WriteString(p.showStatement())
 	for i := range min(len(p.samples), shownSamples) {
 		b.WriteString("\n" + p.showSample(i))
 	}
@@ -122,6 +122,10 @@ func (p *problem) complaint(fault error) string {
 		text += "\n" + p.showSample(rejected.index)
 	}
 	return text + "\nGive the whole corrected grammar in one code block marked ccfg.\n"
+}
+
+func (p *problem) showStatement() string {
+	return "# The statement\n\n" + llm.Fence("", p.statement.Text)
 }
 
 func (p *problem) showSample(i int) string {

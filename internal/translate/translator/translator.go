@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/textfile"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
@@ -57,6 +58,8 @@ type Options struct {
 	Model      llm.Model
 	Candidates int // grammars to ask the model for; 0 is 3
 	Rounds     int // replies that each may take to pass; 0 is 3
+	// DraftHeading holds comments to put above a draft, which the line numbers of its fault then count.
+	DraftHeading string
 }
 
 // A Result is a grammar and what is doubtful about it.
@@ -68,7 +71,7 @@ type Result struct {
 	Warnings []string
 }
 
-// Translate returns a verified grammar, or ErrNoTranslation and perhaps a draft.
+// Translate returns a verified grammar, or else an error and, unless the text is empty, a draft.
 func Translate(ctx context.Context, text string, o Options) (*Result, error) {
 	switch {
 	case o.Engine < Auto || o.Engine > LLM || o.Candidates < 0 || o.Rounds < 0:
@@ -82,13 +85,14 @@ func Translate(ctx context.Context, text string, o Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &problem{statement: statement.Parse(text), samples: slices.Clone(o.Samples)}
+	p := &problem{statement: statement.Parse(text), samples: slices.Clone(o.Samples), draftHeading: o.DraftHeading}
 	for _, example := range p.statement.Examples {
 		p.samples = append(p.samples, example.Input)
 	}
-	// A model may read a statement that we cannot, but only samples can show it.
-	if err := p.statement.Check(); err != nil && (o.Model == nil || len(p.samples) == 0) {
+	if err := p.statement.Check(); err != nil && strings.TrimSpace(text) == "" {
 		return nil, fmt.Errorf("%w: %w", ErrNoTranslation, err)
+	} else if err != nil && len(p.samples) == 0 && !p.statement.Foreign {
+		o.Engine, o.Model = Rules, nil // nothing shows that this is a statement at all
 	}
 
 	draft := p.byRules(ctx, o.Samples)
@@ -102,7 +106,10 @@ func Translate(ctx context.Context, text string, o Options) (*Result, error) {
 		written, modelErr = p.byModel(ctx, o.Model, draft, cmp.Or(o.Candidates, 3), cmp.Or(o.Rounds, 3))
 		candidates = append(candidates, written...)
 	}
-	result, err := p.conclude(ctx, candidates, modelErr)
+	result := p.conclude(ctx, o.Model, candidates, modelErr)
+	if result == nil {
+		result, err = p.giveUp(ctx, candidates, draft, modelErr)
+	}
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
@@ -111,8 +118,9 @@ func Translate(ctx context.Context, text string, o Options) (*Result, error) {
 
 // A problem is what a grammar is checked against.
 type problem struct {
-	statement *statement.Statement
-	samples   []string
+	statement    *statement.Statement
+	samples      []string
+	draftHeading string
 }
 
 // A candidate is one engine's attempt.
@@ -133,23 +141,13 @@ func (p *problem) byRules(ctx context.Context, extraSamples []string) *candidate
 	return c
 }
 
-// conclude picks the result, or explains why there is none. The rules' candidate,
-// if it competes, is the first.
-func (p *problem) conclude(ctx context.Context, candidates []*candidate, modelErr error) (*Result, error) {
+// conclude picks among the verified candidates, if there are any. The rules', if it competes, is the first.
+func (p *problem) conclude(ctx context.Context, model llm.Model, candidates []*candidate, modelErr error) *Result {
 	verified := slices.DeleteFunc(slices.Clone(candidates), func(c *candidate) bool { return c.fault != nil })
 	if len(verified) == 0 {
-		if modelErr != nil {
-			return nil, modelErr
-		}
-		i := max(0, slices.IndexFunc(candidates, func(c *candidate) bool { return c.Grammar != nil }))
-		err := fmt.Errorf("%w: %w", ErrNoTranslation, candidates[i].fault)
-		if candidates[i].Source == "" {
-			return nil, err
-		}
-		return &candidates[i].Result, err
+		return nil
 	}
-
-	best := choose(ctx, verified)
+	best := p.choose(ctx, model, verified)
 	if modelErr != nil {
 		best.Warnings = append(best.Warnings, "the model was given up on: "+modelErr.Error())
 	} else if verified[len(verified)-1].Engine == Rules && len(candidates) > 1 {
@@ -158,5 +156,11 @@ func (p *problem) conclude(ctx context.Context, candidates []*candidate, modelEr
 	if len(p.samples) == 0 {
 		best.Warnings = append(best.Warnings, "there is no sample to check the grammar against")
 	}
-	return &best.Result, nil
+	if p.statement.Foreign && best.Engine == Rules {
+		best.Warnings = append(best.Warnings, foreignAdvice)
+	}
+	if p.statement.Interactive() {
+		best.Warnings = append(best.Warnings, "the problem is interactive, so this is at most the start of a dialogue")
+	}
+	return &best.Result
 }
