@@ -32,6 +32,7 @@ func benchmarks() []benchmark {
 		{"mutate", "ccfg mutate against one plain build for each mutant", benchMutate},
 
 		{"shrink", "calls of the predicate to find two equal values among 10^5", benchShrink},
+		{"shrink-memory", "the peak memory of ccfg shrink on files of 64 MB", benchShrinkMemory},
 
 		{"draws", "small arrays a second, from the Go API", benchDraws},
 
