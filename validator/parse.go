@@ -10,8 +10,8 @@ import (
 )
 
 // Parse is [Validate] for a caller that wants the values too. It holds all of
-// the input in memory, in its strict spelling, with about 4 bytes more for each number and 12 for
-// each string. An input of more than 1 GB is an error.
+// the input in memory, in its strict spelling, with 4 to 12 bytes more for each value.
+// An input of more than 1 GB is an error.
 func Parse(ctx context.Context, g *ccfg.Grammar, r io.Reader, o Options) (*ccfg.Input, error) {
 	text, err := io.ReadAll(r)
 	if err == nil && o.Lenient {

@@ -19,7 +19,8 @@ import (
 var (
 	// ErrInvalid means that no derivation of the input satisfies the grammar.
 	ErrInvalid = errors.New("the input is invalid")
-	// ErrUndecided means that a limit was reached first, such as the budget for backtracking.
+	// ErrUndecided means that a limit was reached first, such as the budget for
+	// backtracking, or that [Fix] or [Parse] has two readings to choose from.
 	ErrUndecided = errors.New("the input's validity is undecided")
 )
 
@@ -58,7 +59,9 @@ func Validate(ctx context.Context, g *ccfg.Grammar, r io.Reader, o Options) erro
 }
 
 // Fix returns the strict spelling of an input that is valid under Lenient: data
-// itself, if that is strictly valid. It changes no value. Its errors are Validate's.
+// itself, if that is strictly valid. It changes no value. Of several readings it takes
+// the one that forgives least, and if two are equally near, the error is
+// ErrUndecided. Its other errors are Validate's.
 func Fix(ctx context.Context, g *ccfg.Grammar, data []byte) ([]byte, error) {
 	fixed, err := match.Fix(ctx, (*core.Grammar)(g).Program(), data)
 	return fixed, publish(err)

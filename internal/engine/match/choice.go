@@ -16,6 +16,8 @@ type choice struct {
 	steps, work   int64
 	// lengths, if set, are those that the opRead at pc has yet to try.
 	lengths []machine.Span
+	// forgives means that the way starts by forgiving what the instruction at pc took as it stood.
+	forgives bool
 }
 
 // choose goes the first of the ways that can be read, and leaves choice points for the others.
@@ -81,7 +83,10 @@ func (m *matcher) pushChoice(pc int, lengths []machine.Span) {
 		m.commit(0)
 		m.limited = fmt.Sprintf("the layout is ambiguous in more than %d places, or over more than %d MB", mostChoices, mostHeld>>21)
 	}
-	c := choice{m.thread, m.state.Mark(), m.freeFrame(), len(m.events), len(m.fixed), m.steps, m.state.Work, lengths}
+	c := choice{
+		thread: m.thread, mark: m.state.Mark(), frames: m.freeFrame(), events: len(m.events), fixed: len(m.fixed),
+		steps: m.steps, work: m.state.Work, lengths: lengths,
+	}
 	c.pc = pc
 	m.choices = append(m.choices, c)
 }
@@ -101,27 +106,56 @@ func (m *matcher) commit(n int) {
 // backtrack resumes at the latest choice point that leads anywhere.
 func (m *matcher) backtrack() bool {
 	for len(m.choices) > 0 && m.err == nil {
-		lengths := m.resume()
-		if lengths == nil {
+		switch c := m.resume(); {
+		case c.forgives:
+			if m.forgive() {
+				return true
+			}
+		case c.lengths == nil:
 			return true
-		}
-		m.pc++
-		if m.readOneOf(m.instructions[m.pc-1].reader, lengths) {
-			return true
+		default:
+			if m.pc++; m.readOneOf(m.instructions[m.pc-1].reader, c.lengths) {
+				return true
+			}
 		}
 	}
 	return m.err != nil
 }
 
-// resume goes back to the latest choice point and drops it. It returns its lengths.
-func (m *matcher) resume() []machine.Span {
+// resume goes back to the latest choice point, drops it, and returns it.
+func (m *matcher) resume() choice {
 	c := m.choices[len(m.choices)-1]
 	m.waste(1 + m.steps - c.steps + m.state.Work - c.work + (m.pos-c.pos)/bytesPerStep)
 	m.state.Undo(c.mark)
 	m.thread, m.steps, m.state.Work = c.thread, c.steps, c.work
 	m.events, m.fixed = m.events[:c.events], m.fixed[:c.fixed]
 	m.commit(len(m.choices) - 1)
-	return c.lengths
+	return c
+}
+
+// doubtSpacing leaves a choice point where the spacing ahead has a second lenient reading: what an item
+// would start with may be extra, and the blanks that an empty line would take may be the next line's.
+func (m *matcher) doubtSpacing(in *instruction) {
+	if in.startsBlank() && m.mayBeExtra(m.cursor) || in.op == opNewline && !m.used && isBlank(m.byteAt(m.pos)) {
+		if m.pushChoice(m.pc-1, nil); !m.probing {
+			m.choices[len(m.choices)-1].forgives = true
+		}
+	}
+}
+
+// forgive takes the way that doubtSpacing left: it adds the empty line, or drops one blank or one line end.
+func (m *matcher) forgive() bool {
+	if m.instructions[m.pc].op == opNewline {
+		m.pc++
+		return m.fix == nil || m.spell(m.pos, []byte("\n"))
+	}
+	c := m.cursor
+	if isBlank(m.byteAt(c.pos)) || !m.skipLineEnd(&c) {
+		c.pos++
+	}
+	withinBound := m.fix == nil || m.spell(c.pos, nil)
+	m.cursor = c
+	return withinBound
 }
 
 // waste charges steps to the budget.

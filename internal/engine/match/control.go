@@ -151,7 +151,8 @@ func (m *matcher) afterPasses(l *loop, passes int64) bool {
 	if idle := c.done > 1 && m.pos == c.pos; idle {
 		m.waste(m.steps - c.steps)
 		// More passes like it would change nothing, and either are not needed or are all that can come.
-		if l.independent && !l.usesIndex && (c.done >= c.least || m.forks == c.forks && m.Observe == nil && !m.fix) {
+		unrecorded := m.Observe == nil && m.fix == nil
+		if l.independent && !l.usesIndex && (c.done >= c.least || m.forks == c.forks && unrecorded) {
 			m.pc = l.exit
 			return true
 		}
@@ -170,13 +171,18 @@ func (c *counter) count(l *loop, passes int64) {
 
 // firstVisit reports whether the search has not been at end before, and failed from there.
 func (m *matcher) firstVisit(end passEnd) bool {
-	if _, seen := m.tried[end]; seen {
+	v, seen := m.tried[end]
+	goesOn := !seen
+	if m.fix != nil && m.fix.listsAll {
+		v, goesOn = m.revisit(v, seen)
+	}
+	if !goesOn {
 		return false
 	}
 	if m.tried == nil || len(m.tried) > mostChoices {
-		m.tried = map[passEnd]struct{}{}
+		m.tried = map[passEnd]visit{}
 	}
-	m.tried[end] = struct{}{}
+	m.tried[end] = v
 	return true
 }
 

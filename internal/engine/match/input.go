@@ -146,9 +146,9 @@ func (c *cursor) startLine(pos int64) { *c = cursor{pos: pos, line: c.line + 1, 
 
 func isBlank(b int) bool { return b == ' ' || b == '\t' }
 
-// isSpacing reports whether b ends a word.
 func isDigit(b int) bool { return uint(b-'0') <= 9 }
 
+// isSpacing reports whether b ends a word.
 func isSpacing(b int) bool { return isBlank(b) || b == '\n' || b == '\r' || b == endOfFile }
 
 func (m *matcher) skipBlanks(c *cursor) {
@@ -188,9 +188,18 @@ func (m *matcher) separate(c *cursor, startsWithSpace bool) bool {
 	return true
 }
 
+// mayBeExtra reports whether Lenient could forgive the byte at c, before an item.
+func (m *matcher) mayBeExtra(c cursor) bool {
+	b := m.byteAt(c.pos)
+	if c.due {
+		return isBlank(b) && isBlank(m.byteAt(c.pos+1))
+	}
+	return c.spaced && isBlank(b) || !c.used && isSpacing(b) && b != endOfFile
+}
+
 // skipText passes fixed text. If it cannot, c is where the text should start.
 func (m *matcher) skipText(c *cursor, text string) bool {
-	if !m.separate(c, text[0] == ' ') {
+	if !m.separate(c, isBlank(int(text[0]))) {
 		return false
 	}
 	if hasPrefix(m.window(c.pos, len(text)), text) {

@@ -62,6 +62,11 @@ type instruction struct {
 	lookahead
 }
 
+// startsBlank reports whether in reads an item that may start with a space or a tab.
+func (in *instruction) startsBlank() bool {
+	return in.op == opText && isBlank(int(in.text[0])) || in.op == opRead && in.reader.startsBlank
+}
+
 type loop struct {
 	*program.Loop
 	from, to            func(*machine.State) (num.Num, machine.Status)
@@ -75,6 +80,7 @@ type loop struct {
 
 // listing is a program's layout as a flat list of instructions. It is immutable.
 type listing struct {
+	printable
 	code         *machine.Code
 	instructions []instruction
 	program      *program.Program
@@ -102,6 +108,7 @@ func newListing(p *program.Program) *listing {
 		}
 	}
 	l.findLookahead()
+	l.findPrintable()
 	uses := findUses(p)
 	for pc := range l.instructions {
 		if in := &l.instructions[pc]; in.op == opRead {

@@ -86,9 +86,20 @@ func (m *matcher) opens(pc int) bool {
 const lookaheadSteps = 200
 
 // isViable is viable from the present position.
-func (m *matcher) isViable(pc int) bool {
+func (m *matcher) isViable(pc int) bool { return m.isViableAt(pc, m.cursor) }
+
+// isViableAfter reports whether the next instruction is viable after a value of this length.
+func (m *matcher) isViableAfter(start cursor, length int64) bool {
+	if length == 0 {
+		return m.isViable(m.pc)
+	}
+	start.advance(int(length))
+	return m.isViableAt(m.pc, start)
+}
+
+func (m *matcher) isViableAt(pc int, c cursor) bool {
 	left := lookaheadSteps
-	viable := m.viable(pc, m.cursor, &left)
+	viable := m.viable(pc, c, &left)
 	m.steps += int64(lookaheadSteps - left)
 	return viable
 }
@@ -98,6 +109,9 @@ func (m *matcher) isViable(pc int) bool {
 func (m *matcher) viable(pc int, c cursor, steps *int) bool {
 	for ; *steps > 0; *steps-- {
 		in := &m.instructions[pc]
+		if m.Lenient && in.startsBlank() && m.mayBeExtra(c) {
+			return true
+		}
 		switch in.op {
 		case opText:
 			if !m.skipText(&c, in.text) {
@@ -120,7 +134,7 @@ func (m *matcher) viable(pc int, c cursor, steps *int) bool {
 				}
 				break
 			}
-			if !m.separate(&c, r.first.Has(' ')) || !r.first.Has(m.byteAt(c.pos)) {
+			if !m.separate(&c, r.startsBlank) || !r.first.Has(m.byteAt(c.pos)) {
 				return false
 			}
 			const longest = 1 << 10
@@ -150,5 +164,5 @@ func (m *matcher) plainLength(r *reader, pos int64, longest int) (int, bool) {
 		return min(r.Var.Width, len(text)), r.Var.Width <= longest
 	}
 	length := r.run(text[:min(len(text), longest)])
-	return length, length < longest && !r.splits && (!m.Lenient || !r.alphabet.Has(' '))
+	return length, length < longest && !r.splits && (!m.Lenient || !r.holdsBlank)
 }

@@ -1,7 +1,6 @@
 package match
 
 import (
-	"bytes"
 	"sync"
 
 	"github.com/ccfg-lang/ccfg-go/internal/engine/lower"
@@ -127,8 +126,8 @@ func (m *matcher) readLowered(l *loop) int64 {
 		return 0
 	}
 	text := r.Text[start:r.Pos]
-	if m.fix {
-		m.fixed = append(m.fixed, bytes.ReplaceAll(text, []byte("\r"), nil)...)
+	if m.fix != nil {
+		m.fixed = append(m.fixed, text...)
 	}
 	m.cursor = cursor{
 		pos: m.in.base + int64(r.Pos), line: r.Line, lineStart: m.in.base + r.LineStart,
@@ -137,12 +136,9 @@ func (m *matcher) readLowered(l *loop) int64 {
 	return done
 }
 
-// forgiven returns the bytes that may stand before a newline. A fix keeps blanks for the matcher, which knows those that are due.
+// forgiven returns the bytes that may stand before a newline. A fix leaves them to the matcher, which counts them.
 func (m *matcher) forgiven() string {
-	switch {
-	case m.fix:
-		return "\r"
-	case m.Lenient:
+	if m.Lenient && m.fix == nil {
 		return " \t\r"
 	}
 	return ""

@@ -43,7 +43,8 @@ const (
 
 // Options change what Run accepts and reports.
 type Options struct {
-	// Lenient forgives line ends, a byte order mark, UTF-16, blank lines and spacing.
+	// Lenient forgives line ends, a byte order mark, UTF-16, blank lines and spacing. Any reading
+	// will do for a verdict, so a caller that wants the values reads what Fix returns.
 	Lenient bool
 	// Observe is told of each event of the derivation, in order, and never of a
 	// branch that backtracking left. If the input is not valid, the events stop
@@ -60,8 +61,8 @@ type Options struct {
 	Unlowered bool
 	Passes    *register.Tally
 
-	tolerant bool // a failed action is an event
-	fix      bool // collect the strict spelling
+	tolerant bool     // a failed action is an event
+	fix      *nearest // collect the strict spelling
 }
 
 // Error is a verdict other than "valid".
@@ -80,11 +81,6 @@ func (e *Error) Error() string { return fmt.Sprintf("%d:%d: %s", e.Line, e.Colum
 // Run returns nil if r holds a valid input, or an *Error. Any other error comes
 // from ctx or r, or is a fault of the grammar that this input brought to light.
 func Run(ctx context.Context, p *program.Program, r io.Reader, o Options) error {
-	_, err := run(ctx, p, r, o)
-	return err
-}
-
-func run(ctx context.Context, p *program.Program, r io.Reader, o Options) (fixed []byte, err error) {
 	l := program.Derived(p, newListing)
 	m, _ := l.idle.Get().(*matcher)
 	if m == nil {
@@ -94,29 +90,12 @@ func run(ctx context.Context, p *program.Program, r io.Reader, o Options) (fixed
 	if o.Reach != nil {
 		m.Observe, m.state.OnHeld = summarize(p, o.Reach, o.Observe), m.emitChecked
 	}
-	err = m.match()
-	fixed = m.fixed
+	err := m.match()
 	if len(m.in.buffer) <= fullBuffer {
 		m.Options, m.ctx, m.in.source, m.fixed, m.state.Interrupt = Options{}, nil, nil, nil, nil
 		l.idle.Put(m)
 	}
-	return fixed, err
-}
-
-// Fix returns the strict spelling of an input that is valid under Lenient.
-func Fix(ctx context.Context, p *program.Program, input []byte) ([]byte, error) {
-	err := Run(ctx, p, bytes.NewReader(input), Options{})
-	if err == nil {
-		return input, nil
-	}
-	if _, verdict := errors.AsType[*Error](err); !verdict {
-		return nil, err
-	}
-	fixed, err := run(ctx, p, bytes.NewReader(input), Options{Lenient: true, fix: true})
-	if err != nil {
-		return nil, err
-	}
-	return fixed, nil
+	return err
 }
 
 // Broken lists each atom, and each let, that input breaks, at its first

@@ -31,7 +31,7 @@ type matcher struct {
 	choices  []choice
 	forks    int64 // how many choice points there have been
 	probing  bool  // inside failsSoon, which only counts them
-	tried    map[passEnd]struct{}
+	tried    map[passEnd]visit
 	loops    int64 // how many have started
 	lastCall int64 // where the latest call was made
 
@@ -54,6 +54,7 @@ type matcher struct {
 // thread is all that a choice point must restore, beside the machine's state.
 type thread struct {
 	cursor
+	spelling
 	pc      int
 	top     int // the number of frames up to the innermost open one
 	counter counter
@@ -66,7 +67,7 @@ func (m *matcher) reset(ctx context.Context, r io.Reader, o Options) {
 		in:     input{source: r, buffer: m.in.buffer},
 		frames: m.frames[:0], choices: m.choices[:0], events: m.events[:0],
 		counts: m.counts, spans: m.spans, ways: m.ways, runners: m.runners,
-		hurries: o.Observe == nil && !o.fix, lowers: o.Observe == nil && !o.Unlowered,
+		hurries: o.Observe == nil && o.fix == nil, lowers: o.Observe == nil && !o.Unlowered,
 		best: failure{progress: -1},
 	}
 	for i := range m.runners {
@@ -96,7 +97,7 @@ func (m *matcher) giveUp(limit string) {
 
 func (m *matcher) match() error {
 	m.abort(m.ctx.Err())
-	if m.Lenient {
+	if m.Lenient && m.fix == nil {
 		m.forgiveEncoding()
 	}
 	for m.err == nil {
@@ -138,6 +139,9 @@ func (m *matcher) checkState() {
 
 // execute runs one instruction, with m.pc already past it, and reports whether it succeeded.
 func (m *matcher) execute(in *instruction) bool {
+	if m.Lenient && m.looseBlanks {
+		m.doubtSpacing(in)
+	}
 	switch in.op {
 	case opText:
 		return m.text(in, in.text) && m.printed(in, len(in.text))
@@ -187,9 +191,11 @@ func (m *matcher) execute(in *instruction) bool {
 		if m.used && !m.newline() {
 			return false
 		}
-		if end := m.cursor; !m.atEnd(&end) {
+		end := m.cursor
+		if !m.atEnd(&end) {
 			return m.failExpecting(end, theEndOfFile)
 		}
+		return m.fix == nil || m.spell(end.pos, nil) && m.offer()
 	}
 	return true
 }
@@ -206,22 +212,14 @@ func (m *matcher) text(in *instruction, text string) bool {
 		m.separate(&c, text[0] == ' ')
 		return m.failText(c, text)
 	}
-	if m.fix {
-		m.fixed = append(m.fixSpace(), text...)
+	if m.fix != nil && !m.spell(c.pos, []byte(text)) {
+		return false
 	}
 	m.cursor = c
 	return true
 }
 
 func isWordByte(b int) bool { return isDigit(b) || 'a' <= b|0x20 && b|0x20 <= 'z' }
-
-// fixSpace returns the strict spelling so far, with the space that is due.
-func (m *matcher) fixSpace() []byte {
-	if m.due {
-		return append(m.fixed, ' ')
-	}
-	return m.fixed
-}
 
 func (m *matcher) newline() bool {
 	if at := m.pos - m.in.base; m.hurries && at < int64(len(m.in.held)) && m.in.held[at] == '\n' {
@@ -232,8 +230,8 @@ func (m *matcher) newline() bool {
 	if !m.skipNewline(&c) {
 		return m.failExpecting(c, theEndOfLine)
 	}
-	if m.fix {
-		m.fixed = append(m.fixed, '\n')
+	if m.fix != nil && !m.spell(c.pos, []byte("\n")) {
+		return false
 	}
 	m.cursor = c
 	return true

@@ -34,7 +34,7 @@ func (m *matcher) read(in *instruction) bool {
 func (m *matcher) readLiteral(in *instruction) bool {
 	r, start := in.reader, m.cursor
 	if r.literal != "" {
-		m.separate(&start, r.literal[0] == ' ')
+		m.separate(&start, r.startsBlank)
 		if !m.text(in, r.literal) {
 			return false
 		}
@@ -71,8 +71,8 @@ func (m *matcher) take(r *reader, start cursor, text []byte, v num.Num) bool {
 	if len(text) == 0 {
 		return m.bind(r, m.cursor, []byte{}, v)
 	}
-	if m.fix {
-		m.fixed = append(m.fixSpace(), text...)
+	if m.fix != nil && !m.spell(start.pos+int64(len(text)), text) {
+		return false
 	}
 	m.cursor = start
 	m.advance(len(text))
@@ -135,7 +135,7 @@ func (m *matcher) lengths(r *reader) []machine.Span {
 		}
 	}
 	var text []byte
-	if m.separate(&start, r.first.Has(' ')) {
+	if m.separate(&start, r.startsBlank) {
 		var length int
 		text, length = m.runAt(r, start.pos, longest)
 		text = text[:length]
@@ -155,7 +155,7 @@ func (m *matcher) lengths(r *reader) []machine.Span {
 // readOneOf takes the longest of lengths that fits, and leaves a choice point if another does.
 func (m *matcher) readOneOf(r *reader, lengths []machine.Span) bool {
 	start := m.cursor
-	m.separate(&start, r.first.Has(' '))
+	m.separate(&start, r.startsBlank)
 	var room [4]machine.Span
 	fitting := m.trimToFit(r, start, append(room[:0], lengths...), &r.follow)
 	if len(fitting) == 0 {
@@ -167,7 +167,17 @@ func (m *matcher) readOneOf(r *reader, lengths []machine.Span) bool {
 		}
 	}
 	length := int(fitting[len(fitting)-1].Max)
-	if shorter := m.trimToFit(r, start, withoutLongest(fitting), &r.follow); len(shorter) > 0 {
+	shorter := m.trimToFit(r, start, withoutLongest(fitting), &r.follow)
+	// At an empty line the empty value is cheaper. Tried last, it would reach each place anew, for less each time.
+	if m.fix != nil && m.fix.listsAll && start.line > m.line && len(shorter) == 1 && shorter[0].Max == 0 {
+		m.pushChoice(m.pc-1, []machine.Span{{Min: int64(length), Max: int64(length)}})
+		return m.take(r, start, nil, num.Num{})
+	}
+	// Any blank could end a value here, so few of them would be worth a choice point.
+	for m.Lenient && r.holdsBlank && len(shorter) > 0 && !m.isViableAfter(start, shorter[len(shorter)-1].Max) {
+		shorter = m.trimToFit(r, start, withoutLongest(shorter), &r.follow)
+	}
+	if len(shorter) > 0 {
 		m.pushChoice(m.pc-1, slices.Clone(shorter))
 	}
 	text := m.window(start.pos, length)[:length]
@@ -201,7 +211,7 @@ func (m *matcher) trimToFit(r *reader, start cursor, lengths []machine.Span, aft
 				return lengths
 			}
 			m.waste(last.Max)
-		} else if !r.bytes.Meets(after.Bytes) && !r.alphabet.Has(' ') {
+		} else if !r.bytes.Meets(after.Bytes) && !r.holdsBlank {
 			last.Max = max(last.Min, 1) // only the whole run, or nothing, can fit
 		}
 		lengths = withoutLongest(lengths)
@@ -234,7 +244,7 @@ func (m *matcher) isGreedy(r *reader) bool {
 	mayBeEmpty := true
 	for i, count := range m.counts {
 		mayBeEmpty = mayBeEmpty && count.Min == 0
-		if count.Min > count.Max || count.Min < count.Max && (!r.stops[i] || m.Lenient && r.alphabet.Has(' ')) {
+		if count.Min > count.Max || count.Min < count.Max && (!r.stops[i] || m.Lenient && r.holdsBlank) {
 			return false
 		}
 	}
@@ -245,7 +255,7 @@ func (m *matcher) isGreedy(r *reader) bool {
 // readGreedily reads a string of classes. If only its length matters, it holds none of it.
 func (m *matcher) readGreedily(r *reader) bool {
 	start := m.cursor
-	if !m.separate(&start, r.first.Has(' ')) {
+	if !m.separate(&start, r.startsBlank) {
 		return m.failValue(start, r)
 	}
 	streaming := r.Var.LengthOnly && m.hurries

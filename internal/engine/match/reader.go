@@ -17,10 +17,12 @@ type reader struct {
 	pattern      *machine.Pattern
 	mayBeEmpty   bool
 	multibyte    bool // a value may hold characters of several bytes
-	first        follow.Set
-	bytes        byteset.Set      // all that a value may hold; never a newline
-	alphabet     *byteset.Scanner // the same
-	longest      int              // bounds the search for a value's end
+	// A value may hold a space or a tab, and may start with one.
+	holdsBlank, startsBlank bool
+	first                   follow.Set
+	bytes                   byteset.Set      // all that a value may hold; never a newline
+	alphabet                *byteset.Scanner // the same
+	longest                 int              // bounds the search for a value's end
 
 	follow follow.Set
 	// splits means that what follows could be taken for more of the value.
@@ -53,6 +55,8 @@ func newReader(code *machine.Code, read *program.Read) *reader {
 	first.Bytes.Remove('\n')
 	r.first.Bytes, r.mayBeEmpty, r.alphabet = first.Bytes, first.Empty, r.bytes.Scanner()
 	r.multibyte = r.bytes.Meets(byteset.Range(0x80, 0xbf))
+	blanks := byteset.Of(" \t")
+	r.holdsBlank, r.startsBlank = r.bytes.Meets(blanks), r.first.Bytes.Meets(blanks)
 	return r
 }
 

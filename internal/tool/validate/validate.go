@@ -174,7 +174,7 @@ func (r *Result) Repeats(ctx context.Context) ([]string, error) {
 	return inputs.Warnings(), ctx.Err()
 }
 
-// File judges one file. Without Fix, observe is as in match.Options; it may be nil.
+// File judges one file. Without Fix, summary is as Reach in match.Options; it may be nil.
 func File(ctx context.Context, g *core.Grammar, file string, o Options, summary *reach.Summary) Outcome {
 	in := io.NopCloser(o.Stdin)
 	if file != "-" {
@@ -183,7 +183,7 @@ func File(ctx context.Context, g *core.Grammar, file string, o Options, summary 
 			return outcomeOf(file, err)
 		}
 	}
-	if !o.Fix {
+	if !o.Fix && (!o.Lenient || summary == nil) {
 		defer func() { _ = in.Close() }()
 		return outcomeOf(file, match.Run(ctx, g.Program(), in, match.Options{Lenient: o.Lenient, Reach: summary}))
 	}
@@ -193,6 +193,13 @@ func File(ctx context.Context, g *core.Grammar, file string, o Options, summary 
 		return outcomeOf(file, err)
 	}
 	fixed, err := match.Fix(ctx, g.Program(), data)
+	if !o.Fix {
+		// The summary is of the nearest reading, which a lenient run need not take.
+		if err == nil {
+			err = match.Run(ctx, g.Program(), bytes.NewReader(fixed), match.Options{Reach: summary})
+		}
+		return outcomeOf(file, err)
+	}
 	changed := err == nil && !bytes.Equal(fixed, data)
 	if err == nil && file == "-" {
 		_, err = o.Stdout.Write(fixed)
