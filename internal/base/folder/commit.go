@@ -22,6 +22,7 @@ type change struct {
 	removed   []string        // ccfg's own
 	aside     map[string]bool // the user's; true for an answer whose input changes
 	doubtful  []string        // answers that stay beside a new input, for lack of force
+	outside   []string        // ccfg's own, which stay since a link leads to their folder
 }
 
 // Commit makes the staged files the folder's. It returns warnings that name the user's
@@ -72,7 +73,11 @@ func (u *Update) decide(ctx context.Context) (*change, error) {
 		}
 		info, err := os.Lstat(u.Path(name))
 		if !u.Has(name) {
-			if info, err = root.Lstat(filepath.FromSlash(name)); err != nil || info.IsDir() || u.stays(name) {
+			if err != nil || info.IsDir() || u.stays(name) {
+				continue
+			}
+			if _, err := root.Lstat(filepath.FromSlash(name)); err != nil {
+				c.outside = append(c.outside, name)
 				continue
 			}
 		}

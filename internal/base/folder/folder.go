@@ -33,6 +33,9 @@ type Update struct {
 	Earlier Record
 	// Shared means that the folder is not ccfg's, so its other files are not worth naming.
 	Shared bool
+	// IsLink, if set, tells a link of the kind that the caller stages. It holds
+	// nothing, so it stays ccfg's when the file that it leads to is edited.
+	IsLink func(name string) bool
 
 	dir, stage string
 	force      bool
@@ -199,12 +202,7 @@ func (u *Update) Ours(name string) bool {
 	if digest == Unknown {
 		return false
 	}
-	// A link within the folder holds nothing, and stays ours when the file that it leads to is edited.
-	target, err := os.Readlink(u.Path(name))
-	if err == nil && !filepath.IsAbs(target) && filepath.IsLocal(filepath.Join(path.Dir(name), target)) {
-		return true
-	}
-	return DigestOf(u.Path(name)) == digest
+	return u.IsLink != nil && u.IsLink(name) || DigestOf(u.Path(name)) == digest
 }
 
 // Theirs reports whether the folder has a file that the user is known to have added or edited.

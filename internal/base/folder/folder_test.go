@@ -2,6 +2,7 @@ package folder
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"maps"
 	"os"
@@ -145,7 +146,10 @@ func TestARecordCannotLeadOutOfItsFolder(t *testing.T) {
 		t.Skip("needs symbolic links")
 	}
 	earlier := files{"../other/precious": "x", "link/precious": "x", filepath.Join(outer, "other/precious"): "x"}
-	commit(t, begin(t, dir, true, earlier.record(), files{"b": "2"}))
+	warnings := commit(t, begin(t, dir, true, earlier.record(), files{"link/b": "2"}))
+	if !strings.Contains(warnings, filepath.Join(dir, "link", "precious")) {
+		t.Errorf("the file that stays is not named in %q", warnings)
+	}
 	if got := read(t, filepath.Join(outer, "other")); got["precious"] != "x" {
 		t.Errorf("got %v", got)
 	}
@@ -159,5 +163,19 @@ func TestAFileInPlaceOfAFolderUndoesTheCommit(t *testing.T) {
 	u.Close()
 	if entries, _ := os.ReadDir(dir); err == nil || !maps.Equal(read(t, dir), there) || len(entries) != len(there) {
 		t.Errorf("got %v and %v", err, entries)
+	}
+}
+
+func TestStagesOfOtherRuns(t *testing.T) {
+	dir := t.TempDir()
+	sameID := fmt.Sprintf("%s%d-%d", stagePrefix(), os.Getpid(), stagesBegun.Load()+1)
+	foreign := anyStage + "elsewhere-1-1"
+	files{sameID + "/old/a": "1", sameID + "/ready/a": "2", foreign + "/old/c": "4"}.writeTo(t, dir)
+	warnings := commit(t, begin(t, dir, true, nil, files{"b": "3"}))
+	if got, want := read(t, dir), (files{"a": "2", "b": "3", foreign + "/old/c": "4"}); !maps.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+	if !strings.Contains(warnings, foreign) || strings.Count(warnings, anyStage) != 1 {
+		t.Errorf("the warnings are %q, want them to name %s", warnings, foreign)
 	}
 }

@@ -9,7 +9,6 @@ import (
 	"path"
 	"path/filepath"
 	"runtime"
-	"strconv"
 	"strings"
 	"sync/atomic"
 	"syscall"
@@ -23,12 +22,15 @@ const (
 	ready     = "ready" // the new files, once all the earlier ones have
 )
 
+// anyStage starts the name of every stage.
+const anyStage = ".ccfg-stage-"
+
 var stagesBegun atomic.Int64
 
 // stagePrefix is this machine's, since only its processes can be asked whether they live.
 func stagePrefix() string {
 	host, _ := os.Hostname()
-	return fmt.Sprintf(".ccfg-stage-%08x-", crc32.ChecksumIEEE([]byte(host)))
+	return fmt.Sprintf("%s%08x-", anyStage, crc32.ChecksumIEEE([]byte(host)))
 }
 
 func stageName(pid int) string { return fmt.Sprintf("%s%d-%d", stagePrefix(), pid, stagesBegun.Add(1)) }
@@ -40,9 +42,10 @@ func Recover(dir string) error {
 	prefix := stagePrefix()
 	for _, entry := range entries {
 		rest, isStage := strings.CutPrefix(entry.Name(), prefix)
-		number, _, _ := strings.Cut(rest, "-")
-		pid, err := strconv.Atoi(number)
-		if !isStage || !entry.IsDir() || err != nil || isAlive(pid) {
+		var pid int
+		var number int64
+		_, err := fmt.Sscanf(rest, "%d-%d", &pid, &number)
+		if !isStage || !entry.IsDir() || err != nil || isInUse(pid, number) {
 			continue
 		}
 		stage := filepath.Join(dir, entry.Name())
@@ -97,7 +100,11 @@ func discard(stage string) {
 	}
 }
 
-func isAlive(pid int) bool {
+func isInUse(pid int, stage int64) bool {
+	// In a container that is started again, this process gets the id of the one that was killed.
+	if pid == os.Getpid() {
+		return stage <= stagesBegun.Load()
+	}
 	process, err := os.FindProcess(pid)
 	if err != nil {
 		return false

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -25,6 +26,10 @@ func (u *Update) warnings(c *change, keptAs map[string]string) (list []string) {
 	}
 	if len(c.doubtful) > 0 {
 		list = append(list, StaleWarning(u.paths(c.doubtful)))
+	}
+	if len(c.outside) > 0 {
+		list = append(list, "these are out of date, but a link leads to them, so remove them yourself: "+
+			List(u.paths(c.outside)))
 	}
 	if others := u.others(); len(others) > 0 && u.force && !u.Shared {
 		list = append(list, "these were not written now, and are left as they are: "+List(u.paths(others)))
@@ -66,7 +71,9 @@ func (u *Update) others() (names []string) {
 		if err != nil || used[name] {
 			return nil
 		}
-		if name != KeptDir && !strings.HasPrefix(entry.Name(), ".") {
+		// A stage that Recover left is another machine's, and may hold part of an update.
+		isStray := strings.HasPrefix(name, anyStage) && name != filepath.Base(u.stage)
+		if isStray || name != KeptDir && !strings.HasPrefix(entry.Name(), ".") {
 			names = append(names, name)
 		}
 		if entry.IsDir() {

@@ -67,6 +67,21 @@ func filesUnder(dir string, folders ...string) (names []string) {
 	return names
 }
 
+// refuseLinkedFolders keeps tests from the judge that the export would neither check nor remove.
+func (e *exporter) refuseLinkedFolders() error {
+	for _, name := range append(filesUnder(e.dir, "data"), "data") {
+		file := e.update.Path(name)
+		if _, err := os.Readlink(file); err != nil {
+			continue
+		}
+		if info, err := os.Stat(file); err == nil && info.IsDir() {
+			return fmt.Errorf("%s is a link to a folder, whose tests ccfg cannot keep in order; "+
+				"put the folder itself there", file)
+		}
+	}
+	return nil
+}
+
 // Where either format has its checker, and its statement.
 var (
 	checkerDirs   = []string{"output_validators", "output_validator"}

@@ -2,6 +2,7 @@ package kattis
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"iter"
 	"path"
@@ -40,7 +41,10 @@ const (
 )
 
 // A storedTest has its files under one name. Each other group that it counts in links to them.
-type storedTest struct{ home string }
+type storedTest struct {
+	home  string
+	shown bool // a sample has this input
+}
 
 func (e *exporter) writeTests(ctx context.Context) error {
 	own, err := e.addedTests()
@@ -94,8 +98,10 @@ func (e *exporter) writeTest(t test, s solved) error {
 	e.Progress(t.name)
 	e.slowest = max(e.slowest, s.slowest)
 	digest := folder.Digest(s.input)
-	repeats := e.tests[digest] != nil
-	if repeats && t.kind != added {
+	first := e.tests[digest]
+	repeats := first != nil
+	// A sample is still wanted if the setter's secret test has the same input.
+	if repeats && t.kind != added && (t.group != nil || first.shown) {
 		return nil
 	}
 	if t.kind != added {
@@ -109,6 +115,7 @@ func (e *exporter) writeTest(t test, s solved) error {
 	label := "sample"
 	if t.group == nil {
 		e.SampleTests++
+		cmp.Or(first, stored).shown = true
 		e.sampleTests = append(e.sampleTests, member{t.name, stored})
 		e.record.noteSample(t)
 	} else {

@@ -52,6 +52,7 @@ func (r *record) noteSample(t test) {
 type inherited struct {
 	statement  string // its name in the package
 	name       string
+	derived    string // the name, before any change by hand
 	samples    []sample
 	multiplier float64
 	wrong      bool // the wrong solutions stay
@@ -300,7 +301,7 @@ func (h *heir) takePoints() error {
 }
 
 func (h *heir) takeStatement() error {
-	h.inherited.name = englishName(h.problem.Name)
+	h.inherited.name, h.inherited.derived = englishName(h.problem.Name), h.record.Derived.Name
 	if name := h.inherited.name; name != h.record.Derived.Name && name != filepath.Base(h.dir) {
 		take(h, "name", &h.Name, name, strconv.Quote(name))
 	}

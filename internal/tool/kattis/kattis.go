@@ -154,8 +154,11 @@ func (e *exporter) openFolder(context.Context) (err error) {
 	if strings.Trim(e.folderName(), "abcdefghijklmnopqrstuvwxyz0123456789") != "" {
 		e.warn("judges need the folder's name to be lower-case letters and digits; rename %s", e.folderName())
 	}
-	e.update.Earlier, err = readList(e.dir)
-	return err
+	e.update.IsLink = e.leadsToTest
+	if e.update.Earlier, err = readList(e.dir); err != nil {
+		return err
+	}
+	return e.refuseLinkedFolders()
 }
 
 func (e *exporter) folderName() string {

@@ -66,6 +66,8 @@ func (e *exporter) mend(ctx context.Context, t test, text []byte) (input []byte,
 	return input, nil
 }
 
+var judgesTake = pattern(`\A\w[\w.-]*\z`)
+
 // addedTests returns the inputs that the setter has put into the package, or edited there.
 func (e *exporter) addedTests() (tests []test, err error) {
 	files := filesUnder(e.dir, sampleDir, secretDir)
@@ -87,6 +89,9 @@ func (e *exporter) addedTests() (tests []test, err error) {
 					return nil, err
 				}
 			}
+		}
+		if !judgesTake().MatchString(path.Base(t.name)) {
+			e.warn("judges need a test's name to be letters, digits, _, - and dots; rename %s.in", e.update.Path(t.name))
 		}
 		if e.update.Theirs(name + ".ans") {
 			if t.given, err = os.ReadFile(e.update.Path(name + ".ans")); err != nil {

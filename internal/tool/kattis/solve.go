@@ -56,10 +56,10 @@ func (e *exporter) answer(ctx context.Context, t test, input []byte) ([]byte, er
 	if err != nil {
 		return nil, err
 	}
-	answer := trimLines(result.Output)
+	answer, ran := trimLines(result.Output), result.Verdict == runner.OK
 	if result, err = e.comparer.Grade(ctx, input, result, answer); err != nil {
 		return nil, err
-	} else if result.Verdict == runner.WrongAnswer {
+	} else if ran && result.Verdict == runner.WrongAnswer {
 		return nil, fmt.Errorf("the checker %s rejects the answer of %s itself on %s, so nothing was exported\n%s",
 			e.Judging.Checker, first.Name, t.name, result.Report())
 	} else if result.Verdict != runner.OK {

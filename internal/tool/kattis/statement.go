@@ -125,7 +125,9 @@ func (e *exporter) carryStatement(input string, newer map[string][]byte) error {
 	} else if earlier != input {
 		e.warn("%s has an input section of your own; see that it states the grammar's constraints", e.update.Path(to))
 	}
-	text = strings.Replace(text, heading(e.inherited.name), heading(e.Name), 1)
+	for _, earlier := range []string{e.inherited.name, e.inherited.derived} {
+		text = strings.Replace(text, heading(earlier), heading(e.Name), 1)
+	}
 	if !e.update.Ours(from) {
 		if e.update.Keep(to); from != to {
 			e.update.SetAside(from)
