@@ -26,6 +26,10 @@ func pattern(text string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(text) })
 }
 
+func looksLikeTest(name string) bool {
+	return inputName().MatchString(name) || outputName().MatchString(name)
+}
+
 // written returns a file that the program made in its folder, other than a log, or "".
 func (p *Program) written(dir string) string {
 	entries, _ := os.ReadDir(dir)

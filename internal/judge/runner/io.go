@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"os"
@@ -9,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/ccfg-lang/ccfg-go/internal/base/atomicfile"
 	"github.com/ccfg-lang/ccfg-go/internal/base/tidy"
 )
 
@@ -111,6 +113,9 @@ func (p *Program) collect(j *job, r *Result) error {
 	}
 	// A link could lead a confined program's output to one of the user's files.
 	if info, err := os.Lstat(j.outputFile); err == nil && info.Mode().IsRegular() {
+		if err := atomicfile.WriteBytes(filepath.Join(j.dir, rand.Text()), room[:], false); err != nil {
+			return err
+		}
 		file, err := os.Open(j.outputFile)
 		if err != nil {
 			return err
@@ -139,9 +144,7 @@ func (io *IO) dataFiles(source SourceFile) map[string][]byte {
 	}
 	for _, match := range literal().FindAllSubmatch(source.Text, -1) {
 		name := filepath.Clean(string(match[1]) + string(match[2]))
-		base := filepath.Base(name)
-		isTest := io.isNamed(name) || inputName().MatchString(base) || outputName().MatchString(base)
-		if isTest || !filepath.IsLocal(name) {
+		if io.isNamed(name) || looksLikeTest(filepath.Base(name)) || !filepath.IsLocal(name) {
 			continue
 		}
 		if data, ok := readIfSmall(filepath.Join(source.Dir, name)); ok {
@@ -152,8 +155,9 @@ func (io *IO) dataFiles(source SourceFile) map[string][]byte {
 }
 
 // links lists what a command finds in its scratch folder: all of the current folder
-// but the named files.
-func (io *IO) links() (targets []string, err error) {
+// but the named files, and those that look like a test's unless the command names them.
+// It would read such a file for the test at hand, or write over it.
+func (io *IO) links(command string) (targets []string, err error) {
 	if !io.hasFiles() {
 		return nil, nil
 	}
@@ -166,8 +170,10 @@ func (io *IO) links() (targets []string, err error) {
 	}
 	entries, err := os.ReadDir(here)
 	for _, entry := range entries {
-		if !io.isNamed(entry.Name()) {
-			targets = append(targets, filepath.Join(here, entry.Name()))
+		name := entry.Name()
+		isWanted := entry.IsDir() || name == "a.out" || strings.Contains(command, name) || !looksLikeTest(name)
+		if isWanted && !io.isNamed(name) {
+			targets = append(targets, filepath.Join(here, name))
 		}
 	}
 	return targets, err

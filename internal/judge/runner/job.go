@@ -115,8 +115,15 @@ func (j *job) judge(state *os.ProcessState, used usage, s streams) (Result, erro
 	default:
 		r.Verdict, r.Detail = Crash, state.String()
 	}
-	return r, errors.Join(outErr, stderrErr)
+	var roomErr error
+	if r.Verdict == OK {
+		_, roomErr = s.out.WriteAt(room[:], sizeOf(s.out))
+	}
+	return r, errors.Join(outErr, stderrErr, roomErr)
 }
+
+// room is written after a run. On a full disk most programs lose part of their output, and still succeed.
+var room [4096]byte
 
 // refusedMemory recognises a runtime's last words when one request is too large
 // ever to become resident.

@@ -4,12 +4,17 @@ package runner
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
+	"syscall"
 	"testing"
 
+	"github.com/ccfg-lang/ccfg-go/internal/base/atomicfile"
 	"github.com/ccfg-lang/ccfg-go/internal/testing/testenv"
 )
 
@@ -182,5 +187,34 @@ func TestNoRunSeesTheFilesOfAnother(t *testing.T) {
 	}
 	if !eventually(func() bool { left, _ := os.ReadDir(temporary); return len(left) == 0 }) {
 		t.Error("a scratch folder stays")
+	}
+}
+
+func TestOutputOnAFullDiskIsNoAnswer(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("needs /dev/full")
+	}
+	full, err := os.OpenFile("/dev/full", os.O_RDWR, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = full.Close() })
+	careless := exec.CommandContext(t.Context(), "sh", "-c", "echo answer; true")
+	careless.Stdout = full
+	if err := careless.Run(); err != nil {
+		t.Fatal(err)
+	}
+	j := job{limits: Limits{}.OrDefaults()}
+	_, err = j.judge(careless.ProcessState, usage{}, streams{in: full, out: full, err: full})
+	if !errors.Is(err, syscall.ENOSPC) {
+		t.Errorf("standard output: got %v", err)
+	}
+
+	p := open(t, &Builder{IO: &IO{OutputFile: "out"}}, "echo answer > out")
+	earlier := atomicfile.BeforeStep
+	t.Cleanup(func() { atomicfile.BeforeStep = earlier })
+	atomicfile.BeforeStep = func() error { return syscall.ENOSPC }
+	if _, err := p.Run(t.Context(), nil, Limits{}); !errors.Is(err, syscall.ENOSPC) {
+		t.Errorf("a named file: got %v", err)
 	}
 }

@@ -18,7 +18,7 @@ func (b *Builder) Open(ctx context.Context, name string) (*Program, error) {
 	p, err := b.open(ctx, name)
 	if err == nil && p.language == "" {
 		p.io = b.IO
-		p.links, err = b.IO.links()
+		p.links, err = b.IO.links(name)
 	}
 	return p, err
 }
