@@ -43,10 +43,8 @@ func (c *evalCmd) Run(ctx context.Context) error {
 	if c.Grammars == "" && c.Tests == "" && !c.Translate && !c.OneExample {
 		return errors.New("say what to measure: --grammars FILE, --tests FILE, --translate or --one-example")
 	}
-	if c.Details != "" && !c.Force {
-		if err := atomicfile.Vacant(c.Details); err != nil {
-			return err
-		}
+	if err := checkOutput("--details", c.Details, c.Force, c.Truth, c.Grammars, c.Tests); err != nil {
+		return err
 	}
 	problems, err := readRows(c.Truth, eval.GrammarField)
 	if err != nil {

@@ -77,6 +77,9 @@ func (c *exportCmd) Run(ctx context.Context) error {
 	if len(c.Solution)+len(c.Wrong)+len(c.Sample)+len(c.Points) > 0 || c.Statement != "" || c.JSON || c.Fresh {
 		return errors.New("--solution, --wrong, --statement, --sample, --points, --fresh and --json are for --to kattis")
 	}
+	if err := checkOutput("--out", c.Out, c.Force, c.Grammar); err != nil {
+		return err
+	}
 	text, err := c.render(g)
 	if err != nil {
 		return err

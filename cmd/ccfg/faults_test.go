@@ -93,6 +93,10 @@ var faultCases = map[string]struct {
 	},
 	"fmt": {"printf 'input:\n n\n1<=n<=5' | tee a.ccfg > b.ccfg", "fmt -w a.ccfg b.ccfg", true, ""},
 	"fix": {"mkdir out; printf '5 ' > out/1.in; printf '6\r\n' > out/2.in", "validate g.ccfg out --fix", true, ""},
+	"logs": {
+		"echo 5 > 1.in; echo old | tee a.log > b.log",
+		"validate g.ccfg 1.in --protocol testlib --testOverviewLogFileName a.log --constraints_file b.log", true, "",
+	},
 	"stress": {
 		"echo 5 > bad.in; echo 5 > bad.ans",
 		"stress g.ccfg false --ref cat --seed 1 --where n=3 --no-shrink --out bad.in --force", false, "",

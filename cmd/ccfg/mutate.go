@@ -102,17 +102,10 @@ func (f *mutationFlags) check() error {
 	case f.HTML == "":
 		return nil
 	}
-	target, err := os.Stat(f.HTML)
-	if source, _ := os.Stat(f.Program); err == nil && os.SameFile(source, target) {
-		return fmt.Errorf("--html %s is the program itself", f.HTML)
-	}
 	if _, err := os.Stat(filepath.Dir(f.HTML)); err != nil {
 		return fmt.Errorf("cannot write %s: %w", f.HTML, errors.Unwrap(err))
 	}
-	if f.Force {
-		return nil
-	}
-	return atomicfile.Vacant(f.HTML)
+	return checkOutput("--html", f.HTML, f.Force, f.Program, f.Checker)
 }
 
 func (f *mutationFlags) measure(

@@ -6,6 +6,7 @@ import (
 	"os"
 	"strings"
 
+	"github.com/ccfg-lang/ccfg-go/internal/base/atomicfile"
 	"github.com/ccfg-lang/ccfg-go/internal/base/textfile"
 )
 
@@ -54,4 +55,21 @@ func readStatement(path string) (string, error) {
 		return "", &exitError{exitUndecided, fmt.Errorf("%s: the statement is empty", path)}
 	}
 	return text, nil
+}
+
+// checkOutput refuses, before the work, a file that the command also reads, or that exists and may not be replaced.
+func checkOutput(flag, path string, force bool, inputs ...string) error {
+	if path == "" || path == "-" {
+		return nil
+	}
+	target, _ := os.Stat(path)
+	for _, input := range inputs {
+		if source, _ := os.Stat(input); os.SameFile(source, target) {
+			return fmt.Errorf("%s %s would replace %s, which this command reads", flag, path, input)
+		}
+	}
+	if force {
+		return nil
+	}
+	return atomicfile.Vacant(path)
 }

@@ -65,10 +65,8 @@ func (c *translateCmd) translate(ctx context.Context, text string, o translator.
 		}
 		o.Samples = append(o.Samples, sample)
 	}
-	if c.Out != "" && c.Out != "-" && !c.Force {
-		if err := atomicfile.Vacant(c.Out); err != nil {
-			return err
-		}
+	if err := checkOutput("--out", c.Out, c.Force, append([]string{c.Statement}, c.Sample...)...); err != nil {
+		return err
 	}
 	o.DraftHeading = "// An unfinished draft, unverified. Its last lines say what stopped it.\n"
 	var bar *progress.Bar
