@@ -19,7 +19,7 @@ var (
 		strings word words line lines character characters letter letters digit digits english latin alphabet only
 		consist contain has have having made form th pairwise mutually pair pairs graph edge edges vertex vertices
 		length lengths long size range absolute sum total separated space spaces single whitespace note please i e
-		road roads network undirected directed weighted unweighted bidirectional rooted described above below statement problem written
+		inputs road roads network undirected directed weighted unweighted bidirectional rooted described above below statement problem written
 		one either or such nonempty coordinates query queries follow within equal order version - — , : ; . ( ) [ ] { } " '`)
 	restricts = wordSet(`distinct sorted ascending descending nondecreasing nonincreasing increase decrease permutation
 		permutations tree forest connected acyclic simple bipartite convex clockwise counterclockwise anticlockwise
@@ -31,10 +31,11 @@ var (
 
 	// idle matches the whole of a sentence that says nothing that a grammar should.
 	idle = anyPhrase(
-		`lld|i64d|cin|cout|streams|hacks?|scanf|readers?|fast (?:input|i)|standard input|(?:N|E) bit (?:integer )?types?`,
+		`lld|i64d|specifier|specificator|cin|cout|streams|hacks?|scanf|readers?|fast (?:input|i)|standard input|(?:N|E) bit (?:integer )?types?`,
 		`^(?:each|the|every|one) (?:test|input)(?: file| data)? (?:contain|consist of|has) (?:multiple|several|one or greater|V) (?:independent )?(?:cases|tests|sets of input data)$`,
+		`^(?:all|each|every) `+anyWord+` (?:is|are) (?:an? )?(?:(?:one|N) way|directed|undirected|bidirectional)(?: `+anyWord+`)?$`,
 		`^there (?:are|will be) (?:multiple|several) cases$`,
-		`^(?:then )?(?:the )?(?:their )?(?:descriptions? of )?(?:the |each |all )?(?:V )?(?:`+anyWord+` ){0,2}(?:follow|are given|is given|is as follow|are as follow)(?: below| next)?(?: :)?$`,
+		`^(?:then )?(?:the )?(?:their )?(?:descriptions? of )?(?:the |each |all )?(?:V )?(?:`+anyWord+` ){0,4}(?:follow|are given|is given|is as follow|are as follow)(?: below| next)?(?: :)?$`,
 		`(?:next|these|this) (?:N )?(?:formats?|forms?|constraints|conditions|types|kinds|way|manner)(?: :)?$`,
 		`(?:as follow|format below|of the form|one of the next|consist of|points are|promises|guaranteed that|constraints?(?: on the input)?)(?: :)?$`,
 		`^(?:see|refer|please refer|look|for (?:a )?(?:better|greater)|read) .*`,
@@ -44,10 +45,21 @@ var (
 	// permits matches what allows more than it forbids.
 	permits = newPhrase(`(?:may|might|can|could)(?: also| possibly| even)? (?:not )?(?:be|have|contain|coincide|intersect|` +
 		`repeat|overlap|appear|occur|exist|share|connect|touch|go|lie|consist|begin|equal|pass|cross)|` +
-		`not (?:necessarily|guaranteed|have to|required|need)|is possible (?:that|for)|(?:is|are) allowed|possibly`)
+		`not (?:necessarily|guaranteed|have to|required|need)|is possible (?:that|for)|(?:is|are|it) allowed|possibly`)
 	explains = newPhrase(`denote|denoted|represent|represented|describe|described|indicate|mean|corresponds?|stands|` +
-		`shows?|gives?|defines?|determines?|is the|are the|— the|^if|otherwise|for example|that is ,|in other words|` +
-		`numbered|indexed|enumerated|labell?ed|th (?:` + anyWord + ` ){0,2}(?:is|of|contain)`)
+		`shows?|gives?|defines?|determines?|(?:V|L|them|they|these|integers?|numbers?) (?:is|are) the|— the|otherwise|` +
+		`for example|that is ,|in other words|numbered|indexed|enumerated|labell?ed|` +
+		`th (?:` + anyWord + ` ){0,2}(?:is|of|contain)`)
+	// insists matches what restricts values even in the middle of a description.
+	insists = anyPhrase(
+		`(?:is|are|be) (?:all )?(?:the )?(?:same|constant|smallest|largest|greatest|maximum|minimum)(?: of| in| \)| ,)`,
+		`(?:is|are|be) (?:all )?(?:the )?(?:same|constant|smallest|largest|greatest|maximum|minimum)$`,
+		`all of which|each of which is|whose (?:sum|product|total)|(?:adds? up|sums?) to|with (?:gcd|sum|total)`,
+		`(?:that|which) (?:form|begin with|ends? with)|forming|an equal number|is the value of some`,
+		`from (?:the )?(?:smallest|largest|lowest|highest|least|earliest)|order of (?:the |their )?(?:size|weight|value|time)s?`,
+		`by (?:size|weight|value)|(?:where|and) the (?:first|last)(?: one| of them)? is N|without (?:repeat|repetition|vowel)s?`,
+		`planar|cactus|pangram|progression|unimodal|bitonic|fibonacci|divisor of|divides|duplicates?|perfect squares?`,
+	)
 	separates = newPhrase(`separated|(?:without|no|not) (?:` + anyWord + ` ){0,3}(?:spaces?|separators|leading (?:zeros?|N))|` +
 		`(?:greater|other) (?:integers?|lines?)|(?:exactly|only) (?:V|N|E|one) (?:` + anyWord + ` )?(?:integers?|lines?|characters?)`)
 	countsThings = newPhrase(`(?:number|amount|count|quantity|length|size|limit) (?:of|on)|maximum|minimum|maximal|minimal`)
@@ -75,6 +87,9 @@ func (d *draft) things() map[string]bool {
 	things := map[string]bool{}
 	for _, s := range d.sentences {
 		for i, a := range s.atoms {
+			if !s.placed && (s.section != inLegend || s.promised) && s.word(i-1) == aName && s.word(i+1) == aName {
+				continue // a verb, as in "k divides n"
+			}
 			before := s.word(i - 1)
 			counted := before == aName || before == "th" || s.word(i+1) == aName || s.word(i+1) == aRun
 			described := s.placed && (before == "the" || before == "of" || before == "each")
@@ -107,7 +122,13 @@ func (d *draft) isUnderstood(s *sentence, things map[string]bool) bool {
 	if len(idle(s)) > 0 && (!promised || strings.HasSuffix(s.text, ":")) && !slices.ContainsFunc(s.atoms, isUsed) {
 		return true
 	}
-	describes := !promised && (s.placed || s.section == inInput && (explains.in(s) || s.explained))
+	describes := !promised && (s.placed || s.section == inInput && (explains.in(s) || s.explained || d.explainsValue(s)))
+	for _, words := range insists(s) {
+		denied := denial(s, span{0, words.from}.after(s, ",")) != nil
+		if !slices.ContainsFunc(s.atoms[words.from:words.to], isUsed) && !denied && !d.describesForm(s, s) {
+			return false
+		}
+	}
 	if !describes && !permits.in(s) && !d.saysAnything(s) {
 		return false
 	}
@@ -117,6 +138,24 @@ func (d *draft) isUnderstood(s *sentence, things map[string]bool) bool {
 		}
 	}
 	return !promised && d.describesForm(s, s) || d.accountsFor(s, things, describes)
+}
+
+// explainsValue tells "if a_i = 0, the cell is empty" from "if k = 1, the array is flat", which is a claim.
+func (d *draft) explainsValue(s *sentence) bool {
+	aboutAll := func(a *atom) bool { return isContainerNoun(a.word) || a.word == "graph" || a.word == "elements" }
+	return s.word(0) == "if" && (d.menu != nil || !slices.ContainsFunc(s.atoms, aboutAll) || !s.comparesScalar())
+}
+
+// comparesScalar reports whether the first formula of a sentence has no subscript.
+func (s *sentence) comparesScalar() bool {
+	i := slices.IndexFunc(s.atoms, func(a *atom) bool { return a.relation != nil || a.word == aName })
+	if i < 0 {
+		return false
+	}
+	if r := s.atoms[i].relation; r != nil {
+		return r.places[0][0].subs == nil
+	}
+	return s.atoms[i].expr.subs == nil
 }
 
 func isUsed(a *atom) bool { return a.used }
@@ -174,7 +213,7 @@ func (d *draft) accountsFor(s *sentence, things map[string]bool, describes bool)
 				if d.qualifiesValues(s, i) && !things[stem(a.word)] && !isNeutral(a.word) {
 					return false
 				}
-			case a.word == aName || a.word == aRun:
+			case a.expr != nil && (a.expr.isVariable() || a.expr.kind == parenExpr && allVariables(a.expr.args)):
 			case !isNeutral(a.word) && !things[stem(a.word)]:
 				return false
 			}

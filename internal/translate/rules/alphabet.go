@@ -44,7 +44,7 @@ func (d *draft) alphabetIn(s *sentence, within span) string {
 			return all + class
 		case a.word == "lowercase" || a.word == "lower":
 			cases, class = cases+lowercase, class+lowercase
-		case a.word == "uppercase" || a.word == "upper":
+		case a.word == "uppercase" || a.word == "upper" || a.word == "large" || a.word == "big":
 			cases, class = cases+uppercase, class+uppercase
 		case strings.HasPrefix(a.word, "letter") && cases == "" && !slices.ContainsFunc(s.atoms[i:within.to], func(a *atom) bool { return strings.HasSuffix(a.word, "ercase") }):
 			class += lowercase + uppercase
@@ -158,7 +158,7 @@ var (
 	saysSome     = newPhrase(`at least one|exactly one|at most one|there`)
 )
 
-var isAlphabetWord = wordSet(`lowercase uppercase lower upper case binary symbols signs marks mark decimal small big
+var isAlphabetWord = wordSet(`lowercase uppercase lower upper case binary symbols signs marks mark decimal large big
 	english roman opening closing round ... to from between through ascii code codes Q N E`)
 
 // useAlphabet marks the words that spell out an alphabet.

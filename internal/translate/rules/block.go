@@ -159,6 +159,13 @@ func blockRows(tokens []token) []row {
 			r = nil
 		}
 	}
+	for i, r := range rows { // in a triangle, the short rows have no ellipsis
+		startsRun := func(other row) bool { return len(other) == 1 && other[0].run && other.like(r[:1]) }
+		differs := func(c cell) bool { return c.run || !(row{c}).like(r[:1]) || c.subs[0] != r[0].subs[0] }
+		if len(r) > 1 && len(r[0].subs) == 2 && !slices.ContainsFunc(r, differs) && slices.ContainsFunc(rows, startsRun) {
+			rows[i] = row{{token: r[0].token, run: true, last: r[len(r)-1].subs}}
+		}
+	}
 	return rows
 }
 
@@ -201,7 +208,9 @@ func (d *draft) rowItems(r row, at int, repeated bool) []item {
 			continue
 		}
 		name := &expr{kind: nameExpr, text: c.text, subs: c.subs}
-		if repeated || c.run && len(c.subs) == 1 {
+		if repeated && !c.run && len(c.subs) == 2 && isInteger(c.subs[1]) {
+			name.subs = []string{"i", c.subs[1]}
+		} else if repeated || c.run && len(c.subs) == 1 {
 			name.subs = []string{"i"}
 		} else if c.run {
 			name.subs = c.subs[:1]

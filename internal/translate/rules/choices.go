@@ -29,7 +29,7 @@ func isInteger(s string) bool {
 	return s != "" && strings.Trim(s, digits) == "" && (s[0] != '0' || s == "0")
 }
 
-var introducesChoices = newPhrase(`(?:is|are|be|equal|equal to)(?: either| one of(?: the)?(?: next)?(?: ` + anyWord + `)?| equal to)?(?: :)?`)
+var introducesChoices = newPhrase(`(?:is|are|be|equal|equal to)(?: either| one of(?: the)?(?: next)?(?: ` + anyWord + `)?| equal to)?(?: :)?|integers?|numbers`)
 
 // readChoices reads "x is 0 or 1" and `s is one of "AC", "WA"`.
 func (d *draft) readChoices(s *sentence) {
@@ -40,6 +40,11 @@ func (d *draft) readChoices(s *sentence) {
 			continue
 		}
 		governor := m[0].from - 1
+		if s.atoms[m[0].from].declares != nil { // "n integers 0 or 1"
+			governor++
+		} else if isIntegerNoun(s.word(m[0].from)) {
+			continue
+		}
 		for governor > 0 && isLink(s.word(governor)) && s.atoms[governor].declares == nil {
 			governor--
 		}
@@ -94,37 +99,68 @@ func literalsAt(s *sentence, i int) ([]string, span) {
 	return literals, list
 }
 
-var equalsValue = newPhrase(`(?:equal|is)(?: equal)?(?: to)? (N|one)`)
+var equalsValue = newPhrase(`(?:equal|is)(?: equal)?(?: to)? (N|one)|(?:,|\(|—|:|and|or) (N) (?:if|for|mean|denote|indicate)`)
 
-// gatherValues collects the values of a variable that has no bounds, if they
-// are explained one by one: "a_i = 0 if the door is shut, and a_i = 1 if not".
-func (d *draft) gatherValues() {
+// gatherCases bounds a number that has no bounds of its own by all the cases that the statement
+// goes through: "a_i = 0 if the door is shut, and 1 <= a_i <= n if not". The conditions stay unread.
+func (d *draft) gatherCases() {
 	below, above := d.bounded()
-	for _, v := range d.all(func(v *variable) bool { return v.kind == integer && !below[v] && !above[v] }) {
-		var values []string
-		note := func(e *expr) {
-			if text, ok := d.show(bound{e, v.at}); ok && e.isConstant() && !slices.Contains(values, text) {
-				values = append(values, text)
+	for _, v := range d.all(func(v *variable) bool { return !isText(v) && !above[v] }) {
+		values, ranges := d.casesOf(v)
+		switch {
+		case ranges == nil && len(values) > 1 && !below[v] && v.kind == integer:
+			d.setChoices(d.sentences[v.at], v, values, false)
+		case ranges != nil:
+			for _, value := range values {
+				ranges = append(ranges, v.element()+" = "+value)
 			}
+			d.order(side{variables: []*variable{v}}, "=", side{})
+			d.add(constraint{before: strings.Join(ranges, " or "), source: d.sentences[v.at], tentative: true})
+		default:
+			continue
 		}
-		explaining := d.sentences[v.at:min(v.at+2, len(d.sentences))]
-		for _, s := range explaining {
-			for _, part := range s.withAsides() {
-				for _, a := range part.atoms {
-					if r := a.relation; r != nil && r.ops[0] == "=" && r.places[0][0].text == v.base {
-						note(r.places[1][0])
-					}
-				}
-				for _, m := range equalsValue.every(part) {
-					if len(d.lineOf(v)) == 1 || d.mentions(part, span{max(0, m[0].from-2), m[0].from}, v) {
-						note(part.atoms[m[1].from].expr)
-					}
-				}
-			}
-		}
-		if len(values) > 1 {
-			d.setChoices(explaining[0], v, values, false)
-			d.note("took the values that the statement explains as all that %s can have", v.element())
+		d.note("took the cases that the statement goes through as all that %s can be", v.element())
+	}
+}
+
+// casesOf returns the values that v is said to have and the ranges that it is said to lie in, under any condition.
+func (d *draft) casesOf(v *variable) (values, ranges []string) {
+	note := func(e *expr) {
+		if text, ok := d.show(bound{e, v.at}); ok && e.isConstant() && !slices.Contains(values, text) {
+			values = append(values, text)
 		}
 	}
+	for _, s := range d.sentences {
+		near := s.index >= v.at && s.index < v.at+2
+		isV := func(e *expr) bool { return e.kind == nameExpr && slices.Contains(d.lookup(e, s.index), v) }
+		for _, part := range s.withAsides() {
+			for _, a := range part.atoms {
+				switch r := a.relation; {
+				case r == nil || a.used:
+				case len(r.ops) == 1 && r.ops[0] == "=" && isV(r.places[0][0]):
+					if value := r.places[1][0]; value.kind != setExpr {
+						note(value)
+					} else {
+						for _, e := range value.args {
+							note(e)
+						}
+					}
+				case s.section != inLegend && len(r.ops) == 2 && direction(r.ops[0]) > 0 && direction(r.ops[1]) > 0 &&
+					slices.ContainsFunc(r.places[1], isV):
+					w := renderer{draft: d, at: s.index}
+					own := &relation{places: [][]*expr{r.places[0][:1], {v.reference()}, r.places[2][:1]}, ops: r.ops}
+					if text := w.relations([]*relation{own}, ""); !w.failed && !slices.Contains(ranges, text) {
+						ranges = append(ranges, text)
+					}
+				}
+			}
+			for _, m := range equalsValue.every(part) {
+				if near && (len(d.openOnLine(v)) == 1 && !m[2].empty() || len(d.lineOf(v)) == 1) ||
+					d.mentions(part, span{max(0, m[0].from-2), m[0].from}, v) {
+					note(part.atoms[max(m[1].from, m[2].from)].expr)
+				}
+			}
+		}
+	}
+	return values, ranges
 }

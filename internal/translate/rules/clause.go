@@ -45,6 +45,8 @@ type clause struct {
 	perLine    bool // "one per line"
 	copies     bool // "in the same format"
 	pairs      bool // it speaks of edges or points
+	itemIsLine bool // it is an item under "two lines:"
+	isClaim    bool // it is an item under "it is guaranteed that:"
 	idle       bool // it most likely adds nothing
 }
 
@@ -147,6 +149,9 @@ func clausesOf(s *sentence, before *clause) []*clause {
 	if endsInput.in(s) && saysEnd.in(s) && !saysValues.in(s) && s.asides == nil {
 		return []*clause{{sentence: s, idle: true}}
 	}
+	if s.bullet && before != nil && (before.isClaim || promises.in(before.sentence) && strings.HasSuffix(before.text, ":")) {
+		return []*clause{{sentence: s, idle: true, isClaim: true}}
+	}
 	var clauses []*clause
 	perLine := onePerLine(s, s.all())
 	skipped := perLine
@@ -177,6 +182,9 @@ func clausesOf(s *sentence, before *clause) []*clause {
 		if s.bullet && before != nil && (before.reach == sameLine && before.bullet || strings.HasSuffix(before.text, ":")) {
 			c.reach = sameLine
 		}
+		if s.bullet && before != nil && (before.listsLines() || before.itemIsLine && before.bullet) {
+			c.reach, c.itemIsLine = oneLine, true
+		}
 		clauses = []*clause{c}
 	} else if c := clauses[0]; c.opening.from > 2 && !strings.Contains(" of with by ", " "+s.word(c.opening.from-1)+" ") {
 		// Values may come first: "n and m are given on the first line".
@@ -199,6 +207,10 @@ var (
 	isOrdinal  = newPhrase(ordinal)
 	saysValues = newPhrase(`integers?|numbers?|strings?`)
 )
+
+func (c *clause) listsLines() bool {
+	return c.reach == manyLines && c.count.isConstant() && strings.HasSuffix(c.text, "lines:")
+}
 
 // describe sets what the clause's wording says of its lines.
 func (c *clause) describe() {

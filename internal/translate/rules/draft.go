@@ -2,6 +2,7 @@ package rules
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
 )
@@ -81,8 +82,10 @@ func (d *draft) markLayout() {
 		s.unmark()
 	}
 	for _, c := range d.entered {
-		c.use(c.opening)
-		c.understood, c.placed = c.block, true
+		if d.describesLines(c) {
+			c.use(c.opening)
+			c.understood, c.placed = c.block, true
+		}
 	}
 	for _, l := range d.listed {
 		l.mark()
@@ -91,6 +94,15 @@ func (d *draft) markLayout() {
 		d.sentences[d.endsAt].understood = true
 	}
 	d.addBlankLines()
+}
+
+var saysLayout = newPhrase(`lines?|rows|cases|consist|begin|described|given|represented|presented|specified|follow|format|form`)
+
+// describesLines tells "each case has two lines" from "each case has a solution".
+func (d *draft) describesLines(c *clause) bool {
+	lists := slices.ContainsFunc(d.listed, func(l listed) bool { return slices.Contains(c.groups, l.group) })
+	return lists || c.reach != eachCase && c.reach != wholeInput || c.body.empty() || saysLayout.in(c.sentence) ||
+		strings.HasSuffix(c.text, ":")
 }
 
 // each runs readers over the input section and the constraints, asides included.
@@ -142,8 +154,8 @@ func (d *draft) readFacts() {
 			d.readGraph(part)
 		}
 	}
-	d.gatherValues()
 	d.readStory()
+	d.gatherCases()
 	d.implyBounds()
 	d.copyBounds()
 	d.requireGraph()

@@ -53,7 +53,7 @@ func formOf(tokens []token, s *sentence, names map[string]bool) form {
 	return f
 }
 
-var introducesForm = wordSet(`: or , either form format as type ( is`)
+var introducesForm = wordSet(`: or and , either form format as type ( is`)
 
 // findForms returns the tagged forms that each sentence shows. The story's count only if the input section has none.
 func findForms(sentences []*sentence, names map[string]bool) map[*sentence][]form {
@@ -238,6 +238,9 @@ func (d *draft) placeForms(c *clause) {
 
 func (d *draft) addShownForm(r row, at, from int) {
 	m := d.openMenu(nil)
+	if m.prefix != nil && len(m.forms()) > 0 {
+		return // prose has described the forms, and these only repeat them
+	}
 	if m.prefix != nil { // the forms describe the line better
 		d.undeclare(m.prefix[1:])
 		named := slices.ContainsFunc(r, func(c cell) bool { return m.tag != nil && c.kind == wordToken && c.text == m.tag.base })

@@ -61,7 +61,7 @@ func (p *formulaParser) atName() bool {
 	case t.subs != nil || p.names == nil:
 		return true
 	case next.hyphen:
-		return utf8.RuneCountInString(t.text) == 1 && next.text == "th"
+		return utf8.RuneCountInString(t.text) == 1 && (next.text == "th" || next.text == "digit")
 	case lower == "a":
 		operand := before.kind == symbolToken && !strings.Contains(",(:—;-", before.text)
 		return operand || next.kind != wordToken && next.kind != quoteToken && next.kind != numberToken || followsName(canonical(next.text))
@@ -73,7 +73,7 @@ func (p *formulaParser) atName() bool {
 	case p.names[t.text]:
 		return len(t.text) <= 3 || canonical(before.text) != "the" && next.text != "of"
 	}
-	return len(t.text) <= 2 && t.text[0] < utf8.RuneSelf || strings.ContainsFunc(t.text, unicode.IsDigit) || len(t.text) == 6 && strings.HasSuffix(t.text, "prime")
+	return len(t.text) <= 2 && t.text[0] < utf8.RuneSelf && !isUnit(t.text) || strings.ContainsFunc(t.text, unicode.IsDigit) || len(t.text) == 6 && strings.HasSuffix(t.text, "prime")
 }
 
 // sum := product {("+" | "-") product}
@@ -133,7 +133,8 @@ func (p *formulaParser) product() *expr {
 		case p.atWord("x") && last.kind == numberToken && p.peek(1).text == "10":
 			p.pos++
 		case t.is("(") && (!t.spaced || last.is(")") || p.repeatsName()) && last.kind != quoteToken:
-		case last.kind == numberToken && p.atName() && (!t.spaced || p.peek(-2).isComparison() && len(t.text) == 1):
+		case last.kind == numberToken && p.atName() &&
+			(!t.spaced || (p.peek(-2).isComparison() || p.peek(-2).text == "length") && len(t.text) == 1):
 		default:
 			return x
 		}
@@ -170,6 +171,9 @@ func (p *formulaParser) power() *expr {
 		return nil
 	}
 	x := p.primary()
+	if x != nil && x.kind != numberExpr && !p.peek(0).spaced && p.peek(-2).isComparison() && p.accept("!") {
+		return &expr{kind: callExpr, text: "factorial", args: []*expr{x}}
+	}
 	if end := p.pos; x != nil && p.accept("^") {
 		if y := p.power(); y != nil {
 			if y.kind == setExpr {
@@ -263,6 +267,11 @@ func (p *formulaParser) enclosed(kind exprKind, closer string) *expr {
 	if args == nil || !p.accept(closer) {
 		return nil
 	}
+	if inner := args[0]; len(args) == 1 && kind != parenExpr && inner.kind == setExpr && len(inner.args) == 1 {
+		args = inner.args // TeX's braces, as in ⌈{n/2}⌉
+	} else if len(args) == 1 && kind == setExpr && inner.kind == parenExpr {
+		args = inner.args // min{(a, b)}
+	}
 	return &expr{kind: kind, args: args}
 }
 
@@ -307,6 +316,9 @@ func (p *formulaParser) run() *expr {
 				return nil
 			}
 			run := &expr{kind: runExpr, args: names}
+			if first, last := names[0], names[1]; len(first.subs) == 1 && joinedRow().MatchString(first.subs[0]) {
+				first.subs, last.subs = splitJoined(first.subs, 2), splitJoined(last.subs, 2)
+			}
 			if !p.peek(1).spaced && !p.peek(1).is(",") {
 				run.text = glued
 			}
@@ -315,6 +327,9 @@ func (p *formulaParser) run() *expr {
 		}
 	}
 }
+
+// joinedRow matches the subscript of c_{i1}.
+var joinedRow = pattern(`^i ?[01]$`)
 
 // list := member {"," member}
 func (p *formulaParser) list(inFormula bool) []*expr {
@@ -344,7 +359,10 @@ func (p *formulaParser) relation() *relation {
 		return nil
 	}
 	r := &relation{places: [][]*expr{first}}
-	for p.peek(0).isComparison() {
+	for p.peek(0).isComparison() || r.ops != nil && p.peek(0).kind == dotsToken && p.peek(1).isComparison() {
+		if p.peek(0).kind == dotsToken { // x_2 ... < x_n
+			r.places, r.ops = append(r.places, []*expr{p.member(true)}), append(r.ops, p.peek(0).text)
+		}
 		before, op := p.pos, p.peek(0).text
 		p.pos++
 		place := p.place(r, op)

@@ -40,7 +40,7 @@ func (g *group) lacksNames() bool {
 	const mostNames = 12
 	n, fixed := g.count.smallInt()
 	return fixed && g.run == nil && len(g.names) < n && n <= mostNames && (n == 1 || !isCharacterNoun(g.noun)) &&
-		(n <= len(g.names)+4 || !g.indexed())
+		(n <= len(g.names)+7 || !g.indexed())
 }
 
 // wants reports whether the group has room for another name.
@@ -55,7 +55,7 @@ var (
 	isCharacterNoun = wordSet(`character characters letter letters digit digits bits`)
 	isContainerNoun = wordSet(`sequence array list permutation set`)
 	isIntegerNoun   = wordSet(`integer integers number numbers value values elements`)
-	isTextNoun      = wordSet(`string strings word words text name names`)
+	isTextNoun      = wordSet(`string strings word words text name names pattern`)
 	isAdjective     = wordSet(`space separated positive nonnegative nonzero nonempty negative distinct pairwise lowercase
 		uppercase english latin binary decimal real single only even odd prime integer exactly greater other additional
 		sorted comma whitespace bit`)
@@ -139,6 +139,8 @@ func (l *lister) nounPhrase(s *sentence, i, limit int, listing bool) (*group, in
 		switch {
 		case isCharacterNoun(word) && (s.word(k-1) == "space" || s.word(k-1) == "th"):
 			return nil, i // a separator, or "the j-th character"
+		case word == "pattern" && s.word(k-1) != "a":
+			return nil, i
 		case (word == "number" || word == "value" || word == "values" || word == "numbers") && next == "of":
 			return nil, i
 		case isNoun && (!nextIsNoun || word != "integer" && word != "bits"),
@@ -309,6 +311,7 @@ func (p *listing) template(a *atom) bool {
 func namesIn(s *sentence, i int) []*expr {
 	switch a := s.atoms[i]; {
 	case s.word(i+1) == "th" || s.word(i-1) == "length" && s.word(i-2) != "the":
+	case s.word(i-1) == "size" && s.word(i-2) == "of" && isTextNoun(s.word(i-3)):
 	case a.word == aName:
 		return []*expr{a.expr}
 	case a.word == aRelation && a.relation.ops[0] != "=":
@@ -328,12 +331,13 @@ func (p *listing) name(name *expr, i int) {
 	})
 	isNew := p.isNew(name) && !isIndexLetter(name)
 	bounded := p.bounded[name.text] || p.bounded[name.text+strings.Join(name.subs, "")]
-	resumes := resumesList(s.word(i-1)) || resumesList(s.word(i-2)) || s.hasAsideAt(i+1)
+	resumes := resumesList(s.word(i-1)) || resumesList(s.word(i-2)) || s.hasAsideAt(i+1) && bounded
+	leadsList := (s.word(i+1) == "and" || s.word(i+1) == ",") && s.word(i+2) == aName
 	switch {
 	case repeats || p.open && g == nil && !isNew:
 		p.open = false
 		return
-	case g != nil && (p.open && g.wants() || g.lacksNames() && isNew && (bounded || resumes)):
+	case g != nil && (p.open && g.wants() || g.lacksNames() && (isNew && (bounded || resumes || leadsList) || s.boundsAt(i+1, name))):
 	case g != nil && !g.named() && g.count != nil && !g.count.isConstant() && isNew && name.subs != nil:
 	case p.open && !p.gloss && (isNew || g != nil && !g.lacksNames() && g.count == nil):
 		g = &group{}

@@ -14,8 +14,10 @@ var (
 	saysPermutation = newPhrase(`permutation`)
 	saysOrder       = newPhrase(`(strictly |strict )?(non |not )?(ascending|descending|nondecreasing|nonincreasing)`)
 	saysSorted      = newPhrase(`(?:sorted|ordered|listed|arranged)(?: in| by)?(?: the| an?)?$`)
+	orderedByWords  = newPhrase(`^order (?:of|by) (?:the |their )?[a-z]+ ,`)
 	withinOne       = newPhrase(`(?:in|within|on) (?:one|a|the same)`)
 	isPairNoun      = wordSet(`points point pairs pair cells positions coordinates locations squares segments lines`)
+	isPlace         = wordSet(`position location place point coordinates cell`)
 	isEdgeNoun      = wordSet(`edges roads`)
 )
 
@@ -61,7 +63,11 @@ func (d *draft) readDistinct(s *sentence) {
 		s.use(m[0])
 	}
 	if m := noTwoAlike(s, s.all()); m != nil && s.atoms[m[1].from].expr.text == "2" {
-		if subjects, asTuples := d.calledBy(s, s.word(m[2].from)); subjects != nil && isArray(subjects[0]) {
+		noun := s.word(m[2].from)
+		if isPlace(s.word(m[0].to - 1)) {
+			noun = "points"
+		}
+		if subjects, asTuples := d.calledBy(s, noun); subjects != nil && isArray(subjects[0]) {
 			d.requireDifferent(s, subjects, asTuples)
 			s.use(m[0])
 		}
@@ -119,6 +125,8 @@ func (d *draft) calledBy(s *sentence, noun string) (subjects []*variable, asTupl
 			return texts[:1], false
 		}
 		return d.all(isText), false
+	case len(line) == 2 && line[0].dims() == 1 && line[1].dims() == 2: // a list after its length
+		return line[1:], false
 	case len(line) == 1:
 		return d.withParallel(s, line[0], noun)
 	case len(line) == 2 && isPairNoun(noun):
@@ -193,7 +201,16 @@ func (d *draft) arrayIn(s *sentence, near int) *variable {
 
 var isAPermutation = newPhrase(`(?:is|are|form|be|contain|—|:|of|denote|represent|describe)(?: a| the)?(?: ` + anyWord + `)? permutation`)
 
+var arePermutations = newPhrase(`are (?:both |each )?permutations`)
+
 func (d *draft) readPermutation(s *sentence) {
+	if m := arePermutations(s, s.all()); m != nil {
+		for _, v := range d.described(s, m[0].from) {
+			if v.dims() == 1 && d.requirePermutation(s, v) {
+				s.use(permutationOf(s, span{m[0].to - 1, len(s.atoms)})[0])
+			}
+		}
+	}
 	m := saysPermutation(s, s.all())
 	if m == nil || !isAPermutation.in(s) || denial(s, span{0, m[0].from}) != nil || s.word(m[0].from-1) == "some" {
 		return
@@ -207,7 +224,7 @@ func (d *draft) readPermutation(s *sentence) {
 	}
 }
 
-var permutationOf = newPhrase(`^permutation(?: (?:[VLNE]|of|the|integers|numbers|from|to|length|size|and|between|through|,|\(|\)|\.\.\.))*`)
+var permutationOf = newPhrase(`^permutations?(?: (?:[VLNE]|of|the|integers|numbers|from|to|length|size|and|between|through|,|\(|\)|\.\.\.))*`)
 
 func (d *draft) requirePermutation(s *sentence, v *variable) bool {
 	size, ok := d.show(*v.extent().size())
@@ -245,7 +262,7 @@ func (d *draft) readOrder(s *sentence) {
 		return
 	}
 	v := d.arrayIn(s, m[0].from)
-	if v == nil {
+	if v == nil || len(d.lineOf(v)) > 1 && v.run == nil && orderedByWords(s, span{m[0].to, len(s.atoms)}) != nil {
 		return
 	}
 	word := s.atoms[m[3].from]

@@ -35,7 +35,7 @@ var (
 	isNumbered = newPhrase(`(?:numbered|indexed|labell?ed|enumerated|identified|numbers|ids?) (?:` + anyWord + ` ){0,4}?` +
 		`(N|one) (?:to|through|and|\.\.\.|(?:, N )*(?:, )?\.\.\.(?: ,)?(?: and)?) (V|E)`)
 	numberOfThings = newPhrase(`(?:numbers?|amount|count|quantity) of (?:the )?(` + anyWord + `)((?: (?:, and|,|and) (?:the )?` + anyWord + `)*)`)
-	namesOneOf     = newPhrase(`(?:indices|index|ids?|labels?|identifiers?|numbers|number) of (?:the |a |an |N |each )?(?:` + anyWord + ` )??(` + anyWord + `)`)
+	namesOneOf     = newPhrase(`(?:indices|index|ids?|labels?|identifiers?|numbers|number|pairs?) of (?:the |a |an |N |each )?(?:` + anyWord + ` )??(` + anyWord + `)`)
 	isVertexNoun   = wordSet(`vertex city town room junction intersection crossroad island planet computer station village`)
 	saysParent     = newPhrase(`parents?|boss|supervisor|superior|manager|ancestor|father`)
 )
@@ -100,7 +100,8 @@ func (d *draft) referents(v *variable) []string {
 			continue
 		}
 		for i, a := range s.atoms {
-			if a.expr != nil && a.word != aRun && slices.Contains(d.variablesAt(s, i), v) {
+			counted := s.word(i-2) == aName || s.word(i-2) == aFormula // "n cities a_1, ..., a_n" may be of anything
+			if a.expr != nil && (a.word != aRun || !counted) && slices.Contains(d.variablesAt(s, i), v) {
 				_, list := d.listAround(s, i)
 				nouns = append(nouns, stem(s.word(list.from-1)))
 			}
@@ -154,7 +155,9 @@ func (d *draft) spanned(e *extent) *variable {
 // numberingOf returns the things that v is the number of one of.
 func (d *draft) numberingOf(v *variable, all []numbering) (numbering, bool) {
 	for _, noun := range d.referents(v) {
-		if i := slices.IndexFunc(all, func(n numbering) bool { return n.noun == noun && n.count.born < v.born }); i >= 0 {
+		earlier := d.variables[:slices.Index(d.variables, v)]
+		counts := func(n numbering) bool { return n.noun == noun && slices.Contains(earlier, n.count) }
+		if i := slices.IndexFunc(all, counts); i >= 0 {
 			return all[i], true
 		}
 	}
@@ -184,9 +187,11 @@ func (d *draft) implyBounds() {
 	all := d.numberings()
 	for _, v := range open {
 		s := d.sentences[v.at]
-		if n, ok := d.numberingOf(v, all); ok && !above[v] {
+		if namesake := d.namesake(v); namesake != nil && above[namesake] && !below[v] && !above[v] {
+			v.model = namesake
+		} else if n, ok := d.numberingOf(v, all); ok && !above[v] {
 			d.requireNumbering(v, n)
-		} else if namesake := d.namesake(v); namesake != nil && !below[v] && !above[v] {
+		} else if namesake != nil && !below[v] && !above[v] {
 			v.model = namesake
 		} else if (!below[v] || d.isFactor(v) && !d.hasLeast(v)) && (d.steers(v) || d.isQuantity(v)) {
 			least := 0
@@ -199,7 +204,8 @@ func (d *draft) implyBounds() {
 }
 
 func (d *draft) requireNumbering(v *variable, n numbering) {
-	if n.stated == nil && slices.Contains(v.seen, "0") {
+	hasZero := func(w *variable) bool { return slices.Contains(w.seen, "0") }
+	if n.stated == nil && (hasZero(v) || d.isEdgeEnd(v) && slices.ContainsFunc(d.lineOf(v)[:2], hasZero)) {
 		n.from = 0
 	}
 	r := &relation{places: [][]*expr{{number(n.from)}, {v.reference()}, {n.count.reference()}}, ops: []string{"<=", "<="}}

@@ -7,6 +7,11 @@ func (d *draft) itemsOf(c *clause, g *group, into *loop) []item {
 	var items []item
 	if g.template.tokens != nil {
 		items = d.rowItems(g.template.row(), c.index, false)
+		if len(c.clock) == (len(items)+1)/2 && items[1].literal == ":" {
+			for i := range c.clock {
+				items[2*i].setClockField(i)
+			}
+		}
 	} else {
 		items = d.asClock(c.sentence, d.groupItems(c, g, into))
 	}
@@ -111,7 +116,7 @@ func (d *draft) groupExtent(c *clause, g *group, into *loop) (over *extent, widt
 	case g.count != nil:
 		over = upTo(g.count, c.index)
 	case len(d.scalars()) > 0 && !isCharacterNoun(g.noun) && len(g.names) < 2:
-		many := isContainerNoun(g.noun) || g.indexed() && !repeated && !into.cases || g.names == nil && g.plural()
+		many := isContainerNoun(g.noun) || g.indexed() && !repeated && !into.cases && g.noun != "integer" || g.names == nil && g.plural()
 		if (many && !repeated) != d.either(3) {
 			over = upTo(d.guessCount(c.sentence, "values"), c.index)
 		}
@@ -148,11 +153,17 @@ func (d *draft) asClock(s *sentence, items []item) []item {
 		if i > 0 {
 			clock, it.glued = append(clock, item{literal: ":", glued: true}), true
 		}
-		it.setKind(integer)
-		it.dial = []int{24, 60, 60}[i]
+		it.setClockField(i)
 		clock = append(clock, it)
 	}
 	return clock
+}
+
+func (v *variable) setClockField(i int) {
+	if v != nil {
+		v.setKind(integer)
+		v.dial, v.width = []int{24, 60, 60}[i], 2
+	}
 }
 
 var clockFormat = pattern(`(?i)\bhh:mm(:ss)?\b`)

@@ -35,6 +35,7 @@ type variable struct {
 	choices  []string
 	places   string // of a decimal
 	dial     int    // of a field of a clock: how many values it has
+	width    int    // of an integer that is padded with zeros
 	spaces   bool   // a text takes the rest of its line
 
 	noun        string    // that listed it
@@ -217,7 +218,7 @@ func (d *draft) assignNames() {
 				return r
 			}
 			return -1
-		}, v.base+v.tag)
+		}, v.base+v.shownTag())
 		if name == "" || unicode.IsDigit(rune(name[0])) {
 			name = "v" + name
 		}
@@ -236,4 +237,12 @@ func (d *draft) assignNames() {
 			assign(v, "x", "y", "z")
 		}
 	}
+}
+
+// shownTag leaves out the i of x_{i,1}, which becomes x1_i.
+func (v *variable) shownTag() string {
+	if rest := strings.TrimPrefix(v.tag, "i"); isInteger(rest) {
+		return rest
+	}
+	return v.tag
 }

@@ -15,8 +15,10 @@ var rangePhrases = []struct {
 	ops    []string // how the subject compares with each value
 }{
 	{newPhrase(`between ` + value + ` and ` + value), []string{">=", "<="}},
-	{newPhrase(`(?:from|range|of) ` + value + ` (?:to|through|up to|till|\.\.\.|—) ` + value), []string{">=", "<="}},
+	{newPhrase(`(?:from|range|of|length) ` + value + ` (?:to|through|up to|till|\.\.\.|—) ` + value), []string{">=", "<="}},
 	{newPhrase(`(?:range|interval|segment|in) \[ ` + value + ` (?:,|;|\.\.\.) ` + value + ` \]`), []string{">=", "<="}},
+	{newPhrase(`(?:is|are|be|one of|among) (N) , (?:N , )*\.\.\. (?:, )?(?:or |and )?` + value), []string{">=", "<="}},
+	{newPhrase(`fixed (?:to|at) ` + value), []string{"="}},
 	{newPhrase(`(?:` + notBelow + `) ` + value), []string{">="}},
 	{newPhrase(`(?:` + notAbove + `) ` + value), []string{"<="}},
 	{newPhrase(value + ` or (?:greater|above|higher)`), []string{">="}},
@@ -30,7 +32,7 @@ var (
 	isLink = wordSet(`is are be will must should all each both an a integer integers positive nonnegative inclusive and , strictly lie lies
 		range ranges ranging in the which that ( contain consist of has have with having guaranteed to also always but within it nonempty`)
 	isGenericNoun = wordSet(`number numbers integer integers value values element elements coordinates them they each all these`)
-	endsRange     = wordSet(`, ) — ; : . and or but inclusive in by over across for each consist contain which that where separated are is denote represent describe`)
+	endsRange     = wordSet(`, ) — ; : . throughout follow and or but inclusive in by over across for each consist contain which that where separated are is denote represent describe`)
 	countsLetters = newPhrase(`^(?:, )?(?:inclusive )?(?:(?:lowercase|uppercase|english|latin|and|or|decimal) )*(characters|letters|digits|character|letter|digit)(?: long)?`)
 	saysLength    = newPhrase(`lengths?|number of (?:characters|letters|digits)`)
 	saysSum       = newPhrase(`sums?|total`)
@@ -167,7 +169,7 @@ func (d *draft) subjectsIn(s *sentence, head, at span) []*expr {
 		return lengthsOf(texts)
 	case at.to < len(s.atoms) && !endsRange(s.word(at.to)):
 		return nil
-	case saysLength(s, span{max(0, governor), head.to}) != nil, saysLength(s, head) != nil && !slices.ContainsFunc(named, func(v *variable) bool { return v.typed && v.kind != text }):
+	case saysLength(s, span{max(0, governor), min(head.to+1, len(s.atoms))}) != nil, saysLength(s, head) != nil && !slices.ContainsFunc(named, func(v *variable) bool { return v.typed && v.kind != text }):
 		texts := d.textSubjects(s, head.to)
 		if named == nil && !slices.ContainsFunc(texts, isText) {
 			break // the lengths of sticks, say
@@ -204,10 +206,14 @@ func (d *draft) unboundedSubjects(s *sentence, head span) []*variable {
 		return nil
 	}
 	open := func(v *variable) bool { return v.kind != text && !d.hasRange[v] }
-	if s.word(head.from) == "all" {
+	if s.word(head.after(s, "that").from) == "all" || s.word(head.from) == "all" {
 		return d.all(open)
 	}
-	return d.latest(s.index, open)
+	line := d.latest(s.index, open)
+	if first := s.word(head.from); line != nil && (first == "each" || first == "every") && line[0].at < s.index {
+		return d.all(func(v *variable) bool { return v.at == line[0].at && open(v) && v.dims() == line[0].dims() })
+	}
+	return line
 }
 
 // summands returns the sums that "the sum of n and m" or "the total length" bounds.
@@ -222,6 +228,9 @@ func (d *draft) summands(s *sentence, head span) []*expr {
 	}
 	if saysLength(s, head) != nil && !slices.ContainsFunc(terms, func(e *expr) bool { return e.kind == barsExpr }) {
 		if texts := d.textSubjects(s, head.to); slices.ContainsFunc(texts, isText) {
+			if arrays := keep(texts, isArray); arrays != nil && len(arrays) < len(texts) {
+				texts, d.doubts = arrays, append(d.doubts, s) // it may count the single strings too
+			}
 			terms = lengthsOf(texts)
 			for len(terms) > 1 {
 				terms = append(terms[2:], binary(terms[0], "+", terms[1]))

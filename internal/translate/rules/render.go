@@ -63,6 +63,9 @@ func (r *renderer) expr(e *expr) string {
 		}
 		return x + e.text + y
 	case callExpr:
+		if !isFunctionName(e.text) {
+			return r.fail()
+		}
 		if len(e.args) == 1 && e.args[0].kind == runExpr && !r.isWhole(e.args[0]) {
 			return r.prefix(e.text, e.args[0])
 		}
@@ -109,14 +112,17 @@ func (r *renderer) isWhole(run *expr) bool {
 
 // coversAll reports whether the limits of a ∑ take in every element, or every test case.
 func (r *renderer) coversAll(sum *expr) bool {
-	if len(sum.subs) == 1 {
-		return isIndex(sum.subs[0])
-	}
 	_, from, _ := strings.Cut(sum.subs[0], "=")
-	over := extentOf(from, sum.subs[1], r.at)
+	to := sum.subs[len(sum.subs)-1]
+	if chain := strings.Split(to, "<="); len(chain) == 3 {
+		from, to = chain[0], chain[2]
+	} else if len(sum.subs) == 1 {
+		return isIndex(to)
+	}
+	over := extentOf(from, to, r.at)
 	return over != nil && slices.ContainsFunc(r.variables, func(v *variable) bool {
 		return slices.ContainsFunc([]*extent{v.run, v.loop.extent}, func(e *extent) bool {
-			return e != nil && (r.sameValue(*e.size(), *over.size()) || strings.Contains(sum.subs[1], "i"))
+			return e != nil && (r.sameValue(*e.size(), *over.size()) || strings.Contains(to, "i"))
 		}) && slices.ContainsFunc(sum.names(), func(name *expr) bool { return name.text == v.base })
 	})
 }

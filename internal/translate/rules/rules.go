@@ -6,15 +6,16 @@
 //     subscripts and exponents (split, lex, repair).
 //  2. Find the mathematics, which leaves each sentence as a row of words and
 //     formulas that phrases can be matched against (formula, sentence).
-//  3. Read the layout, from format blocks or from prose (block, clause,
-//     group, items, prose, cases, template).
+//  3. Read the layout, from format blocks or from prose (block, clause, group,
+//     arrange, items, cases, forms).
 //  4. Attach types, bounds and guarantees to its variables (text, alphabet,
-//     choices, relations, ranges, adjectives, guarantees, graph), but for the
-//     claims that a quantifier or a condition narrows (qualifiers).
-//  5. Wherever stages 3 and 4 had a choice, let the samples make it (search).
+//     choices, relations, conditions, ranges, adjectives, guarantees, graph), but
+//     for the claims that a quantifier narrows (qualifiers). Add what the story
+//     says or implies (story, implied).
+//  5. Wherever stage 3 had a choice, let the samples make it (shape, search).
 //
 // Every stage marks the words that it made sense of, so that what is left over
-// can be reported.
+// can be reported (account).
 package rules
 
 import (

@@ -13,12 +13,15 @@ import (
 )
 
 // The budget of one translation. A step is a word of a sample that is compared,
-// or a decision that is made; a reading also costs a compilation or more.
+// or a decision that is made; compiling and reading facts cost by the byte and by the word.
 const (
 	maxSteps    = 3_000_000
 	maxLayouts  = 4000
 	maxReadings = 8
 	maxCost     = 14
+
+	stepsPerByte = 20
+	stepsPerWord = 200
 )
 
 // What a reading's faults cost, beside its choices.
@@ -150,6 +153,9 @@ func (d *draft) read(ctx context.Context, cost int, fitsShape bool) int {
 			v.seen = nil // what a wrong layout saw means nothing
 		}
 	}
+	for _, s := range d.sentences {
+		*d.steps += stepsPerWord * len(s.atoms)
+	}
 	d.readFacts()
 	faults := d.fit(ctx)
 	if d.misfits {
@@ -197,14 +203,17 @@ func (d *draft) fit(ctx context.Context) (faults int) {
 		}
 	}
 	rejectedWith := func(constraints []constraint) int {
-		g, err := core.FromText(grammarText(rules, constraints))
+		if *d.steps > 2*maxSteps { // the last reading may overdraw this much, and then leaves out the rest
+			return len(d.samples) + 1
+		}
+		g, err := d.compileText(grammarText(rules, constraints))
 		if err != nil {
 			return len(d.samples)
 		}
 		return d.rejected(ctx, g)
 	}
 	baseline := rejectedWith(kept)
-	if baseline == len(d.samples) {
+	if baseline >= len(d.samples) {
 		return baseline * wrongLayout
 	}
 	d.constraints = nil
@@ -216,6 +225,10 @@ func (d *draft) fit(ctx context.Context) (faults int) {
 			d.note("a sample contradicts %s, so it was loosened", c)
 			c, faults = c.loosened(), faults+loosened
 		case c.tentative:
+			continue
+		case *d.steps > 2*maxSteps:
+			d.note("ran out of steps, and left out the constraints that were not yet tried on the samples")
+			d.doubt(c)
 			continue
 		default:
 			d.note("a sample contradicts %s, so it was left out", c)
@@ -258,7 +271,7 @@ func grammarText(rules string, constraints []constraint) string {
 func (d *draft) compile(rules string) *core.Grammar {
 	firstLine := strings.Count(rules, "\n") + 1
 	for {
-		g, err := core.FromText(grammarText(rules, d.constraints))
+		g, err := d.compileText(grammarText(rules, d.constraints))
 		diagnostics, ok := errors.AsType[diag.List](err)
 		if !ok {
 			return g
@@ -277,6 +290,11 @@ func (d *draft) compile(rules string) *core.Grammar {
 		}
 		d.constraints = kept
 	}
+}
+
+func (d *draft) compileText(text string) (*core.Grammar, error) {
+	*d.steps += stepsPerByte * len(text)
+	return core.FromText(text)
 }
 
 func (d *draft) rejected(ctx context.Context, g *core.Grammar) (n int) {

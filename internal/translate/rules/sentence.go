@@ -74,7 +74,7 @@ func newSentence(p passage, index int, names map[string]bool) *sentence {
 		}
 	}
 	s.spell()
-	s.promised = p.section == inLegend && storyPromise.in(s)
+	s.promised = p.section == inLegend && (storyPromise.in(s) || strings.Contains(p.text, "guarantees that"))
 	return s
 }
 
@@ -141,6 +141,9 @@ func findAtoms(tokens []token, names map[string]bool) []*atom {
 		} else {
 			a.word, a.expr = plainWord(t)
 			p.pos++
+		}
+		if n := len(atoms); a.word == aQuote && n > 0 && endsBound(atoms[n-1].word) && len(t.text) > 1 && isInteger(t.text) {
+			a.word, a.expr.kind = aNumber, numberExpr // a bound that is set as code
 		}
 		// "Neither a nor b exceeds" is "a and b do not exceed".
 		if a.word == "exceed" && slices.ContainsFunc(atoms, func(a *atom) bool { return a.word == "neither" }) {
@@ -303,4 +306,13 @@ func (s *sentence) useWords(words ...string) {
 	for _, a := range s.atoms {
 		a.used = a.used || slices.Contains(words, a.word)
 	}
+}
+
+// boundsAt reports whether an aside before atom i is about a name.
+func (s *sentence) boundsAt(i int, name *expr) bool {
+	return slices.ContainsFunc(s.asides, func(aside *sentence) bool {
+		r := aside.atoms[0].relation
+		return aside.anchor == i && r != nil && !isIndexLetter(name) &&
+			slices.ContainsFunc(r.subjects(), func(e *expr) bool { return e.text == name.text })
+	})
 }

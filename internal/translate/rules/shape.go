@@ -191,7 +191,8 @@ func (m *shaper) take(v *variable, word string) bool {
 func (v *variable) noteLength(variables []*variable, length int) {
 	if !v.measured {
 		v.measured = true
-		v.lengths = keep(variables, func(w *variable) bool { return w.born < v.born && w.run == nil })
+		earlier := variables[:max(0, slices.Index(variables, v))]
+		v.lengths = keep(earlier, func(w *variable) bool { return w.run == nil })
 	}
 	v.lengths = slices.DeleteFunc(v.lengths, func(w *variable) bool {
 		return len(w.seen) == 0 || w.seen[len(w.seen)-1] != strconv.Itoa(length)
@@ -213,6 +214,10 @@ func (m *shaper) value(e *expr, at int) (int, bool) {
 		if word, ok := m.latestWord(e.args[0], at); ok && !isNumeral(word) {
 			return len(word), true
 		}
+	}
+	if e.text == "ceil" && e.args[0].text == "/" {
+		x, y := e.args[0].args[0], e.args[0].args[1]
+		return m.value(binary(binary(binary(x, "+", y), "-", number(1)), "/", y), at)
 	}
 	var args []int
 	for _, arg := range e.args {
@@ -291,8 +296,13 @@ func (d *draft) learnKinds() {
 			d.misfits = d.misfits || d.compared[v] && v.dims() == 0 && !slices.ContainsFunc(v.seen, isNumeral)
 		case slices.ContainsFunc(v.seen, func(word string) bool { return strings.Contains(word, ".") }):
 			v.setKind(decimal)
-		case slices.ContainsFunc(v.seen, func(word string) bool { return !isInteger(word) }) && !d.compared[v]:
-			v.setKind(text)
+		case slices.ContainsFunc(v.seen, func(word string) bool { return !isInteger(word) }):
+			width := len(v.seen[0])
+			if !d.compared[v] {
+				v.setKind(text)
+			} else if !slices.ContainsFunc(v.seen, func(word string) bool { return len(word) != width }) {
+				v.width = width
+			}
 		}
 	}
 }

@@ -145,7 +145,7 @@ func isFormatLine(line string) bool {
 
 func isEllipsisLine(line string) bool { return line != "" && strings.Trim(line, ".:* ") == "" }
 
-var someTests = pattern(`(?i)\b(?:pretests|(?:in|for) hacks?|hack format|subtask \d|[1-9]\d? ?(?:points|%) (?:are|of)|(?:for|worth) [1-9]\d? points)\b`)
+var someTests = pattern(`(?i)\b(?:pretests|(?:in|for) hacks?|hack format|subtask \d|subscores|points will be awarded|[1-9]\d? ?(?:points|%) (?:are|of)|(?:for|worth) [1-9]\d? points)\b`)
 
 // withoutSubtasks drops what holds for only some tests, with any list under it.
 func withoutSubtasks(passages []passage) []passage {

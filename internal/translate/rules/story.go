@@ -3,6 +3,7 @@ package rules
 import (
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // The story says much that is not about the input. Two kinds of sentence are:
@@ -10,7 +11,7 @@ import (
 // over, as "you are given a permutation p" does.
 
 var (
-	storyPromise = newPhrase(`(?:is|are|'s|it|we|also|may|can|jury) guaranteed|is known that all`)
+	storyPromise = newPhrase(`(?:is|are|'s|it|we|also|may|can|jury) guaranteed|(?:we|input) promises?|input is such that|is known that (?:all|.*(?:equal to|at most|at least|distinct|no N))`)
 	handsOver    = newPhrase(`given|there (?:is|are)|(?:has|have|had|got|received|found|consider|consist of|contain) (?:an?|V|N)|is an?`)
 	speculates   = newPhrase(`if|called|call|say|defined?|definition|recall|task|find|determine|construct|print|output|count|` +
 		`wants?|needs?|should|must|choose|select|make|example|how many|whether|let|can|may|will|would|operation|such that|not necessarily`)
@@ -44,7 +45,33 @@ func (d *draft) readStory() {
 			d.readHandover(s, above)
 		}
 		d.tentative = false
+		if !s.promised && d.restrictsInput(s) {
+			d.doubts = append(d.doubts, s)
+		}
 	}
+}
+
+var (
+	tellsApart = newPhrase(`(?:are|have|has) (?:all |pairwise |mutually )*distinct|no N .*(?:same|equal|coincide)`)
+	tellsOrder = newPhrase(`(?:is|are) (?:already |strictly )?(?:sorted|ascending|descending|nondecreasing|nonincreasing)`)
+	tellsValue = newPhrase(`(V) (?:is |are )?(?:always (?:even|odd|prime|positive|an?|less|greater|divisible)|not exceed|` +
+		`(?:a )?powers? of N|(?:less|greater) than V)`)
+	isAboutOthers = newPhrase(`when|after|before|until|considered|condition|good|beautiful|valid|means?|then|so that|ways|` +
+		`all possible|result|resulting|not (?:have|necessarily|sorted|distinct)|where each|which|whose|in such`)
+)
+
+// restrictsInput reports whether a plain sentence of the story seems to restrict the input, in a way that the
+// grammar does not. It may be about something else, so it is only reported.
+func (d *draft) restrictsInput(s *sentence) bool {
+	if s.bullet || speculates.in(s) || isAboutOthers.in(s) || strings.HasSuffix(s.text, "?") {
+		return false
+	}
+	if m := tellsValue(s, s.all()); m != nil {
+		return d.variablesAt(s, m[1].from) != nil && !slices.ContainsFunc(s.atoms[m[0].from+1:m[0].to], isUsed)
+	}
+	hasGraph := d.enforces("simple") || d.enforces("tree")
+	return len(d.all(isArray)) > 0 &&
+		(tellsApart.in(s) && !d.hasDistinct() && !hasGraph || tellsOrder.in(s) && !d.hasOrder())
 }
 
 // storyAlphabet takes the characters that the story lists, if the samples have no others.

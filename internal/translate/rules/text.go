@@ -89,8 +89,9 @@ var (
 	lengthNamed  = newPhrase(`(?:of|has|have|with|having) (?:the |a )?(?:same |equal )?(?:length|size)s? (?:of |is |exactly |(?:that )?equal (?:to )?)?(N|V|E|one)`)
 	lengthIs     = newPhrase(`lengths? (?:of (?:[a-z]+ |V |, )+)?(?:is|are|equal|will be) (?:both |all |each |exactly |equal to |to )*(N|V|E|one)`)
 	letterCount  = newPhrase(`(?:of|contain|with|has|have|is|are|be) (?:exactly )?(N|V|E|one) (?:(?:lowercase|uppercase|english|latin|and|or|decimal|binary) )*(characters?|letters?|digits?|bits)`)
+	digitCount   = newPhrase(`(N|V|E) digit (?:positive |nonnegative )?(?:integers?|numbers?)`)
 	singleLetter = newPhrase(`(?:V (?:is|will be) an?|V (?:,|and) V are) (?:(?:lowercase|uppercase|english|latin|single) )*(?:letter|character)s?`)
-	sameLength   = newPhrase(`(?:same|equal) lengths?|lengths? (?:is|are) (?:the )?(?:same|equal)`)
+	sameLength   = newPhrase(`(?:same|equal) lengths?|lengths? (?:is|are) (?:the )?(?:same|equal)|(?:are|is) (?:the )?(?:same|equal)$`)
 	saysEmpty    = newPhrase(`(?:may|can|might) be empty|possibly empty`)
 )
 
@@ -128,7 +129,8 @@ func (d *draft) readLengthNames(s *sentence) {
 func (d *draft) readLengths(s *sentence) {
 	set := func(m []span, subjectAt int, unit string) {
 		length := bound{s.atoms[m[1].from].expr, s.index}
-		if s.word(m[1].to) == "th" || s.word(m[1].to) == "or" || s.word(m[1].from-2) == "at" || s.word(0) == "if" {
+		if s.word(m[1].to) == "th" || s.word(m[1].to) == "or" || s.word(m[1].to) == "to" ||
+			s.word(1) == "exists" || s.word(m[1].from-2) == "at" || s.word(0) == "if" {
 			return
 		}
 		for _, v := range d.textSubjects(s, subjectAt) {
@@ -143,6 +145,9 @@ func (d *draft) readLengths(s *sentence) {
 	}
 	for _, m := range lengthNamed.every(s) {
 		set(m, m[0].from, "")
+	}
+	for _, m := range digitCount.every(s) {
+		set(m, m[0].to, "digits")
 	}
 	for _, m := range lengthIs.every(s) {
 		if saysSum(s, span{0, m[0].from}) == nil {
@@ -164,8 +169,13 @@ func (d *draft) readLengths(s *sentence) {
 			}
 		}
 	}
-	if m := sameLength(s, s.all()); m != nil && denial(s, s.all()) == nil {
-		texts := lengthsOf(d.textSubjects(s, m[0].from))
+	if m := sameLength(s, s.all()); m != nil && saysLength.in(s) && denial(s, s.all()) == nil {
+		subjects := d.textSubjects(s, m[0].from)
+		if len(subjects) == 1 && isText(subjects[0]) && subjects[0].dims() == 1 && subjects[0].length == nil {
+			d.postponed = append(d.postponed, func() { d.require(s, "|"+subjects[0].element()+"| = |"+subjects[0].name+"_1|") })
+			s.use(m[0])
+		}
+		texts := lengthsOf(subjects)
 		for i := 1; i < len(texts); i++ {
 			d.requireLater(s, compare(texts[0], "=", texts[i]))
 			s.use(m[0])
@@ -216,6 +226,9 @@ func (d *draft) setLength(v *variable, length bound, s *sentence) bool {
 	}) {
 		d.requireLater(s, compare(lengthsOf([]*variable{v})[0], "=", length.expr))
 		return true
+	}
+	if n, fixed := length.smallInt(); fixed && slices.ContainsFunc(v.seen, func(w string) bool { return len(w) != n }) {
+		return false
 	}
 	v.length = &length
 	return true

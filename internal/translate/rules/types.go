@@ -2,6 +2,7 @@ package rules
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -10,15 +11,18 @@ import (
 
 // completeTypes writes the type of each variable that is not an integer.
 func (d *draft) completeTypes() {
+	for _, v := range d.all(func(v *variable) bool { return v.width > 0 }) {
+		v.kind = integer // whatever was said of the string that it is a field of
+	}
 	_, above := d.bounded()
 	for _, v := range d.variables {
-		if v.dial > 0 {
-			d.add(constraint{before: "padded(" + v.element() + ", 2)", looser: "padded(" + v.element() + ", 2)", isType: true})
-			if !above[v] {
+		if v.width > 0 {
+			padded := fmt.Sprintf("padded(%s, %d)", v.element(), v.width)
+			d.add(constraint{before: padded, looser: padded, isType: true})
+			if !above[v] && v.dial > 0 {
 				d.requireChain(d.sentences[v.at], compare(v.reference(), "<", number(v.dial)))
 			}
 			d.order(side{}, "<=", side{variables: []*variable{v}})
-			continue
 		}
 		if d.menu != nil && v == d.menu.tag {
 			continue
@@ -68,6 +72,9 @@ func (d *draft) copyBounds() {
 func (d *draft) textType(v *variable, hasLongest bool) constraint {
 	c := constraint{subject: v.element(), isType: true}
 	seen := v.alphabetOfSamples()
+	if v.choices == nil && v.length == nil && !hasLongest {
+		v.choices = d.quotedWords(v)
+	}
 	if v.choices != nil {
 		quoted := make([]string, len(v.choices))
 		for i, choice := range v.choices {
@@ -84,8 +91,8 @@ func (d *draft) textType(v *variable, hasLongest bool) constraint {
 		v.alphabet = seen
 		d.note("the statement does not say which characters %s holds; took them from the samples", v.element())
 	}
-	if v.length == nil && !hasLongest && v.dims() == 2 && !slices.ContainsFunc(v.seen, func(word string) bool { return len(word) > 1 }) {
-		v.length = &bound{number(1), v.at} // the cells of a grid
+	if v.length == nil && !hasLongest && d.isOneCharacter(v) {
+		v.length = &bound{number(1), v.at}
 	}
 	if v.length == nil && !hasLongest {
 		d.guessLength(v)
@@ -108,6 +115,44 @@ func (d *draft) textType(v *variable, hasLongest bool) constraint {
 	}
 	c.looser = v.element() + " in " + class(v.alphabet+seen) + count
 	return c
+}
+
+// quotedWords returns the words that the statement quotes beside those that the samples give v, if it quotes them all.
+func (d *draft) quotedWords(v *variable) []string {
+	var words []string
+	for _, s := range d.sentences {
+		for i := range s.atoms {
+			literals, _ := literalsAt(s, i)
+			isSeen := func(word string) bool { return slices.Contains(v.seen, word) }
+			if s.word(i) == aQuote && slices.ContainsFunc(literals, isSeen) && (len(literals) > 1 || s.section != inLegend) {
+				words = append(words, literals...)
+			}
+		}
+	}
+	slices.Sort(words)
+	words = slices.Compact(words)
+	if len(words) < 2 || slices.ContainsFunc(v.seen, func(word string) bool { return !slices.Contains(words, word) }) {
+		return nil
+	}
+	d.note("took the words that the statement quotes as all that %s can be", v.element())
+	return words
+}
+
+var saysOneCharacter = newPhrase(`character|letter|sign|direction|Q`)
+
+// isOneCharacter reports whether v is the cell of a grid, or a value that both the wording and the samples make a character.
+func (d *draft) isOneCharacter(v *variable) bool {
+	if slices.ContainsFunc(v.seen, func(word string) bool { return len(word) > 1 }) {
+		return false
+	}
+	if v.dims() == 2 {
+		return true
+	}
+	if len(v.seen) < 2 || isStringNoun(v.noun) || !slices.ContainsFunc(d.sentences, saysOneCharacter.in) {
+		return false
+	}
+	d.note("took %s to be one character, as it is in the samples", v.element())
+	return true
 }
 
 var glossesLength = newPhrase(`lengths?|size|width|columns|number of`)

@@ -31,6 +31,7 @@ var (
 	followsName = wordSet(`and or is are of in with which that where to from on by as at has have does will must can may such followed
 		consist contain denote represent describe equal mean indicate separated each lines integers numbers characters respectively
 		not th be given satisfy only itself`)
+	isUnit         = wordSet(`id ID mm cm km kg ml ms`)
 	isFunctionName = wordSet(`min max gcd abs floor ceil`)
 )
 

@@ -6,6 +6,7 @@ var (
 	latexStructure = pattern(`\\(?:InputFile|problemname|documentclass|(?:sub)*section\*?\{|begin\{(?:problem|document|Input)\})`)
 	latexVerbatim  = pattern(`(?s)\\exmp\{(.*?)\}%?\s*\{(.*?)\}%?|\\begin\{(?:verbatim|lstlisting)\}(.*?)\\end\{(?:verbatim|lstlisting)\}`)
 	latexComment   = pattern(`(?m)^[ \t]*%.*\n|(^|[^\\])%.*$`)
+	latexWrap      = pattern(`([^\s\\])[ \t]*\n[ \t]*([\w$(])`) // a line break that only wraps the source
 	latexSection   = pattern(`\\(?:(?:sub)*section|paragraph|problemname)\*?\{([^{}]*)\}|\\begin\{(Input|Output)\}|\\(Input|Output)File\b|\\(Examples?|Notes?|Constraints|Scoring|Interaction|Explanations?)\b`)
 	latexProblem   = pattern(`\\begin\{problem\}(?:\{([^{}]*)\})?(?:\{[^{}]*\})*`)
 	latexSetup     = pattern(`\\(?:documentclass|usepackage|includegraphics|illustration|label|[vh]space\*?)(?:\[[^\]]*\])?(?:\{[^{}]*\})+`)
@@ -33,6 +34,7 @@ func fromLaTeX(text string) string {
 
 func latexProse(text string) string {
 	text = latexComment().ReplaceAllString(text, "$1")
+	text = latexWrap().ReplaceAllString(text, "$1 $2")
 	text = latexSetup().ReplaceAllString(text, "")
 	text = latexProblem().ReplaceAllString(text, "$1\n")
 	text = latexQuotes().ReplaceAllString(text, `"$1$2$3"`)
