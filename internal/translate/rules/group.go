@@ -165,9 +165,10 @@ func (l *lister) nounPhrase(s *sentence, i, limit int, listing bool) (*group, in
 }
 
 var (
-	saysSpaced   = newPhrase(`separated|spaces`)
-	saysUnspaced = newPhrase(`(?:without|no|not) (?:` + anyWord + ` ){0,2}(?:spaces?|separators|separated)`)
-	countsCase   = newPhrase(`(?:number|amount|count) of (?:` + anyWord + ` ){0,2}(?:cases|tests|queries|sets)|V cases`)
+	saysSpaced    = newPhrase(`separated|spaces`)
+	saysUnspaced  = newPhrase(`(?:without|no|not) (?:` + anyWord + ` ){0,2}(?:spaces?|separators|separated)`)
+	startsWithThe = newPhrase(`^(?:, )?the`)
+	countsCase    = newPhrase(`(?:number|amount|count) of (?:` + anyWord + ` ){0,2}(?:cases|tests|queries|sets)|V cases`)
 )
 
 // A listing is the state of the search for one clause's groups.
@@ -383,7 +384,7 @@ func (p *listing) finish() []*group {
 		n, _ := g.count.smallInt()
 		sumsUp := !g.named() && n > 1 && len(sure) > 1 && g == sure[0] && n == len(sure)-1 // "two numbers: n and a real x"
 		vague := !g.named() && g.count == nil &&
-			(len(sure) > 1 || p.reach == wholeInput || isContainerNoun(g.noun) && s.word(p.body.from) == "the")
+			(len(sure) > 1 || p.reach == wholeInput || isContainerNoun(g.noun) && startsWithThe(s, p.body) != nil)
 		if sumsUp || vague {
 			g.doubt = 3
 		}
