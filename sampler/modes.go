@@ -29,7 +29,8 @@ func (m Mode) MarshalText() ([]byte, error) { return draw.Mode(m).MarshalText() 
 // UnmarshalText reads a mode's name.
 func (m *Mode) UnmarshalText(name []byte) error { return (*draw.Mode)(m).UnmarshalText(name) }
 
-// Shape is a structure that chance would rarely give. The zero value asks for none.
+// Shape is a structure that chance would rarely give. The zero value asks for none. There
+// are more than the constants here: Shapes lists them, and UnmarshalText reads their names.
 type Shape uint8
 
 // The shapes.

@@ -12,7 +12,7 @@ import (
 type drawFlags struct {
 	Size   draw.Mode  `placeholder:"random|log|small|edge|min|max|mixed" help:"How counts and lengths are drawn. Uniformly by default."`
 	Values draw.Mode  `placeholder:"random|log|small|edge|min|max|mixed" help:"How other values are drawn. Uniformly by default."`
-	Shape  draw.Shape `placeholder:"path|star|caterpillar|binary|sorted|reversed|equal|few|periodic|one-big|many-small" help:"A structure for the trees, the arrays or the test cases."`
+	Shape  draw.Shape `placeholder:"SHAPE" help:"A structure for the trees, the arrays, the values or the test cases, such as path, sorted, primes or one-big."`
 	maxBytesFlag
 	samplerFlag
 }

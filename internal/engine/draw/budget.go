@@ -88,6 +88,13 @@ func (r *run) budgetMode(b *budget) Mode {
 	return r.values
 }
 
+func (r *run) shapeOfBudget(b *budget) Shape {
+	if b.Site != nil {
+		return r.shapeOf(b.Site)
+	}
+	return r.options.Shape
+}
+
 func (r *run) chooseTarget(p *passes, b *budget, natural bounds.Interval) {
 	mode, whole := r.budgetMode(b), b.whole.Meet(natural)
 	needsMore, needsLess := natural.Lo.Less(whole.Lo), whole.Hi.Less(natural.Hi)
@@ -103,6 +110,8 @@ func (r *run) chooseTarget(p *passes, b *budget, natural bounds.Interval) {
 		if !r.hasSizeBudget(p) {
 			b.aim, b.target = atMost, whole.Hi
 		}
+	case r.shapeOfBudget(b) == Skewed && b.Tally.Kind == bounds.Summed && b.Match == nil:
+		b.aim, b.target = exactly, r.pickTotal(p, b, whole, Max)
 	case len(b.Tally.Congruences) > 0:
 		b.aim, b.target = exactly, r.pickTotal(p, b, whole, mode)
 	case !needsMore && (mode == Min || mode == Small || mode == Edge && !b.Tally.IsSize):
@@ -181,7 +190,9 @@ func (r *run) splitStyle(rand *random, p *passes, b *budget) splitStyle {
 	switch {
 	case b.Tally.IsSize && p.cases && r.options.Shape == OneBig, b.Site != nil && len(r.options.Modes) > 0 && r.options.Modes[b.Site.Var] == Max:
 		return allInOne
-	case r.options.Shape == ManySmall, r.options.Shape == Equal, b.aim == atMost && b.Tally.Kind != bounds.Printed:
+	case r.shapeOfBudget(b) == Skewed:
+		return [...]splitStyle{allInOne, greedily, greedily}[rand.Intn(3)]
+	case r.options.Shape == ManySmall, r.shapeOfBudget(b) == Equal, b.aim == atMost && b.Tally.Kind != bounds.Printed:
 		return evenly
 	case p.count <= 8:
 		return [...]splitStyle{greedily, greedily, greedily, loosely, evenly}[rand.Intn(5)]

@@ -101,7 +101,7 @@ func (r *run) planCounts(p *passes, s *bounds.Site, d *domain) bool {
 		return placed, true
 	}
 	supply := r.supplyCounted
-	if s.Kind == bounds.Character && r.version.quickLetters && !r.options.Shape.ofArray() && r.mode(s) == Random {
+	if s.Kind == bounds.Character && r.version.quickLetters && (r.ways.byVar != nil || !r.options.Shape.ofArray() && r.mode(s) == Random) {
 		supply = r.supplyLetters
 	}
 	if !supply(p.count, s, d, groups) {
@@ -126,7 +126,7 @@ func (r *run) supplyCounted(count int, s *bounds.Site, d *domain, groups groupin
 	})
 	if ok {
 		scatter(&r.random, ranks, placed)
-		r.arrange(ranks)
+		r.arrange(s, ranks)
 		r.supply(d, ranks, s)
 	}
 	return ok
@@ -151,7 +151,7 @@ func (r *run) supplyLetters(count int, s *bounds.Site, d *domain, groups groupin
 			chars = append(chars, r.system.Symbols[d.at(num.Int(rank)).Clamp64()][0])
 		}
 		class := string(chars)
-		fills = append(fills, func() { r.letters(letters[from:from+rows], class) })
+		fills = append(fills, func() { r.fillClass(s, letters[from:from+rows], class) })
 	})
 	if ok {
 		c := r.supplyPacked(count, func(dst []int64, from int) {

@@ -54,12 +54,12 @@ func (r *run) planDistinct(p *passes, t *bounds.Tally) {
 		c = r.supplyDrawn(&d, func() []int64 {
 			ranks := r.ascending(p, s, d, p.count, []int64{1})
 			chance.Shuffle(&r.Rand, ranks, len(ranks))
-			r.arrange(ranks[:min(rows, len(ranks))])
+			r.arrange(s, ranks[:min(rows, len(ranks))])
 			return ranks
 		}, sites...)
-	case p.aimsAt(s), sparse && r.mode(s) == Random && !r.options.Shape.ofArray() && p.Chain == nil:
+	case p.aimsAt(s), sparse && r.proposerOf(s).isUniform() && !r.shapeOf(s).ofArray() && p.Chain == nil:
 		// Few draws will collide, and those are drawn again.
-	case d.last == num.Int(int64(rows-1)) && d.members == nil && d.step == one && !d.prime && d.fitsWords() && !r.options.Shape.ofArray():
+	case d.last == num.Int(int64(rows-1)) && d.members == nil && d.step == one && !d.prime && d.fitsWords() && !r.shapeOf(s).ofArray():
 		order, lo := r.Permutation(rows), d.lo.Clamp64()
 		unpack := func(dst []int64, from int) {
 			for i, v := range order[from : from+len(dst)] {
@@ -80,8 +80,8 @@ func (r *run) planDistinct(p *passes, t *bounds.Tally) {
 		}
 	default:
 		c = r.supplyDrawn(&d, func() []int64 {
-			ranks := r.deck(&d, rows, r.mode(s))
-			r.arrange(ranks[:min(rows, len(ranks))])
+			ranks := r.shapedDeck(s, &d, rows)
+			r.arrange(s, ranks[:min(rows, len(ranks))])
 			return ranks
 		}, sites...)
 	}
@@ -106,6 +106,19 @@ func (r *run) likelyRows(p *passes, t *bounds.Tally) int {
 	return int(min(total.Hi.Clamp64(), max(int64(p.count), likely), maxPasses))
 }
 
+// shapedDeck is deck, in the way that was asked for s.
+func (r *run) shapedDeck(s *bounds.Site, d *domain, count int) []int64 {
+	if r.shapeOf(s) == CollidingCPP && !d.last.Less(num.Int(2*int64(count))) {
+		if ranks := hugepage.Make[int64](count); r.collide(CollidingCPP, ranks, d, false) {
+			return ranks
+		}
+	}
+	if window, fixed := r.proposerOf(s).window(d); fixed && r.ways.of(s).spans != nil {
+		return r.deckAround(d, count, window)
+	}
+	return r.deck(d, count, r.mode(s))
+}
+
 // deck returns at least count different ranks of d, or all that it has, in random order.
 func (r *run) deck(d *domain, count int, mode Mode) []int64 {
 	last, need := d.last.Clamp64(), int64(count)
@@ -122,7 +135,15 @@ func (r *run) deck(d *domain, count int, mode Mode) []int64 {
 		}
 		return ranks
 	}
-	window := r.window(d, mode, false)
+	return r.deckAround(d, count, r.window(d, mode, false))
+}
+
+// deckAround is deck for a window, which it widens if need be.
+func (r *run) deckAround(d *domain, count int, window bounds.Interval) []int64 {
+	last, need := d.last.Clamp64(), int64(count)
+	if need > last {
+		return r.distinct(last+1, int(last+1))
+	}
 	lo, hi := window.Lo.Clamp64(), window.Hi.Clamp64()
 	if short := need - (hi - lo + 1); short > 0 {
 		lo = max(0, min(lo-short/2, last+1-need))

@@ -215,7 +215,7 @@ func TestRefusals(t *testing.T) {
 		{arrayOf + "n = 10^8\npermutation(1..n, a_i)\n", Options{Size: Max}, ErrTooLarge, "over the limit"},
 		{"input:\n    repeat 10^6:\n        repeat 10^6:\n            repeat 0:\n                1\n", Options{Size: Max}, ErrTooLarge, "print nothing"},
 		{"<S> -> \"(\" <S> \")\" | \"x\"\n", Options{Size: Max}, ErrTooLarge, "no largest input"},
-		{arrayOf + "1 <= n <= 5\n1 <= a_i <= 9\n", Options{Shape: Star}, nil, "those that apply are sorted, reversed, equal, few, periodic\n    hint: it needs a graph predicate"},
+		{arrayOf + "1 <= n <= 5\n1 <= a_i <= 9\n", Options{Shape: Star}, nil, "those that apply are sorted, reversed, equal, few, periodic, almost-sorted, almost-equal, zigzag, fibonacci, thue-morse\n    hint: it needs a graph predicate"},
 	} {
 		if err := refusal(t, c.source, c.options); c.reason != nil && !errors.Is(err, c.reason) || !strings.Contains(err.Error(), c.text) {
 			t.Errorf("got %v, want %v with %q", err, c.reason, c.text)
@@ -341,7 +341,7 @@ func TestARunLeavesNothingToTheNext(t *testing.T) {
 		// Steps decide when a unit gives up, so they must agree as well as the bytes.
 		outcome := func(r *run, k int) string {
 			defer r.reset()
-			r.ctx, r.options, r.random = t.Context(), &s.options, seeded(uint64(k), 0)
+			r.ctx, r.options, r.ways, r.random = t.Context(), &s.options, &s.ways, seeded(uint64(k), 0)
 			err := r.sample()
 			return fmt.Sprintf("%d steps, %v, %q", r.work(), err, r.out.bytes())
 		}

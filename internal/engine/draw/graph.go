@@ -139,13 +139,17 @@ func (g *graph) tree(edges []edge, n int) []edge {
 	for child := 1; child < n; child++ {
 		var parent int
 		switch {
-		case g.shape == Path, g.shape == Caterpillar && child < spine:
+		case g.shape == Path, (g.shape == Caterpillar || g.shape == Broom) && child < spine:
 			parent = child - 1
 		case g.shape == Star:
 		case g.shape == Binary:
 			parent = (child - 1) / 2
 		case g.shape == Caterpillar:
 			parent = g.Index(spine)
+		case g.shape == Broom:
+			parent = spine - 1
+		case g.shape == Deep:
+			parent = child - 1 - g.Index(min(child, 3))
 		case style == 3: // shallow
 			parent = g.Index(child)
 		case style == 4: // deep

@@ -40,7 +40,7 @@ func (r *run) planGraph(p *passes, t *bounds.Tally) {
 	}
 	f := t.Feeds[0]
 	g := graph{
-		random: &r.random, labels: [2]labelRange{{first, vertices}}, ordered: f.Ordered(), shape: r.options.Shape,
+		random: &r.random, labels: [2]labelRange{{first, vertices}}, ordered: f.Ordered(), shape: r.shapeOfEdges(f),
 		trustsChance: r.version.trustsChance,
 		spanning:     t.Has(builtin.Spanning), acyclic: t.Has(builtin.NoCycles),
 		bipartite: t.Has(builtin.NoOddCycles), dag: t.Has(builtin.NoDirectedCycles),
@@ -109,6 +109,15 @@ func ends(dst []int64, edges []edge, second bool, names []int64, first, offset i
 	for i := 0; names != nil && i < len(dst); i++ {
 		dst[i] = names[dst[i]-first+offset] - offset
 	}
+}
+
+func (r *run) shapeOfEdges(f *bounds.Feed) Shape {
+	for _, arg := range f.Args {
+		if arg.Site != nil && r.shapeOf(arg.Site).ofGraph() {
+			return r.shapeOf(arg.Site)
+		}
+	}
+	return NoShape
 }
 
 var rootedLayouts = [2]layout{{rooted: true}, {rooted: true, upward: true}}

@@ -116,6 +116,9 @@ func (w *writer) Propose(source int, r register.Request) (int64, bool) {
 	case r.Tries > 0 && mode == Max && s.Kind != bounds.Length:
 		return d.value(d.last.Sub(inward)).Int64()
 	}
+	if own := w.ways.of(s); r.Tries > 1 && (own.hasMode || own.spans != nil) {
+		return d.value(Random.proposer(false).rank(&w.random, &d)).Int64()
+	}
 	return d.value(w.propose(s, w.proposerOf(s), &d)).Int64()
 }
 

@@ -71,7 +71,7 @@ func (r *run) writerOf(p *passes) *writer {
 		return nil
 	}
 	shaped := 0
-	if r.options.Shape.ofArray() {
+	if r.ways.shaped {
 		shaped = 1
 	}
 	w := r.writers[p.id][shaped]
@@ -93,6 +93,9 @@ func (r *run) writerOf(p *passes) *writer {
 // makesWay reports whether the search would narrow values to leave room for a later one, which closed forms do not.
 func (r *run) makesWay(p *passes, code *lower.Writer) bool {
 	if slices.ContainsFunc(code.Restricted, func(s *bounds.Site) bool { return r.mode(s).isNarrow() }) {
+		return true
+	}
+	if r.ways.square && len(r.rivalSizes(p.Body)) > 1 {
 		return true
 	}
 	return len(r.options.Modes) > 0 && slices.ContainsFunc(r.system.Sites, func(s *bounds.Site) bool {
@@ -118,6 +121,7 @@ func (w *writer) setUp() bool {
 		}
 	}
 	for k, choice := range w.Code.Choices {
+		m.Weigh(k, w.weightsOf(choice.Source))
 		m.Preferred[k] = slices.IndexFunc(choice.Source.Alts, func(alt *program.Alt) bool {
 			return w.options.Prefer != nil && leadsTo(alt, w.options.Prefer)
 		})

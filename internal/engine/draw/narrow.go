@@ -44,6 +44,16 @@ func (p *byMode) value(r *random, n narrow) int64 {
 		lo = hi
 	case Small:
 		lo, hi = n.small(p.isSize)
+	case Low:
+		hi = lo + 1<<(bits.Len64(uint64(hi-lo))/2) - 1
+	case High:
+		lo = hi - 1<<(bits.Len64(uint64(hi-lo))/2) + 1
+	case lowerHalf:
+		hi = lo + (hi-lo)/2
+	case upperHalf:
+		lo = hi - (hi-lo)/2
+	case leastPositive:
+		lo, hi = n.clamp(n.unit, n.unit)
 	case Log:
 		if !n.symbols {
 			lo, hi = n.clamp(r.narrowMagnitude(lo, hi))

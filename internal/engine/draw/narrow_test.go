@@ -28,7 +28,7 @@ func compareNarrow(t *testing.T, d *domain) {
 	if !ok {
 		t.Fatalf("%+v is not narrow", d)
 	}
-	for mode := range Mixed {
+	for mode := range modes {
 		for _, isSize := range []bool{false, true} {
 			quick, exact := seeded(1, 0), seeded(1, 0)
 			for range 20 {

@@ -24,17 +24,24 @@ const (
 	Min
 	Max
 	Mixed
+	Low  // among the least few: about the square root of how many there are
+	High // likewise
+
+	lowerHalf
+	upperHalf
+	leastPositive
+	modes
 )
 
 // modeNames are the modes as users write them.
-var modeNames = []string{"random", "log", "small", "edge", "min", "max", "mixed"}
+var modeNames = []string{"random", "log", "small", "edge", "min", "max", "mixed", "low", "high"}
 
 func (m Mode) String() string { return nameOf(modeNames, int(m)) }
 
 // Shape is a structure that chance would rarely give.
 type Shape uint8
 
-// The shapes: of graphs, of arrays and strings, and of test cases.
+// The shapes. Their numbers are fixed.
 const (
 	NoShape Shape = iota
 	Path
@@ -48,15 +55,86 @@ const (
 	Periodic
 	OneBig
 	ManySmall
+	Broom
+	Deep
+	AlmostSorted
+	AlmostEqual
+	Zigzag
+	Fibonacci
+	ThueMorse
+	CollidingCPP
+	CollidingPython
+	Primes
+	Composite
+	PowersOfTwo
+	ShortRanges
+	LongRanges
+	NestedRanges
+	Square
+	Skewed
 )
 
-// shapeNames are the shapes as users write them.
-var shapeNames = []string{"", "path", "star", "caterpillar", "binary", "sorted", "reversed", "equal", "few", "periodic", "one-big", "many-small"}
+// shapeTrait is what a shape is for, and what it does.
+type shapeTrait uint8
+
+const (
+	ofGraph shapeTrait = 1 << iota
+	ofArray
+	repeating // an array of a few values
+	ofValues
+	ofRanges
+)
+
+// shapes has each shape as users write it.
+var shapes = [...]struct {
+	name   string
+	traits shapeTrait
+}{
+	Path: {"path", ofGraph}, Star: {"star", ofGraph}, Caterpillar: {"caterpillar", ofGraph}, Binary: {"binary", ofGraph},
+	Broom: {"broom", ofGraph}, Deep: {"deep", ofGraph},
+
+	Sorted: {"sorted", ofArray}, Reversed: {"reversed", ofArray}, AlmostSorted: {"almost-sorted", ofArray}, Zigzag: {"zigzag", ofArray},
+
+	Equal: {"equal", ofArray | repeating}, Few: {"few", ofArray | repeating}, Periodic: {"periodic", ofArray | repeating},
+	AlmostEqual: {"almost-equal", ofArray | repeating},
+	Fibonacci:   {"fibonacci", ofArray | repeating}, ThueMorse: {"thue-morse", ofArray | repeating},
+
+	CollidingCPP: {"colliding-cpp", ofArray}, CollidingPython: {"colliding-python", ofArray | repeating},
+
+	Primes: {"primes", ofValues}, Composite: {"composite", ofValues}, PowersOfTwo: {"powers-of-two", ofValues},
+
+	ShortRanges: {"short-ranges", ofRanges}, LongRanges: {"long-ranges", ofRanges}, NestedRanges: {"nested-ranges", ofRanges},
+
+	OneBig: {name: "one-big"}, ManySmall: {name: "many-small"}, Square: {name: "square"}, Skewed: {name: "skewed"},
+}
+
+var shapeNames = func() (names []string) {
+	for _, shape := range shapes {
+		names = append(names, shape.name)
+	}
+	return names
+}()
+
+// ShapeNames lists the shapes as users write them.
+func ShapeNames() []string { return slices.Clone(shapeNames[1:]) }
 
 func (s Shape) String() string { return nameOf(shapeNames, int(s)) }
 
-func (s Shape) ofGraph() bool { return s >= Path && s <= Binary }
-func (s Shape) ofArray() bool { return s >= Sorted && s <= Periodic }
+func (s Shape) ofGraph() bool  { return shapes[s].traits&ofGraph != 0 }
+func (s Shape) ofArray() bool  { return shapes[s].traits&ofArray != 0 }
+func (s Shape) repeats() bool  { return shapes[s].traits&repeating != 0 }
+func (s Shape) ofValues() bool { return shapes[s].traits&ofValues != 0 }
+func (s Shape) ofRanges() bool { return shapes[s].traits&ofRanges != 0 }
+
+// shapesWith lists the shapes that have exactly these traits.
+func shapesWith(traits shapeTrait) (list []Shape) {
+	for shape, own := range shapes {
+		if own.traits == traits {
+			list = append(list, Shape(shape))
+		}
+	}
+	return list
+}
 
 func nameOf(names []string, i int) string {
 	if i >= len(names) {
@@ -95,6 +173,9 @@ type Options struct {
 	// Modes overrides Size or Values for some variables, which are then drawn
 	// before what they depend on. For a string it applies to the length.
 	Modes map[*program.Var]Mode
+	// Ways and Favours say more of some variables and alternatives.
+	Ways    []Way
+	Favours []Favour
 	// Prefer is taken whenever it can be, with all that leads to it.
 	Prefer *program.Alt
 	// Patience scales the work after which the sampler gives up, in percent; 0 is 100.

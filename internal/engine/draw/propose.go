@@ -26,7 +26,7 @@ type byMode struct {
 	isSize bool
 }
 
-var modeProposers = func() (all [Mixed][2]byMode) {
+var modeProposers = func() (all [modes][2]byMode) {
 	for mode := range all {
 		all[mode] = [2]byMode{{Mode(mode), false}, {Mode(mode), true}}
 	}
@@ -42,7 +42,7 @@ func (m Mode) proposer(isSize bool) proposer {
 }
 
 // isNarrow reports whether m keeps to a small part of any range.
-func (m Mode) isNarrow() bool { return m == Small || m == Min || m == Max }
+func (m Mode) isNarrow() bool { return m != Random && m != Log && m != Edge }
 
 func (p *byMode) isUniform() bool { return p.mode == Random }
 
@@ -54,8 +54,24 @@ func (p *byMode) window(d *domain) (bounds.Interval, bool) {
 		return bounds.Point(d.last), true
 	case Small:
 		return d.small(p.isSize), true
+	case Low:
+		return bounds.Interval{Hi: fewOf(d.last)}, true
+	case High:
+		return bounds.Interval{Lo: d.last.Sub(fewOf(d.last)), Hi: d.last}, true
+	case lowerHalf:
+		return bounds.Interval{Hi: d.last.Quo(two).Floor()}, true
+	case upperHalf:
+		return bounds.Interval{Lo: d.last.Quo(two).Ceil(), Hi: d.last}, true
+	case leastPositive:
+		return bounds.Point(d.rank(d.unit)), true
 	}
 	return bounds.Interval{Hi: d.last}, p.mode == Random
+}
+
+// fewOf returns about the square root of last, or 0 if that is below 2.
+func fewOf(last num.Num) num.Num {
+	root, _ := two.Pow(num.Int(int64(last.BitLen() / 2)))
+	return root.Sub(one)
 }
 
 func (p *byMode) rank(r *random, d *domain) num.Num {
@@ -88,7 +104,9 @@ func (r *run) mode(s *bounds.Site) Mode {
 			return mode
 		}
 	}
-	switch {
+	switch own := r.ways.of(s); {
+	case own.hasMode && r.followsWays:
+		return own.mode
 	case r.sites[s.ID].countsCases:
 		return r.cases
 	case s.IsSize:
@@ -97,18 +115,26 @@ func (r *run) mode(s *bounds.Site) Mode {
 	return r.values
 }
 
-func (r *run) proposerOf(s *bounds.Site) proposer { return r.mode(s).proposer(s.IsSize) }
+func (r *run) proposerOf(s *bounds.Site) proposer { return r.listed(s, r.mode(s).proposer(s.IsSize)) }
+
+// listed returns a proposer of the values that are listed for s, if any are, and else otherwise.
+func (r *run) listed(s *bounds.Site, otherwise proposer) proposer {
+	if spans := r.ways.of(s).spans; spans != nil && r.followsWays {
+		return &among{spans, otherwise}
+	}
+	return otherwise
+}
 
 // isPushed reports whether s is to be at an end of its range, whatever that leaves for the values after it.
 func (r *run) isPushed(s *bounds.Site) bool {
 	mode := r.mode(s)
-	return mode == Min || mode == Max || s.IsSize && mode == Small
+	return mode == Min || mode == Max || mode == leastPositive || s.IsSize && mode == Small
 }
 
 // ranksOf returns how many further values are drawn below and above that of s.
 // A Source is spared them, since each would be a choice that changes nothing.
 func (r *run) ranksOf(s *bounds.Site) (lower, higher int) {
-	if !r.version.ranks || r.Source != nil {
+	if !r.version.ranks || r.Source != nil || r.ways.of(s).hasMode {
 		return 0, 0
 	}
 	return s.Lower, s.Higher

@@ -18,6 +18,7 @@ type run struct {
 	random
 	ctx     context.Context
 	options *Options
+	ways    *ways
 
 	state *machine.State
 	box   *bounds.Box
@@ -25,6 +26,7 @@ type run struct {
 
 	size, values, cases Mode // of this attempt
 	strategy            strategy
+	followsWays         bool
 	improvising         bool // this attempt leaves short loops unplanned
 	try, passesLeft     int  // of the innermost pass
 	fuel, depth         int  // of recursion
@@ -97,7 +99,7 @@ func (pl *plan) newRun() *run {
 
 func (pl *plan) giveBack(r *run) {
 	r.reset()
-	r.ctx, r.options, r.Source = nil, nil, nil
+	r.ctx, r.options, r.ways, r.Source = nil, nil, nil, nil
 	pl.runs.Put(r)
 }
 
@@ -171,9 +173,9 @@ func (r *run) chooseModes(size, values Mode, costly bool) {
 	r.size, r.values, r.cases = size, values, size
 	switch shape := r.options.Shape; {
 	case shape == OneBig && size == Random:
-		r.cases, r.size = Min, Max
+		r.cases, r.size = r.version.fewestCases, Max
 	case shape == OneBig:
-		r.cases = Min
+		r.cases = r.version.fewestCases
 	case shape == ManySmall && size == Random:
 		r.cases, r.size = Max, Small
 	case shape == ManySmall:
@@ -183,6 +185,7 @@ func (r *run) chooseModes(size, values Mode, costly bool) {
 	if other, changes := r.strategy.size(size, costly, r.overflowed); changes && r.options.Size != Max {
 		r.size, r.cases = other, other
 	}
+	r.followsWays = r.strategy.followsWays()
 	r.improvising = r.version.improvisesOnce && r.mayImprovise() && r.OneIn(improvisedOneIn)
 }
 

@@ -18,6 +18,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/diag"
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
@@ -59,6 +60,7 @@ func (e *Error) Unwrap() error { return e.Reason }
 // Sampler draws the inputs of one program. It is safe for concurrent use.
 type Sampler struct {
 	options Options
+	ways    ways
 	// plan leaves room for the widest values; roomy, if set, counts on narrow ones.
 	plan  *plan
 	roomy func() *plan
@@ -66,7 +68,7 @@ type Sampler struct {
 
 // New returns a sampler, or the reason why it could never draw anything.
 func New(p *program.Program, o Options) (*Sampler, error) {
-	if o.Size > Mixed || o.Values > Mixed || o.Shape > ManySmall || o.MaxBytes < 0 {
+	if o.Size > High || o.Values > High || int(o.Shape) >= len(shapes) || o.MaxBytes < 0 {
 		return nil, fmt.Errorf("bad options: size %v, values %v, shape %v, at most %d bytes", o.Size, o.Values, o.Shape, o.MaxBytes)
 	}
 	if o.Version == 0 {
@@ -90,7 +92,11 @@ func New(p *program.Program, o Options) (*Sampler, error) {
 	if err := s.plan.checkShape(o.Shape); err != nil {
 		return nil, err
 	}
-	if o.Size == Max || !num.Int(o.MaxBytes).Less(s.plan.system.Root.Bytes.Hi) {
+	var err error
+	if s.ways, err = resolveWays(s.plan, &s.options); err != nil {
+		return nil, err
+	}
+	if s.options.Size == Max || !num.Int(o.MaxBytes).Less(s.plan.system.Root.Bytes.Hi) {
 		return s, nil
 	}
 	if widest := all.widest(); widest.fits(o.MaxBytes) {
@@ -144,12 +150,12 @@ func (pl *plan) checkShape(shape Shape) error {
 	if shape == NoShape {
 		return nil
 	}
-	shapes := pl.shapes()
-	if slices.Contains(shapes, shape) {
+	fitting := pl.shapes()
+	if slices.Contains(fitting, shape) {
 		return nil
 	}
 	var names []string
-	for _, s := range shapes {
+	for _, s := range fitting {
 		names = append(names, s.String())
 	}
 	err := fmt.Errorf("the grammar has no place for the shape %v; those that apply are %s", shape, strings.Join(names, ", "))
@@ -164,21 +170,49 @@ func (pl *plan) checkShape(shape Shape) error {
 
 // Sample returns test k.
 func (s *Sampler) Sample(ctx context.Context, k int) ([]byte, error) {
-	return s.sample(ctx, seeded(SeedOf(s.options.Seed, k), 0))
+	input, _, err := s.SampleWithCost(ctx, k)
+	return input, err
+}
+
+// timeOfAStep is about what one step of work takes.
+const timeOfAStep = 250 * time.Nanosecond
+
+// SampleWithCost also tells about what the draw took, by a count that is the same on every machine.
+func (s *Sampler) SampleWithCost(ctx context.Context, k int) ([]byte, time.Duration, error) {
+	rand := seeded(SeedOf(s.options.Seed, k), 0)
+	if _, isTimed := ctx.Deadline(); !isTimed {
+		return s.sample(ctx, rand)
+	}
+	// To plan a list of many millions takes seconds with no look at ctx, which a deadline must not wait for.
+	var input []byte
+	var cost time.Duration
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		input, cost, err = s.sample(ctx, rand)
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return input, cost, err
+	case <-ctx.Done():
+		return nil, 0, ctx.Err()
+	}
 }
 
 // SampleFrom returns the input that the choices of source lead to.
 func (s *Sampler) SampleFrom(ctx context.Context, source Source) ([]byte, error) {
-	return s.sample(ctx, random{chance.Rand{Source: source}})
+	input, _, err := s.sample(ctx, random{chance.Rand{Source: source}})
+	return input, err
 }
 
-func (s *Sampler) sample(ctx context.Context, rand random) ([]byte, error) {
+func (s *Sampler) sample(ctx context.Context, rand random) (input []byte, cost time.Duration, err error) {
 	r := s.start(ctx, rand)
 	defer r.giveBack(r)
-	if err := r.sample(); err != nil {
-		return nil, err
+	if err = r.sample(); err == nil {
+		input = r.out.bytes()
 	}
-	return r.out.bytes(), nil
+	return input, time.Duration(r.work()) * timeOfAStep, err
 }
 
 // Write writes test k, or nothing if there is none.
@@ -199,6 +233,6 @@ func (s *Sampler) start(ctx context.Context, rand random) *run {
 		pl = s.roomy()
 	}
 	r := pl.borrow()
-	r.ctx, r.options, r.random = ctx, &s.options, rand
+	r.ctx, r.options, r.ways, r.random = ctx, &s.options, &s.ways, rand
 	return r
 }

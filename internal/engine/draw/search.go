@@ -69,6 +69,9 @@ func (r *run) favour(from *bounds.Region, s *bounds.Site) bool {
 
 // push makes way for the variables that have a mode of their own, on entering a pass of region.
 func (r *run) push(region *bounds.Region) {
+	if r.ways.square && r.strategy.pushes(r.try) {
+		r.makeSquare(region)
+	}
 	if len(r.options.Modes) == 0 || !r.strategy.pushes(r.try) {
 		return
 	}
@@ -162,6 +165,9 @@ func (r *run) bounded(s *bounds.Site) bool {
 	return r.stop == nil
 }
 
+// listedTries is how often the values that are listed for a site may fail before it takes others.
+const listedTries = 4
+
 // search draws s by its mode. If that value is rejected, it shaves the range,
 // and then alternates fresh draws with a bisection that leaves out no value.
 func (r *run) search(s *bounds.Site, accept func(num.Num) bool) bool {
@@ -177,7 +183,7 @@ func (r *run) search(s *bounds.Site, accept func(num.Num) bool) bool {
 			mode = Random // the values that a narrow mode gives may be used up
 		}
 	}
-	if s.IsSize && (mode == Min || mode == Max) {
+	if s.IsSize && (mode == Min || mode == Max || mode == leastPositive) {
 		allowance = loopAllowance
 	}
 	u, base := r.begin(), len(r.intervals)
@@ -208,7 +214,11 @@ func (r *run) search(s *bounds.Site, accept func(num.Num) bool) bool {
 		}
 		var v num.Num
 		if !d.isEmpty() {
-			if v = d.value(r.propose(s, mode.proposer(s.IsSize), &d)); r.offer(s, v, accept) {
+			p := mode.proposer(s.IsSize)
+			if u.tries+r.try < listedTries {
+				p = r.listed(s, p)
+			}
+			if v = d.value(r.propose(s, p, &d)); r.offer(s, v, accept) {
 				return r.end(&u, true)
 			}
 		} else if r.refuted(); !bisecting {

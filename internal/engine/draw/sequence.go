@@ -77,10 +77,10 @@ func (r *run) ascending(p *passes, s *bounds.Site, d domain, rows int, gaps []in
 
 // sortedWindow returns the ranks from which loose would draw each alike, if it would.
 func (r *run) sortedWindow(p *passes, s *bounds.Site, d domain, rise num.Num) (window bounds.Interval, alike bool) {
-	if d.last = d.last.Sub(rise); !r.version.trustsChance || d.isEmpty() || r.Source != nil || p.sumOn(s) != nil || r.options.Shape.repeats() {
+	if d.last = d.last.Sub(rise); !r.version.trustsChance || d.isEmpty() || r.Source != nil || p.sumOn(s) != nil || r.shapeOf(s).repeats() {
 		return window, false
 	}
-	return r.mode(s).proposer(false).window(&d)
+	return r.listed(s, r.mode(s).proposer(false)).window(&d)
 }
 
 // planChain plans the sites that an order runs through.
@@ -179,11 +179,13 @@ func (r *run) planColumn(p *passes, s *bounds.Site) {
 	if d.isEmpty() || r.planCounts(p, s, &d) {
 		return
 	}
-	if p.sumOn(s) == nil && (!r.options.Shape.ofArray() || !p.takesShape(s) || p.aimsAt(s) || r.sites[s.ID].crowded && r.options.Shape.repeats()) {
+	shape := r.shapeOf(s)
+	takes := shape.ofArray() && (p.takesShape(s) || r.ways.of(s).shape != NoShape)
+	if p.sumOn(s) == nil && (!takes || p.aimsAt(s) || r.sites[s.ID].crowded && shape.repeats()) {
 		return
 	}
 	if ranks := r.loose(p, s, d, p.count, num.Num{}, num.Num{}); ranks != nil {
-		r.arrange(ranks)
+		r.arrange(s, ranks)
 		r.supply(&d, ranks, s)
 	}
 }

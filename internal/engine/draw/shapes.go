@@ -1,6 +1,7 @@
 package draw
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
@@ -12,46 +13,86 @@ import (
 func Shapes(p *program.Program) []Shape { return plansOf(p, Version).plain().shapes() }
 
 func (pl *plan) shapes() []Shape {
-	var shapes []Shape
-	repeating := []Shape{Equal, Few, Periodic}
+	var list []Shape
 	for _, l := range pl.loops {
 		if l.cases {
-			shapes = append(shapes, OneBig, ManySmall)
+			list = append(list, OneBig, ManySmall)
 		}
-		var edges []*bounds.Site
-		for _, t := range l.structures {
-			if t.Aggregate.IsGraph() && canBuild(t) {
-				shapes, edges = append(shapes, Path, Star, Caterpillar, Binary), append(edges, fedSites(t)...)
+		if pl.hasRivals(l.Body) {
+			list = append(list, Square)
+		}
+		for _, part := range l.Parts {
+			if pl.canSkew(l, &part) {
+				list = append(list, Skewed)
 			}
 		}
-		for _, s := range l.Body.Sites {
-			if !l.takesShape(s) || slices.Contains(edges, s) || pl.system.Static(s.Q).IsPoint() || !one.Less(pl.system.Static(l.Count).Hi) {
-				continue
-			}
-			repeats := !pl.sites[s.ID].crowded
-			switch chain := l.Chain; {
-			case chain == nil || !slices.Contains(chain.Sites, s):
-				shapes = append(shapes, Sorted, Reversed)
-				if repeats {
-					shapes = append(shapes, repeating...)
-				}
-			default:
-				shapes = append(shapes, map[bool]Shape{false: Sorted, true: Reversed}[chain.Down])
-				box := pl.system.NewBox()
-				if repeats && !slices.ContainsFunc(chain.Gaps, func(t *bounds.Term) bool { return t.HasElements() || box.Holds(t) }) {
-					shapes = append(shapes, Equal, Few)
-				}
-			}
-		}
+	}
+	if pl.hasRivals(pl.system.Root) {
+		list = append(list, Square)
 	}
 	for _, s := range pl.system.Sites {
-		if s.Kind == bounds.Length && s.Chars == nil && len(s.Traits) == 0 && s.Read.Literal == nil && one.Less(pl.system.Static(s.Q).Hi) &&
-			slices.ContainsFunc(s.Var.Pattern.Classes, func(c *program.Class) bool { return len(c.Chars) > 1 }) {
-			shapes = append(append(shapes, Sorted, Reversed), repeating...)
+		list = append(list, pl.shapesOf(s)...)
+	}
+	slices.Sort(list)
+	return slices.Compact(list)
+}
+
+// hasRivals reports whether the sizes of region cannot all be at their largest.
+func (pl *plan) hasRivals(region *bounds.Region) bool {
+	sizes := pl.rivalSizes(region)
+	return slices.ContainsFunc(sizes, func(s *bounds.Site) bool { return s.Rivals != nil })
+}
+
+// canSkew reports whether a sum keeps the passes of l from all being at their largest.
+func (pl *plan) canSkew(l *loop, part *bounds.Part) bool {
+	each, count := pl.system.Static(part.Each), pl.system.Static(l.Count)
+	return part.Tally.Kind == bounds.Summed && part.Match == nil && one.Less(each.Hi) && one.Less(count.Hi) &&
+		pl.system.Static(part.Whole).Hi.Less(each.Hi.Mul(count.Hi))
+}
+
+// shapesOf lists those that one site can have.
+func (pl *plan) shapesOf(s *bounds.Site) (list []Shape) {
+	x := pl.system.Static(s.Q)
+	if s.Kind == bounds.Length && s.Chars == nil && len(s.Traits) == 0 && s.Read.Literal == nil && one.Less(x.Hi) &&
+		slices.ContainsFunc(s.Var.Pattern.Classes, func(c *program.Class) bool { return len(c.Chars) > 1 }) {
+		return arrayShapes(true, false)
+	}
+	l := pl.loopOf[s.Region.Loop]
+	if slices.ContainsFunc(pl.system.Tallies, func(t *bounds.Tally) bool {
+		return t.Predicates != nil && t.Aggregate.IsGraph() && canBuild(t) && slices.Contains(fedSites(t), s)
+	}) {
+		return shapesWith(ofGraph)
+	} else if !canTable(s) || !x.IsFinite() || x.IsPoint() {
+		return nil
+	}
+	repeats, isWide := !pl.sites[s.ID].crowded, s.Kind == bounds.Number && s.Scale == one && pl.system.Lattice(s.Q).Members == nil
+	if isWide = isWide && num.Int(100).Less(x.Hi); isWide && repeats && !s.IsSize && !s.Prime && (l == nil || l.Chain == nil) {
+		list = shapesWith(ofValues)
+	}
+	if slices.ContainsFunc(pl.system.Pairs, func(p bounds.Pair) bool { return p.Low == s }) && s.Region.Pass().Loop != nil {
+		list = append(list, shapesWith(ofRanges)...)
+	}
+	switch {
+	case l == nil || !l.takesShape(s) || !one.Less(pl.system.Static(l.Count).Hi):
+	case l.Chain == nil || !slices.Contains(l.Chain.Sites, s):
+		isKey := isWide && num.Int(1e5).Less(x.Hi) && num.Int(1e4).Less(pl.system.Static(l.Count).Hi)
+		list = append(list, arrayShapes(repeats, isKey)...)
+	default:
+		list = append(list, map[bool]Shape{false: Sorted, true: Reversed}[l.Chain.Down])
+		box := pl.system.NewBox()
+		if repeats && !slices.ContainsFunc(l.Chain.Gaps, func(t *bounds.Term) bool { return t.HasElements() || box.Holds(t) }) {
+			list = append(list, Equal, Few, AlmostEqual)
 		}
 	}
-	slices.Sort(shapes)
-	return slices.Compact(shapes)
+	return list
+}
+
+func arrayShapes(repeats, isKey bool) []Shape {
+	list := shapesWith(ofArray)
+	if repeats {
+		list = append(list, shapesWith(ofArray|repeating)...)
+	}
+	return slices.DeleteFunc(list, func(s Shape) bool { return !isKey && (s == CollidingCPP || s == CollidingPython) })
 }
 
 // takesShape reports whether s is an element of a list, and not a size or one field of a test case.
@@ -72,40 +113,117 @@ func (r *run) dropPalettes(scope *program.Scope) {
 	}
 }
 
-func (s Shape) repeats() bool { return s == Equal || s == Few || s == Periodic }
-
 // fillShaped draws ranks for s, repeating a few if the shape says so.
 func (r *run) fillShaped(ranks []int64, d *domain, s *bounds.Site) {
-	shape, mode := r.options.Shape, r.mode(s)
-	if s.Kind == bounds.Length {
-		mode = r.values
-	}
-	if !shape.repeats() {
-		r.fillRanks(ranks, d, mode.proposer(false))
+	r.fillShapedBy(ranks, d, s, r.mode(s), r.listed(s, r.mode(s).proposer(false)))
+}
+
+func (r *run) fillShapedBy(ranks []int64, d *domain, s *bounds.Site, mode Mode, p proposer) {
+	shape := r.shapeOf(s)
+	switch {
+	case (shape == CollidingCPP || shape == CollidingPython) && r.collide(shape, ranks, d, true):
+		return
+	case !shape.repeats() || shape == CollidingPython:
+		r.fillRanks(ranks, d, p)
 		return
 	}
-	i := slices.IndexFunc(r.palettes, func(p palette) bool { return p.site == s && p.last.Equal(d.last) })
-	if i < 0 {
-		colours := 1
-		if shape != Equal {
-			colours = 2 + r.Intn(2)
-		}
-		i, r.palettes = len(r.palettes), append(r.palettes, palette{s, d.last, r.deck(d, colours, mode)})
-		r.palettes[i].ranks = r.palettes[i].ranks[:min(colours, len(r.palettes[i].ranks))]
-	}
-	colours := r.palettes[i].ranks
+	colours := r.paletteOf(s, d, mode, p)
+	last := len(colours) - 1
 	for k := range ranks {
-		if ranks[k] = colours[k%len(colours)]; shape == Few {
+		switch shape {
+		case Few:
 			ranks[k] = colours[r.Intn(len(colours))]
+		case AlmostEqual:
+			ranks[k] = colours[0]
+		case Fibonacci:
+			ranks[k] = colours[min(fibonacciLetter(k), last)]
+		case ThueMorse:
+			ranks[k] = colours[min(bits.OnesCount(uint(k))%2, last)]
+		default:
+			ranks[k] = colours[k%len(colours)]
 		}
+	}
+	for k := r.fewPlaces(shape == AlmostEqual && len(ranks) > 0); k > 0; k-- {
+		ranks[r.notablePlace(len(ranks))] = colours[r.Between(int64(min(1, last)), int64(last))]
 	}
 }
 
-// arrange sorts ranks if the shape says so.
-func (r *run) arrange(ranks []int64) {
-	if shape := r.options.Shape; shape == Sorted || shape == Reversed {
-		if sortRanks(ranks); shape == Reversed {
-			slices.Reverse(ranks)
+func (r *run) paletteOf(s *bounds.Site, d *domain, mode Mode, p proposer) []int64 {
+	if i := slices.IndexFunc(r.palettes, func(p palette) bool { return p.site == s && p.last.Equal(d.last) }); i >= 0 {
+		return r.palettes[i].ranks
+	}
+	colours := 1
+	if r.shapeOf(s) != Equal {
+		colours = 2 + r.Intn(2)
+	}
+	var ranks []int64
+	if _, isListed := p.(*among); !isListed {
+		ranks = r.deck(d, colours, mode)
+	}
+	for try := 0; try < 16 && len(ranks) < colours && len(ranks) <= int(min(d.last.Clamp64(), 3)); try++ {
+		if rank := p.rank(&r.random, d).Clamp64(); !slices.Contains(ranks, rank) {
+			ranks = append(ranks, rank)
+		}
+	}
+	ranks = ranks[:min(colours, len(ranks))]
+	r.palettes = append(r.palettes, palette{s, d.last, ranks})
+	return ranks
+}
+
+// fibonacciLetter returns letter k of the Fibonacci word, which is the last digit of k as a sum of Fibonacci numbers.
+func fibonacciLetter(k int) int {
+	// 2^64 over the square of the golden ratio: the word marks where its multiples pass an integer.
+	const step = 0x61c8864680b583ea
+	_, carry := bits.Add64(uint64(k+1)*step, step, 0)
+	return int(carry)
+}
+
+// fewPlaces returns how many places of an array are to spoil its shape, if any are.
+func (r *run) fewPlaces(some bool) int {
+	if !some {
+		return 0
+	}
+	return 1 + r.Intn(3)*r.Intn(2)
+}
+
+// notablePlace is the first, the last, or any.
+func (r *run) notablePlace(count int) int {
+	return [...]int{0, count - 1, r.Intn(count), r.Intn(count)}[r.Intn(4)]
+}
+
+// collide fills ranks with keys that collide, and reports whether d has such.
+func (r *run) collide(shape Shape, ranks []int64, d *domain, repeats bool) bool {
+	n, ok := d.narrow()
+	if shape == CollidingCPP {
+		ok = ok && r.collideInCPP(ranks, n.lo, n.hi, repeats)
+	} else {
+		ok = ok && collideInPython(ranks, n.lo, n.hi)
+	}
+	for i := 0; ok && i < len(ranks); i++ {
+		ranks[i] -= n.lo
+	}
+	return ok
+}
+
+// arrange orders ranks if the shape of s says so.
+func (r *run) arrange(s *bounds.Site, ranks []int64) {
+	shape := r.shapeOf(s)
+	if shape != Sorted && shape != Reversed && shape != AlmostSorted && shape != Zigzag || len(ranks) == 0 {
+		return
+	}
+	switch sortRanks(ranks); shape {
+	case Reversed:
+		slices.Reverse(ranks)
+	case AlmostSorted:
+		for range r.fewPlaces(true) {
+			i, j := r.notablePlace(len(ranks)), r.Intn(len(ranks))
+			ranks[i], ranks[j] = ranks[j], ranks[i]
+		}
+	case Zigzag:
+		// The least, the greatest, and so on inwards.
+		sorted := slices.Clone(ranks)
+		for i := range ranks {
+			ranks[i] = sorted[[...]int{i / 2, len(ranks) - 1 - i/2}[i%2]]
 		}
 	}
 }

@@ -20,6 +20,9 @@ func (s strategy) drawsConditionsFirst() bool { return !lastOfFour(s.attempt) }
 // drawsExtremesFirst draws a min, a max or a gcd before its rows, on this try at their loop.
 func (s strategy) drawsExtremesFirst(try int) bool { return !lastOfFour(try + s.attempt) }
 
+// followsWays draws variables in the ways that were asked for them.
+func (s strategy) followsWays() bool { return s.attempt < 2 || s.attempt%2 == 1 }
+
 // decidesOptions picks one side of an `or` ahead, on this try at a pass.
 func (strategy) decidesOptions(try int) bool { return try < 4 }
 

@@ -193,7 +193,7 @@ func (r *run) goesUnplanned(p *passes) bool {
 }
 
 func (r *run) mayImprovise() bool {
-	return r.options.Shape == NoShape && r.values == Random && r.Source == nil
+	return r.options.Shape == NoShape && r.ways.byVar == nil && r.values == Random && r.Source == nil
 }
 
 func (r *run) improvises(p *passes) bool {
@@ -212,7 +212,7 @@ func (r *run) isOfType(s *bounds.Site, v num.Num) bool {
 // planTables fills the tables of a loop.
 func (r *run) planTables(p *passes) {
 	p.pinned = r.pinnedPasses(p)
-	if !p.hasPlans() && len(p.budgets) == 0 && !r.options.Shape.ofArray() || r.goesUnplanned(p) {
+	if !p.hasPlans() && len(p.budgets) == 0 && !r.ways.shaped || r.goesUnplanned(p) {
 		return
 	}
 	for _, t := range p.structures {
@@ -232,6 +232,13 @@ func (r *run) planTables(p *passes) {
 			r.planWords(p, s)
 		}
 		if canTable(s) && !r.isSupplied(s) && r.box.Range(s.Q).IsFinite() {
+			r.planColumn(p, s)
+		}
+	}
+	for _, s := range r.system.Sites {
+		// A value of an alternative takes the next row whenever that is taken.
+		inBranch := r.ways.of(s).shape.ofArray() && s.Region != p.Body && s.Region.Pass() == p.Body
+		if inBranch && canTable(s) && !r.isSupplied(s) && r.box.Range(s.Q).IsFinite() {
 			r.planColumn(p, s)
 		}
 	}

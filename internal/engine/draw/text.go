@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ccfg-lang/ccfg-go/internal/base/hugepage"
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/chance"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/machine"
@@ -137,7 +136,8 @@ func (r *run) readText(st *step) bool {
 
 // promiseText puts off drawing a long string of one class, if no constraint reads its characters.
 func (r *run) promiseText(s *bounds.Site, t *text, length int64) bool {
-	if length < writeSize || !s.Var.LengthOnly || len(t.own.Classes) != 1 || r.values != Random || r.options.Shape.ofArray() || r.Source != nil {
+	if length < writeSize || !s.Var.LengthOnly || len(t.own.Classes) != 1 || r.values != Random || r.shapeOf(s).ofArray() || r.Source != nil ||
+		r.ways.ofLetters(s).hasMode || r.ways.ofLetters(s).among != nil {
 		return false
 	}
 	if _, ok := r.classLengths(t.own, int(length)); !ok {
@@ -210,7 +210,11 @@ func (r *run) compose(st *step, t *text, spelling []byte) (foreign, ok bool) {
 // fillPattern fills spelling with a match.
 func (r *run) fillPattern(s *bounds.Site, p *pattern, spelling []byte) bool {
 	if p.Classes == nil {
-		return p.regex != nil && p.regex.Fill(spelling, r.Intn)
+		preferred := ""
+		if r.ways.ofLetters(s).among != nil && r.try == 0 {
+			preferred = r.alikeLetters(s, lettersOf(s.Var))
+		}
+		return p.regex != nil && p.regex.FillFrom(spelling, r.Intn, preferred)
 	}
 	lengths, ok := r.classLengths(p, len(spelling))
 	for k, length := range lengths {
@@ -269,54 +273,6 @@ func (r *run) classCount(p *pattern, k, length int) (low, high num.Num, ok bool)
 		high, status = p.counts[k][1](r.state)
 	}
 	return low, high, status == machine.OK && low.IsInt() && high.IsInt()
-}
-
-// plainLetters returns the characters of s, if it is a string whose every character is any of those.
-func (r *run) plainLetters(s *bounds.Site) string {
-	if s.Kind != bounds.Length || len(s.Var.Pattern.Classes) != 1 || s.Traits != nil || r.options.Shape.ofArray() || r.values == Edge {
-		return ""
-	}
-	chars := s.Var.Pattern.Classes[0].Chars
-	if r.needsAllLetters(s) {
-		return chars
-	}
-	return r.lettersOfMode(chars)
-}
-
-// letters sets each byte of text to one of chars.
-func (r *run) letters(text []byte, chars string) {
-	if r.version.quickLetters {
-		r.Spell(text, chars)
-	} else {
-		r.Letters(text, chars)
-	}
-}
-
-func (r *run) fillClass(s *bounds.Site, part []byte, chars string) {
-	if r.needsAllLetters(s) || len(part) == 0 || r.try > 0 {
-		r.letters(part, chars)
-		return
-	}
-	if r.options.Shape.ofArray() || r.values == Edge {
-		ranks, d := hugepage.Make[int64](len(part)), choiceOf(len(chars))
-		r.fillShaped(ranks, &d, s)
-		r.arrange(ranks)
-		for i, rank := range ranks {
-			part[i] = chars[rank]
-		}
-		return
-	}
-	r.letters(part, r.lettersOfMode(chars))
-}
-
-// needsAllLetters reports whether the strings of s must differ.
-func (r *run) needsAllLetters(s *bounds.Site) bool { return r.sites[s.ID].crowded && r.values != Small }
-
-// lettersOfMode returns those of chars that a mode other than Edge draws from.
-func (r *run) lettersOfMode(chars string) string {
-	d := choiceOf(len(chars))
-	window := r.window(&d, r.values, false)
-	return chars[window.Lo.Clamp64() : window.Hi.Clamp64()+1]
 }
 
 // spell draws the k-th character of a string, from 0.

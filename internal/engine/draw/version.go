@@ -8,6 +8,8 @@ const Version = 2
 // version says what a way to draw has. An older one is the latest with things switched off.
 type version struct {
 	lookahead bounds.Edition
+	// fewestCases is how the shape OneBig draws the number of test cases.
+	fewestCases Mode
 	// lowers offers passes to the register machine. Without it, plain rows are drawn in blocks.
 	lowers bool
 	// ranks draws values that are ordered within a row so that each row is as likely.
@@ -21,6 +23,9 @@ type version struct {
 }
 
 var versions = [Version + 1]version{
-	1: {lookahead: bounds.First},
-	2: {lookahead: bounds.Latest, lowers: true, ranks: true, improvisesOnce: true, quickLetters: true, trustsChance: true},
+	1: {lookahead: bounds.First, fewestCases: Min},
+	2: {
+		lookahead: bounds.Latest, fewestCases: leastPositive,
+		lowers: true, ranks: true, improvisesOnce: true, quickLetters: true, trustsChance: true,
+	},
 }

@@ -147,9 +147,13 @@ func (r *run) pickAlt(f *fork, n *program.Choice, untried []int64) int {
 	for _, k := range untried {
 		shortest = min(shortest, f.heights[k])
 	}
+	asked := r.weightsOf(n)
 	weight := func(k int64) uint64 {
-		if r.fuel <= 0 && f.heights[k] > shortest {
+		switch {
+		case r.fuel <= 0 && f.heights[k] > shortest:
 			return 0
+		case asked != nil && r.fuel > 0:
+			return asked[k]
 		}
 		return uint64(n.Alts[k].Weight)
 	}

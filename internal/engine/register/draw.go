@@ -172,9 +172,20 @@ func (m *Machine) drawUniformly(s *Source, r *Request, into *int64) bool {
 	return true
 }
 
+// Weigh gives the alternatives of Choices[k] other weights, or with nil their own.
+func (m *Machine) Weigh(k int, weights []uint64) {
+	c := &m.choices[k]
+	if *c = m.code.Choices[k]; weights != nil {
+		c.Weights, c.Total, c.Even = weights, 0, false
+		for _, weight := range weights {
+			c.Total += weight
+		}
+	}
+}
+
 // pick returns the target of an alternative that is not excluded, or else 0, which bails.
 func (m *Machine) pick(choice int32, excluded uint64) int32 {
-	c := &m.code.Choices[choice]
+	c := &m.choices[choice]
 	if k := m.Preferred[choice]; k >= 0 && excluded>>k&1 == 0 {
 		return c.Targets[k]
 	}

@@ -181,7 +181,7 @@ func (m *Machine) execute() bool {
 			}
 		case Pick:
 			*r.at(in.A) = 0
-			if c := &m.code.Choices[in.Data]; c.Even && m.Preferred[in.Data] < 0 && m.Rand.Source == nil {
+			if c := &m.choices[in.Data]; c.Even && m.Preferred[in.Data] < 0 && m.Rand.Source == nil {
 				in = &m.code.Instructions[c.Targets[m.Rand.Narrow(uint64(len(c.Targets)))]]
 			} else {
 				in = &m.code.Instructions[m.pick(in.Data, 0)]

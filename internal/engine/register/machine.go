@@ -28,6 +28,7 @@ type Machine struct {
 	Budgets []Budget
 	// Preferred has, for each Choice, the alternative to take if it can be, or else -1.
 	Preferred []int
+	choices   []Choice // those of the code, as Weigh has left them
 	// Promising allows the outermost loop to leave Promises, in order, in place of text.
 	Promising bool
 	Promises  []*Promise
@@ -98,7 +99,7 @@ func New(code *Code, state *machine.State) *Machine {
 		Inputs: slices.Clone(code.Registers), Registers: make([]int64, len(code.Registers)),
 		strings: make([][]byte, len(code.Registers)), predicates: make([]openPredicate, len(code.Predicates)),
 		tails: make([]tail, len(code.Arrays)), Sources: make([]Source, code.Sources), Budgets: make([]Budget, code.Budgets),
-		Preferred: slices.Repeat([]int{-1}, len(code.Choices)),
+		Preferred: slices.Repeat([]int{-1}, len(code.Choices)), choices: slices.Clone(code.Choices),
 	}
 	if code.Margin > 0 {
 		fillDigits()

@@ -8,22 +8,25 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 )
 
-// Recipe is all that decides an input, beside the grammar. Without Push and
-// Prefer, it is a run of `ccfg gen`.
+// Recipe is all that decides an input, beside the grammar. Without Push, Ways,
+// Favours and Prefer, it is a run of `ccfg gen`.
 type Recipe struct {
-	Seed     uint64     `json:"seed"`
-	Size     draw.Mode  `json:"size"`
-	Values   draw.Mode  `json:"values"`
-	Shape    draw.Shape `json:"shape,omitzero"`
-	Where    string     `json:"where,omitzero"`
-	MaxBytes int64      `json:"max_bytes,omitzero"`
-	Push     Push       `json:"push,omitzero"`
+	Seed     uint64        `json:"seed"`
+	Size     draw.Mode     `json:"size"`
+	Values   draw.Mode     `json:"values"`
+	Shape    draw.Shape    `json:"shape,omitzero"`
+	Where    string        `json:"where,omitzero"`
+	MaxBytes int64         `json:"max_bytes,omitzero"`
+	Push     Push          `json:"push,omitzero"`
+	Ways     []draw.Way    `json:"draw,omitempty"`
+	Favours  []draw.Favour `json:"favour,omitempty"`
 	// Prefer is the text of an alternative to take.
 	Prefer string `json:"prefer,omitzero"`
 	// Patience is as in draw.Options. It changes an input only if that is hard to find.
@@ -40,11 +43,17 @@ type Push struct {
 
 // Draw returns the recipe's input.
 func (r Recipe) Draw(ctx context.Context, g *core.Grammar) ([]byte, error) {
+	input, _, err := r.DrawWithCost(ctx, g)
+	return input, err
+}
+
+// DrawWithCost also tells about what the draw took, by a count that is the same on every machine.
+func (r Recipe) DrawWithCost(ctx context.Context, g *core.Grammar) ([]byte, time.Duration, error) {
 	s, err := r.Sampler(g)
 	if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
-	return s.Sample(ctx, 0)
+	return s.SampleWithCost(ctx, 0)
 }
 
 // Nth returns the recipe of input k of the batch that starts with r's own input.
@@ -64,10 +73,10 @@ func (r Recipe) Sampler(g *core.Grammar) (*draw.Sampler, error) {
 	p := g.Program()
 	options := draw.Options{
 		Seed: r.Seed, Size: r.Size, Values: r.Values, Shape: r.Shape, MaxBytes: r.MaxBytes, Patience: r.Patience,
-		Version: r.Version,
+		Ways: r.Ways, Favours: r.Favours, Version: r.Version,
 	}
 	for _, v := range p.Vars {
-		if r.Push.Variable == NameOf(v) {
+		if r.Push.Variable == draw.NameOf(v) {
 			if options.Modes == nil {
 				options.Modes = map[*program.Var]draw.Mode{}
 			}
@@ -80,14 +89,6 @@ func (r Recipe) Sampler(g *core.Grammar) (*draw.Sampler, error) {
 		}
 	}
 	return draw.New(p, options)
-}
-
-// NameOf returns what a Push calls v: its name, or the pattern of a nameless string.
-func NameOf(v *program.Var) string {
-	if v.Name == "" {
-		return v.Pattern.Text
-	}
-	return v.Name
 }
 
 // Flags returns the flags of `ccfg gen` that the recipe stands for.
@@ -116,6 +117,12 @@ func (r Recipe) String() string {
 	}
 	if r.Push.Variable != "" {
 		parts = append(parts, fmt.Sprintf("%s at its %v", r.Push.Variable, r.Push.Mode))
+	}
+	for _, way := range r.Ways {
+		parts = append(parts, way.String())
+	}
+	for _, favour := range r.Favours {
+		parts = append(parts, fmt.Sprintf("%s %d times as often", favour.Alternative, favour.Times))
 	}
 	if r.Where != "" {
 		parts = append(parts, "where "+r.Where)

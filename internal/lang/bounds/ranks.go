@@ -16,6 +16,9 @@ type rise struct {
 	gap  num.Num
 }
 
+// Pair is two values of one row, of which Low must not be above High.
+type Pair struct{ Low, High *Site }
+
 // mostRanked bounds how many draws one value takes.
 const mostRanked = 8
 
@@ -35,11 +38,11 @@ func (in instance) noteRise() {
 	in.below[low] = append(in.below[low], rise{high, d.Constant.Mul(low.Scale).Ceil().Add(one)})
 }
 
-// rank sets Lower and Higher.
+// rank sets Lower, Higher and Pairs.
 func (b *builder) rank() {
 	for _, s := range b.Sites {
 		for _, high := range b.above(s, nil) {
-			if high.At > s.At {
+			if b.Pairs = append(b.Pairs, Pair{s, high}); high.At > s.At {
 				s.Higher++
 			} else {
 				high.Lower++

@@ -43,12 +43,37 @@ func (b *builder) markSizes() {
 			}
 		}
 	}
+	if b.edition != First {
+		b.markBounding()
+	}
 	for _, t := range b.Tallies {
 		t.IsSize = t.Kind == Printed || b.isSize(&program.Expr{Op: program.OpAggregate, Aggregate: t.Aggregate})
 	}
 	for _, r := range b.regions {
 		for _, rel := range r.relations {
 			b.markRivals(rel)
+		}
+	}
+}
+
+// markBounding marks a number that is the upper bound of values in a loop after it, as n is in 1 <= l_i <= r_i <= n.
+func (b *builder) markBounding() {
+	for _, atom := range b.program.Atoms {
+		test := atom.Test
+		if test.Op != program.OpLe && test.Op != program.OpLt || test.Has(func(e *program.Expr) bool { return e.Aggregate != nil }) {
+			continue
+		}
+		for _, part := range program.Difference(test.Args[0], test.Args[1]).Parts {
+			v := part.X.Var
+			if part.X.Op != program.OpRef || part.Factor.Sign() >= 0 || v.Dims > 0 || v.Let != nil || v.Type != program.Integer {
+				continue
+			}
+			isInner := func(e *program.Expr) bool {
+				return e.Op == program.OpRef && e.Var.Let == nil && (e.Var.Dims > 0 || e.Var.Scope != v.Scope) && e.Var.Scope.Within(v.Scope)
+			}
+			if test.Args[0].Has(isInner) {
+				b.markSize(Steers, part.X)
+			}
 		}
 	}
 }

@@ -29,6 +29,7 @@ type System struct {
 	Lets     map[*program.Assign]*Site
 	Sites    []*Site // all, in the order of the layout
 	Sizes    []Size  // by the ID of the Var
+	Pairs    []Pair
 	Tallies  []*Tally
 	Elements []*Element
 	// Values lists, for a node, the aggregates that are complete once it has run.

@@ -199,7 +199,10 @@ func (g *Generator) Has(length int) bool {
 }
 
 // Fill makes text a match, and reports whether it could. below(n) picks one of n options.
-func (g *Generator) Fill(text []byte, below func(n int) int) bool {
+func (g *Generator) Fill(text []byte, below func(n int) int) bool { return g.FillFrom(text, below, "") }
+
+// FillFrom is Fill, with one of the preferred bytes wherever the pattern allows that.
+func (g *Generator) FillFrom(text []byte, below func(n int) int, preferred string) bool {
 	options := g.start
 	var alive []int
 	for i := 0; ; i++ {
@@ -218,5 +221,10 @@ func (g *Generator) Fill(text []byte, below func(n int) int) bool {
 		}
 		st := g.states[alive[below(len(alive))]]
 		text[i], options = st.bytes[below(len(st.bytes))], st.next
+		if preferred != "" {
+			if b := preferred[below(len(preferred))]; slices.Contains([]byte(st.bytes), b) {
+				text[i] = b
+			}
+		}
 	}
 }
