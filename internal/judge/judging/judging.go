@@ -14,6 +14,7 @@ import (
 // Settings say how programs are built, run and judged. The zero value has the defaults.
 type Settings struct {
 	Compilers, CompilerFlags map[runner.Language][]string
+	Sanitize                 bool // as in runner.Builder
 	Limits                   runner.Limits
 	InputFile, OutputFile    string // "" is the standard stream
 
@@ -30,6 +31,7 @@ type Settings struct {
 // Builder returns a new builder of solutions, which the caller may confine.
 func (s Settings) Builder() *runner.Builder {
 	b := s.JuryBuilder()
+	b.Sanitize = s.Sanitize
 	b.IO = &runner.IO{InputFile: s.InputFile, OutputFile: s.OutputFile, Warn: s.Warn}
 	return b
 }

@@ -21,6 +21,8 @@ type Builder struct {
 	Compilers map[Language][]string // replaces the command
 	Flags     map[Language][]string // replaces the default flags
 	Confine   Confine               // applies to builds, and to runs of what they make
+	// Sanitize makes C and C++ stop at a bad access, an overflow or other undefined behaviour.
+	Sanitize bool
 	// IO is set for solutions. Without it a program is the jury's, and runs in the current folder.
 	IO *IO
 
@@ -67,6 +69,9 @@ func (b *Builder) Build(ctx context.Context, source SourceFile) (*Program, error
 	}
 	_, ownFlags := b.Flags[source.Language]
 	c := compilation{source, tools, slices.Concat(b.flags(source.Language), source.Flags), ownFlags, b.Confine}
+	if b.Sanitize && (source.Language == C || source.Language == CPP) {
+		c.flags = append(c.flags, sanitizerFlags...)
+	}
 	dir, err := store.get(c.key(), func(dir string) ([]string, error) { return c.compile(ctx, dir) })
 	if err != nil {
 		return nil, err
@@ -191,6 +196,7 @@ func (c *compilation) invoke(ctx context.Context, dir string, args ...string) er
 func (c *compilation) program(dir string) (*Program, error) {
 	p := &Program{Name: c.Name, Args: []string{executableIn(dir)}}
 	p.language, p.source, p.copyPath = c.Language, c.Text, filepath.Join(dir, c.fileName())
+	p.file = c.SourceFile
 	p.confine, p.read = c.confine, []string{dir}
 	// The program may run in another folder.
 	p.Env = searchPath("LD_LIBRARY_PATH")

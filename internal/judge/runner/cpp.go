@@ -14,6 +14,8 @@ import (
 // standards are tried in turn, unless the user gave flags. GCC 8 and 9 know only the second name of C++20.
 var standards = []string{"-std=gnu++20", "-std=gnu++2a", "-std=gnu++17", "-std=gnu++14"}
 
+var sanitizerFlags = []string{"-O1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-D_GLIBCXX_ASSERTIONS"}
+
 // everything is GCC's header of all standard headers, which most contest programs include.
 const everything = "bits/stdc++.h"
 
@@ -23,7 +25,7 @@ func (c *compilation) compileC(ctx context.Context, dir string, args []string) e
 	if c.Dir != "" {
 		args = append(args, "-iquote", c.Dir)
 	}
-	if slices.ContainsFunc(c.flags, func(flag string) bool { return strings.HasPrefix(flag, "-fsanitize") }) {
+	if slices.ContainsFunc(c.flags, func(flag string) bool { return strings.HasPrefix(flag, "-fsanitize=") }) {
 		args = slices.Insert(args, 0, "-g") // so that a trace has lines
 	} else if !c.ownFlags && runtime.GOOS != "darwin" {
 		// That halves the cost of a small run, and on Windows needs no DLL on the PATH.

@@ -58,7 +58,7 @@ func (p *Program) examine(input []byte, r Result) {
 	if !deaf && !mute {
 		return
 	}
-	text := p.code()
+	text := p.Code()
 	deaf = deaf && !readsUnseen().Match(text)
 	for _, match := range quotedName().FindAllSubmatch(text, -1) {
 		name := string(match[1])
@@ -88,8 +88,8 @@ func readIfSmall(path string) (data []byte, ok bool) {
 	return data, err == nil
 }
 
-// code returns the program's source, or else the files that its command names.
-func (p *Program) code() []byte {
+// Code returns the program's source, or else the files that its command names.
+func (p *Program) Code() []byte {
 	if p.source != nil {
 		return p.source
 	}
@@ -111,7 +111,7 @@ func (p *Program) NamedFile() string {
 	if !p.io.hasFiles() {
 		return ""
 	}
-	text := string(p.code())
+	text := string(p.Code())
 	for _, name := range []string{p.io.InputFile, p.io.OutputFile} {
 		extension := filepath.Ext(name)
 		if name != "" && strings.Contains(text, name) ||

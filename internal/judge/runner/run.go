@@ -122,6 +122,7 @@ type Program struct {
 type origin struct {
 	language Language
 	source   []byte
+	file     SourceFile
 	copyPath string // of the source in the cache
 	shell    bool   // the last of Args is a command line
 	confine  Confine
@@ -136,6 +137,20 @@ type origin struct {
 // WithEnv returns a copy of p that also has the given KEY=VALUE settings.
 func (p *Program) WithEnv(settings ...string) *Program {
 	return &Program{Name: p.Name, Args: p.Args, Env: slices.Concat(p.Env, settings), Dir: p.Dir, origin: p.origin}
+}
+
+// Source returns what p was built from, unless it is an executable or a command, or is confined.
+func (p *Program) Source() (SourceFile, bool) {
+	source := p.file
+	source.onDisk = false
+	return source, p.language != "" && p.confine == nil
+}
+
+// InPlaceOf returns a copy of p that finds the data files of another program in its folder.
+func (p *Program) InPlaceOf(other *Program) *Program {
+	p = p.WithEnv()
+	p.dataFiles = other.dataFiles
+	return p
 }
 
 // Run gives the program an input and waits for it. An error means that it could

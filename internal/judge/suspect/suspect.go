@@ -66,6 +66,9 @@ type Summary struct {
 	repeats string
 }
 
+// String is the start of the answer.
+func (s Summary) String() string { return s.start }
+
 // shownBytes is how much of an answer a warning quotes.
 const shownBytes = 40
 

@@ -1,0 +1,66 @@
+package probe
+
+import (
+	"context"
+	"encoding/binary"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/ccfg-lang/ccfg-go/internal/judge/runner"
+)
+
+// To start a program costs ten times what a fork does, so one run of the harness serves a batch.
+// Its standard input has four words: the number of inputs, and the most work, seconds and bytes of
+// output for each. Then comes each input, after a word with its length. For each, standard output gets
+// four words: the Status, the work, the number of features and the length of the output. Then come
+// the features, of 32 bits each, and the output. A word is 64 bits, in the machine's order.
+
+// slowdown is the most by which the harness is taken to slow a solution down.
+const slowdown = 10
+
+func (p *Probe) runBatch(ctx context.Context, inputs [][]byte, mostWork int64) ([]Observation, error) {
+	limits := p.limits.OrDefaults()
+	seconds := int64(slowdown*limits.Time/time.Second) + 1
+	var batch []byte
+	for _, word := range []int64{int64(len(inputs)), mostWork, seconds, limits.Output} {
+		batch = binary.NativeEndian.AppendUint64(batch, uint64(word))
+	}
+	for _, input := range inputs {
+		batch = append(binary.NativeEndian.AppendUint64(batch, uint64(len(input))), input...)
+	}
+	limits.Time, limits.Output = 3*time.Duration(seconds)*time.Second+time.Minute, 4*limits.Output+runner.DefaultOutput
+	result, err := p.harness.Run(ctx, batch, limits, p.arguments...)
+	if err != nil {
+		return nil, err
+	}
+	seen := decode(result.Output)
+	if len(seen) == 0 && result.Verdict == runner.Crash {
+		return nil, fmt.Errorf("%w: %s", errHarness, result.Report())
+	}
+	if len(seen) < len(inputs) {
+		// That input took the harness down with it, as by using up the memory.
+		seen = append(seen, Observation{Status: Failed})
+	}
+	return seen, nil
+}
+
+// decode returns the reports that are whole.
+func decode(reports []byte) (seen []Observation) {
+	const headerBytes = 4 * 8
+	for len(reports) >= headerBytes {
+		word := func(k int) uint64 { return binary.NativeEndian.Uint64(reports[8*k:]) }
+		body, count, length := reports[headerBytes:], word(2), word(3)
+		if word(0) > uint64(Capped) || count > uint64(len(body))/4 || length > uint64(len(body))-4*count {
+			break
+		}
+		o := Observation{Status: Status(word(0)), Work: int64(word(1)), Features: make([]Feature, count)}
+		for k := range o.Features {
+			o.Features[k] = Feature(binary.NativeEndian.Uint32(body[4*k:]))
+		}
+		slices.Sort(o.Features)
+		o.Output, reports = body[4*count:][:length:length], body[4*count+length:]
+		seen = append(seen, o)
+	}
+	return seen
+}
