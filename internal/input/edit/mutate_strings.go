@@ -29,9 +29,12 @@ func (u *mutation) changeString() {
 	}
 	text, edits := []byte(u.in.Text(s.Part)), 1
 	switch way := u.rand.Intn(10); {
-	case way < 2 && u.words != nil:
-		text, edits = []byte(pick(u.rand, u.words)), pick(u.rand, []int{0, 0, 1, 1, 2})
-	case way < 4:
+	case way < 3 && u.words != nil:
+		text, edits = []byte(u.word(s.Part)), 0
+		for range pick(u.rand, []int{0, 0, 1, 1, 1, 2}) {
+			text = u.misspell(s.Part, text)
+		}
+	case way < 5:
 		text, edits = []byte(u.otherString()), u.rand.Intn(2)
 		if u.rand.OneIn(2) {
 			text = text[:u.rand.Intn(len(text)+1)]
@@ -41,6 +44,35 @@ func (u *mutation) changeString() {
 		text = u.editText(s.Part, text)
 	}
 	u.setString(s.Part, string(text))
+}
+
+// word picks one of the dictionary, and most likely one that the string can spell.
+func (u *mutation) word(p Part) (word string) {
+	const tries = 8
+	for range tries {
+		if word = pick(u.rand, u.words); strings.Trim(word, u.in.Alphabet(p)) == "" {
+			break
+		}
+	}
+	return word
+}
+
+// misspell replaces, adds or drops one character, or swaps two neighbours, at any place alike.
+func (u *mutation) misspell(p Part, text []byte) []byte {
+	way := u.rand.Intn(4)
+	if way == 0 || len(text) < 2 {
+		return slices.Insert(text, u.rand.Intn(len(text)+1), u.character(p))
+	}
+	switch at := u.rand.Intn(len(text)); way {
+	case 1:
+		text[at] = u.character(p)
+	case 2:
+		return slices.Delete(text, at, at+1)
+	default:
+		at = max(at, 1)
+		text[at-1], text[at] = text[at], text[at-1]
+	}
+	return text
 }
 
 func (u *mutation) otherString() string { return u.in.Text(u.pickValue(u.strings).Part) }
@@ -98,7 +130,7 @@ func (u *mutation) editText(p Part, text []byte) []byte {
 	default:
 		piece := u.otherString()
 		if piece = piece[u.rand.Intn(len(piece)+1):]; u.words != nil && !u.rand.OneIn(3) {
-			piece = pick(u.rand, u.words)
+			piece = u.word(p)
 		}
 		if u.rand.OneIn(2) {
 			return slices.Insert(text, at+u.rand.Intn(2), []byte(piece)...)

@@ -1,0 +1,205 @@
+package swarm
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ccfg-lang/ccfg-go/internal/base/num"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/chance"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
+	"github.com/ccfg-lang/ccfg-go/internal/input/recipe"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
+)
+
+// A Corner is a large test that a setter would think of, and what to call it.
+type Corner struct {
+	Label string
+	recipe.Recipe
+}
+
+// Corners lists them, those that break most solutions first. large is the recipe of a large input with no shape.
+func (s *Swarm) Corners(r *chance.Rand, large recipe.Recipe) []Corner {
+	c := cornerer{s, r, large}
+	graphs, ranges, values := s.family(draw.OfGraph), s.family(draw.OfRanges), s.family(draw.OfValues)
+	var shaped, valued []Corner
+	for k := range max(len(graphs), len(ranges)) {
+		shaped = append(shaped, c.shaped(slices.Concat(nth(graphs, k), nth(ranges, k))...))
+	}
+	for k, shape := range values {
+		// Every other one has a shape of each family, so that those meet.
+		others := slices.Concat(nth(graphs, k/2%max(len(graphs), 1)), nth(ranges, k/2%max(len(ranges), 1)))
+		valued = append(valued, c.shaped(append(others[:len(others)*(k%2)], shape)...))
+	}
+	corners := interleave(shaped, c.extremes(), valued, c.sizes(), c.lopsided())
+	for i, c := range corners {
+		if c.Where != "" && c.Shape != draw.NoShape && (c.Shape == draw.ManySmall || !s.hasPlace(c.Where, c.Shape)) {
+			corners[i].Where = ""
+		}
+	}
+	return corners
+}
+
+// hasPlace reports whether a shape still applies under a constraint.
+func (s *Swarm) hasPlace(constraint string, shape draw.Shape) bool {
+	g, err := s.grammar.Where(constraint)
+	return err == nil && slices.Contains(draw.Shapes(g.Program()), shape)
+}
+
+// FewestCases returns a constraint such as `t = 1` if the input is a list of test cases.
+// A path or a sorted array does its harm as one long case, not as many short ones.
+func FewestCases(p *program.Program) (constraint string) {
+	for _, v := range draw.Variables(p) {
+		if v.CountsCases && !v.IsMany {
+			return fmt.Sprint(v.Name, " = ", num.Max(v.Range.Lo, num.Int(1)))
+		}
+	}
+	return ""
+}
+
+// IsNearly reports whether one case is nearly as long as the largest input. If not, the cases of that are long already.
+func IsNearly(one, largest int64) bool { return 8*one >= largest }
+
+// byHarm orders the shapes of each family.
+var byHarm = []draw.Shape{
+	draw.Path, draw.Star, draw.Deep, draw.Caterpillar, draw.Broom, draw.Binary,
+	draw.LongRanges, draw.NestedRanges, draw.ShortRanges,
+	draw.Equal, draw.Sorted, draw.Reversed, draw.Few, draw.AlmostEqual, draw.Periodic, draw.CollidingCPP, draw.Primes,
+	draw.Zigzag, draw.AlmostSorted, draw.Composite, draw.CollidingPython, draw.PowersOfTwo, draw.Fibonacci, draw.ThueMorse,
+}
+
+func (s *Swarm) family(f draw.Family) []draw.Shape {
+	return slices.DeleteFunc(slices.Clone(byHarm), func(shape draw.Shape) bool {
+		return shape.Family() != f || !slices.Contains(s.shapes, shape)
+	})
+}
+
+// nth returns element k as a list, or none.
+func nth[T any](list []T, k int) []T { return list[min(k, len(list)):min(k+1, len(list))] }
+
+// interleave takes the first of each list, then the second, and so on.
+func interleave(lists ...[]Corner) (all []Corner) {
+	for k, more := 0, true; more; k++ {
+		more = false
+		for _, list := range lists {
+			all, more = append(all, nth(list, k)...), more || k < len(list)
+		}
+	}
+	return all
+}
+
+type cornerer struct {
+	*Swarm
+	rand  *chance.Rand
+	large recipe.Recipe
+}
+
+// corner returns the large recipe with more ways.
+func (c cornerer) corner(label string, ways ...draw.Way) Corner {
+	corner := Corner{label, c.large}
+	corner.Ways = slices.Concat(corner.Ways, ways)
+	return corner
+}
+
+// shaped gives each shape to the variables that can have it.
+func (c cornerer) shaped(shapes ...draw.Shape) Corner {
+	var names []string
+	var ways []draw.Way
+	for _, shape := range shapes {
+		names = append(names, shape.String())
+		for _, v := range c.variables {
+			if slices.Contains(v.Shapes, shape) && !slices.ContainsFunc(ways, func(w draw.Way) bool { return w.Of == v.Name }) {
+				ways = append(ways, draw.Way{Of: v.Name, Shape: shape})
+			}
+		}
+	}
+	if len(shapes) == 1 {
+		ways = nil
+	}
+	corner := c.corner(strings.Join(names, "-"), ways...)
+	if len(shapes) == 1 {
+		corner.Shape = shapes[0]
+	}
+	if slices.Contains(c.shapes, draw.Square) && !c.rand.OneIn(3) {
+		corner.Ways = append(corner.Ways, draw.Way{Of: draw.Sizes, Shape: draw.Square})
+	}
+	return corner
+}
+
+// extremes has all values at one end, and then one variable at a time at the other end from the rest.
+func (c cornerer) extremes() (list []Corner) {
+	all := func(mode draw.Mode) Corner {
+		corner := c.corner("max-values-" + mode.String())
+		corner.Values = mode
+		return corner
+	}
+	list = append(list, all(draw.Max), all(draw.Min), all(draw.Small))
+	var values []draw.Variable
+	for _, v := range c.variables {
+		if !v.IsSize && v.IsNumber() && !v.Differs {
+			values = append(values, v)
+		}
+	}
+	const mostVariables = 3
+	chance.Shuffle(c.rand, values, len(values))
+	for _, v := range values[:min(len(values), mostVariables, 2*(len(values)-min(len(values), 1)))] {
+		corner := all(pick(c.rand, draw.Max, draw.High))
+		corner.Label, corner.Ways = "max-but-"+v.Name+"-low", append(corner.Ways, inMode(v.Name, pick(c.rand, draw.Min, draw.Small)))
+		list = append(list, corner, c.corner("max-with-"+v.Name+"-high", inMode(v.Name, pick(c.rand, draw.Max, draw.High))))
+	}
+	return slices.Insert(list, min(len(list), 5), all(draw.High))
+}
+
+// sizes has the ways to share out a limit, and one size at its largest beside the others at their least.
+func (c cornerer) sizes() (list []Corner) {
+	for _, shape := range []draw.Shape{draw.Square, draw.Skewed, draw.ManySmall} {
+		if corner := c.corner(shape.String()); slices.Contains(c.shapes, shape) {
+			corner.Shape = shape
+			list = append(list, corner)
+		}
+	}
+	var sizes []draw.Variable
+	for _, v := range c.variables {
+		if v.IsSize && !v.Range.IsPoint() && !v.CountsCases {
+			sizes = append(sizes, v)
+		}
+	}
+	const mostSizes = 4
+	for _, v := range sizes[:min(len(sizes), mostSizes, 2*(len(sizes)-min(len(sizes), 1)))] {
+		only := c.corner("only-" + v.Name + "-max")
+		only.Size, only.Push = draw.Min, recipe.Push{Variable: v.Name, Mode: draw.Max}
+		if list = append(list, only); len(sizes) > 2 {
+			list = append(list, c.corner("max-but-"+v.Name+"-low", inMode(v.Name, pick(c.rand, draw.Small, draw.Low))))
+		}
+	}
+	return list
+}
+
+// lopsided has each alternative, and each of a few letters or words, nearly alone.
+func (c cornerer) lopsided() (list []Corner) {
+	const mostKinds, times = 4, 50
+	for _, choice := range c.program.Choices {
+		for _, alt := range choice.Alts[:min(len(choice.Alts), mostKinds)] {
+			if label := "mostly-" + alt.Text; !slices.ContainsFunc(list, func(c Corner) bool { return c.Label == label }) {
+				corner := c.corner(label)
+				corner.Favours = []draw.Favour{{Alternative: alt.Text, Times: times}}
+				list = append(list, corner)
+			}
+		}
+	}
+	for _, v := range c.variables {
+		kinds := v.Words
+		if v.Letters != "" {
+			kinds = strings.Split(v.Letters, "")
+		}
+		for k := 0; k < len(kinds) && len(kinds) <= mostKinds && len(kinds) > 1 && (v.IsMany || v.Letters != ""); k++ {
+			way := draw.Way{Of: v.Name, Characters: v.Letters != ""}
+			for _, kind := range kinds {
+				way.Among = append(way.Among, draw.Member{Value: kind})
+			}
+			way.Among[k].Weight = pick[int64](c.rand, 5, times)
+			list = append(list, c.corner(v.Name+"-mostly-"+kinds[k], way))
+		}
+	}
+	return list
+}
