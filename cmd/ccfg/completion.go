@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/alecthomas/kong"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
 )
 
 //go:embed completions
@@ -84,6 +85,9 @@ func candidates(node *kong.Node, typed []string, current string) []string {
 func choices(v *kong.Value) []string {
 	if v.Enum != "" {
 		return slices.DeleteFunc(v.EnumSlice(), func(s string) bool { return s == "" })
+	}
+	if v.Tag.PlaceHolder == "SHAPE" {
+		return draw.ShapeNames()
 	}
 	if strings.Contains(v.Tag.PlaceHolder, "|") {
 		return strings.Split(v.Tag.PlaceHolder, "|")

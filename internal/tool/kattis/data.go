@@ -58,7 +58,9 @@ func (e *exporter) writeTests(ctx context.Context) error {
 	}
 	plan, err := suite.Plan(ctx, e.Grammar, suite.Options{
 		Seed: e.Seed, Count: e.Count, MaxBytes: e.MaxBytes, Jobs: e.Judging.Jobs,
-		Progress: func(label string) { e.Progress("planning " + label) },
+		Samples: e.Samples, Statement: e.Statement, Apart: true,
+		Jury:     &suite.Jury{Solution: e.solutions[0], Comparer: e.comparer, Judging: e.Judging},
+		Progress: func(step string) { e.Progress("planning " + step) },
 	})
 	if err != nil {
 		return err

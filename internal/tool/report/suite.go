@@ -12,6 +12,7 @@ type Suite struct {
 	Command string // that makes the suite again; optional
 	Tests   []Test
 	Bounds  []Bound
+	Answers []Answers
 	Sizes   []*Spread // of counters and lengths
 	Values  []*Spread // of the other variables
 }
@@ -27,6 +28,12 @@ type Test struct {
 	// Those that are too large to read are not drawn, nor more than a few.
 	Graphs []Graph
 	Grids  []Grid
+}
+
+// Answers says how many tests have an answer with one kind of line, such as YES or -1.
+type Answers struct {
+	Kind  string
+	Tests int
 }
 
 // A Bound is an end of a range, or any other case that some test should hit.

@@ -13,9 +13,9 @@ import (
 	"github.com/ccfg-lang/ccfg-go/internal/base/folder"
 	"github.com/ccfg-lang/ccfg-go/internal/base/progress"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
+	"github.com/ccfg-lang/ccfg-go/internal/judge/classes"
 	"github.com/ccfg-lang/ccfg-go/internal/judge/compare"
 	"github.com/ccfg-lang/ccfg-go/internal/judge/judging"
-	"github.com/ccfg-lang/ccfg-go/internal/judge/runner"
 	"github.com/ccfg-lang/ccfg-go/internal/judge/suspect"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
 	"github.com/ccfg-lang/ccfg-go/internal/tool/report"
@@ -33,7 +33,8 @@ type Request struct {
 	HTML  string // a page to write too, or ""
 	Force bool   // replace files that exist, and the suite that was in Dir
 
-	Solution string // the program that gives the answers, or ""
+	Solution string   // the program that gives the answers, or ""
+	Wrong    []string // programs that the tests must catch
 	Judging  judging.Settings
 	Log      func(message string)
 }
@@ -45,7 +46,10 @@ type Result struct {
 	// From is the path of the manifest that Regenerate read.
 	From string
 	// Reach is empty after Regenerate, which measures nothing.
-	Reach    Reach
+	Reach Reach
+	// Answers counts the tests whose answer has each kind of line.
+	Answers  map[string]int
+	Uncaught []string
 	Problems []Problem
 	Warnings []string
 	// Withheld means that Dir still holds the earlier suite, since the new one has Problems.
@@ -57,9 +61,9 @@ type Job struct {
 	request  Request
 	written  *core.Grammar // without Where and Subtask
 	grammar  *core.Grammar
-	subtasks Subtasks        // those that a new manifest tells for each test
-	solution *runner.Program // or nil
-	comparer compare.Comparer
+	subtasks Subtasks // those that a new manifest tells for each test
+	jury     *Jury    // or nil
+	wrong    []Wrong
 }
 
 // Open prepares a new suite. It refuses, before the work, what would fail after it.
@@ -98,11 +102,15 @@ func (r Request) open(ctx context.Context, written *core.Grammar) (*Job, error) 
 	if r.Solution == "" {
 		return j, nil
 	}
-	if j.solution, err = r.Judging.Builder().Open(ctx, r.Solution); err != nil {
+	programs, err := r.Judging.Open(ctx, append([]string{r.Solution}, r.Wrong...), nil)
+	if err != nil {
 		return nil, err
 	}
-	j.solution = j.solution.AsReference()
-	j.comparer, err = r.Judging.Comparer(ctx)
+	for _, program := range programs[1:] {
+		j.wrong = append(j.wrong, Wrong{program, []string{""}})
+	}
+	j.jury = &Jury{Solution: programs[0].AsReference(), Judging: r.Judging}
+	j.jury.Comparer, err = r.Judging.Comparer(ctx)
 	return j, err
 }
 
@@ -121,7 +129,7 @@ func (j *Job) Make(ctx context.Context, o Options) (*Result, error) {
 	if r.HTML != "" {
 		page = NewPage(plan, r.Grammar)
 	}
-	result := &Result{Dir: r.Dir, Manifest: m, Reach: reachOf(plan.Folders...)}
+	result := &Result{Dir: r.Dir, Manifest: m, Reach: reachOf(plan.Folders...), Uncaught: plan.Uncaught}
 	result.Warnings = append(suspect.Settings(r.Judging), plan.Warnings...)
 	if err := j.replace(ctx, result, page); err != nil || page == nil || result.Withheld {
 		return result, err
@@ -133,9 +141,10 @@ func (j *Job) Make(ctx context.Context, o Options) (*Result, error) {
 func (j *Job) plan(ctx context.Context, o Options) (*Suite, error) {
 	bar := progress.Start("planning", 0)
 	defer bar.Done()
-	o.Progress = func(label string) {
+	o.Jury, o.Wrong = j.jury, j.wrong
+	o.Progress = func(step string) {
 		bar.Add(1)
-		bar.Status(label)
+		bar.Status(step)
 	}
 	return Plan(ctx, j.grammar, o)
 }
@@ -158,7 +167,7 @@ func (j *Job) replace(ctx context.Context, result *Result, page *Page) error {
 	if result.Withheld = unreadable == nil && len(result.Problems) > 0; result.Withheld {
 		return nil
 	}
-	if unreadable == nil && old.hasAnswers() && j.solution == nil {
+	if unreadable == nil && old.hasAnswers() && j.jury == nil {
 		result.Warnings = append(result.Warnings,
 			"the earlier suite's answers are gone with it; --solution writes new ones")
 	}
@@ -173,6 +182,10 @@ func (j *Job) stage(ctx context.Context, update *folder.Update, result *Result, 
 		return err
 	}
 	var review Review
+	var comparer compare.Comparer
+	if j.jury != nil {
+		review.Classifier, comparer = classes.New(j.jury.Solution.Code()), j.jury.Comparer
+	}
 	seen := map[string]bool{}
 	result.Problems, err = j.makeEach(ctx, result.Manifest, func(t *Test, made made) error {
 		t.Subtasks = made.subtasks
@@ -198,7 +211,10 @@ func (j *Job) stage(ctx context.Context, update *folder.Update, result *Result, 
 	if err != nil {
 		return err
 	}
-	warnings, err := review.Warnings(ctx, j.request.Solution, "test", j.comparer)
+	warnings, err := review.Warnings(ctx, j.request.Solution, "test", comparer)
+	if result.Answers = review.Kinds; page != nil {
+		page.setAnswers(review.Kinds)
+	}
 	if result.Warnings = append(result.Warnings, warnings...); err != nil {
 		return err
 	}

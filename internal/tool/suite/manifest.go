@@ -1,18 +1,23 @@
 package suite
 
 import (
+	"bytes"
+	"compress/gzip"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/folder"
 	"github.com/ccfg-lang/ccfg-go/internal/base/textfile"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/match"
 	"github.com/ccfg-lang/ccfg-go/internal/input/recipe"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
 )
@@ -40,22 +45,76 @@ type Test struct {
 	Subtask string `json:"subtask,omitempty"`
 	// Subtasks are all those in which it counts, since it meets their constraints.
 	Subtasks []string `json:"subtasks,omitempty"`
-	recipe.Recipe
+	// A test has a recipe, or else stands in the manifest itself.
+	*recipe.Recipe
+	Literal
 	// Flags repeat the recipe for a reader; they are not read back.
 	Flags        []string `json:"flags"`
 	Bytes        int64    `json:"bytes"`
 	SHA256       string   `json:"sha256"`
 	AnswerSHA256 string   `json:"answer_sha256,omitempty"`
 
-	input []byte // if the plan still holds it
+	// The plan may still hold these.
+	input  []byte
+	answer *answer
 }
 
 // Input returns the test's bytes, given the grammar of its folder.
 func (t Test) Input(ctx context.Context, g *core.Grammar) ([]byte, error) {
-	if t.input != nil {
+	switch {
+	case t.input != nil:
 		return t.input, nil
+	case t.Recipe != nil:
+		return t.Draw(ctx, g)
 	}
-	return t.Draw(ctx, g)
+	input, err := t.bytes()
+	if err == nil {
+		// The grammar may have changed since.
+		err = match.Run(ctx, g.Program(), bytes.NewReader(input), match.Options{})
+	}
+	return input, err
+}
+
+// Literal is an input that no recipe gives: a sample, or one that was edited or grown.
+type Literal struct {
+	Text *string `json:"text,omitempty"`
+	Gzip []byte  `json:"gzip,omitempty"`
+}
+
+const (
+	mostTextBytes = 4 << 10
+	// mostPackedBytes bounds what a test that the search has made may add to a manifest.
+	mostPackedBytes = 96 << 10
+)
+
+func literalOf(input []byte) Literal {
+	if len(input) <= mostTextBytes && utf8.Valid(input) {
+		return Literal{Text: new(string(input))}
+	}
+	var packed bytes.Buffer
+	w := gzip.NewWriter(&packed)
+	_, _ = w.Write(input) // a Buffer takes everything
+	_ = w.Close()
+	return Literal{Gzip: packed.Bytes()}
+}
+
+func (l Literal) bytes() ([]byte, error) {
+	if l.Text != nil {
+		return []byte(*l.Text), nil
+	}
+	r, err := gzip.NewReader(bytes.NewReader(l.Gzip))
+	if err != nil {
+		return nil, err
+	}
+	return io.ReadAll(io.LimitReader(r, draw.DefaultMaxBytes))
+}
+
+// plan says in words where the test comes from.
+func (t Test) plan() string {
+	if t.Recipe == nil {
+		return "kept in the manifest"
+	}
+	return t.String()
 }
 
 func (t Test) answerName() string { return folder.Answers(t.Name)[0] }
@@ -93,8 +152,10 @@ func ReadManifest(path string) (*Manifest, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s is not the manifest of a suite: %w", path, err)
 	}
-	for i := range m.Tests {
-		m.Tests[i].Version = min(max(m.SamplerVersion, 1), draw.Version)
+	for _, t := range m.Tests {
+		if t.Recipe != nil {
+			t.Version = min(max(m.SamplerVersion, 1), draw.Version)
+		}
 	}
 	return m, nil
 }
@@ -107,6 +168,9 @@ func (m *Manifest) check() error {
 	for _, t := range m.Tests {
 		if !filepath.IsLocal(filepath.FromSlash(t.Name)) || !strings.HasSuffix(t.Name, ".in") {
 			return fmt.Errorf("%q is not the name of an .in file inside the suite's folder", t.Name)
+		}
+		if t.Recipe == nil && t.Text == nil && t.Gzip == nil {
+			return fmt.Errorf("%s has neither a seed nor a text", t.Name)
 		}
 		if seen[t.Name] {
 			return fmt.Errorf("it lists %s twice", t.Name)

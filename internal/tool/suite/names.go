@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/ccfg-lang/ccfg-go/internal/input/coverage"
+	"github.com/ccfg-lang/ccfg-go/internal/judge/classes"
+	"github.com/ccfg-lang/ccfg-go/internal/tool/guide"
 )
 
 // maxLabel keeps a file's name readable when it comes from a long constraint.
@@ -38,4 +40,21 @@ func Slug(text string) string {
 // fileName numbers a test so that the order of names is the order of the plan.
 func fileName(folder string, number, count int, label string) string {
 	return path.Join(folder, fmt.Sprintf("%0*d-%s.in", max(2, len(strconv.Itoa(count))), number, label))
+}
+
+// labelOfChoice names a small test that the search has chosen.
+func labelOfChoice(c *guide.Candidate, why guide.Reason) string {
+	switch {
+	case c.Class == "":
+		return string(c.Origin) + "-small"
+	case why == guide.ForClass:
+		return Slug(nameOf(c.Class))
+	case why == guide.ForPath:
+		return "rare-path"
+	}
+	return "rare-output"
+}
+
+func nameOf(class classes.Class) string {
+	return "answer " + strings.NewReplacer(classes.MinusOne, "minus 1", " + ", " and ").Replace(string(class))
 }

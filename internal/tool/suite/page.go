@@ -75,7 +75,7 @@ func (p *Page) Add(ctx context.Context, t Test, input, answer []byte) error {
 	f := p.suite.Folders[slices.IndexFunc(p.suite.Folders, func(f *Folder) bool { return f.Subtask == t.Subtask })]
 	code := f.Grammar.Program()
 	excerpt := func(data []byte) string { return string(data[:min(len(data), report.ExcerptBytes+1)]) }
-	shown := report.Test{Name: t.Name, Plan: t.String(), Bytes: t.Bytes, Input: excerpt(input), Answer: excerpt(answer)}
+	shown := report.Test{Name: t.Name, Plan: t.plan(), Bytes: t.Bytes, Input: excerpt(input), Answer: excerpt(answer)}
 	ranges := bounds.Ranges(code)
 	spreads, largest := make([]*report.Spread, len(code.Vars)), make([]num.Num, len(code.Vars))
 	for _, r := range ranges {
@@ -116,4 +116,10 @@ func (p *Page) Add(ctx context.Context, t Test, input, answer []byte) error {
 	}
 	p.Tests = append(p.Tests, shown)
 	return nil
+}
+
+func (p *Page) setAnswers(kinds map[string]int) {
+	for _, tally := range Tallies(kinds) {
+		p.Answers = append(p.Answers, report.Answers(tally))
+	}
 }

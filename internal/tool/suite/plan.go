@@ -1,47 +1,72 @@
-// Package suite plans a set of tests from a grammar alone, and records it in a
-// manifest from which the same tests can be made again.
+// Package suite plans a set of tests from a grammar and, if there is one, a right
+// solution. It records them in a manifest, from which the same tests can be made again.
 package suite
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"iter"
 	"slices"
+	"strings"
+	"time"
 
-	"github.com/ccfg-lang/ccfg-go/internal/base/num"
-	"github.com/ccfg-lang/ccfg-go/internal/base/parallel"
-	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
+	"github.com/ccfg-lang/ccfg-go/internal/base/textfile"
 	"github.com/ccfg-lang/ccfg-go/internal/input/coverage"
 	"github.com/ccfg-lang/ccfg-go/internal/input/recipe"
+	"github.com/ccfg-lang/ccfg-go/internal/input/swarm"
+	"github.com/ccfg-lang/ccfg-go/internal/judge/probe"
+	"github.com/ccfg-lang/ccfg-go/internal/judge/runner"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
-	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
+	"github.com/ccfg-lang/ccfg-go/internal/tool/guide"
 )
 
-// Options say what suite to plan. The zero value is the whole plan, with seed 0.
+// DefaultCount is the most tests that a folder gets unless a number is asked for. Two digits number them.
+const DefaultCount = 99
+
+// Options say what suite to plan. The zero value is the whole plan, with seed 0 and no solution.
 type Options struct {
 	// Version is the sampler's; 0 is the latest.
 	Version int
 	Seed    uint64
-	// Count is the number of tests in each folder, or 0 for what the plan needs.
+	// Count is the number of tests in each folder, or 0 for up to DefaultCount.
 	Count    int
 	MaxBytes int64
 	Jobs     int
-	// Progress, if set, is told of each test as it is planned.
-	Progress func(label string)
+	// Time bounds the planning; 0 leaves that to the plan's own budgets, which go by no clock.
+	Time time.Duration
+
+	// Samples and the examples of the Statement are the first tests, unless they are kept Apart. The search starts from them.
+	Samples   []textfile.File
+	Statement textfile.File
+	Apart     bool
+
+	// Jury guides the search, unless it is nil. Wrong needs it.
+	Jury  *Jury
+	Wrong []Wrong
+	// Progress, if set, is told what is being done.
+	Progress func(step string)
+}
+
+// Wrong is a solution that some test of each of these subtasks must catch; "" is the whole problem.
+type Wrong struct {
+	*runner.Program
+	Subtasks []string
 }
 
 // Suite is a plan: how to make each test, and what the tests reach.
 type Suite struct {
 	Folders []*Folder
-	// Warnings name the planned tests that could not be made.
+	// Warnings name the planned tests that could not be made, and the like.
 	Warnings []string
+	// Uncaught names the wrong solutions that pass all the tests of a folder that should catch them.
+	Uncaught []string
 
 	held int64
 }
 
-// maxHeld is how many bytes of its tests a plan holds. The rest are drawn again when they are asked for.
-const maxHeld = 256 << 20
+// maxHeld is how many bytes of its tests and answers a plan holds. The rest are made again when they are asked for.
+const maxHeld = 512 << 20
 
 // Folder is the tests of the whole grammar, or of one subtask.
 type Folder struct {
@@ -52,31 +77,50 @@ type Folder struct {
 	Statuses []Status // of each target
 }
 
+// shared is what the planners of all folders have in common.
+type shared struct {
+	options    Options
+	suite      *Suite
+	owners     map[string]*Folder // of each input so far, by digest
+	samples    [][]byte
+	dictionary swarm.Dictionary
+	probes     map[*runner.Program]*probe.Probe
+	// isCut means that Time has ended a step.
+	isCut bool
+}
+
 // Plan plans the tests of g. Unless g has a subtask chosen already, each of its
-// subtasks gets a folder too. The result does not depend on Jobs.
+// subtasks gets a folder too. The result does not depend on Jobs, unless Time cuts it short.
 func Plan(ctx context.Context, g *core.Grammar, o Options) (*Suite, error) {
-	s := &Suite{Folders: []*Folder{{Grammar: g}}}
-	if g.Options().Subtask == "" {
-		for _, name := range g.Subtasks() {
-			subtask, err := g.Subtask(name)
-			if err != nil {
-				return nil, err
-			}
-			s.Folders = append(s.Folders, &Folder{Subtask: name, Grammar: subtask})
-		}
+	start, s := time.Now(), &Suite{Folders: []*Folder{{Grammar: g}}}
+	subtasks, err := SubtasksOf(g)
+	if err != nil {
+		return nil, err
 	}
-	owners := map[string]*Folder{}
-	for _, f := range s.Folders {
+	for _, subtask := range subtasks {
+		s.Folders = append(s.Folders, &Folder{Subtask: subtask.Options().Subtask, Grammar: subtask})
+	}
+	all := &shared{options: o, suite: s, owners: map[string]*Folder{}, probes: map[*runner.Program]*probe.Probe{}}
+	if err := all.readHints(ctx, g); err != nil {
+		return nil, err
+	}
+	for i, f := range s.Folders {
 		f.Targets = coverage.New(f.Grammar)
 		p := planner{
 			searcher: searcher{f.Grammar, f.Targets, o.Seed, o.MaxBytes, o.Version},
-			options:  o, suite: s, folder: f, owners: owners, hits: f.Targets.NewHits(),
+			shared:   all, folder: f, hits: f.Targets.NewHits(), count: cmp.Or(o.Count, DefaultCount), start: time.Now(),
+		}
+		if o.Time > 0 {
+			p.time = max(o.Time-time.Since(start), 1) / time.Duration(len(s.Folders)-i)
 		}
 		if err := p.plan(ctx); err != nil && f.Subtask != "" {
 			return nil, fmt.Errorf("subtask %s: %w", f.Subtask, err)
 		} else if err != nil {
 			return nil, err
 		}
+	}
+	if all.isCut {
+		all.warnf("--time %v cut the planning short, so the seed may give other tests next time; the manifest gives these", o.Time)
 	}
 	return s, nil
 }
@@ -89,69 +133,118 @@ func (s *Suite) Tests() (tests []Test) {
 	return tests
 }
 
-// planner fills one folder, with what matters most first, so that Count cuts off the least.
+func (s *shared) warnf(format string, args ...any) {
+	if warning := fmt.Sprintf(format, args...); !slices.Contains(s.suite.Warnings, warning) {
+		s.suite.Warnings = append(s.suite.Warnings, warning)
+	}
+}
+
+// planner fills one folder, with what matters most first, so that a low count cuts off the least.
 type planner struct {
 	searcher
-	options Options
-	suite   *Suite
-	folder  *Folder
-	owners  map[string]*Folder // of each input so far, by digest
-	tests   []*drawn
-	hits    coverage.Hits
-	// large is how the big tests are drawn: at the maximum, if that fits.
-	large recipe.Recipe
+	*shared
+	folder *Folder
+	count  int
+	// time is this folder's share of Options.Time, from start on.
+	time  time.Duration
+	start time.Time
+
+	tests []*drawn
+	hits  coverage.Hits
+	// large is how the big tests are drawn: at the maximum, if that fits. largest is about their length.
+	large   recipe.Recipe
+	largest int64
+	search  *guide.Search
+	// spare is the room that was left for all but the samples, the ends and the targets.
+	spare int
 }
 
-// wish is a test that the plan would like.
-type wish struct {
-	label string
-	recipe.Recipe
+// A step of the plan ends once so many hundredths of the folder's time are over.
+type step struct {
+	name  string
+	run   func(context.Context) error
+	until time.Duration
 }
-
-// fillBytes bounds random tests and, where the maximum is too large to make, the big ones.
-const fillBytes = 16 << 20
-
-// wishPatience keeps the tests that a suite can do without from taking seconds each to fail.
-const wishPatience = 10
 
 func (p *planner) plan(ctx context.Context) error {
-	// The sampler's reason for having no input at all is the best error there is.
-	least, err := p.draw(ctx, recipe.Recipe{Size: draw.Min, Values: draw.Min}, "min", 0, true)
-	if refused(err) {
-		least, err = p.draw(ctx, recipe.Recipe{Size: draw.Small}, "small", 0, true)
-	}
+	least, err := p.addFirst(ctx)
 	if err != nil {
 		return err
 	}
-	p.add(least)
-	for _, stage := range []func(context.Context) error{p.addMaximum, p.addTargets, p.addShapes, p.addFill} {
-		if err := stage(ctx); err != nil {
+	steps := []step{
+		{"the largest test", p.addMaximum, 30}, {"the bounds", p.addTargets, 40}, {"small inputs", p.explore, 55},
+		{"large tests", p.addCorners, 78}, {"the hardest inputs", p.addHardest, 90}, {"tests of middle size", p.addMiddle, 94},
+		{"small tests", p.addSmall, 99}, {"random tests", p.addFill, 100},
+	}
+	if p.mustCatch() != nil {
+		for i := range steps {
+			steps[i].until = steps[i].until * 2 / 3
+		}
+		steps = append(steps, step{"the wrong solutions", p.catchWrong, 100})
+	}
+	for _, s := range steps {
+		if err := p.take(ctx, s); err != nil {
 			return err
 		}
 	}
 	if len(p.tests) == 0 {
 		p.keep(least) // each of its inputs is in another folder, and it may not be empty
 	}
-	for i, status := range p.folder.Statuses {
-		if p.hits[i] {
-			status = Hit
-		}
-		p.folder.Statuses[i] = status
-	}
-	for i, d := range p.tests {
-		name := fileName(p.folder.Subtask, i+1, len(p.tests), d.label)
-		p.folder.Tests = append(p.folder.Tests, Test{Name: name, Subtask: p.folder.Subtask, Recipe: d.Recipe, Flags: d.Flags(), Bytes: d.bytes, SHA256: d.digest, input: d.input})
-	}
+	p.finish()
 	return nil
 }
 
-func (p *planner) isFull() bool { return p.options.Count > 0 && len(p.tests) >= p.options.Count }
+// take runs a step, which keeps what it has made when its time is over.
+func (p *planner) take(ctx context.Context, s step) error {
+	p.report(s.name)
+	timed, cancel := ctx, func() {}
+	if p.time > 0 {
+		// A step that starts late still gets a little.
+		left := max(time.Until(p.start.Add(p.time/100*s.until)), p.time/50)
+		timed, cancel = context.WithTimeout(ctx, left)
+	}
+	defer cancel()
+	err := s.run(timed)
+	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
+		p.isCut = true
+		return nil
+	}
+	return err
+}
+
+func (p *planner) report(step string) {
+	if p.options.Progress != nil {
+		p.options.Progress(strings.TrimPrefix(p.folder.Subtask+": "+step, ": "))
+	}
+}
+
+// finish puts the tests in the folder, the small before the large.
+func (p *planner) finish() {
+	for i := range p.folder.Statuses {
+		if p.hits[i] {
+			p.folder.Statuses[i] = Hit
+		}
+	}
+	slices.SortStableFunc(p.tests, func(a, b *drawn) int { return cmp.Compare(a.kind, b.kind) })
+	for i, d := range p.tests {
+		t := Test{
+			Name: fileName(p.folder.Subtask, i+1, len(p.tests), d.label), Subtask: p.folder.Subtask, Recipe: d.recipe, Literal: d.literal,
+			Flags: []string{}, Bytes: d.bytes, SHA256: d.digest, input: d.input, answer: d.answer,
+		}
+		if d.recipe != nil {
+			t.Flags = d.recipe.Flags()
+		}
+		p.folder.Tests = append(p.folder.Tests, t)
+	}
+}
+
+func (p *planner) room() int { return p.count - len(p.tests) }
 
 func (p *planner) isRepeat(d *drawn) bool { return p.owners[d.digest] != nil }
 
 // add keeps a test if it is new and there is room.
 func (p *planner) add(d *drawn) bool {
-	if p.isRepeat(d) || p.isFull() {
+	if p.isRepeat(d) || p.room() <= 0 {
 		return false
 	}
 	p.keep(d)
@@ -159,210 +252,23 @@ func (p *planner) add(d *drawn) bool {
 }
 
 func (p *planner) keep(d *drawn) {
-	if p.suite.held += d.bytes; p.suite.held > maxHeld {
-		d.input = nil
+	size := d.bytes
+	if d.answer != nil {
+		size += int64(len(d.answer.text))
+	}
+	if p.suite.held += size; p.suite.held > maxHeld && size > smallBytes {
+		d.input, d.answer = nil, nil
 	}
 	p.tests, p.owners[d.digest] = append(p.tests, d), p.folder
 	p.hits.Add(d.hits)
-	if p.options.Progress != nil {
-		p.options.Progress(d.label)
-	}
 }
 
 func (p *planner) warn(label string, err error) {
 	if p.folder.Subtask != "" {
 		label = p.folder.Subtask + "/" + label
 	}
-	p.suite.Warnings = append(p.suite.Warnings, fmt.Sprintf("no test %q: %v", label, err))
-}
-
-// outcome is a drawn wish, or why the sampler refused it.
-type outcome struct {
-	*drawn
-	refusal error
-}
-
-// grant draws wishes in parallel, and passes them to take in order until the folder is full.
-func (p *planner) grant(ctx context.Context, wishes iter.Seq2[int, wish], take func(wish, outcome) error) error {
-	type numbered struct {
-		wish
-		attempt int
+	if errors.Is(err, context.DeadlineExceeded) {
+		err = errors.New("it could not be made in time")
 	}
-	items := func(yield func(numbered) bool) {
-		for attempt, w := range wishes {
-			if p.isFull() || !yield(numbered{w, attempt}) {
-				return
-			}
-		}
-	}
-	// Measuring costs more than drawing, and is of no use once every target is hit.
-	measure := false
-	for i, hit := range p.hits {
-		measure = measure || !hit && !p.targets.Targets[i].Impossible
-	}
-	return parallel.Ordered(ctx, max(1, p.options.Jobs), items, func(ctx context.Context, w numbered) (outcome, error) {
-		if w.label != "max" {
-			w.Patience = wishPatience
-		}
-		d, err := p.draw(ctx, w.Recipe, w.label, w.attempt, measure)
-		if refused(err) {
-			return outcome{refusal: err}, nil
-		}
-		return outcome{drawn: d}, err
-	}, func(w numbered, o outcome) error {
-		if p.isFull() {
-			return parallel.Stop
-		}
-		return take(w.wish, o)
-	})
-}
-
-func (p *planner) addOrWarn(w wish, o outcome) error {
-	if o.refusal != nil {
-		p.warn(w.label, o.refusal)
-	} else {
-		p.add(o.drawn)
-	}
-	return nil
-}
-
-// addMaximum adds the largest input, and settles how the other big tests are drawn.
-func (p *planner) addMaximum(ctx context.Context) error {
-	wishes := []wish{{"max", recipe.Recipe{Size: draw.Max}}}
-	// A path or a sorted array does its harm as one long case, not as many short ones.
-	if fewest := p.fewestCases(); fewest != "" {
-		wishes = append(wishes, wish{draw.OneBig.String(), recipe.Recipe{Size: draw.Max, Where: fewest}})
-	}
-	p.large = recipe.Recipe{MaxBytes: fillBytes}
-	largest := int64(0)
-	return p.grant(ctx, slices.All(wishes), func(w wish, o outcome) error {
-		// If one case is far smaller than the maximum, the cases there are long already.
-		if o.refusal == nil && 8*o.bytes >= largest {
-			p.large, largest = recipe.Recipe{Size: draw.Max, Where: w.Where}, o.bytes
-		}
-		return p.addOrWarn(w, o)
-	})
-}
-
-// fewestCases returns a constraint such as `t = 1` if the input is a list of
-// test cases: its only size at the top counts passes that have sizes of their own.
-func (p *planner) fewestCases() (constraint string) {
-	nested := false
-	for _, t := range p.targets.Targets {
-		switch {
-		case t.Kind != coverage.Least || !t.IsSize:
-		case t.Var.Scope.Parent != nil:
-			nested = true
-		case constraint != "" || t.Var.Dims > 0 || t.Var.Type != program.Integer:
-			return ""
-		default:
-			constraint = fmt.Sprint(t.Var.Name, " = ", num.Max(t.Value, num.Int(1)))
-		}
-	}
-	if !nested {
-		return ""
-	}
-	return constraint
-}
-
-func (p *planner) addTargets(ctx context.Context) error {
-	p.folder.Statuses = make([]Status, len(p.hits))
-	for i := range p.hits {
-		if p.hits[i] {
-			continue
-		}
-		d, status, err := p.witness(ctx, i, p.isRepeat)
-		if err != nil {
-			return err
-		}
-		// A subtask is judged alone, so a bound of its own outweighs a repeat from another folder.
-		if p.folder.Statuses[i] = min(status, Missed); d != nil && !p.isFull() && p.owners[d.digest] != p.folder {
-			p.keep(d)
-		}
-	}
-	return nil
-}
-
-func (p *planner) addShapes(ctx context.Context) error {
-	var wishes []wish
-	for _, values := range []draw.Mode{draw.Max, draw.Min} {
-		r := p.large
-		r.Values = values
-		wishes = append(wishes, wish{"max-values-" + values.String(), r})
-	}
-	for _, shape := range draw.Shapes(p.grammar.Program()) {
-		r := p.large
-		if shape == draw.OneBig && r.Where != "" {
-			continue // addMaximum has made it
-		}
-		if r.Shape = shape; r.Where != "" && (shape == draw.ManySmall || !p.hasPlace(r.Where, shape)) {
-			r.Where = ""
-		}
-		wishes = append(wishes, wish{shape.String(), r})
-	}
-	// Where there are several sizes, one large beside small ones is a case of its own.
-	if sizes := p.largestSizes(); len(sizes) > 1 && p.large.Size == draw.Max {
-		for _, t := range sizes {
-			r := constrainedTo(t)
-			r.Size = draw.Min
-			wishes = append(wishes, wish{"only-" + labelOf(t), *r})
-		}
-	}
-	return p.grant(ctx, slices.All(wishes), func(w wish, o outcome) error {
-		if errors.Is(o.refusal, draw.ErrUnsatisfiable) {
-			return nil // no valid input has that shape
-		}
-		return p.addOrWarn(w, o)
-	})
-}
-
-// hasPlace reports whether a shape still applies under a constraint.
-func (p *planner) hasPlace(constraint string, shape draw.Shape) bool {
-	g, err := p.grammar.Where(constraint)
-	return err == nil && slices.Contains(draw.Shapes(g.Program()), shape)
-}
-
-// largestSizes returns the upper bounds that were hit, of the variables that decide how long an input is.
-func (p *planner) largestSizes() (sizes []coverage.Target) {
-	for i, t := range p.targets.Targets {
-		if p.hits[i] && t.Kind == coverage.Greatest && t.IsSize && t.Var.Name != "" && t.Var.Dims == 0 {
-			sizes = append(sizes, t)
-		}
-	}
-	return sizes
-}
-
-// addFill adds random tests of several magnitudes: one round of them, or as many as Count needs.
-func (p *planner) addFill(ctx context.Context) error {
-	round := []wish{
-		{"random-tiny", recipe.Recipe{Size: draw.Small, Values: draw.Small}},
-		{"random-small", recipe.Recipe{Size: draw.Small}},
-		{"random-1k", recipe.Recipe{Values: draw.Log, MaxBytes: 1 << 10}},
-		{"random-10k", recipe.Recipe{MaxBytes: 10 << 10}},
-		{"random-100k", recipe.Recipe{Values: draw.Edge, MaxBytes: 100 << 10}},
-		{"random-log", recipe.Recipe{Size: draw.Log, Values: draw.Log, MaxBytes: fillBytes}},
-		{"random-large", recipe.Recipe{MaxBytes: fillBytes}},
-	}
-	// After this many draws in a row that add nothing, the grammar's inputs are taken to have run out.
-	patience, idle := 100+10*p.options.Count, 0
-	wishes := func(yield func(int, wish) bool) {
-		for k := 0; (p.options.Count > 0 || k < len(round)) && yield(k, round[k%len(round)]); k++ {
-		}
-	}
-	refusals := map[string]bool{}
-	err := p.grant(ctx, wishes, func(w wish, o outcome) error {
-		if idle++; o.refusal != nil {
-			refusals[w.label] = true
-		} else if p.add(o.drawn) {
-			idle = 0
-		}
-		if idle > patience || len(refusals) == len(round) {
-			return parallel.Stop
-		}
-		return nil
-	})
-	if err == nil && p.options.Count > len(p.tests) {
-		p.warn(fmt.Sprint("number ", len(p.tests)+1), errors.New("the sampler found no more different inputs"))
-	}
-	return err
+	p.warnf("no test %q: %v", label, err)
 }

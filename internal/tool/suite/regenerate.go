@@ -65,7 +65,7 @@ func (j *Job) restore(ctx context.Context, result *Result) error {
 			return update.Write(name, data)
 		default:
 			message := path + " differs from what was made; pass --force to replace it"
-			differences = append(differences, Problem{t.Name, message})
+			differences = append(differences, Problem{Test: t.Name, Message: message})
 		}
 		return nil
 	}

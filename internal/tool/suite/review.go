@@ -1,8 +1,14 @@
 package suite
 
 import (
+	"cmp"
 	"context"
+	"fmt"
+	"slices"
+	"strings"
 
+	"github.com/ccfg-lang/ccfg-go/internal/base/plural"
+	"github.com/ccfg-lang/ccfg-go/internal/judge/classes"
 	"github.com/ccfg-lang/ccfg-go/internal/judge/compare"
 	"github.com/ccfg-lang/ccfg-go/internal/judge/suspect"
 )
@@ -12,6 +18,13 @@ type Review struct {
 	// Examples are the tests on which the checker is tried.
 	Examples suspect.Examples
 
+	Classifier classes.Classifier
+	// Kinds counts the tests whose answer has each kind of line.
+	Kinds map[string]int
+
+	// repeats counts the tests that have each answer.
+	repeats  map[suspect.Summary]int
+	tests    int
 	all      suspect.Answers
 	subtasks map[string]*suspect.Answers
 	order    []string
@@ -22,6 +35,13 @@ func (r *Review) Add(test suspect.Example, subtasks []string) {
 	r.Examples.Add(test)
 	summary := suspect.Summarize(test.Answer)
 	r.all.Add(summary)
+	if r.tests++; r.Kinds == nil {
+		r.Kinds, r.repeats = map[string]int{}, map[suspect.Summary]int{}
+	}
+	r.repeats[summary]++
+	for _, kind := range r.Classifier.Of(test.Input, test.Answer).Kinds() {
+		r.Kinds[kind]++
+	}
 	for _, name := range subtasks {
 		if r.subtasks == nil {
 			r.subtasks = map[string]*suspect.Answers{}
@@ -37,6 +57,7 @@ func (r *Review) Add(test suspect.Example, subtasks []string) {
 func (r *Review) Warnings(ctx context.Context, solution, noun string, c compare.Comparer) ([]string, error) {
 	warnings := r.all.Warnings(solution, noun)
 	if warnings == nil {
+		warnings = r.nearlyAllTheSame(noun)
 		for _, name := range r.order {
 			for _, warning := range r.subtasks[name].Warnings(solution, noun) {
 				warnings = append(warnings, "in subtask "+name+", "+warning)
@@ -45,4 +66,30 @@ func (r *Review) Warnings(ctx context.Context, solution, noun string, c compare.
 	}
 	ofChecker, err := r.Examples.Checker(ctx, c)
 	return append(warnings, ofChecker...), err
+}
+
+func (r *Review) nearlyAllTheSame(noun string) []string {
+	const fewestTests = 10
+	for summary, count := range r.repeats {
+		if r.tests >= fewestTests && 100*count >= 85*r.tests {
+			return []string{fmt.Sprintf("%d of %s have the same answer, %q; chance rarely gives the others, so add such tests or an aim",
+				count, plural.Of(r.tests, noun), summary)}
+		}
+	}
+	return nil
+}
+
+// A Tally is how many tests have a kind of answer.
+type Tally struct {
+	Kind  string
+	Tests int
+}
+
+// Tallies sorts the counts, the commonest first.
+func Tallies(kinds map[string]int) (list []Tally) {
+	for kind, tests := range kinds {
+		list = append(list, Tally{kind, tests})
+	}
+	slices.SortFunc(list, func(a, b Tally) int { return cmp.Or(b.Tests-a.Tests, strings.Compare(a.Kind, b.Kind)) })
+	return list
 }

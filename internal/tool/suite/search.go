@@ -7,8 +7,8 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"time"
 
-	"github.com/ccfg-lang/ccfg-go/internal/base/diag"
 	"github.com/ccfg-lang/ccfg-go/internal/base/folder"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/match"
@@ -17,6 +17,7 @@ import (
 	"github.com/ccfg-lang/ccfg-go/internal/input/recipe"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/syntax"
+	"github.com/ccfg-lang/ccfg-go/internal/tool/guide"
 )
 
 // Status is how a set of tests stands to a target.
@@ -40,41 +41,72 @@ type searcher struct {
 	version  int
 }
 
+// kind orders the tests of a folder.
+type kind uint8
+
+const (
+	sample kind = iota
+	ends
+	small
+	catching
+	middle
+	corner
+	hardest
+)
+
 // drawn is an input and what is known of it.
 type drawn struct {
-	recipe.Recipe
-	label  string
-	input  []byte
-	digest string
-	bytes  int64
-	hits   coverage.Hits
+	recipe  *recipe.Recipe
+	literal Literal // in its place
+	label   string
+	kind    kind
+	input   []byte
+	digest  string
+	bytes   int64
+	hits    coverage.Hits
+	cost    time.Duration // of drawing it
+
+	answer *answer
+	// isNeeded means that it catches a wrong solution.
+	isNeeded bool
 }
 
-// refused reports whether err only means that a recipe has no input.
-func refused(err error) bool {
-	_, uncompilable := errors.AsType[diag.List](err)
-	_, undrawn := errors.AsType[*draw.Error](err)
-	return uncompilable || undrawn
-}
-
-// draw completes a recipe with a seed that depends on the label, and not on the
-// tests before it. An input is validated whenever it is measured.
-func (s *searcher) draw(ctx context.Context, r recipe.Recipe, label string, attempt int, measure bool) (*drawn, error) {
+// seedFor depends on the folder and a label, and not on the tests before it. It is exact for every reader of JSON.
+func (s *searcher) seedFor(label string, attempt int) uint64 {
 	sum := sha256.Sum256(fmt.Append(nil, s.seed, s.grammar.Options().Subtask, label, attempt))
-	r.Seed = uint64(binary.LittleEndian.Uint32(sum[:])) // exact for every reader of JSON
+	return uint64(binary.LittleEndian.Uint32(sum[:]))
+}
+
+// draw completes a recipe with a seed, and draws it.
+func (s *searcher) draw(ctx context.Context, r recipe.Recipe, label string, attempt int, measure bool) (*drawn, error) {
+	r.Seed = s.seedFor(label, attempt)
 	if r.Version = s.version; r.MaxBytes == 0 || 0 < s.maxBytes && s.maxBytes < r.MaxBytes {
 		r.MaxBytes = s.maxBytes
 	}
-	input, err := r.Draw(ctx, s.grammar)
+	input, cost, err := r.DrawWithCost(ctx, s.grammar)
 	if err != nil {
 		return nil, err
 	}
-	d := &drawn{Recipe: r, label: label, input: input, digest: folder.Digest(input), bytes: int64(len(input)), hits: s.targets.NewHits()}
+	d, err := s.measured(ctx, input, label, measure)
+	d.recipe, d.cost = &r, cost
+	return d, err
+}
+
+// given is draw for an input that has no recipe.
+func (s *searcher) given(ctx context.Context, input []byte, label string, measure bool) (*drawn, error) {
+	d, err := s.measured(ctx, input, label, measure)
+	d.literal = literalOf(input)
+	return d, err
+}
+
+// measured also validates an input, if it is to find the targets that it hits.
+func (s *searcher) measured(ctx context.Context, input []byte, label string, measure bool) (*drawn, error) {
+	d := &drawn{label: label, kind: ends, input: present(input), digest: folder.Digest(input), bytes: int64(len(input)), hits: s.targets.NewHits()}
 	if !measure {
 		return d, nil
 	}
 	var summary reach.Summary
-	err = match.Run(ctx, s.grammar.Program(), bytes.NewReader(input), match.Options{Reach: &summary})
+	err := match.Run(ctx, s.grammar.Program(), bytes.NewReader(input), match.Options{Reach: &summary})
 	d.hits = s.targets.Hits(&summary)
 	if failure, ok := errors.AsType[*match.Error](err); ok && failure.Undecided {
 		d.hits, err = s.targets.NewHits(), nil
@@ -87,22 +119,20 @@ func (s *searcher) draw(ctx context.Context, r recipe.Recipe, label string, atte
 func (s *searcher) witness(ctx context.Context, target int, avoid func(*drawn) bool) (*drawn, Status, error) {
 	t := s.targets.Targets[target]
 	var fallback *drawn
-	status, refusals := Unreachable, map[recipe.Recipe]int{}
+	status, refusals, spent := Unreachable, map[string]int{}, map[draw.Mode]time.Duration{}
 	for i, approach := range approaches(t) {
 		if approach.aim == nil {
 			continue
 		}
-		r, effort := *approach.aim, *approach.aim
-		if approach.size == draw.Max { // what a small input cannot do, a large one may
-			effort.Size = draw.Max
-		}
+		// What a small input cannot do, a large one may.
+		r, effort := *approach.aim, fmt.Sprint(approach.aim, approach.size == draw.Max)
 		r.Size, r.Values, r.Patience = approach.size, approach.values, searchPatience
-		for try := 0; try < approach.tries && refusals[effort] < maxRefusals; try++ {
+		for try := 0; try < approach.tries && refusals[effort] < maxRefusals && spent[r.Size] < sizeBudget; try++ {
 			d, err := s.draw(ctx, r, labelOf(t), i*maxTries+try, true)
 			switch tooLarge := errors.Is(err, draw.ErrTooLarge); {
 			case errors.Is(err, draw.ErrUnbounded), tooLarge && r.Where != "" && r.Size != draw.Max:
 				return fallback, Missed, nil
-			case refused(err):
+			case guide.Refused(err):
 				// Under a limit that the user set, the target may lie among the inputs past it.
 				if refusals[effort]++; tooLarge && s.maxBytes > 0 {
 					status = Missed
@@ -113,6 +143,9 @@ func (s *searcher) witness(ctx context.Context, target int, avoid func(*drawn) b
 				return d, Hit, nil
 			case d.hits[target]:
 				fallback, status = d, Missed
+			}
+			if d != nil {
+				spent[r.Size] += d.cost
 			}
 			if d == nil || d.bytes > smallBytes {
 				break
@@ -129,6 +162,8 @@ const (
 	// Many aims have no input, so a search gives the sampler little time, and drops an aim that it refuses twice.
 	searchPatience = 1
 	maxRefusals    = 2
+	// sizeBudget ends the approaches of one size to one target, where each draw is slow.
+	sizeBudget = 2 * time.Second
 )
 
 // approach is a way to reach a target, and how often to try it.
@@ -148,7 +183,7 @@ func approaches(t coverage.Target) []approach {
 	switch t.Kind {
 	case coverage.Least, coverage.Greatest:
 		// A constraint must hold in every pass, which a total may forbid; a push holds where it can.
-		push := recipe.Push{Variable: recipe.NameOf(t.Var), Mode: draw.Min}
+		push := recipe.Push{Variable: draw.NameOf(t.Var), Mode: draw.Min}
 		if t.Kind == coverage.Greatest {
 			push.Mode = draw.Max
 		}

@@ -49,7 +49,7 @@ func withStatus(targets *coverage.Map, statuses []Status, want Status) (texts []
 func inputs(t *testing.T, f *Folder) (texts []string) {
 	t.Helper()
 	for _, test := range f.Tests {
-		input, err := test.Draw(t.Context(), f.Grammar)
+		input, err := test.Input(t.Context(), f.Grammar)
 		if err == nil {
 			err = match.Run(t.Context(), f.Grammar.Program(), bytes.NewReader(input), match.Options{})
 		}
@@ -167,7 +167,7 @@ func TestShapesAreLong(t *testing.T) {
 		"input:\n    n\n    repeat n:\n        [01]{n}\n1 <= n <= 30\n": "30\n",
 	} {
 		f := plan(t, text, Options{}).Folders[0]
-		sorted := slices.IndexFunc(f.Tests, func(test Test) bool { return test.Shape == draw.Sorted })
+		sorted := slices.IndexFunc(f.Tests, func(test Test) bool { return test.Recipe != nil && test.Shape == draw.Sorted })
 		if sorted < 0 || !strings.HasPrefix(inputs(t, f)[sorted], start) {
 			t.Errorf("%sno sorted test starts with %q", text, start)
 		}

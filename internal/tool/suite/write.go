@@ -1,15 +1,12 @@
 package suite
 
 import (
-	"bytes"
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/folder"
 	"github.com/ccfg-lang/ccfg-go/internal/base/parallel"
 	"github.com/ccfg-lang/ccfg-go/internal/base/progress"
-	"github.com/ccfg-lang/ccfg-go/internal/judge/runner"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
 )
 
@@ -17,6 +14,8 @@ import (
 type Problem struct {
 	Test    string `json:"test"`
 	Message string `json:"message"`
+	// CheckerFailed means that the checker gave no verdict on it.
+	CheckerFailed bool `json:"-"`
 }
 
 // made is a test in memory. Its input or its answer is nil if there is none.
@@ -24,6 +23,7 @@ type made struct {
 	input, answer []byte
 	subtasks      []string
 	problem       string
+	checkerFailed bool
 }
 
 // makeEach hands save each test of a manifest whose bytes are those that it records,
@@ -43,7 +43,7 @@ func (j *Job) makeEach(ctx context.Context, m *Manifest, save func(*Test, made) 
 	work := func(ctx context.Context, t *Test) (made, error) { return j.make(ctx, grammars[t.Subtask], *t) }
 	err = parallel.Ordered(ctx, j.request.Judging.Jobs, slices.Values(tests), work, func(t *Test, result made) error {
 		if bar.Add(1); result.problem != "" {
-			problems = append(problems, Problem{t.Name, result.problem})
+			problems = append(problems, Problem{t.Name, result.problem, result.checkerFailed})
 		}
 		if result.input == nil {
 			return nil
@@ -67,45 +67,18 @@ func (j *Job) make(ctx context.Context, g *core.Grammar, t Test) (made, error) {
 		return made{problem: "came out different from the manifest's SHA-256"}, nil
 	}
 	result := made{input: present(input)}
-	if result.subtasks, err = j.subtasks.Meeting(ctx, input, t.Subtask); err != nil || j.solution == nil {
+	if result.subtasks, err = j.subtasks.Meeting(ctx, input, t.Subtask); err != nil || j.jury == nil {
 		return result, err
 	}
-	result.answer, result.problem, err = j.answer(ctx, input, t.AnswerSHA256)
-	return result, err
-}
-
-// answer returns the solution's output, or else why that cannot be the answer.
-func (j *Job) answer(ctx context.Context, input []byte, recorded string) (answer []byte, problem string, err error) {
-	run, err := j.solution.Run(ctx, input, j.request.Judging.Limits)
-	if err != nil {
-		return nil, "", err
-	}
-	if run.Verdict != runner.OK {
-		return nil, fmt.Sprintf("has no answer, since %s failed: %s", j.solution.Name, run.Report()), nil
-	}
-	answer = present(bytes.ReplaceAll(run.Output, []byte("\r\n"), []byte("\n")))
-	if difference, err := j.comparer.Compare(ctx, input, run.Output, answer); err != nil {
-		return nil, "", err
-	} else if difference != "" {
-		problem = fmt.Sprintf("has no answer, since the checker rejects that of %s: %s", j.solution.Name, difference)
-		return nil, problem, nil
-	}
-	if recorded == "" || recorded == folder.Digest(answer) {
-		return answer, "", nil
-	}
-	// The first release recorded line ends as the solution printed them.
-	for _, spelling := range [][]byte{run.Output, bytes.ReplaceAll(answer, []byte("\n"), []byte("\r\n"))} {
-		if folder.Digest(spelling) == recorded {
-			return spelling, "", nil
+	if t.answer == nil {
+		if t.answer, err = j.jury.answer(ctx, input); err != nil {
+			return result, err
 		}
 	}
-	return nil, "has an answer that is different from the manifest's SHA-256", nil
-}
-
-// present tells an empty file from none.
-func present(data []byte) []byte {
-	if data == nil {
-		return []byte{}
+	if t.answer.problem != "" {
+		result.problem, result.checkerFailed = "has no answer, since "+t.answer.problem, t.answer.checkerFailed
+	} else if result.answer = t.answer.spelled(t.AnswerSHA256); result.answer == nil {
+		result.problem = "has an answer that is different from the manifest's SHA-256"
 	}
-	return data
+	return result, nil
 }

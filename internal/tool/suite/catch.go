@@ -1,0 +1,171 @@
+package suite
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/ccfg-lang/ccfg-go/internal/base/parallel"
+	"github.com/ccfg-lang/ccfg-go/internal/judge/compare"
+	"github.com/ccfg-lang/ccfg-go/internal/judge/runner"
+	"github.com/ccfg-lang/ccfg-go/internal/tool/guide"
+)
+
+// catchBudget is about the CPU time that the search for one wrong solution may take, unless there is a limit on time.
+const catchBudget = 40 * time.Second
+
+// mustCatch returns the wrong solutions that the folder is to catch.
+func (p *planner) mustCatch() (list []*runner.Program) {
+	for _, w := range p.options.Wrong {
+		if slices.Contains(w.Subtasks, p.folder.Subtask) {
+			list = append(list, w.Program)
+		}
+	}
+	return list
+}
+
+// catchWrong adds a test for each wrong solution that passes those so far.
+func (p *planner) catchWrong(ctx context.Context) error {
+	all := p.mustCatch()
+	for i, wrong := range all {
+		p.report("catching " + wrong.Name)
+		own, cancel := ctx, func() {}
+		if deadline, isTimed := ctx.Deadline(); isTimed {
+			own, cancel = context.WithTimeout(ctx, time.Until(deadline)/time.Duration(min(len(all)-i, 2)))
+		}
+		caught, err := (&catcher{planner: p, wrong: wrong}).catch(own)
+		if cancel(); errors.Is(err, context.DeadlineExceeded) {
+			p.isCut = true
+		} else if err != nil {
+			return err
+		}
+		if !caught {
+			where := "no test"
+			if p.folder.Subtask != "" {
+				where += " of subtask " + p.folder.Subtask
+			}
+			p.suite.Uncaught = append(p.suite.Uncaught, wrong.Name)
+			p.warnf("%s is not caught: %s fails it, and the search found none that does", wrong.Name, where)
+		}
+	}
+	return nil
+}
+
+type catcher struct {
+	*planner
+	wrong *runner.Program
+	spent time.Duration
+}
+
+func (c *catcher) catch(ctx context.Context) (caught bool, err error) {
+	if caught, err = c.tryTests(ctx); caught || err != nil || c.search == nil {
+		return caught, err
+	}
+	// The candidates that the right solution has led to come first, and then those that the wrong one leads to.
+	hunt, err := c.newSearch(ctx, c.wrong, "catch "+filepath.Base(c.wrong.Name))
+	if err != nil {
+		return false, err
+	}
+	large := slices.Collect(c.search.ChooseLarge())
+	for k, small := range slices.Collect(slices.Chunk(c.search.Small, c.search.RoundSize())) {
+		if caught, err = c.try(ctx, c.search, hunt, small, large[min(k, len(large)):min(k+1, len(large))]); caught || err != nil {
+			return caught, err
+		}
+		if c.spent > catchBudget/2 {
+			break
+		}
+	}
+	for round, idle := 0, 0; (c.time > 0 || c.spent+hunt.Spent < catchBudget) && idle < 20; round++ {
+		small, _, err := hunt.Round(ctx)
+		if large = nil; err == nil && round%2 == 1 {
+			large, err = hunt.Climb(ctx, c.large)
+		}
+		if err != nil {
+			return false, err
+		}
+		if idle++; len(small)+len(large) > 0 {
+			idle = 0
+		}
+		if caught, err = c.try(ctx, hunt, c.search, small, large); caught || err != nil {
+			return caught, err
+		}
+	}
+	return false, nil
+}
+
+// tryTests reports whether a test of the folder catches it.
+func (c *catcher) tryTests(ctx context.Context) (caught bool, err error) {
+	tests := slices.SortedStableFunc(slices.Values(c.tests), func(a, b *drawn) int { return cmp.Compare(a.bytes, b.bytes) })
+	err = parallel.Ordered(ctx, c.options.Jobs, slices.Values(tests), func(ctx context.Context, d *drawn) (bool, error) {
+		if d.input == nil {
+			var err error
+			if d, err = c.again(ctx, d); err != nil {
+				return false, err
+			}
+		}
+		return c.fails(ctx, d)
+	}, func(d *drawn, fails bool) error {
+		if caught, d.isNeeded = fails, d.isNeeded || fails; caught {
+			return parallel.Stop
+		}
+		return nil
+	})
+	return caught, err
+}
+
+// again returns a copy of a test that has its input and its answer again.
+func (p *planner) again(ctx context.Context, d *drawn) (_ *drawn, err error) {
+	own := *d
+	if own.input, err = (Test{Recipe: d.recipe, Literal: d.literal}).Input(ctx, p.grammar); err != nil {
+		return nil, err
+	}
+	return &own, p.solve(ctx, &own)
+}
+
+func (c *catcher) fails(ctx context.Context, d *drawn) (bool, error) {
+	if d.answer.problem != "" {
+		return false, nil
+	}
+	jury := c.options.Jury
+	result, err := jury.Comparer.Judge(ctx, c.wrong, d.input, d.answer.text, jury.Judging.Limits)
+	return result.Verdict != runner.OK, err
+}
+
+// try takes candidates of one search to the program of the other, and keeps the shortest that catches the wrong solution.
+func (c *catcher) try(ctx context.Context, from, other *guide.Search, small, large []*guide.Candidate) (bool, error) {
+	rival := guide.Rival{Probe: other.Probe, IsTrusted: other == c.search, Comparer: c.options.Jury.Comparer, Jobs: c.options.Jobs}
+	suspects, cost, err := rival.Dispute(ctx, small)
+	if c.spent += cost; err != nil {
+		return false, err
+	}
+	for _, candidate := range append(suspects, large...) {
+		c.spent += 2 * candidate.Cost
+		d, err := c.adopt(ctx, from, candidate, Slug(fmt.Sprint("catches ", filepath.Base(c.wrong.Name))), catching)
+		fails := false
+		if err == nil && d != nil {
+			fails, err = c.fails(ctx, d)
+		}
+		if _, isCheckers := errors.AsType[*compare.CheckerError](err); err != nil && !isCheckers {
+			return false, err
+		} else if err == nil && fails {
+			c.makeRoom()
+			c.keep(d)
+			return true, nil
+		}
+	}
+	return false, nil
+}
+
+// makeRoom drops the small test that was chosen last, if the folder is full and it catches nothing that is known.
+func (p *planner) makeRoom() {
+	for i, d := range slices.Backward(p.tests) {
+		if p.room() <= 0 && d.kind == small && !d.isNeeded {
+			p.tests = slices.Delete(p.tests, i, i+1)
+			delete(p.owners, d.digest)
+		}
+	}
+}

@@ -1,0 +1,200 @@
+package suite
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/ccfg-lang/ccfg-go/internal/base/plural"
+	"github.com/ccfg-lang/ccfg-go/internal/input/recipe"
+	"github.com/ccfg-lang/ccfg-go/internal/judge/probe"
+	"github.com/ccfg-lang/ccfg-go/internal/judge/runner"
+	"github.com/ccfg-lang/ccfg-go/internal/tool/guide"
+)
+
+// The tests that are chosen by what the solution does.
+
+// These are about the CPU time that each search of a folder may take. The folders of subtasks get less.
+const (
+	smallBudget = 20 * time.Second
+	largeBudget = 16 * time.Second
+)
+
+func (p *planner) budget(whole time.Duration) time.Duration {
+	if p.folder != p.suite.Folders[0] {
+		whole /= time.Duration(len(p.suite.Folders))
+	}
+	return whole * time.Duration(min(p.spare, DefaultCount/2)) / (DefaultCount / 2)
+}
+
+// solve gives d its answer, if there is a solution.
+func (p *planner) solve(ctx context.Context, d *drawn) (err error) {
+	if p.options.Jury == nil {
+		return nil
+	}
+	d.answer, err = p.options.Jury.answer(ctx, d.input)
+	return err
+}
+
+// probeOf instruments a program once for all folders.
+func (p *planner) probeOf(ctx context.Context, program *runner.Program) (*probe.Probe, error) {
+	if p.probes[program] != nil {
+		return p.probes[program], nil
+	}
+	const mostTrials = 6
+	var trial [][]byte
+	for _, d := range p.tests {
+		if d.bytes <= smallBytes && len(trial) < mostTrials {
+			trial = append(trial, d.input)
+		}
+	}
+	opened, err := probe.Open(ctx, program, p.options.Jury.Judging, trial)
+	if err != nil {
+		return nil, err
+	}
+	if p.probes[program] = opened; opened.Lack != "" {
+		p.warnf("the search sees only the output of %s, and not its branches: %s", program.Name, opened.Lack)
+	}
+	return opened, nil
+}
+
+// newSearch starts one that is guided by a program, unless that is nil.
+func (p *planner) newSearch(ctx context.Context, program *runner.Program, purpose string) (*guide.Search, error) {
+	o := guide.Options{
+		Base: recipe.Recipe{Seed: p.seedFor(purpose, 0), Version: p.version, MaxBytes: p.maxBytes},
+		Jobs: p.options.Jobs, Samples: p.ownSamples(ctx), Dictionary: p.dictionary,
+	}
+	if program != nil {
+		var err error
+		if o.Probe, err = p.probeOf(ctx, program); err != nil {
+			return nil, err
+		}
+	}
+	return guide.New(ctx, p.grammar, o)
+}
+
+// explore gathers the small candidates.
+func (p *planner) explore(ctx context.Context) (err error) {
+	if p.spare = p.room(); p.spare <= 0 && p.mustCatch() == nil {
+		return nil
+	}
+	var solution *runner.Program
+	if p.options.Jury != nil {
+		solution = p.options.Jury.Solution
+	}
+	if p.search, err = p.newSearch(ctx, solution, "search"); err != nil {
+		return err
+	}
+	return p.search.Explore(ctx, p.budget(smallBudget), p.spare, func() { p.report(plural.Of(len(p.search.Small), "small input")) })
+}
+
+// adopt makes a test of a candidate. It returns nil for a repeat, and for one that is too long to record.
+func (p *planner) adopt(ctx context.Context, s *guide.Search, c *guide.Candidate, label string, k kind) (*drawn, error) {
+	input, err := s.Text(ctx, c)
+	if err != nil {
+		return nil, err
+	}
+	d := &drawn{}
+	if c.Recipe == nil {
+		d, err = p.given(ctx, input, label, false)
+	} else {
+		d, err = p.measured(ctx, input, label, false)
+		d.recipe = c.Recipe
+	}
+	if d.kind = k; err != nil || p.isRepeat(d) || len(d.literal.Gzip) > mostPackedBytes {
+		return nil, err
+	}
+	return d, p.solve(ctx, d)
+}
+
+// addSmall fills the folder with the best of the small candidates.
+func (p *planner) addSmall(ctx context.Context) error {
+	if p.search == nil {
+		return nil
+	}
+	var failed []*drawn
+	defer func() { p.warnOfFailures(failed) }()
+	for _, c := range guide.Ending(probe.Failed, p.search.Small) {
+		if d, err := p.adopt(ctx, p.search, c, "", small); err != nil {
+			return err
+		} else if d != nil && d.answer.problem != "" {
+			failed = append(failed, d)
+		}
+	}
+	// An input on which the solution fails may break a promise of the story, so it is no test.
+	const mostFailures = 10 * DefaultCount
+	for c, choice := range p.search.Choose() {
+		if p.room() <= 0 || len(failed) > mostFailures {
+			break
+		}
+		d, err := p.adopt(ctx, p.search, c, labelOfChoice(c, choice.Reason), small)
+		switch {
+		case err != nil:
+			return err
+		case d == nil:
+		case d.answer != nil && d.answer.problem != "":
+			failed = append(failed, d)
+		default:
+			p.keep(d)
+			choice.Keep()
+		}
+	}
+	return nil
+}
+
+func (p *planner) warnOfFailures(failed []*drawn) {
+	if len(failed) == 0 {
+		return
+	}
+	const shownBytes = 200
+	d := slices.MinFunc(failed, func(a, b *drawn) int { return cmp.Compare(a.bytes, b.bytes) })
+	reason, _, _ := strings.Cut(d.answer.problem, "\n")
+	p.warnf("some valid inputs are left out since they have no answer, so the solution is wrong or the grammar allows too much. On %.*q, %s",
+		shownBytes, d.input, reason)
+}
+
+// addHardest adds, for each class of answer, the large inputs on which the solution works hardest.
+func (p *planner) addHardest(ctx context.Context) error {
+	const inHundred = 9
+	quota := p.spare * inHundred / 100
+	if p.search == nil || p.options.Jury == nil || quota == 0 {
+		return nil
+	}
+	climbing, cancel := ctx, func() {}
+	if deadline, isTimed := ctx.Deadline(); isTimed {
+		climbing, cancel = context.WithTimeout(ctx, time.Until(deadline)*2/3)
+	}
+	defer cancel()
+	err := p.search.Ascend(climbing, p.large, p.budget(largeBudget), func() { p.report(plural.Of(len(p.search.Large), "large input")) })
+	if errors.Is(err, context.DeadlineExceeded) {
+		p.isCut = true
+	} else if err != nil {
+		return err
+	}
+	for c := range p.search.ChooseLarge() {
+		label := "hardest"
+		if c.Class != "" {
+			label = Slug(fmt.Sprint("hardest ", nameOf(c.Class)))
+		}
+		d, err := p.adopt(ctx, p.search, c, label, hardest)
+		if err != nil {
+			return err
+		} else if d == nil {
+			continue
+		}
+		if d.answer != nil && d.answer.problem != "" {
+			reason, _, _ := strings.Cut(d.answer.problem, "\n")
+			p.warnf("a valid input of %d bytes is left out, since %s; ccfg stress looks for such inputs", d.bytes, reason)
+		} else {
+			p.add(d)
+		}
+		if quota--; quota == 0 {
+			break
+		}
+	}
+	return nil
+}

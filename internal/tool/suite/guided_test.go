@@ -1,0 +1,146 @@
+package suite
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/ccfg-lang/ccfg-go/internal/base/textfile"
+	"github.com/ccfg-lang/ccfg-go/internal/judge/judging"
+	"github.com/ccfg-lang/ccfg-go/internal/judge/runner"
+	"github.com/ccfg-lang/ccfg-go/internal/testing/testenv"
+)
+
+func numbersOf(input string) (numbers []int) {
+	for word := range strings.FieldsSeq(input) {
+		n, _ := strconv.Atoi(word)
+		numbers = append(numbers, n)
+	}
+	return numbers
+}
+
+func TestCornersOfASetter(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct {
+		grammar string
+		holds   func(numbers []int) bool
+	}{
+		"a bound of values is a size": {
+			"input:\n n q\n for i in 1..q:\n  l_i r_i\n1 <= n, q <= 2000\n1 <= l_i <= r_i <= n\n",
+			func(v []int) bool { return v[0] == 2000 && v[1] == 2000 && len(slices.Compact(v)) > 3000 },
+		},
+		"balanced sides": {
+			"input:\n h w\n for i in 1..h:\n  s_i\n1 <= h, w <= 10000\nh*w <= 10000\ns_i in [.#]{w}\n",
+			func(v []int) bool { return min(v[0], v[1]) > 90 },
+		},
+		"thin sides": {
+			"input:\n h w\n for i in 1..h:\n  s_i\n1 <= h, w <= 10000\nh*w <= 10000\ns_i in [.#]{w}\n",
+			func(v []int) bool { return v[1] == 10000 },
+		},
+		"skewed shares": {
+			"input:\n a_1 ... a_1000\n1 <= a_i <= 10^6\nsum(a_i) <= 10^6\n",
+			func(v []int) bool { return slices.Max(v) > 900_000 },
+		},
+		"a lopsided mix": {
+			"input:\n q\n repeat q:\n  1 | 2 | 3\n1 <= q <= 1000\n",
+			func(v []int) bool {
+				others := len(slices.DeleteFunc(v[1:], func(kind int) bool { return kind == 3 }))
+				return v[0] == 1000 && 0 < others && others < 100
+			},
+		},
+	} {
+		tests := inputs(t, plan(t, c.grammar, Options{Seed: 1}).Folders[0])
+		if !slices.ContainsFunc(tests, func(input string) bool { return c.holds(numbersOf(input)) }) {
+			t.Errorf("no test shows %s", name)
+		}
+	}
+}
+
+func buildC(t *testing.T, name, body string) *runner.Program {
+	t.Helper()
+	testenv.Program(t, "gcc")
+	path := filepath.Join(t.TempDir(), name)
+	const frame = "#include <stdio.h>\n#include <string.h>\nint n, a[2000];\nchar s[99];\nint main(void) {\n%s\nreturn 0;\n}\n"
+	if err := os.WriteFile(path, fmt.Appendf(nil, frame, body), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	p, err := judging.Settings{}.Builder().Open(t.Context(), path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return p
+}
+
+const (
+	arrays    = "input:\n n\n a_1 ... a_n\n3 <= n <= 2000\n1 <= a_i <= 10^9\n"
+	readArray = `scanf("%d", &n); for (int i = 0; i < n; i++) scanf("%d", a + i); int ok = 1;`
+	// A random array is no palindrome, and one that is all the same does not count.
+	isPalindrome = readArray + `for (int i = 0; i < n; i++) if (a[i] != a[n-1-i]) ok = 0; puts(ok && a[0] != a[1] ? "YES" : "NO");`
+)
+
+func TestEachClassIsSmallAndLarge(t *testing.T) {
+	t.Parallel()
+	o := Options{Seed: 1, Count: 24, Jobs: 1, Jury: &Jury{Solution: buildC(t, "right.c", isPalindrome)}}
+	s := plan(t, arrays, o)
+	texts, yes, longest := inputs(t, s.Folders[0]), 0, 0
+	for i, test := range s.Tests() {
+		if string(test.answer.text) == "YES\n" {
+			yes, longest = yes+1, max(longest, numbersOf(texts[i])[0])
+		}
+	}
+	if yes < 4 || longest < 200 {
+		t.Errorf("%d tests have the answer YES, with n up to %d", yes, longest)
+	}
+	if o.Jobs = 4; !slices.Equal(texts, inputs(t, plan(t, arrays, o).Folders[0])) {
+		t.Error("the tests depend on the jobs")
+	}
+}
+
+func TestWordsOfTheSolutionAndSamplesBecomeTests(t *testing.T) {
+	t.Parallel()
+	right := buildC(t, "right.c", `scanf("%s", s); printf("%d\n", strstr(s, "xyzzy") ? 1 : 0);`)
+	o := Options{Seed: 1, Count: 12, Jury: &Jury{Solution: right}, Samples: []textfile.File{{Path: "1.in", Text: "hello\r\n"}}}
+	s := plan(t, "input:\n s\ns in [a-z]{1,50}\n", o)
+	texts := inputs(t, s.Folders[0])
+	if texts[0] != "hello\n" || !strings.Contains(s.Tests()[0].Name, "sample") || !strings.Contains(strings.Join(texts, ""), "xyzzy") {
+		t.Errorf("got %q", texts)
+	}
+}
+
+func TestWrongSolutionsAreCaughtOrNamed(t *testing.T) {
+	t.Parallel()
+	const smallArrays = "input:\n n\n a_1 ... a_n\n1 <= n <= 2\n1 <= a_i <= 10^9\n"
+	right := buildC(t, "right.c", readArray+`printf("%d\n", a[0]);`)
+	rare := buildC(t, "rare.c", readArray+`printf("%d\n", a[0] + (n == 2 && a[0] == a[1] + 1 && a[0] % 8 == 5 && a[0] > 1000));`)
+	s := plan(t, smallArrays, Options{Seed: 1, Count: 8, Jury: &Jury{Solution: right}, Wrong: []Wrong{{rare, []string{""}}}})
+	catching := slices.IndexFunc(s.Tests(), func(test Test) bool { return strings.Contains(test.Name, "catches-rare") })
+	if catching < 0 || s.Uncaught != nil {
+		t.Fatalf("%v is uncaught by %q", s.Uncaught, inputs(t, s.Folders[0]))
+	}
+	if v := numbersOf(inputs(t, s.Folders[0])[catching]); v[1] != v[2]+1 {
+		t.Errorf("it is caught by %v", v)
+	}
+	s = plan(t, "input:\n n\n a_1\nn = 1\n1 <= a_1 <= 9\n", Options{Jury: &Jury{Solution: right}, Wrong: []Wrong{{rare, []string{""}}}})
+	if !slices.Equal(s.Uncaught, []string{rare.Name}) || !strings.Contains(fmt.Sprint(s.Warnings), "is not caught") {
+		t.Errorf("%v is uncaught, with the warnings %q", s.Uncaught, s.Warnings)
+	}
+}
+
+func TestATestThatIsNotMadeInTimeIsNamed(t *testing.T) {
+	t.Parallel()
+	var steps []string
+	o := Options{Time: 100 * time.Millisecond, Progress: func(step string) { steps = append(steps, step) }}
+	// The largest test alone has 200 MB.
+	s := plan(t, "input:\n n\n a_1 ... a_n\n1 <= n <= 2*10^7\n1 <= a_i <= 10^9\ndistinct(a_i)\n", o)
+	if warnings := fmt.Sprint(s.Warnings); !strings.Contains(warnings, `no test "max": it could not be made in time`) || len(s.Tests()) == 0 {
+		t.Errorf("got %d tests, and the warnings %s", len(s.Tests()), warnings)
+	}
+	if !slices.Contains(steps, "large tests") {
+		t.Errorf("it told of %q", steps)
+	}
+}

@@ -1,0 +1,252 @@
+package suite
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"slices"
+
+	"github.com/ccfg-lang/ccfg-go/internal/base/parallel"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/chance"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
+	"github.com/ccfg-lang/ccfg-go/internal/input/coverage"
+	"github.com/ccfg-lang/ccfg-go/internal/input/recipe"
+	"github.com/ccfg-lang/ccfg-go/internal/input/swarm"
+	"github.com/ccfg-lang/ccfg-go/internal/tool/guide"
+)
+
+// The tests that the grammar alone calls for.
+
+// wish is a test that the plan would like.
+type wish struct {
+	label string
+	kind  kind
+	recipe.Recipe
+}
+
+// fillBytes bounds random tests and, where the maximum is too large to make, the big ones.
+const fillBytes = 16 << 20
+
+// wishPatience keeps the tests that a suite can do without from taking seconds each to fail.
+const wishPatience = 10
+
+// addFirst adds the samples and the least input, which it returns. No limit on time stops it.
+func (p *planner) addFirst(ctx context.Context) (*drawn, error) {
+	// The sampler's reason for having no input at all is the best error there is.
+	least, err := p.draw(ctx, recipe.Recipe{Size: draw.Min, Values: draw.Min}, "min", 0, true)
+	if guide.Refused(err) {
+		least, err = p.draw(ctx, recipe.Recipe{Size: draw.Small}, "small", 0, true)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if err := p.addSamples(ctx); err != nil {
+		return nil, err
+	}
+	if err := p.solve(ctx, least); err != nil {
+		return nil, err
+	}
+	p.add(least)
+	p.large, p.largest = recipe.Recipe{MaxBytes: fillBytes}, least.bytes
+	p.folder.Statuses = slices.Repeat([]Status{Missed}, len(p.hits))
+	return least, nil
+}
+
+// outcome is a drawn wish, or why the sampler refused it.
+type outcome struct {
+	*drawn
+	refusal error
+}
+
+// grant draws and solves wishes in parallel, and passes them to take in order until the folder is full.
+func (p *planner) grant(ctx context.Context, wishes iter.Seq2[int, wish], take func(wish, outcome) error) error {
+	type numbered struct {
+		wish
+		attempt int
+	}
+	var waiting []string
+	items := func(yield func(numbered) bool) {
+		for attempt, w := range wishes {
+			if waiting = append(waiting, w.label); p.room() <= 0 || !yield(numbered{w, attempt}) {
+				return
+			}
+		}
+	}
+	// Measuring is of no use once every target is hit.
+	measure := false
+	for i, hit := range p.hits {
+		measure = measure || !hit && !p.targets.Targets[i].Impossible
+	}
+	err := parallel.Ordered(ctx, max(1, p.options.Jobs), items, func(ctx context.Context, w numbered) (outcome, error) {
+		if w.label != "max" {
+			w.Patience = wishPatience
+		}
+		d, err := p.draw(ctx, w.Recipe, w.label, w.attempt, measure)
+		if guide.Refused(err) {
+			return outcome{refusal: err}, nil
+		} else if err != nil {
+			return outcome{}, err
+		}
+		d.kind = w.kind
+		return outcome{drawn: d}, p.solve(ctx, d)
+	}, func(w numbered, o outcome) error {
+		if waiting = waiting[1:]; p.room() <= 0 {
+			return parallel.Stop
+		}
+		p.report(w.label)
+		return take(w.wish, o)
+	})
+	if errors.Is(err, context.DeadlineExceeded) && len(waiting) > 0 {
+		p.warn(waiting[0], err)
+	}
+	return err
+}
+
+func (p *planner) addOrWarn(w wish, o outcome) error {
+	if o.refusal != nil {
+		p.warn(w.label, o.refusal)
+	} else {
+		p.add(o.drawn)
+	}
+	return nil
+}
+
+// addMaximum adds the largest input, and settles how the other big tests are drawn.
+func (p *planner) addMaximum(ctx context.Context) error {
+	wishes := []wish{{"max", ends, recipe.Recipe{Size: draw.Max}}}
+	if fewest := swarm.FewestCases(p.grammar.Program()); fewest != "" {
+		wishes = append(wishes, wish{draw.OneBig.String(), ends, recipe.Recipe{Size: draw.Max, Where: fewest}})
+	}
+	return p.grant(ctx, slices.All(wishes), func(w wish, o outcome) error {
+		if o.refusal == nil && swarm.IsNearly(o.bytes, p.largest) {
+			p.large, p.largest = recipe.Recipe{Size: draw.Max, Where: w.Where}, o.bytes
+		}
+		return p.addOrWarn(w, o)
+	})
+}
+
+func (p *planner) addTargets(ctx context.Context) error {
+	// Those that need a large input come last, since they may use up the time.
+	var small, large []int
+	for i, t := range p.targets.Targets {
+		if t.IsSize && t.Kind == coverage.Greatest {
+			large = append(large, i)
+		} else {
+			small = append(small, i)
+		}
+	}
+	for _, i := range append(small, large...) {
+		if p.hits[i] {
+			continue
+		}
+		d, status, err := p.witness(ctx, i, p.isRepeat)
+		if err != nil {
+			return err
+		}
+		// A subtask is judged alone, so a bound of its own outweighs a repeat from another folder.
+		if p.folder.Statuses[i] = min(status, Missed); d != nil && p.room() > 0 && p.owners[d.digest] != p.folder {
+			if err := p.solve(ctx, d); err != nil {
+				return err
+			}
+			p.keep(d)
+		}
+	}
+	return nil
+}
+
+// random returns a stream that depends on the folder and the purpose.
+func (p *planner) random(purpose string) *chance.Rand {
+	return new(chance.Seeded(p.seedFor(purpose, 0), 0))
+}
+
+// These bound the corners of a folder: by their share of its room, and by their bytes.
+const (
+	cornersInHundred = 36
+	cornerBytes      = 200 << 20
+	fewestCorners    = 10
+)
+
+func (p *planner) addCorners(ctx context.Context) error {
+	quota := min(p.spare*cornersInHundred/100, max(fewestCorners, int(cornerBytes/max(p.largest, 1))))
+	var wishes []wish
+	for _, c := range swarm.New(p.grammar, p.dictionary).Corners(p.random("corners"), p.large) {
+		wishes = append(wishes, wish{Slug(c.Label), corner, c.Recipe})
+	}
+	if quota == 0 {
+		return nil
+	}
+	return p.grant(ctx, slices.All(wishes), func(w wish, o outcome) error {
+		switch {
+		case errors.Is(o.refusal, draw.ErrUnsatisfiable): // no valid input has that shape
+		case o.refusal != nil:
+			p.warn(w.label, o.refusal)
+		case p.add(o.drawn):
+			if quota--; quota == 0 {
+				return parallel.Stop
+			}
+		}
+		return nil
+	})
+}
+
+// addMiddle adds tests that are too long for the search, and too short for a limit to decide their answer.
+func (p *planner) addMiddle(ctx context.Context) error {
+	const inHundred = 8
+	s, r := swarm.New(p.grammar, p.dictionary), p.random("middle")
+	var wishes []wish
+	for k := range p.spare * inHundred / 100 {
+		size := [...]int64{10, 100, 3, 30, 1000}[k%5]
+		w := wish{fmt.Sprintf("random-%dk", size), middle, recipe.Recipe{MaxBytes: size << 10}}
+		if k > 0 {
+			w.label, w.Recipe = fmt.Sprintf("varied-%dk", size), s.Vary(r, w.Recipe)
+		}
+		if w.MaxBytes < 2*p.largest {
+			wishes = append(wishes, w)
+		}
+	}
+	return p.grant(ctx, slices.All(wishes), func(_ wish, o outcome) error {
+		if o.refusal == nil && (o.answer == nil || o.answer.problem == "") {
+			p.add(o.drawn)
+		}
+		return nil
+	})
+}
+
+// addFill adds random tests of several magnitudes, if a number of tests was asked for and the search found too few.
+func (p *planner) addFill(ctx context.Context) error {
+	if p.options.Count == 0 || p.room() <= 0 {
+		return nil
+	}
+	round := []wish{
+		{"random-tiny", small, recipe.Recipe{Size: draw.Small, Values: draw.Small}},
+		{"random-small", small, recipe.Recipe{Size: draw.Small}},
+		{"random-1k", small, recipe.Recipe{Values: draw.Log, MaxBytes: 1 << 10}},
+		{"random-10k", middle, recipe.Recipe{MaxBytes: 10 << 10}},
+		{"random-100k", middle, recipe.Recipe{Values: draw.Edge, MaxBytes: 100 << 10}},
+		{"random-log", middle, recipe.Recipe{Size: draw.Log, Values: draw.Log, MaxBytes: fillBytes}},
+		{"random-large", middle, recipe.Recipe{MaxBytes: fillBytes}},
+	}
+	// After this many draws in a row that add nothing, the grammar's inputs are taken to have run out.
+	patience, idle := 100+10*p.options.Count, 0
+	wishes := func(yield func(int, wish) bool) {
+		for k := 0; yield(k, round[k%len(round)]); k++ {
+		}
+	}
+	refusals := map[string]bool{}
+	err := p.grant(ctx, wishes, func(w wish, o outcome) error {
+		if idle++; o.refusal != nil {
+			refusals[w.label] = true
+		} else if p.add(o.drawn) {
+			idle = 0
+		}
+		if idle > patience || len(refusals) == len(round) {
+			return parallel.Stop
+		}
+		return nil
+	})
+	if err == nil && p.room() > 0 {
+		p.warn(fmt.Sprint("number ", len(p.tests)+1), errors.New("the sampler found no more different inputs"))
+	}
+	return err
+}
