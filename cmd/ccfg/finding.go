@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"strings"
 	"time"
@@ -51,6 +52,7 @@ type outcome struct {
 	Expected *string `json:"expected"`
 	Got      *string `json:"got"`
 	Runs     int     `json:"runs"`
+	Slowest  float64 `json:"slowest"` // seconds
 
 	Detail    string           `json:"detail,omitempty"`
 	Stderr    string           `json:"stderr,omitempty"`
@@ -58,14 +60,17 @@ type outcome struct {
 	Votes     []vote           `json:"votes,omitempty"`
 	Dropped   []stress.Dropped `json:"dropped,omitempty"`
 	Skipped   int              `json:"skipped,omitempty"`
+	Guided    int              `json:"guided,omitempty"`
 	Exhausted bool             `json:"exhausted,omitempty"`
 	Seed      *uint64          `json:"seed,omitempty"`
 	Test      string           `json:"test,omitempty"`
 	File      string           `json:"file,omitempty"`
+	Kept      string           `json:"kept,omitempty"`
 	Replay    string           `json:"replay,omitempty"`
 
 	program string
 	longest int
+	slowest stress.Run
 	finding *stress.Finding
 }
 
@@ -78,14 +83,19 @@ type vote struct {
 func newOutcome(s *stress.Session, result stress.Outcome) *outcome {
 	o := &outcome{
 		Verdict: runner.OK.String(), Runs: result.Runs, Skipped: result.Skipped, Exhausted: result.Exhausted,
-		Dropped: s.Dropped, File: result.File,
+		Dropped: s.Dropped, File: result.File, Kept: result.Kept, Guided: result.Guided,
+		Slowest: hundredths(result.Slowest.Time), slowest: result.Slowest,
 		program: s.Tester.Program.Name, longest: result.Longest, finding: result.Finding,
 	}
 	if result.Finding != nil {
 		o.describe(result.Finding)
+		o.Slowest = max(o.Slowest, hundredths(result.Finding.Got.CPU))
 	}
 	return o
 }
+
+// hundredths rounds a time up, so that quick programs give the same outcome every time.
+func hundredths(t time.Duration) float64 { return math.Ceil(100*t.Seconds()) / 100 }
 
 // printOutcome takes the error that the session ended with, and returns the command's.
 func (f *findingFlags) printOutcome(o *outcome, err error) error {
@@ -136,11 +146,20 @@ func (o *outcome) describe(f *stress.Finding) {
 	}
 }
 
+// notableTime is more than it takes to start a program.
+const notableTime = 10 * time.Millisecond
+
 func (o *outcome) text() string {
 	f := o.finding
 	if f == nil {
 		text := fmt.Sprintf("No failure in %s, on inputs of up to %s.\n",
 			plural.Of(o.Runs, "run"), plural.Of(o.longest, "byte"))
+		if o.Guided > 0 {
+			text += fmt.Sprintf("A guided search tried %s more.\n", plural.Of(o.Guided, "input"))
+		}
+		if o.slowest.Time >= notableTime {
+			text += fmt.Sprintf("The slowest run took %.2f s, on an input of %s.\n", o.Slowest, plural.Of(o.slowest.Bytes, "byte"))
+		}
 		if o.Exhausted {
 			text += "No new inputs came any more.\n"
 		}
@@ -171,6 +190,9 @@ func (o *outcome) text() string {
 	if o.File != "" {
 		fmt.Fprintln(&w, "Saved as", o.File)
 	}
+	if o.Kept != "" {
+		fmt.Fprintln(&w, "Kept as", o.Kept)
+	}
 	if o.Replay != "" {
 		fmt.Fprintln(&w, "Replay:", o.Replay)
 	}
@@ -181,6 +203,8 @@ func (o *outcome) origin(f *stress.Finding) string {
 	text := fmt.Sprintf("Found in run %d", o.Runs)
 	if f.Test != "" {
 		text = "Found in " + f.Test
+	} else if f.Number == stress.Unnumbered {
+		text = "Found by the guided search"
 	}
 	if len(f.Input) < f.Original {
 		text += fmt.Sprintf(", and shrunk from %d to %s", f.Original, plural.Of(len(f.Input), "byte"))

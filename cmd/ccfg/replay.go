@@ -73,7 +73,7 @@ func (f *findingFlags) args() []string {
 
 // replayArgs pick input k alone.
 func (f *searchFlags) replayArgs(k int) []string {
-	args := flagArgs("max-bytes", f.MaxBytes)
+	args := slices.Concat(flagArgs("max-bytes", f.MaxBytes), flagArgs("sampler", int(f.Sampler)))
 	if f.Size != draw.Mixed {
 		args = append(args, "--size", f.Size.String())
 	}

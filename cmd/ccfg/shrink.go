@@ -16,6 +16,7 @@ type shrinkCmd struct {
 	oracleFlags
 	Out   string `short:"o" placeholder:"FILE" help:"Where to save the smaller input (default failure-HASH.in)."`
 	Force bool   `help:"Overwrite the file given by --out."`
+	sanitizeFlag
 	findingFlags
 	jobsFlag
 	seedFlag `hidden:""` // shrinking draws nothing, but scripts pass one set of flags to stress and shrink
@@ -48,7 +49,7 @@ func (c *shrinkCmd) Run(ctx context.Context) error {
 	} else if err != nil {
 		return err
 	}
-	if s.Tester, err = c.tester(ctx, c.Program, c.settings(c.jobs())); err != nil {
+	if s.Tester, err = c.tester(ctx, c.Program, c.sanitized(c.settings(c.jobs()))); err != nil {
 		return err
 	}
 	result, err := s.Try(ctx, c.File, input)

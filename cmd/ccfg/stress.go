@@ -9,6 +9,7 @@ import (
 
 	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
 	"github.com/ccfg-lang/ccfg-go/internal/input/recipe"
+	"github.com/ccfg-lang/ccfg-go/internal/judge/judging"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
 	"github.com/ccfg-lang/ccfg-go/internal/tool/stress"
 )
@@ -20,13 +21,15 @@ type stressCmd struct {
 	Tests string `placeholder:"DIR" help:"Known tests. They are run first, and variants that fail them are dropped."`
 	Out   string `short:"o" placeholder:"FILE" help:"Where to save the failing input (default failure-HASH.in)."`
 	Force bool   `help:"Overwrite the file given by --out."`
+	Keep  string `placeholder:"DIR" help:"Also add the failing input and its answer to this folder of tests."`
+	sanitizeFlag
 	findingFlags
 	searchFlags
 	programFlags
 }
 
 func (*stressCmd) Help() string {
-	return `Inputs start small and grow. The first failure is shrunk, saved and shown. With neither --ref nor --variant, it looks for crashes and passed limits. Exits 1 if it finds a failure.
+	return `Inputs start small and grow to the largest, in the shapes that are hardest for most solutions. Unless --runs is given, a search that watches what the program does takes turns with them. The first failure is shrunk, saved and shown. With neither --ref nor --variant, it looks for crashes and passed limits. Exits 1 if it finds a failure.
 
 Examples:
 
@@ -43,15 +46,28 @@ func (c *stressCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if s.Tester, err = c.tester(ctx, c.Program, c.settings(c.jobs())); err != nil {
+	s.Keep = c.Keep
+	if err := (stress.Destination{Dir: c.Keep}).Prepare(); err != nil {
+		return fmt.Errorf("--keep: %w", err)
+	}
+	if s.Tester, err = c.tester(ctx, c.Program, c.sanitized(c.settings(c.jobs()))); err != nil {
 		return err
 	}
-	return c.search(ctx, s, known, &c.findingFlags, c.replay)
+	return c.search(ctx, s, known, &c.findingFlags, c.replay, flagArgs("tests", c.Tests)...)
 }
 
 func (c *stressCmd) replay() []string {
 	return slices.Concat([]string{c.Grammar, c.Program},
-		c.constraintFlags.args(), c.oracleFlags.args(), c.programFlags.args(), flagArgs("tests", c.Tests))
+		c.constraintFlags.args(), c.oracleFlags.args(), c.programFlags.args(), flagArgs("sanitize", c.Sanitize))
+}
+
+type sanitizeFlag struct {
+	Sanitize bool `help:"Build a C or C++ program so that it stops at a bad access, an overflow or other undefined behaviour."`
+}
+
+func (f sanitizeFlag) sanitized(s judging.Settings) judging.Settings {
+	s.Sanitize = f.Sanitize
+	return s
 }
 
 // searchFlags say which inputs stress and hunt try.
@@ -101,16 +117,19 @@ func (f *searchFlags) plan(g *core.Grammar) stress.Plan {
 }
 
 // search runs a session and prints its outcome. Replay returns the arguments of
-// stress that name its grammar and programs.
+// stress that name its grammar and programs, and tests are those that name its known tests.
 func (f *searchFlags) search(
-	ctx context.Context, s *stress.Session, known []stress.Known, shown *findingFlags, replay func() []string,
+	ctx context.Context, s *stress.Session, known []stress.Known, shown *findingFlags, replay func() []string, tests ...string,
 ) error {
 	result, err := s.Search(ctx, known, f.plan(s.Grammar), f.budget())
 	o := newOutcome(s, result)
 	o.Seed = new(f.seed())
-	if found := result.Finding; found != nil && found.Test == "" {
-		words := slices.Concat([]string{"ccfg", "stress"}, replay(), f.replayArgs(found.Number), shown.args())
-		o.Replay = shellLine(words)
+	switch found, args := result.Finding, replay(); {
+	case found == nil || found.Test != "":
+	case found.Number != stress.Unnumbered:
+		o.Replay = shellLine(slices.Concat([]string{"ccfg", "stress"}, args, tests, f.replayArgs(found.Number), shown.args()))
+	case result.File != "":
+		o.Replay = shellLine(slices.Concat([]string{"ccfg", "shrink", args[0], result.File}, args[1:], []string{"--no-shrink"}))
 	}
 	return shown.printOutcome(o, err)
 }

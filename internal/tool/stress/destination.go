@@ -36,7 +36,7 @@ func (d Destination) answerPath() string {
 // Prepare makes the folder, and refuses before the search what would fail after it.
 func (d Destination) Prepare() error {
 	if d.Path == "" {
-		return nil
+		return os.MkdirAll(cmp.Or(d.Dir, "."), 0o777)
 	}
 	if info, err := os.Stat(d.Path); err == nil && info.IsDir() {
 		return fmt.Errorf("--out names a file, but %s is a folder", d.Path)

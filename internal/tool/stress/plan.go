@@ -6,11 +6,16 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"slices"
+	"sync"
 
+	"github.com/ccfg-lang/ccfg-go/internal/engine/chance"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
 	"github.com/ccfg-lang/ccfg-go/internal/input/recipe"
 	"github.com/ccfg-lang/ccfg-go/internal/input/shrink"
+	"github.com/ccfg-lang/ccfg-go/internal/input/swarm"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
+	"github.com/ccfg-lang/ccfg-go/internal/tool/guide"
 )
 
 // A Plan chooses how each case is drawn. It goes round a ramp from tiny inputs to
@@ -43,6 +48,12 @@ const (
 	costlyRounds = 4
 	// plainCases come first, with small values too, to suit the slowest reference.
 	plainCases = 8
+	// roundLength is the sum of the steps' cases.
+	roundLength = 64
+	// large is the size of a large input where the largest is out of reach.
+	large = 8 << 20
+	// cornerPatience keeps a corner that cannot be drawn from taking seconds.
+	cornerPatience = 10
 )
 
 func ramp() []step {
@@ -52,10 +63,10 @@ func ramp() []step {
 		{12, 64, spread},
 		{10, 256, spread},
 		{8, 2 << 10, spread},
-		{4, 32 << 10, spread},
-		{2, costly, spread},
-		{1, 8 << 20, []draw.Mode{draw.Random}},
-		{3, DefaultMaxBytes, []draw.Mode{draw.Max}},
+		{3, 32 << 10, spread},
+		{1, costly, spread},
+		{1, large, []draw.Mode{draw.Random}},
+		{5, DefaultMaxBytes, []draw.Mode{draw.Max}},
 	}
 }
 
@@ -72,9 +83,15 @@ func valueModes() []draw.Mode {
 // Cases returns the plan's cases.
 func (p Plan) Cases() CaseSource {
 	steps, values, shapes := ramp(), valueModes(), draw.Shapes(p.Grammar.Program())
+	corners := p.corners()
 	return func(ctx context.Context, k int) (Case, error) {
 		random := rand.New(rand.NewPCG(p.Base.Seed, uint64(k)))
-		at := stepOf(steps, k)
+		at, earlier := stepOf(steps, k)
+		if at == len(steps)-1 && p.isFree() {
+			if c, err := corners(ctx, k, earlier); !guide.Refused(err) {
+				return c, err
+			}
+		}
 		r := p.Base.Nth(k)
 		r.Size, r.Values = pick(random, steps[at].sizes), pick(random, values)
 		if k < plainCases {
@@ -96,30 +113,81 @@ func (p Plan) Cases() CaseSource {
 	}
 }
 
+// isFree reports whether the user has left all choices to the plan.
+func (p Plan) isFree() bool {
+	return p.Base.Size == draw.Mixed && p.Base.Values == draw.Mixed && !p.KeepShape
+}
+
+func (p Plan) maxBytes() int64 { return cmp.Or(p.Base.MaxBytes, DefaultMaxBytes) }
+
+// largest returns the recipe that the corners start from.
+func (p Plan) largest(ctx context.Context) (recipe.Recipe, error) {
+	most := recipe.Recipe{Seed: p.Base.Seed, Version: p.Base.Version, Size: draw.Max, MaxBytes: p.maxBytes(), Patience: cornerPatience}
+	input, err := most.Draw(ctx, p.Grammar)
+	if guide.Refused(err) {
+		most.Size, most.MaxBytes, err = draw.Random, min(most.MaxBytes, large), nil
+	}
+	one := most
+	if one.Where = swarm.FewestCases(p.Grammar.Program()); one.Where == "" || err != nil {
+		return most, err
+	}
+	if single, err := one.Draw(ctx, p.Grammar); err == nil && swarm.IsNearly(int64(len(single)), int64(len(input))) {
+		return one, nil
+	}
+	return most, ctx.Err()
+}
+
+// corners returns what draws case k as the nth of the largest cases. Those go round the corners that a setter would think of.
+func (p Plan) corners() func(ctx context.Context, k, nth int) (Case, error) {
+	var mu sync.Mutex
+	var list []swarm.Corner
+	listed := func(ctx context.Context) ([]swarm.Corner, error) {
+		mu.Lock()
+		defer mu.Unlock()
+		if list == nil {
+			large, err := p.largest(ctx)
+			if err != nil {
+				return nil, err
+			}
+			list = swarm.New(p.Grammar, swarm.Dictionary{}).Corners(new(chance.Seeded(p.Base.Seed, 0)), large)
+			list = slices.Insert(list, 0, swarm.Corner{Recipe: large})
+		}
+		return list, nil
+	}
+	return func(ctx context.Context, k, nth int) (Case, error) {
+		list, err := listed(ctx)
+		if err != nil {
+			return Case{}, err
+		}
+		r := list[nth%len(list)].Recipe
+		r.Seed = p.Base.Nth(k).Seed
+		input, err := r.Draw(ctx, p.Grammar)
+		return Case{input, r.Values.String()}, err
+	}
+}
+
 func pick[T any](random *rand.Rand, choices []T) T {
 	return choices[random.Int64N(int64(len(choices)))]
 }
 
-// stepOf returns the place on the ramp of case k.
-func stepOf(steps []step, k int) int {
-	length := 0
-	for _, s := range steps {
-		length += s.cases
-	}
-	round, place := k/length, k%length
-	at := 0
+// stepOf returns the place on the ramp of case k and, for a costly step, how many cases have had it before.
+func stepOf(steps []step, k int) (at, earlier int) {
+	round, place := k/roundLength, k%roundLength
 	for ; place >= steps[at].cases; at++ {
 		place -= steps[at].cases
 	}
-	if steps[at].maxBytes >= costly && round >= costlyRounds && round%costlyRounds != 0 {
-		return 0
+	if steps[at].maxBytes >= costly && round >= costlyRounds {
+		if round%costlyRounds != 0 {
+			return 0, 0
+		}
+		round = costlyRounds - 1 + round/costlyRounds
 	}
-	return at
+	return at, round*steps[at].cases + place
 }
 
 // draw moves up the ramp while even the least input is too large for a step.
 func (p Plan) draw(ctx context.Context, r recipe.Recipe, steps []step) ([]byte, error) {
-	most := cmp.Or(p.Base.MaxBytes, DefaultMaxBytes)
+	most := p.maxBytes()
 	for {
 		if r.MaxBytes = min(steps[0].maxBytes, most); len(steps) == 1 {
 			r.MaxBytes = most
@@ -132,7 +200,7 @@ func (p Plan) draw(ctx context.Context, r recipe.Recipe, steps []step) ([]byte, 
 		case tooLarge && r.MaxBytes < most:
 			steps = steps[1:]
 		case r.Size == draw.Max && p.Base.Size == draw.Mixed:
-			r.Size, steps = draw.Random, []step{{maxBytes: 8 << 20}, {}}
+			r.Size, steps = draw.Random, []step{{maxBytes: large}, {}}
 		default:
 			return nil, fmt.Errorf("%w: %w", ErrNoCase, err)
 		}

@@ -37,12 +37,16 @@ type Budget struct {
 	Runs  int           // with 0, repeated inputs are skipped, and the search ends when only they come
 	Time  time.Duration // 0 is no limit
 	Shard parallel.Shard
+	// Guidance, if set, lets a guided search take turns with the cases.
+	Guidance *Guidance
 }
 
 // A Report is the outcome of a search.
 type Report struct {
 	Finding    *Finding
 	Runs       int   // inputs that were judged
+	Guided     int   // candidates of the guided search, few of which were judged
+	Slowest    Run   // the program's
 	Longest    int   // bytes of the longest of them
 	Skipped    int   // inputs that were too long for every peer
 	Undrawn    int   // cases that could not be drawn
@@ -54,6 +58,12 @@ type Report struct {
 	// The program's outputs, by which a search that finds nothing may prove little.
 	answers  suspect.Answers
 	examples suspect.Examples
+}
+
+// A Run is what an input took.
+type Run struct {
+	Time  time.Duration
+	Bytes int
 }
 
 // A SlowPeer passed a limit on an input, and was spared those nearly as long.
@@ -87,6 +97,9 @@ func (t *Tester) Search(ctx context.Context, source CaseSource, budget Budget) (
 		return Report{}, fmt.Errorf("%w: no variant is left to compare with", ErrUndecided)
 	}
 	s := &search{Tester: t, source: source, budget: budget, seen: map[[sha256.Size]byte]bool{}, ceilings: map[peerFamily]int{}}
+	if budget.Guidance != nil {
+		s.guided = &guided{Guidance: *budget.Guidance}
+	}
 	s.bar = progress.Start("stress", budget.Shard.Size(budget.Runs))
 	defer s.bar.Done()
 	timed := ctx
@@ -95,9 +108,17 @@ func (t *Tester) Search(ctx context.Context, source CaseSource, budget Budget) (
 		timed, cancel = context.WithTimeout(ctx, budget.Time)
 		defer cancel()
 	}
-	err := parallel.Ordered(timed, t.Jobs, budget.numbers(), s.attempt, func(k int, a attempt) error { return s.record(timed, k, a) })
+	err := parallel.Ordered(timed, t.Jobs, budget.numbers(), s.attempt, func(k int, a attempt) error {
+		if err := s.record(timed, k, a); err != nil || !s.isTurn() {
+			return err
+		}
+		return s.takeTurn(timed)
+	})
 	if errors.Is(err, context.DeadlineExceeded) {
 		err = ctx.Err()
+	}
+	if err == nil && s.report.Finding == nil && s.timeOut != nil && s.report.Runs > 0 {
+		s.report.Finding = s.timeOut
 	}
 	if err == nil && s.report.Runs == 0 && (budget.Runs == 0 || budget.Shard.Size(budget.Runs) > 0) {
 		err = s.whyNothingRan()
@@ -133,10 +154,15 @@ type search struct {
 	idle   int // the cost, in small cases, of those since the last new one
 
 	crashes crashes
+	guided  *guided
+	fresh   int      // new cases since the last guided turn
+	first   [][]byte // the first few inputs
 
 	mu       sync.RWMutex // record writes the maps while workers read them
 	seen     map[[sha256.Size]byte]bool
 	ceilings map[peerFamily]int
+	// timeOut passed a limit where the reference has no answer. It is reported if nothing better is found.
+	timeOut *Finding
 }
 
 type attempt struct {
@@ -155,12 +181,24 @@ func (s *search) attempt(ctx context.Context, k int) (attempt, error) {
 	} else if err != nil {
 		return attempt{}, err
 	}
-	a := attempt{Case: c, digest: sha256.Sum256(c.Input)}
+	return s.judge(ctx, attempt{Case: c, digest: sha256.Sum256(c.Input)}), nil
+}
+
+func (s *search) judge(ctx context.Context, a attempt) attempt {
 	var wanted bool
 	if a.peers, wanted = s.admit(a); wanted {
-		a.trial, a.err = s.try(ctx, c.Input, a.peers)
+		a.trial, a.err = s.try(ctx, a.Input, a.peers)
 	}
-	return a, nil
+	return a
+}
+
+// isTurn reports whether the guided search is due.
+func (s *search) isTurn() bool {
+	if s.guided == nil || s.guided.idle >= idleTurns || s.fresh < roundLength {
+		return false
+	}
+	s.fresh = 0
+	return true
 }
 
 // admit returns the peers that an input is short enough for, and whether to run it.
@@ -173,7 +211,7 @@ func (s *search) admit(a attempt) (peers []*runner.Program, wanted bool) {
 			peers = append(peers, peer)
 		}
 	}
-	return peers, !s.seen[a.digest] && (len(peers) > 0 || s.Oracle == NoOracle)
+	return peers, !s.seen[a.digest] && (len(peers) > 0 || s.Oracle == NoOracle || s.Oracle == Reference && s.timeOut == nil)
 }
 
 func (s *search) record(ctx context.Context, k int, a attempt) error {
@@ -186,6 +224,7 @@ func (s *search) record(ctx context.Context, k int, a attempt) error {
 	case !wanted:
 		if !s.seen[a.digest] {
 			s.report.Skipped++
+			s.fresh++
 		}
 		return s.rest(1 + len(a.Input)>>15)
 	case len(peers) != len(a.peers):
@@ -198,7 +237,7 @@ func (s *search) record(ctx context.Context, k int, a attempt) error {
 	if crash := a.trial.crash; crash != nil && !s.crashes.onlyWhenLarge(ctx, s.Tester, a.Input, *crash) {
 		return referenceFailed(s.Peers[0], a.Input, crash.Report())
 	}
-	s.learn(a)
+	s.learn(k, a)
 	if a.trial.finding != nil {
 		s.report.Finding = a.trial.finding
 		s.report.Finding.Number = k
@@ -217,10 +256,15 @@ func (s *search) rest(cost int) error {
 	return nil
 }
 
-func (s *search) learn(a attempt) {
+func (s *search) learn(k int, a attempt) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.idle = 0
+	if s.idle = 0; k != Unnumbered {
+		s.fresh++
+	}
+	if a.trial.time > s.report.Slowest.Time {
+		s.report.Slowest = Run{a.trial.time, len(a.Input)}
+	}
 	if s.budget.Runs == 0 {
 		s.seen[a.digest] = true
 	}
@@ -235,13 +279,18 @@ func (s *search) learn(a attempt) {
 		}
 	}
 	if !a.trial.judged {
+		if f := a.trial.unanswered; f != nil && s.timeOut == nil && s.Oracle == Reference {
+			f.Number, s.timeOut = k, f
+		}
 		s.report.Skipped++
 		return
 	}
 	if len(a.trial.slow) == 0 {
 		s.crashes.noteAnswered(a.Input)
 	}
-	s.report.Runs++
+	if s.report.Runs++; s.report.Runs <= plainCases {
+		s.first = append(s.first, a.Input)
+	}
 	s.report.Printed = s.report.Printed || len(bytes.TrimSpace(a.trial.output)) > 0
 	s.report.examples.Add(suspect.Example{Input: a.Input, Answer: a.trial.output})
 	if !s.report.answers.Vary() {

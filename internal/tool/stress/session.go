@@ -17,6 +17,10 @@ type Session struct {
 	Grammar     *core.Grammar
 	Tester      *Tester
 	Destination Destination
+	// Keep, if set, is a folder of tests that gets the finding too.
+	Keep string
+	// Statement has words for the guided search to try.
+	Statement string
 	// ShrinkTime is the longest that shrinking may take. With 0, a finding is only confirmed.
 	ShrinkTime time.Duration
 	// Log is told of what was left out. A message may quote a program's output.
@@ -31,10 +35,21 @@ type Outcome struct {
 	Report
 	// File holds the finding, or the input of a *JudgeError. It is "" if nothing was saved.
 	File string
+	// Kept is its copy in the folder Keep.
+	Kept string
 }
 
 // Search tries the known tests, and then the plan's cases.
 func (s *Session) Search(ctx context.Context, known []Known, plan Plan, budget Budget) (Outcome, error) {
+	known = s.tidied(ctx, known)
+	if budget.Runs == 0 && budget.Start == 0 && plan.isFree() {
+		budget.Guidance = &Guidance{Plan: plan, Texts: []string{s.Statement}, Log: s.Log}
+		for _, test := range known {
+			if !test.Invalid && len(test.Input) < costly {
+				budget.Guidance.Samples = append(budget.Guidance.Samples, test.Input)
+			}
+		}
+	}
 	f, err := s.tryKnown(ctx, known)
 	report := Report{Finding: f}
 	if err == nil && f == nil {
@@ -65,7 +80,7 @@ func (s *Session) Drop(variants ...Dropped) {
 	s.Dropped = append(s.Dropped, variants...)
 }
 
-func (s *Session) tryKnown(ctx context.Context, known []Known) (*Finding, error) {
+func (s *Session) tidied(ctx context.Context, known []Known) []Known {
 	known = slices.Clone(known)
 	for i, test := range known {
 		// A test that was saved with other line ends must not fail a program.
@@ -76,6 +91,10 @@ func (s *Session) tryKnown(ctx context.Context, known []Known) (*Finding, error)
 			s.logf("warning: the grammar does not accept %s: %v", test.Name, err)
 		}
 	}
+	return known
+}
+
+func (s *Session) tryKnown(ctx context.Context, known []Known) (*Finding, error) {
 	dropped, err := s.Tester.Screen(ctx, known)
 	s.Drop(dropped...)
 	if err != nil {
@@ -137,7 +156,10 @@ func (s *Session) conclude(ctx context.Context, report Report, err error) (Outco
 	} else if out.Finding != nil {
 		var saveErr error
 		out.File, saveErr = destination.save(out.Finding)
-		err = errors.Join(err, saveErr)
+		if err = errors.Join(err, saveErr); s.Keep != "" {
+			out.Kept, saveErr = (&Destination{Dir: s.Keep, stem: "stress"}).save(out.Finding)
+			err = errors.Join(err, saveErr)
+		}
 	}
 	return out, err
 }

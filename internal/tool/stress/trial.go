@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/ccfg-lang/ccfg-go/internal/judge/compare"
 	"github.com/ccfg-lang/ccfg-go/internal/judge/judging"
@@ -37,6 +38,8 @@ type Tester struct {
 	Comparer compare.Comparer
 	Limits   runner.Limits
 	Jobs     int
+	// Judging is what the program was built with.
+	Judging judging.Settings
 	// Shrinker, if set, tells whether a reference crashes only on large inputs.
 	Shrinker Shrinker
 }
@@ -56,17 +59,39 @@ func NewTester(ctx context.Context, l Lineup, s judging.Settings) (*Tester, erro
 	if l.Oracle == Reference {
 		trusted, variants = append(trusted, l.Peers...), nil
 	}
+	t := &Tester{Oracle: l.Oracle, Limits: s.Limits, Jobs: s.Jobs, Judging: s}
+	s.Sanitize = false
 	programs, err := s.Open(ctx, trusted, nil)
 	if err != nil {
 		return nil, err
 	}
-	t := &Tester{Program: programs[0], Oracle: l.Oracle, Limits: s.Limits, Jobs: s.Jobs}
+	if t.Program = programs[0]; t.Judging.Sanitize {
+		if err := t.sanitize(ctx); err != nil {
+			return nil, err
+		}
+	}
 	if t.Peers, err = s.Open(ctx, variants, l.Confine); err != nil {
 		return nil, err
 	}
 	t.Peers = asReferences(append(t.Peers, programs[1:]...))
 	t.Comparer, err = s.Comparer(ctx)
 	return t, err
+}
+
+// sanitizerSlowdown is allowed for, so that sanitizers make no program time out.
+const sanitizerSlowdown = 4
+
+// sanitize builds the program again with sanitizers.
+func (t *Tester) sanitize(ctx context.Context) (err error) {
+	source, _ := t.Program.Source()
+	if source.Language != runner.C && source.Language != runner.CPP {
+		return fmt.Errorf("--sanitize needs the source of a C or C++ program, which %s is not", t.Program.Name)
+	}
+	t.Limits = t.Limits.OrDefaults()
+	t.Limits.Time *= sanitizerSlowdown
+	t.Limits.Memory *= sanitizerSlowdown
+	t.Program, err = t.Judging.Builder().Open(ctx, t.Program.Name)
+	return err
 }
 
 func asReferences(programs []*runner.Program) []*runner.Program {
@@ -76,6 +101,9 @@ func asReferences(programs []*runner.Program) []*runner.Program {
 	}
 	return references
 }
+
+// Unnumbered is the Number of a finding of the guided search, which only its input replays.
+const Unnumbered = -1
 
 // A Finding is an input on which the program fails.
 type Finding struct {
@@ -116,6 +144,9 @@ type trial struct {
 	judged  bool              // false if every peer was too slow
 	slow    []*runner.Program // the peers that passed a limit
 	output  []byte            // the program's
+	time    time.Duration     // the program's
+	// unanswered is set if the program passed a limit, but so did every peer.
+	unanswered *Finding
 	// crash is the reference's. That then counts as slow, and the caller decides whether it is an error.
 	crash *runner.Result
 }
@@ -142,7 +173,7 @@ func (t *Tester) try(ctx context.Context, input []byte, peers []*runner.Program)
 	f := &Finding{Input: input, Got: got, Original: len(input)}
 	b := ballot{comparer: t.Comparer, input: input}
 	outcome := trial{judged: t.Oracle == NoOracle || got.Verdict == runner.Crash}
-	outcome.output = got.Output
+	outcome.output, outcome.time = got.Output, got.CPU
 	agreeing := 0
 	for _, peer := range peers {
 		result, err := peer.Run(ctx, input, t.Limits)
@@ -170,6 +201,9 @@ func (t *Tester) try(ctx context.Context, input []byte, peers []*runner.Program)
 		}
 	}
 	if !outcome.judged {
+		if got.Verdict == runner.TimeLimit || got.Verdict == runner.MemoryLimit {
+			outcome.unanswered = f
+		}
 		return outcome, nil
 	}
 	if err := t.decide(ctx, f, &b); err != nil {
