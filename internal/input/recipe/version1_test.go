@@ -115,7 +115,7 @@ func TestVersion1OfTheShippedGrammars(t *testing.T) {
 }
 
 func TestVersion1OfContestGrammars(t *testing.T) {
-	checkVersion1(t, "contests.txt", sourcesAt(t, "bench/testdata/*/*.ccfg"), smallRecipes)
+	checkVersion1(t, "contests.txt", sourcesAt(t, "bench/testdata/*/*.ccfg", "internal/input/recipe/testdata/version1/*.ccfg"), smallRecipes)
 }
 
 func TestVersion1OfTheConformanceCases(t *testing.T) {
