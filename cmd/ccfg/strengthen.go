@@ -61,7 +61,7 @@ func (c *strengthenCmd) strengthen(ctx context.Context, g *core.Grammar, model l
 	}
 	defer subject.Close()
 	job := &strengthen.Job{
-		Grammar: g, Subject: subject, Result: result,
+		Grammar: g, Subject: subject, Result: result, Judging: c.quietSettings(c.jobs()),
 		Base: recipe.Recipe{Seed: c.seed(), MaxBytes: int64(c.MaxBytes)}, Time: time.Duration(c.Time),
 		Save: strengthen.SaveIn(cmp.Or(c.Out, c.Tests)), Log: note,
 	}

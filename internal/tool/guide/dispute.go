@@ -32,7 +32,7 @@ const (
 func (r Rival) Dispute(ctx context.Context, candidates []*Candidate) (disputed []*Candidate, cost time.Duration, err error) {
 	r.Comparer.Checker = nil
 	candidates = slices.SortedStableFunc(slices.Values(candidates), func(a, b *Candidate) int {
-		return cmp.Or(b.novelty-a.novelty, shorter(a, b))
+		return cmp.Or(ByNovelty(a, b), shorter(a, b))
 	})
 	const mostInChunk = 32
 	chunks := slices.Chunk(candidates, max(1, min(mostInChunk, int(batchCost/r.RunCost()))))
@@ -93,3 +93,6 @@ func Ending(status probe.Status, candidates []*Candidate) []*Candidate {
 
 // IsNovel reports whether c was the first to make the solution do something.
 func (c *Candidate) IsNovel() bool { return c.novelty > 0 }
+
+// ByNovelty puts first the candidate that made the solution do more new things.
+func ByNovelty(a, b *Candidate) int { return b.novelty - a.novelty }

@@ -99,6 +99,9 @@ func Open(ctx context.Context, path string, o Options) (*Subject, error) {
 // Close removes the subject's temporary files.
 func (s *Subject) Close() { s.removeDir() }
 
+// Original is the program with no mutation.
+func (s *Subject) Original() *runner.Program { return s.original }
+
 // Jobs returns how many programs may run at once.
 func (s *Subject) Jobs() int { return s.options.Jobs }
 

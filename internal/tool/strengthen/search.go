@@ -21,13 +21,13 @@ import (
 type stage struct {
 	minBytes, maxBytes int64
 	patience           int // how many cases in a row may kill nothing
-	edits              bool
+	guided             bool
 }
 
 const (
 	smallBytes = 4 << 10
-	// After this many cases, every other small one is an edit.
-	firstEdit = 24
+	// After this many cases, three small ones in four come from the guided search.
+	firstGuided = 24
 )
 
 // Search tries inputs until no mutant is left, they have long killed nothing,
@@ -68,19 +68,27 @@ func (h *hunt) search(ctx context.Context, runs int, s stage) error {
 	bar := progress.Start("searching", 0)
 	defer bar.Done()
 	cases, drawn := h.plan(h.Grammar, s.maxBytes), 0
-	edits := newPool(h.Grammar.Program(), h.Subject.Literals(), h.Base.Seed)
-	for _, t := range h.Result.Tests {
-		input, err := t.Input()
-		if err != nil {
-			return err
-		}
-		edits.add(ctx, input, true)
-	}
+	var guided *nominees
 	for k, lastKill := 0, 0; len(h.alive) > 0 && h.Runs < runs && k-lastKill < s.patience; k++ {
 		var input []byte
-		origin := Edited
-		if s.edits && k >= firstEdit && k%2 == 0 {
-			input = edits.next(ctx)
+		origin := Sampled
+		if s.guided && k == firstGuided {
+			var err error
+			if guided, err = h.newNominees(ctx, s.maxBytes); err != nil {
+				return err
+			}
+		}
+		if guided != nil && k%4 != 3 {
+			switch c, err := guided.next(ctx); {
+			case err != nil:
+				return err
+			case c == nil:
+				guided = nil
+			case c.Recipe == nil:
+				input, origin = c.Input, Edited
+			default:
+				input = c.Input
+			}
 		}
 		if input == nil {
 			sampled, err := cases(ctx, drawn)
@@ -90,7 +98,7 @@ func (h *hunt) search(ctx context.Context, runs int, s stage) error {
 			} else if err != nil {
 				return err
 			}
-			input, origin = sampled.Input, Sampled
+			input = sampled.Input
 		}
 		if size := int64(len(input)); size < s.minBytes || size > s.maxBytes {
 			continue
@@ -100,7 +108,6 @@ func (h *hunt) search(ctx context.Context, runs int, s stage) error {
 		kills, err := h.try(ctx, input, origin)
 		switch failure, fails := errors.AsType[*mutate.FailsError](err); {
 		case err == nil:
-			edits.add(ctx, input, kills > 0)
 		case fails && failure.Verdict == runner.TimeLimit && len(input) > smallBytes:
 			s.maxBytes = int64(len(input)) * 3 / 4 // each time-out costs the whole limit
 		case !isRejection(err):

@@ -1,6 +1,6 @@
 // Package strengthen adds few, small, valid tests that kill surviving mutants.
 //
-// Inputs come from the sampler, from small edits to known inputs, and from a
+// Inputs come from the sampler, from the guided search, and from a
 // language model. Whatever their origin, they pass the validator before they
 // run, and only running a mutant decides whether it is killed.
 package strengthen
@@ -17,6 +17,7 @@ import (
 	"github.com/ccfg-lang/ccfg-go/internal/base/parallel"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/match"
 	"github.com/ccfg-lang/ccfg-go/internal/input/recipe"
+	"github.com/ccfg-lang/ccfg-go/internal/judge/judging"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
 	"github.com/ccfg-lang/ccfg-go/internal/tool/mutate"
 	"github.com/ccfg-lang/ccfg-go/internal/tool/mutate/mutant"
@@ -27,6 +28,8 @@ type Job struct {
 	Grammar *core.Grammar
 	Subject *mutate.Subject
 	Result  *mutate.Result
+	// Judging is what the Subject was built with.
+	Judging judging.Settings
 
 	// Base is what the recipes of all draws share, as in stress.Plan. The search chooses their modes.
 	Base recipe.Recipe

@@ -103,6 +103,8 @@ func (s *Scorer) row(ctx context.Context, test testset.Test) (Row, error) {
 	input, err = match.Fix(ctx, s.Grammar.Program(), input)
 	if verdict, ok := errors.AsType[*match.Error](err); ok && !verdict.Undecided {
 		return Row{Test: test.Name, Unused: "invalid: " + err.Error()}, nil
+	} else if ok {
+		return Row{Test: test.Name, Unused: "undecided: " + err.Error()}, nil
 	} else if err != nil {
 		return Row{}, err
 	}

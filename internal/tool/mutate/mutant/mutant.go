@@ -11,7 +11,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -174,25 +173,6 @@ func (p *Program) Function(m Mutant) string {
 		}
 	}
 	return ""
-}
-
-// Literals returns the numbers and strings of the program, as an input would
-// spell them.
-func (p *Program) Literals() []string {
-	var literals []string
-	s := p.source
-	for _, t := range s.tokens {
-		if t.frozen {
-			continue
-		}
-		if n, _, ok := integerOf(t.Text); ok {
-			literals = append(literals, strconv.FormatInt(n, 10))
-		} else if text := strings.Trim(t.Text, "\"'`"); t.Kind == lexer.String && text != "" && !strings.ContainsAny(text, "\\%\n") {
-			literals = append(literals, text)
-		}
-	}
-	slices.Sort(literals)
-	return slices.Compact(literals)
 }
 
 // replace records the mutant that has text in place of some tokens.
