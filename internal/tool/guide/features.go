@@ -28,7 +28,9 @@ const (
 	ofShortToken
 	ofMagnitude
 	ofEcho
+	// The rest only keep two tests from being alike, and lead the search nowhere.
 	ofWhole
+	ofFirstLine
 )
 
 func (a aspect) of(value []byte) probe.Feature {
@@ -90,6 +92,9 @@ func appendOutputFeatures(features []probe.Feature, input, output []byte, class 
 	const mostTokens, shortToken = 64, 1
 	start := len(features)
 	features = append(features, ofClass.of([]byte(class)), ofWhole.of(output), ofLines.at(bits.Len(uint(bytes.Count(output, []byte("\n"))))))
+	if line, _, _ := bytes.Cut(input, []byte("\n")); len(line) <= len("9 9 9") {
+		features = append(features, ofFirstLine.of(line)) // mostly the sizes, each tiny one of which may be a special case
+	}
 	for _, kind := range class.Kinds() {
 		features = append(features, ofKind.of([]byte(kind)))
 	}

@@ -45,7 +45,7 @@ func (p *parents) weigh(counts map[probe.Feature]int64) {
 	for _, c := range p.all {
 		fewest := int64(whole >> 10)
 		for _, f := range c.Features {
-			if aspectOf(f) != ofWhole {
+			if aspectOf(f) < ofWhole {
 				fewest = min(fewest, counts[f])
 			}
 		}

@@ -91,7 +91,7 @@ func (r *ranking) gainOf(c *Candidate) (gain float64) {
 func worthOf(f probe.Feature) int {
 	switch aspectOf(f) {
 	case ofWhole:
-		return -6 // it only keeps two tests from having one answer
+		return -6
 	case ofRun:
 		return 0
 	case ofEdge, ofWords:

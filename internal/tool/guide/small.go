@@ -83,7 +83,7 @@ func (s *Search) learn(c *Candidate) int {
 	const parentsOfAFeature = 3
 	isParent := c.Origin == Sample || s.Probe == nil
 	for _, f := range c.Features {
-		if aspectOf(f) != ofWhole {
+		if aspectOf(f) < ofWhole {
 			if s.counts[f]++; s.counts[f] == 1 {
 				c.novelty++
 			}

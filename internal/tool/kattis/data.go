@@ -58,7 +58,7 @@ func (e *exporter) writeTests(ctx context.Context) error {
 	}
 	plan, err := suite.Plan(ctx, e.Grammar, suite.Options{
 		Seed: e.Seed, Count: e.Count, MaxBytes: e.MaxBytes, Jobs: e.Judging.Jobs,
-		Samples: e.Samples, Statement: e.Statement, Apart: true,
+		Samples: e.Samples, Statement: e.Statement, Apart: true, NeedsAnswers: true,
 		Jury:     &suite.Jury{Solution: e.solutions[0], Comparer: e.comparer, Judging: e.Judging},
 		Progress: func(step string) { e.Progress("planning " + step) },
 	})

@@ -27,7 +27,7 @@ type stage struct {
 const (
 	smallBytes = 4 << 10
 	// After this many cases, three small ones in four come from the guided search.
-	firstGuided = 24
+	firstGuided = 8
 )
 
 // Search tries inputs until no mutant is left, they have long killed nothing,

@@ -62,7 +62,7 @@ type catcher struct {
 }
 
 func (c *catcher) catch(ctx context.Context) (caught bool, err error) {
-	if caught, err = c.tryTests(ctx); caught || err != nil || c.search == nil {
+	if caught, err = c.tryTests(ctx); caught || err != nil || c.search == nil || c.search.Probe == nil {
 		return caught, err
 	}
 	// The candidates that the right solution has led to come first, and then those that the wrong one leads to.

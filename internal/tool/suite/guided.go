@@ -83,7 +83,8 @@ func (p *planner) explore(ctx context.Context) (err error) {
 		return nil
 	}
 	var solution *runner.Program
-	if p.options.Jury != nil {
+	// A solution that has answered nothing so far can guide nothing.
+	if p.options.Jury != nil && (p.tests == nil || slices.ContainsFunc(p.tests, func(d *drawn) bool { return !d.lacksAnswer() })) {
 		solution = p.options.Jury.Solution
 	}
 	if p.search, err = p.newSearch(ctx, solution, "search"); err != nil {
@@ -121,7 +122,7 @@ func (p *planner) addSmall(ctx context.Context) error {
 	for _, c := range guide.Ending(probe.Failed, p.search.Small) {
 		if d, err := p.adopt(ctx, p.search, c, "", small); err != nil {
 			return err
-		} else if d != nil && d.answer.problem != "" {
+		} else if d != nil && d.lacksAnswer() {
 			failed = append(failed, d)
 		}
 	}
@@ -136,7 +137,7 @@ func (p *planner) addSmall(ctx context.Context) error {
 		case err != nil:
 			return err
 		case d == nil:
-		case d.answer != nil && d.answer.problem != "":
+		case d.lacksAnswer():
 			failed = append(failed, d)
 		default:
 			p.keep(d)
@@ -161,7 +162,7 @@ func (p *planner) warnOfFailures(failed []*drawn) {
 func (p *planner) addHardest(ctx context.Context) error {
 	const inHundred = 9
 	quota := p.spare * inHundred / 100
-	if p.search == nil || p.options.Jury == nil || quota == 0 {
+	if p.search == nil || p.search.Probe == nil || quota == 0 {
 		return nil
 	}
 	climbing, cancel := ctx, func() {}
@@ -186,7 +187,7 @@ func (p *planner) addHardest(ctx context.Context) error {
 		} else if d == nil {
 			continue
 		}
-		if d.answer != nil && d.answer.problem != "" {
+		if d.lacksAnswer() {
 			reason, _, _ := strings.Cut(d.answer.problem, "\n")
 			p.warnf("a valid input of %d bytes is left out, since %s; ccfg stress looks for such inputs", d.bytes, reason)
 		} else {

@@ -44,6 +44,8 @@ type Options struct {
 	// Jury guides the search, unless it is nil. Wrong needs it.
 	Jury  *Jury
 	Wrong []Wrong
+	// NeedsAnswers ends the plan of a folder as soon as a test has no answer, for a caller that must then give up.
+	NeedsAnswers bool
 	// Progress, if set, is told what is being done.
 	Progress func(step string)
 }
@@ -183,6 +185,9 @@ func (p *planner) plan(ctx context.Context) error {
 		steps = append(steps, step{"the wrong solutions", p.catchWrong, 100})
 	}
 	for _, s := range steps {
+		if p.options.NeedsAnswers && slices.ContainsFunc(p.tests, (*drawn).lacksAnswer) {
+			break
+		}
 		if err := p.take(ctx, s); err != nil {
 			return err
 		}

@@ -71,6 +71,8 @@ type drawn struct {
 	isNeeded bool
 }
 
+func (d *drawn) lacksAnswer() bool { return d.answer != nil && d.answer.problem != "" }
+
 // seedFor depends on the folder and a label, and not on the tests before it. It is exact for every reader of JSON.
 func (s *searcher) seedFor(label string, attempt int) uint64 {
 	sum := sha256.Sum256(fmt.Append(nil, s.seed, s.grammar.Options().Subtask, label, attempt))

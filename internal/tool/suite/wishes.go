@@ -206,7 +206,7 @@ func (p *planner) addMiddle(ctx context.Context) error {
 		}
 	}
 	return p.grant(ctx, slices.All(wishes), func(_ wish, o outcome) error {
-		if o.refusal == nil && (o.answer == nil || o.answer.problem == "") {
+		if o.refusal == nil && !o.lacksAnswer() {
 			p.add(o.drawn)
 		}
 		return nil
