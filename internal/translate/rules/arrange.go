@@ -51,7 +51,7 @@ func (d *draft) arrange() {
 		}
 	}
 	d.fill()
-	if d.last != nil && len(d.samples) > 0 && d.either(4) { // the prose ends before the samples do
+	if d.last != nil && len(d.variables) > 0 && len(d.samples) > 0 && d.either(4) { // the prose ends before the samples do
 		d.vacant = &vacancy{clause: &clause{sentence: d.sentences[d.variables[len(d.variables)-1].at], holds: true}, loop: d.current}
 		d.fill()
 	}

@@ -107,6 +107,8 @@ func (d *draft) groupExtent(c *clause, g *group, into *loop) (over *extent, widt
 		if counted && (over == nil || !d.isKnown(over.to) || !d.sameValue(*over.size(), bound{g.count, c.index}) && !d.either(1)) {
 			over = upTo(g.count, c.index)
 		}
+	case fixed && n == 0: // more likely a value than a count
+		return nil, 1
 	case fixed && (len(g.names) > 1 && n <= len(g.names)+mostScalars || n == 1 ||
 		n <= mostScalars && (len(g.names) == 0 || repeated || !g.indexed())):
 		if len(g.names) > 0 && len(g.names) < n && d.either(2) { // the count is a slip

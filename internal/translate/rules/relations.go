@@ -227,6 +227,9 @@ func (d *draft) requireChain(s *sentence, r *relation) bool {
 				subject = k
 			}
 		}
+		if subject >= 0 && strings.HasPrefix(parts[subject], "(") { // a name that stands for a formula
+			subject = -1
+		}
 		for i, part := range parts {
 			op := ""
 			if i > 0 {

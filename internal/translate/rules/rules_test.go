@@ -142,6 +142,7 @@ func FuzzTranslate(f *testing.F) {
 		f.Add(string(archive.Comment), "")
 	}
 	f.Add("Input\nThe first line contains n. The next n lines contain words.", "2\nab\nc\n")
+	f.Add("Input\nThe first line contains 0 integers.", "1\n")
 	f.Fuzz(func(t *testing.T, text, sample string) {
 		var samples []string
 		if sample != "" {

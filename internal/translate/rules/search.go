@@ -298,8 +298,9 @@ func (d *draft) compileText(text string) (*core.Grammar, error) {
 }
 
 func (d *draft) rejected(ctx context.Context, g *core.Grammar) (n int) {
+	options := match.Options{Lenient: true, Hasty: true}
 	for _, sample := range d.samples {
-		if match.Run(ctx, g.Program(), strings.NewReader(sample), match.Options{Lenient: true}) != nil {
+		if match.Run(ctx, g.Program(), strings.NewReader(sample), options) != nil {
 			n++
 		}
 	}
