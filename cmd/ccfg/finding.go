@@ -13,6 +13,7 @@ import (
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/plural"
 	"github.com/ccfg-lang/ccfg-go/internal/judge/runner"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
 	"github.com/ccfg-lang/ccfg-go/internal/tool/stress"
 )
 
@@ -34,11 +35,7 @@ func (f *findingFlags) shrinkTime() time.Duration {
 }
 
 // session is how stress and shrink start. It has no tester yet, since building is slow.
-func (f *findingFlags) session(grammar *grammarArg, out string, force bool) (*stress.Session, error) {
-	g, err := grammar.grammar()
-	if err != nil {
-		return nil, err
-	}
+func (f *findingFlags) session(g *core.Grammar, out string, force bool) (*stress.Session, error) {
 	destination := stress.Destination{Path: out, Force: force}
 	s := &stress.Session{Grammar: g, Destination: destination, ShrinkTime: f.shrinkTime(), Log: notePrintable}
 	return s, destination.Prepare()

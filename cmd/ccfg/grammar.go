@@ -62,14 +62,18 @@ func displayName(path string) string {
 
 // refuseSecondSubtask keeps kong from taking the last of several, which would drop constraints in silence.
 func refuseSecondSubtask(parsed *kong.Context) error {
-	given := 0
-	for _, step := range parsed.Path {
-		if step.Flag != nil && step.Flag.Name == "subtask" {
-			given++
-		}
-	}
-	if given > 1 {
+	if timesGiven(parsed, "subtask") > 1 {
 		return errors.New("--subtask takes one name; add further constraints with --where")
 	}
 	return nil
+}
+
+// timesGiven counts a flag on the command line.
+func timesGiven(parsed *kong.Context, flag string) (n int) {
+	for _, step := range parsed.Path {
+		if step.Flag != nil && step.Flag.Name == flag {
+			n++
+		}
+	}
+	return n
 }

@@ -32,7 +32,11 @@ Example:
 }
 
 func (c *shrinkCmd) Run(ctx context.Context) error {
-	s, err := c.session(&c.grammarArg, c.Out, c.Force)
+	g, err := c.grammar()
+	if err != nil {
+		return err
+	}
+	s, err := c.session(g, c.Out, c.Force)
 	if err != nil {
 		return err
 	}

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/alecthomas/kong"
+
 	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
 	"github.com/ccfg-lang/ccfg-go/internal/input/recipe"
 	"github.com/ccfg-lang/ccfg-go/internal/judge/judging"
@@ -15,8 +17,10 @@ import (
 )
 
 type stressCmd struct {
-	grammarArg
-	Program string `arg:"" help:"The program to test: a source file, an executable or a quoted command."`
+	Grammar   string `arg:"" help:"A .ccfg file or the paper's JSON; - is standard input. Or a statement: a .txt, .md, .tex or .html file."`
+	Program   string `arg:"" help:"The program to test: a source file, an executable or a quoted command."`
+	Reference string `arg:"" optional:"" help:"A program that is trusted to be right; the same as --ref."`
+	constraintFlags
 	oracleFlags
 	Tests string `placeholder:"DIR" help:"Known tests. They are run first, and variants that fail them are dropped."`
 	Out   string `short:"o" placeholder:"FILE" help:"Where to save the failing input (default failure-HASH.in)."`
@@ -26,6 +30,15 @@ type stressCmd struct {
 	findingFlags
 	searchFlags
 	programFlags
+	engineFlags
+
+	toleranceGiven bool // it may be given as 0
+}
+
+// AfterApply is called by kong.
+func (c *stressCmd) AfterApply(parsed *kong.Context) error {
+	c.toleranceGiven = timesGiven(parsed, "tolerance") > 0
+	return nil
 }
 
 func (*stressCmd) Help() string {
@@ -33,12 +46,20 @@ func (*stressCmd) Help() string {
 
 Examples:
 
+    ccfg stress statement.txt fast.cpp brute.py
     ccfg stress problem.ccfg fast.cpp --ref brute.py
     ccfg stress problem.ccfg sol.py --variant a.py --variant b.py --oracle diversity`
 }
 
 func (c *stressCmd) Run(ctx context.Context) error {
-	s, err := c.session(&c.grammarArg, c.Out, c.Force)
+	if c.Reference != "" {
+		c.Ref = append(c.Ref, c.Reference)
+	}
+	g, err := c.grammar(ctx)
+	if err != nil {
+		return err
+	}
+	s, err := c.session(g, c.Out, c.Force)
 	if err != nil {
 		return err
 	}
@@ -56,9 +77,18 @@ func (c *stressCmd) Run(ctx context.Context) error {
 	return c.search(ctx, s, known, &c.findingFlags, c.replay, flagArgs("tests", c.Tests)...)
 }
 
+func (c *stressCmd) grammar(ctx context.Context) (*core.Grammar, error) {
+	if isStatement(c.Grammar) {
+		return c.fromStatement(ctx)
+	}
+	c.engineFlags = engineFlags{} // a replay has no use for them
+	return c.loadGrammar(c.Grammar)
+}
+
 func (c *stressCmd) replay() []string {
 	return slices.Concat([]string{c.Grammar, c.Program},
-		c.constraintFlags.args(), c.oracleFlags.args(), c.programFlags.args(), flagArgs("sanitize", c.Sanitize))
+		c.constraintFlags.args(), c.oracleFlags.args(), c.programFlags.args(), c.engineFlags.args(),
+		flagArgs("sanitize", c.Sanitize))
 }
 
 type sanitizeFlag struct {

@@ -68,25 +68,32 @@ func (c *translateCmd) translate(ctx context.Context, text string, o translator.
 	if err := checkOutput("--out", c.Out, c.Force, append([]string{c.Statement}, c.Sample...)...); err != nil {
 		return err
 	}
-	o.DraftHeading = "// An unfinished draft, unverified. Its last lines say what stopped it.\n"
-	var bar *progress.Bar
-	if o.Model != nil {
-		bar = progress.Start("asking the model", 0)
-	}
-	result, err := translator.Translate(ctx, text, o)
-	bar.Done()
-	err = undecidedIf(err, translator.ErrNoTranslation)
+	result, err := translateStatement(ctx, text, o)
 	if result == nil {
 		return err
 	}
 	return cmp.Or(c.print(result, err == nil), err)
 }
 
-func (c *translateCmd) print(r *translator.Result, verified bool) error {
+// translateStatement gives a failure to translate its exit status.
+func translateStatement(ctx context.Context, text string, o translator.Options) (*translator.Result, error) {
+	o.DraftHeading = "// An unfinished draft, unverified. Its last lines say what stopped it.\n"
+	if o.Model != nil {
+		defer progress.Start("asking the model", 0).Done()
+	}
+	result, err := translator.Translate(ctx, text, o)
+	return result, undecidedIf(err, translator.ErrNoTranslation)
+}
+
+func warnOfDoubts(r *translator.Result) {
 	for _, sentence := range r.Unparsed {
 		fmt.Fprintln(os.Stderr, "warning: not understood, so not enforced:", sentence)
 	}
 	warn(r.Warnings)
+}
+
+func (c *translateCmd) print(r *translator.Result, verified bool) error {
+	warnOfDoubts(r)
 	toFile := c.Out != "" && c.Out != "-"
 	if toFile {
 		if err := atomicfile.WriteBytes(c.Out, []byte(r.Source), c.Force); err != nil {
