@@ -11,7 +11,7 @@ var (
 	saysSign    = newPhrase(`(positive|nonnegative|nonzero)`)
 	saysParity  = newPhrase(`(?:is|are|be|an|a|one|single|V|N) (?:always |an |a |positive )?(even|odd|prime)`)
 	saysCoprime = newPhrase(`are (?:coprime|relatively prime)`)
-	saysDivides = newPhrase(`(?:is|are|be) (?:always )?(?:divisible by|a multiple of|multiples of) (N|V)`)
+	saysDivides = newPhrase(`(?:is|are|be) (?:always |all |both )?(?:divisible by|a multiple of|multiples of) (N|V)`)
 	placesCount = newPhrase(`(at most |up to |no greater than |not greater than |till )?(?:exactly )?(N|one) (?:decimal )?(?:digits?|places?|decimals)`)
 	saysDecimal = newPhrase(`(?:is|are) (?:a |all )?(?:real|reals|decimal)`)
 	saysInteger = newPhrase(`(?:is|are) (?:an? |all |both )?(?:positive |nonnegative |distinct )?integers?`)

@@ -147,7 +147,7 @@ func blockRows(tokens []token) []row {
 	var r row
 	for _, t := range append(slices.Clone(tokens), token{kind: newlineToken}) {
 		if len(t.subs) == 1 && len(t.subs[0]) > 1 && matrices[t.text] {
-			t.subs = []string{t.subs[0][:1], strings.TrimSpace(t.subs[0][1:])}
+			t.subs = []string{t.subs[0][:1], unbraced(t.subs[0][1:])}
 		}
 		switch {
 		case t.kind != newlineToken:
@@ -167,6 +167,14 @@ func blockRows(tokens []token) []row {
 		}
 	}
 	return rows
+}
+
+// unbraced returns the b_1 of {b_1}.
+func unbraced(text string) string {
+	if text = strings.TrimSpace(text); strings.HasPrefix(text, "{") && strings.HasSuffix(text, "}") {
+		return text[1 : len(text)-1]
+	}
+	return text
 }
 
 // foldRow turns each "a_1 ... a_n" of a line into one cell.

@@ -124,7 +124,7 @@ func (d *draft) repeatUntilEnd() {
 	}
 }
 
-var blankBefore = newPhrase(`(?:empty|blank) line (?:is \S+ )?before each|each case (?:is preceded by|begin with) an? (?:empty|blank) line|` +
+var blankBefore = newPhrase(`(?:empty|blank) line (?:is \S+ )?(?:before|in front of) each|each case (?:is preceded by|begin with) an? (?:empty|blank) line|` +
 	`before each case .*(?:empty|blank) line|first line of (?:each|the) case is (?:empty|blank)`)
 
 // addBlankLines reads "there is an empty line before each test case".

@@ -80,7 +80,8 @@ func (d *draft) tagOf(part *sentence) string {
 			tag = t.tag
 		}
 	}
-	if c := kindIn(whole, whole.all()); tag == "" && c != nil && c.kind.name == nil && kindIn(whole, span{c.opening.to, len(whole.atoms)}) == nil {
+	if c := kindIn(whole, whole.all()); tag == "" && c != nil && c.kind.name == nil && c.kind.others == nil &&
+		kindIn(whole, span{c.opening.to, len(whole.atoms)}) == nil {
 		if tag = d.menu.literalOf(c.kind); !slices.Contains(d.menu.tags(), tag) || whole.word(c.opening.to) == "or" || whole.word(c.opening.to) == "and" {
 			return ""
 		}

@@ -129,8 +129,9 @@ func (f form) isTagged() bool {
 // A kind is what a condition says of a line's form.
 type kind struct {
 	literal string
-	ordinal int   // from 1, if the form is "of the second type"
-	name    *expr // the t of "if t = 1"
+	ordinal int      // from 1, if the form is "of the second type"
+	others  []string // the 2 of "if t is 1 or 2"
+	name    *expr    // the t of "if t = 1"
 }
 
 var saysKind = named(`(?:if|when|for) (?P<relation>R)|(?:type|kind)(?: of the ` + anyWord + `)?(?: is| equal)*(?: to)? ` +
@@ -163,6 +164,9 @@ func kindIn(s *sentence, within span) *clause {
 		return kindIn(s, span{m[""].to, within.to})
 	}
 	c.kind.literal = value.text
+	if literals, list := literalsAt(s, c.opening.to-1); len(literals) > 1 && s.word(list.to-2) == "or" {
+		c.kind.others, c.opening.to = literals[1:], list.to
+	}
 	return c
 }
 
@@ -285,6 +289,11 @@ func (d *draft) placeKind(c *clause) bool {
 		}
 	}
 	d.addForm(items, c.index, min(c.opening.from, c.body.from))
+	for _, tag := range c.kind.others {
+		items = slices.Clone(items)
+		items[m.place].literal = tag
+		d.addForm(items, c.index, min(c.opening.from, c.body.from))
+	}
 	d.entered, d.consumed = append(d.entered, c), c.sentence
 	return true
 }

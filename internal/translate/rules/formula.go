@@ -135,6 +135,7 @@ func (p *formulaParser) product() *expr {
 		case t.is("(") && (!t.spaced || last.is(")") || p.repeatsName()) && last.kind != quoteToken:
 		case last.kind == numberToken && p.atName() &&
 			(!t.spaced || (p.peek(-2).isComparison() || p.peek(-2).text == "length") && len(t.text) == 1):
+		case p.peek(-2).isComparison() && p.isLetterName(last) && p.isLetterName(t) && p.peek(1).kind == newlineToken:
 		default:
 			return x
 		}
@@ -146,6 +147,10 @@ func (p *formulaParser) product() *expr {
 		x = binary(x, op, y)
 	}
 	return nil
+}
+
+func (p *formulaParser) isLetterName(t token) bool {
+	return t.kind == wordToken && len(t.text) == 1 && t.subs == nil && p.names[t.text]
 }
 
 // repeatsName reports whether the name before a parenthesis is also the first in it, as in n (n - 1).

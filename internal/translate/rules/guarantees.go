@@ -201,12 +201,12 @@ func (d *draft) arrayIn(s *sentence, near int) *variable {
 
 var isAPermutation = newPhrase(`(?:is|are|form|be|contain|—|:|of|denote|represent|describe)(?: a| the)?(?: ` + anyWord + `)? permutation`)
 
-var arePermutations = newPhrase(`are (?:both |each )?permutations`)
+var arePermutations = newPhrase(`are (?:both |each )?permutations|(?:is|are each) a permutation`)
 
 func (d *draft) readPermutation(s *sentence) {
 	if m := arePermutations(s, s.all()); m != nil {
 		for _, v := range d.described(s, m[0].from) {
-			if v.dims() == 1 && d.requirePermutation(s, v) {
+			if v.dims() == 1 && !isText(v) && d.requirePermutation(s, v) {
 				s.use(permutationOf(s, span{m[0].to - 1, len(s.atoms)})[0])
 			}
 		}
@@ -273,11 +273,19 @@ func (d *draft) readOrder(s *sentence) {
 	if up == m[2].empty() {
 		op = "<"
 	}
-	c := constraint{before: v.element() + " " + op + "= " + v.name + "_{i+1}", source: s}
-	if strict {
-		c.before, c.looser = strings.Replace(c.before, "=", "", 1), c.before
+	arrays := []*variable{v}
+	for k := range m[0].from { // "A and B are sorted"
+		if list, _ := d.listAround(s, k); slices.Contains(list, v) && s.index != v.at {
+			arrays = keep(list, func(w *variable) bool { return w.dims() == 1 && !isText(w) })
+		}
 	}
-	d.add(c)
+	for _, v := range arrays {
+		c := constraint{before: v.element() + " " + op + "= " + v.name + "_{i+1}", source: s}
+		if strict {
+			c.before, c.looser = strings.Replace(c.before, "=", "", 1), c.before
+		}
+		d.add(c)
+	}
 	s.use(m[0])
 	if sorted := saysSorted(s, span{0, m[0].from}); sorted != nil {
 		s.use(sorted[0])

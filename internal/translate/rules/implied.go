@@ -191,6 +191,8 @@ func (d *draft) implyBounds() {
 			v.model = namesake
 		} else if n, ok := d.numberingOf(v, all); ok && !above[v] {
 			d.requireNumbering(v, n)
+		} else if ok && !below[v] && isArray(v) && !slices.Contains(v.seen, "0") {
+			d.requireChain(s, compare(number(n.from), "<=", v.reference()))
 		} else if namesake != nil && !below[v] && !above[v] {
 			v.model = namesake
 		} else if (!below[v] || d.isFactor(v) && !d.hasLeast(v)) && (d.steers(v) || d.isQuantity(v)) {

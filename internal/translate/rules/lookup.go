@@ -107,6 +107,16 @@ func (d *draft) adoptNames() {
 	}
 }
 
+// adoptOwnName reads "an integer (2 <= n <= 9)", before n can be taken for the length of a string.
+func (d *draft) adoptOwnName(s *sentence) {
+	declared := d.all(func(v *variable) bool { return v.at == s.index })
+	if s.parent != nil && s.atoms[0].relation != nil && len(declared) == 1 && d.isScalar(declared[0]) {
+		for _, name := range s.atoms[0].relation.subjects() {
+			d.adopt(name, s.parent)
+		}
+	}
+}
+
 func (d *draft) adopt(name *expr, s *sentence) {
 	if d.resolve(name, s.index) != nil || isIndexLetter(name) || d.lengths[name.text] != nil {
 		return

@@ -16,7 +16,7 @@ var rangePhrases = []struct {
 }{
 	{newPhrase(`between ` + value + ` and ` + value), []string{">=", "<="}},
 	{newPhrase(`(?:from|range|of|length) ` + value + ` (?:to|through|up to|till|\.\.\.|—) ` + value), []string{">=", "<="}},
-	{newPhrase(`(?:range|interval|segment|in) \[ ` + value + ` (?:,|;|\.\.\.) ` + value + ` \]`), []string{">=", "<="}},
+	{newPhrase(`(?:range(?: of)?|interval|segment|in) \[ ` + value + ` (?:,|;|\.\.\.) ` + value + ` \]`), []string{">=", "<="}},
 	{newPhrase(`(?:is|are|be|one of|among) (N) , (?:N , )*\.\.\. (?:, )?(?:or |and )?` + value), []string{">=", "<="}},
 	{newPhrase(`fixed (?:to|at) ` + value), []string{"="}},
 	{newPhrase(`(?:` + notBelow + `) ` + value), []string{">="}},
@@ -240,6 +240,9 @@ func (d *draft) summands(s *sentence, head span) []*expr {
 	if v := d.describedAs(s, head); terms == nil && v != nil {
 		terms = []*expr{v.reference()}
 	}
+	if line := d.latest(s.index, isArray); terms == nil && len(line) == 1 && d.isCalled(line[0], s, head) {
+		terms = []*expr{line[0].reference()}
+	}
 	for i, term := range terms {
 		terms[i] = &expr{kind: sumExpr, args: []*expr{term}}
 		if saysAllCases.in(s) {
@@ -247,6 +250,16 @@ func (d *draft) summands(s *sentence, head span) []*expr {
 		}
 	}
 	return terms
+}
+
+var sumOfThings = newPhrase(`sum of (?:all )?(?:the )?(?:` + anyWord + ` )??([a-z]+s)(?: (?:does|is|not|over))`)
+
+// isCalled reports whether "the sum of all the weights" is over v, since its own sentence has that noun.
+func (d *draft) isCalled(v *variable, s *sentence, head span) bool {
+	m := sumOfThings(s, span{head.from, len(s.atoms)})
+	return m != nil && !isText(v) && slices.ContainsFunc(d.sentences[v.at].atoms, func(a *atom) bool {
+		return a.word == s.word(m[1].from)
+	})
 }
 
 var numberOf = newPhrase(`number of (` + anyWord + `)`)

@@ -127,6 +127,12 @@ func (d *draft) requireRelation(s *sentence, r *relation) bool {
 	if r.elision() >= 0 {
 		return d.requireMonotone(s, r)
 	}
+	if len(r.ops) == 3 && r.ops[1] == "!=" && direction(r.ops[0]) != 0 && direction(r.ops[0]) == direction(r.ops[2]) {
+		// 1 <= u != v <= n bounds both.
+		both := [][]*expr{r.places[0], slices.Concat(r.places[1], r.places[2]), r.places[3]}
+		return d.requireRelation(s, &relation{both, []string{r.ops[0], r.ops[2]}}) &&
+			d.requireRelation(s, &relation{r.places[1:3], r.ops[1:2]})
+	}
 	oneWay := !slices.ContainsFunc(r.ops, func(op string) bool { return direction(op) == 0 || direction(op) != direction(r.ops[0]) })
 	if len(r.ops) > 1 && !oneWay {
 		ok := true
@@ -227,7 +233,7 @@ func (d *draft) requireChain(s *sentence, r *relation) bool {
 				subject = k
 			}
 		}
-		if subject >= 0 && strings.HasPrefix(parts[subject], "(") { // a name that stands for a formula
+		if subject >= 0 && strings.ContainsAny(parts[subject], "(*^") { // a name that stands for a formula
 			subject = -1
 		}
 		for i, part := range parts {
@@ -271,7 +277,7 @@ func (d *draft) requireChain(s *sentence, r *relation) bool {
 
 // requireMonotone reads 1 <= x_1 < x_2 < ... < x_n <= 9.
 func (d *draft) requireMonotone(s *sentence, r *relation) bool {
-	if last := len(r.ops) - 1; r.ops[0] == "=" && direction(r.ops[last]) != 0 || r.ops[last] == "=" && direction(r.ops[0]) != 0 {
+	if last := len(r.ops) - 1; (r.ops[0] == "=" || r.ops[last] == "=") && direction(r.ops[last/2]) != 0 {
 		// 0 = a_1 < ... < a_n fixes one end, and bounds the rest.
 		k := slices.Index(r.ops, "=")
 		weak := &relation{places: r.places, ops: slices.Clone(r.ops)}

@@ -226,6 +226,9 @@ func splitJoined(subs []string, want int) []string {
 	if parts := strings.Fields(subs[0]); len(parts) == 2 {
 		return parts
 	}
+	if row, column, ok := strings.Cut(subs[0], "{"); ok && len(row) == 1 {
+		return []string{row, unbraced("{" + column)}
+	}
 	if len(subs[0]) == 2 {
 		return strings.Split(subs[0], "")
 	}

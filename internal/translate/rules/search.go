@@ -22,6 +22,7 @@ const (
 
 	stepsPerByte = 20
 	stepsPerWord = 200
+	stepsPerPass = 5
 )
 
 // What a reading's faults cost, beside its choices.

@@ -308,11 +308,11 @@ func (s *sentence) useWords(words ...string) {
 	}
 }
 
-// boundsAt reports whether an aside before atom i is about a name.
+// boundsAt reports whether an aside at atom i, or after one more name, is about a name.
 func (s *sentence) boundsAt(i int, name *expr) bool {
 	return slices.ContainsFunc(s.asides, func(aside *sentence) bool {
 		r := aside.atoms[0].relation
-		return aside.anchor == i && r != nil && !isIndexLetter(name) &&
+		return aside.anchor >= i && aside.anchor <= i+2 && r != nil && !isIndexLetter(name) &&
 			slices.ContainsFunc(r.subjects(), func(e *expr) bool { return e.text == name.text })
 	})
 }

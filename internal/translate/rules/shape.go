@@ -69,9 +69,15 @@ func (m *shaper) loop(l *loop) bool {
 	passes, ok := m.size(l.extent)
 	for pass := 0; ok && pass < passes; pass++ {
 		m.pass = pass
-		ok = m.nodes(l.body)
+		ok = m.spend(stepsPerPass) && m.nodes(l.body)
 	}
 	return ok
+}
+
+// spend reports whether the budget allows more steps. Even a pass that reads nothing takes some.
+func (m *shaper) spend(steps int) bool {
+	*m.steps += steps
+	return *m.steps < maxSteps
 }
 
 func (m *shaper) size(e *extent) (int, bool) {
@@ -88,13 +94,13 @@ func (m *shaper) line(items []item) bool {
 	}
 	m.taken = m.taken[:0]
 	left, ok := m.items(items, words)
-	if *m.steps += 1 + len(words); ok && len(left) == len(words) {
-		return *m.steps < maxSteps
+	if ok && len(left) == len(words) {
+		return true
 	}
 	if m.read += len(words) - len(left); ok && len(left) == 0 {
 		m.rest = m.rest[1:]
 		m.read++
-		return *m.steps < maxSteps
+		return true
 	}
 	for _, v := range m.taken {
 		v.seen = v.seen[:len(v.seen)-1]
@@ -120,7 +126,7 @@ func (m *shaper) items(items []item, words []string) (left []string, ok bool) {
 			v.start = len(v.seen)
 		}
 		for range times {
-			if words, ok = m.unit(items[:n], words, n == len(items) && times == 1); !ok {
+			if words, ok = m.unit(items[:n], words, n == len(items) && times == 1); !ok || !m.spend(1) {
 				return words, false
 			}
 		}

@@ -111,6 +111,7 @@ func (d *draft) readTextKinds(s *sentence) {
 			}
 		}
 	}
+	d.adoptOwnName(s)
 	d.readLengthNames(s)
 }
 
@@ -136,6 +137,12 @@ func (d *draft) readLengths(s *sentence) {
 		for _, v := range d.textSubjects(s, subjectAt) {
 			if !isText(v) && d.comesAfter(length, v) {
 				continue // "a road to v of length w"
+			}
+			if !isText(v) && v.dims() == 1 && unit == "" && isContainerNoun(strings.TrimSuffix(s.word(m[0].from-1), "s")) {
+				if d.sameValue(*v.extent().size(), length) { // "a sequence of length n"
+					s.use(m[0])
+				}
+				continue
 			}
 			d.makeText(v, unit)
 			if d.setLength(v, length, s) {

@@ -15,11 +15,19 @@ func TestWordings(t *testing.T) {
 		{n + `Each of the next n lines has a word "PUT" or "TAKE" and an integer p (1 <= p <= 5).`, "1\nPUT 2\n", `in {"PUT", "TAKE"}`},
 		{n + "The i-th of the next n lines contains integers c_{i1}, ..., c_{in} (1 <= c_{ij} <= 5).", "", "c_{i,1} ... c_{i,n}"},
 		{n + "The second line contains an integer k (1 <= k <= n!).", "", "Missing: k has no upper bound"},
+		{n + "Each of the next n lines has integers u and v (1 <= u != v <= n).", "", "1 <= u_i, v_i <= n\nu_i != v_i"},
+		{n + "Then a_0, ..., a_n follow (0 = a_0 < a_1 < ... < a_n = 50).", "", "0 = a_0\na_n = 50\n0 <= a_i <= 50"},
+		{n + "The next line has n integers w_i, the weights. The sum of all the weights does not exceed 50.", "", "sum(w_i) <= 50"},
+		{n + "Each of the next n lines begins with an integer t. If t is 1 or 2, integers l and r follow. If t is 3, an integer x follows.", "", "t_i=1 l_i r_i | t_i=2 l_i r_i | t_i=3 x_i"},
+		{"The first line has an integer (2 <= n <= 9). The second line has a string of exactly n lowercase letters.", "", "s in [a-z]{n}"},
 		{"The only line contains integers h and m (0 <= h <= 23, 0 <= m <= 59).", "07 30\n", "padded(h, 2)"},
 		{"The first line has a string of length n, and the second line has a pattern of length m.\nConstraints\n1 <= n <= 9\n1 <= m <= 5", "ab\nb\n", "1 <= |t| <= 5"},
 		{"N\nA_{1,1}\nA_{2,1} A_{2,2}\n...\nA_{N,1} A_{N,2} ... A_{N,N}", "", "A_{i,1} ... A_{i,i}"},
 		{"N\nX_{1,1} X_{1,2}\n...\nX_{N,1} X_{N,2}\nConstraints\n0 <= X_{i,1} < X_{i,2} <= 9", "", "0 <= X1_i < X2_i <= 9"},
 		{"N\nX_1 Y_1\n...\nX_N Y_N\nConstraints\nX and Y are permutations of (1, 2, ..., N).", "", "permutation(1..N, Y_i)"},
+		{"N\nP_1 ... P_N\nQ_1 ... Q_N\nConstraints\nEach of P and Q is a permutation of length N.", "", "permutation(1..N, P_i)\npermutation(1..N, Q_i)"},
+		{"N\nA_1 ... A_N\nB_1 ... B_N\nConstraints\nA and B are each sorted in ascending order.", "", "A_i <= A_{i+1}\nB_i <= B_{i+1}"},
+		{"H W\nN\nConstraints\n1 <= H, W <= 9\n1 <= N <= H W", "", "1 <= N <= H*W"},
 		{"N\nA_1 ... A_N\nConstraints\n∑_{1 <= i <= N} A_i = 100", "", "sum(A_i) = 100"},
 		{"N\nA_1 ... A_N\nConstraints\n1 <= A_i <= N, if it has a boss.\nA_i = -1, if it has none.", "", "1 <= A_i <= N or A_i = -1"},
 	} {
@@ -78,4 +86,9 @@ func TestTheStoryIsReportedOnlyWhereItRestricts(t *testing.T) {
 			t.Errorf("%q: got\n%s", story, r.Grammar)
 		}
 	}
+}
+
+func TestPassesThatReadNothingEnd(t *testing.T) {
+	const text = "Input\nThe first line contains n and k. Then n blocks follow. Each block consists of k lines, each with an integer x."
+	refusesOrCompiles(t, text, "1000000000 0\n")
 }
