@@ -143,7 +143,11 @@ func (d *draft) readAlphabet(s *sentence) {
 	}
 	for _, v := range d.textSubjects(s, subjectAt) {
 		vague := v.alphabet == digits || v.alphabet == lowercase+uppercase
-		if v.choices == nil && (!v.listed || vague && stated != nil) && (isText(v) || !v.typed) {
+		narrower := len(alphabet) > 1 && strings.Trim(alphabet, v.alphabet) == "" && ofEachCharacter.in(s)
+		if v.listed && len(alphabet) > 1 && ofEachCharacter.in(s) && !vague && !narrower && strings.Trim(v.alphabet, alphabet) != "" {
+			d.doubts = append(d.doubts, s) // two alphabets that do not fit
+		}
+		if v.choices == nil && (!v.listed || narrower || vague && stated != nil) && (isText(v) || !v.typed) {
 			v.setKind(text)
 			v.alphabet, v.listed = alphabet, true
 		}
@@ -152,10 +156,11 @@ func (d *draft) readAlphabet(s *sentence) {
 }
 
 var (
-	saysContains = newPhrase(`contain|has|have|are`)
-	saysEither   = newPhrase(`either .*Q .*or .*Q`)
-	explainsOne  = newPhrase(`Q (?:, )?if`)
-	saysSome     = newPhrase(`at least one|exactly one|at most one|there`)
+	saysContains    = newPhrase(`contain|has|have|are`)
+	ofEachCharacter = newPhrase(`^(?:each|every|all) (?:letters?|characters?) (?:(?:of|in) (?:the )?(?:string )?(?:V )?)?(?:is|are)`)
+	saysEither      = newPhrase(`either .*Q .*or .*Q`)
+	explainsOne     = newPhrase(`Q (?:, )?if`)
+	saysSome        = newPhrase(`at least one|exactly one|at most one|there`)
 )
 
 var isAlphabetWord = wordSet(`lowercase uppercase lower upper case binary symbols signs marks mark decimal large big

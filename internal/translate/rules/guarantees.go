@@ -201,9 +201,16 @@ func (d *draft) arrayIn(s *sentence, near int) *variable {
 
 var isAPermutation = newPhrase(`(?:is|are|form|be|contain|—|:|of|denote|represent|describe)(?: a| the)?(?: ` + anyWord + `)? permutation`)
 
+// ofAnother matches "b is a permutation of a", which the language cannot say.
+var ofAnother = newPhrase(`(?:is|are|be) (?:a )?permutations? of (?:the )?(?:array |sequence )?(V|L|E)`)
+
 var arePermutations = newPhrase(`are (?:both |each )?permutations|(?:is|are each) a permutation`)
 
 func (d *draft) readPermutation(s *sentence) {
+	if m := ofAnother(s, s.all()); m != nil && slices.ContainsFunc(d.variablesAt(s, m[1].from), isArray) &&
+		s.atoms[m[1].from].declares == nil {
+		return
+	}
 	if m := arePermutations(s, s.all()); m != nil {
 		for _, v := range d.described(s, m[0].from) {
 			if v.dims() == 1 && !isText(v) && d.requirePermutation(s, v) {

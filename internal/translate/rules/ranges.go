@@ -157,7 +157,7 @@ func (d *draft) subjectsIn(s *sentence, head, at span) []*expr {
 	unit := countsLetters(s, span{at.to, len(s.atoms)})
 	named, _ := d.listAround(s, governor)
 	switch {
-	case ofSome(s, head) != nil:
+	case ofSome(s, head) != nil, s.word(head.from) == "of": // "the sum of a is ..., and of b"
 		return nil
 	case saysSum(s, head) != nil && (unit != nil || at.to == len(s.atoms) || endsRange(s.word(at.to))):
 		return d.summands(s, head)
