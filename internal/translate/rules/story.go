@@ -56,15 +56,30 @@ var (
 	tellsOrder = newPhrase(`(?:is|are) (?:already |strictly )?(?:sorted|ascending|descending|nondecreasing|nonincreasing)`)
 	tellsValue = newPhrase(`(V) (?:is |are )?(?:always (?:even|odd|prime|positive|an?|less|greater|divisible)|not exceed|` +
 		`(?:a )?powers? of N|(?:less|greater) than V)`)
-	isAboutOthers = newPhrase(`when|after|before|until|considered|condition|good|beautiful|valid|means?|then|so that|ways|` +
+	tellsRelation = newPhrase(`(R) (?:always )?(?:holds?|is satisfy)`)
+	isAboutOthers = newPhrase(`when|after|before|until|considered|good|beautiful|valid|means?|then|so that|ways|` +
 		`all possible|result|resulting|not (?:have|necessarily|sorted|distinct)|where each|which|whose|in such`)
 )
+
+var forAllSuchThat = newPhrase(`^for (?:all|any|each|every) (?:V |, |and )+such that`)
+
+func supposing(s *sentence) bool {
+	rest := s.all()
+	if m := forAllSuchThat(s, rest); m != nil {
+		rest.from = m[0].to
+	}
+	return speculates(s, rest) != nil
+}
 
 // restrictsInput reports whether a plain sentence of the story seems to restrict the input, in a way that the
 // grammar does not. It may be about something else, so it is only reported.
 func (d *draft) restrictsInput(s *sentence) bool {
-	if s.bullet || speculates.in(s) || isAboutOthers.in(s) || strings.HasSuffix(s.text, "?") {
+	if s.bullet || supposing(s) || isAboutOthers.in(s) || strings.HasSuffix(s.text, "?") {
 		return false
+	}
+	if m := tellsRelation(s, s.all()); m != nil {
+		a := s.atoms[m[1].from]
+		return !a.used && d.isKnownRelation(a.relation, s) && !d.hasConstraintOn(a.relation, s)
 	}
 	if m := tellsValue(s, s.all()); m != nil {
 		return d.variablesAt(s, m[1].from) != nil && !slices.ContainsFunc(s.atoms[m[0].from+1:m[0].to], isUsed)
@@ -72,6 +87,14 @@ func (d *draft) restrictsInput(s *sentence) bool {
 	hasGraph := d.enforces("simple") || d.enforces("tree")
 	return len(d.all(isArray)) > 0 &&
 		(tellsApart.in(s) && !d.hasDistinct() && !hasGraph || tellsOrder.in(s) && !d.hasOrder())
+}
+
+// hasConstraintOn reports whether one constraint has all the variables of a relation, and so most likely says it.
+func (d *draft) hasConstraintOn(r *relation, s *sentence) bool {
+	return slices.ContainsFunc(d.constraints, func(c constraint) bool {
+		own := d.variablesOf(c)
+		return !slices.ContainsFunc(r.names(), func(e *expr) bool { return !slices.Contains(own, d.resolve(e, s.index)[0]) })
+	})
 }
 
 // storyAlphabet takes the characters that the story lists, if the samples have no others.

@@ -75,14 +75,15 @@ func TestUnreadClaimsAreReported(t *testing.T) {
 
 func TestTheStoryIsReportedOnlyWhereItRestricts(t *testing.T) {
 	for story, want := range map[string]bool{
-		"All the heights are different.":                       true,
-		"No two towers have the same height.":                  true,
-		"The array a is strictly increasing.":                  true,
-		"Luckily, n is always even.":                           true,
-		"We promise that there is a majority.":                 true,
-		"An array is called good if its values are different.": false,
-		"Find the longest part in which all are different.":    false,
-		"Two ways are different when some tower differs.":      false,
+		"All the heights are different.":                          true,
+		"No two towers have the same height.":                     true,
+		"The array a is strictly increasing.":                     true,
+		"Luckily, n is always even.":                              true,
+		"For all i such that i > 1 the condition a_i >= n holds.": true,
+		"We promise that there is a majority.":                    true,
+		"An array is called good if its values are different.":    false,
+		"Find the longest part in which all are different.":       false,
+		"Two ways are different when some tower differs.":         false,
 	} {
 		if r := translate(t, story+"\n\n"+anArray); (r.Unparsed != nil) != want {
 			t.Errorf("%q: got\n%s", story, r.Grammar)
