@@ -62,8 +62,9 @@ var (
 	)
 	separates = newPhrase(`separated|(?:without|no|not) (?:` + anyWord + ` ){0,3}(?:spaces?|separators|leading (?:zeros?|N))|` +
 		`(?:greater|other) (?:integers?|lines?)|(?:exactly|only) (?:V|N|E|one) (?:` + anyWord + ` )?(?:integers?|lines?|characters?)`)
-	countsThings = newPhrase(`(?:number|amount|count|quantity|length|size|limit) (?:of|on)|maximum|minimum|maximal|minimal`)
-	promises     = newPhrase(`guaranteed|additional constraints?`)
+	countsThings = newPhrase(`(?:number|amount|count|quantity|length|size|limit) (?:of|on)|maximum|minimum|` +
+		`maximal|minimal`)
+	promises = newPhrase(`guaranteed|additional constraints?`)
 )
 
 // unparsed lists the sentences that hold something which the grammar does not say.
@@ -114,7 +115,8 @@ func (d *draft) isUnderstood(s *sentence, things map[string]bool) bool {
 		for _, a := range part.atoms {
 			// An equation in an explanation defines; any other relation restricts.
 			if r := a.relation; r != nil && !a.used && (r.ops[0] != "=" && !d.describesForm(s, part) ||
-				s.section == inConstraints || promised || part != s && len(part.atoms) == 1 && d.isKnownRelation(r, s) && s.word(0) != "if") {
+				s.section == inConstraints || promised ||
+				part != s && len(part.atoms) == 1 && d.isKnownRelation(r, s) && s.word(0) != "if") {
 				return false
 			}
 		}
@@ -122,7 +124,8 @@ func (d *draft) isUnderstood(s *sentence, things map[string]bool) bool {
 	if len(idle(s)) > 0 && (!promised || strings.HasSuffix(s.text, ":")) && !slices.ContainsFunc(s.atoms, isUsed) {
 		return true
 	}
-	describes := !promised && (s.placed || s.section == inInput && (explains.in(s) || s.explained || d.explainsValue(s)))
+	describes := !promised && (s.placed ||
+		s.section == inInput && (explains.in(s) || s.explained || d.explainsValue(s)))
 	for _, words := range insists(s) {
 		denied := denial(s, span{0, words.from}.after(s, ",")) != nil
 		if !slices.ContainsFunc(s.atoms[words.from:words.to], isUsed) && !denied && !d.describesForm(s, s) {
@@ -162,7 +165,8 @@ func isUsed(a *atom) bool { return a.used }
 
 // describesForm reports whether part of a sentence says what a kind of query does.
 func (d *draft) describesForm(s, part *sentence) bool {
-	return s == part && !promises.in(s) && slices.ContainsFunc(d.tagged, func(t taggedSentence) bool { return t.at == s.index })
+	return s == part && !promises.in(s) &&
+		slices.ContainsFunc(d.tagged, func(t taggedSentence) bool { return t.at == s.index })
 }
 
 func (d *draft) isKnownRelation(r *relation, s *sentence) bool {
@@ -196,7 +200,8 @@ func (d *draft) accountsFor(s *sentence, things map[string]bool, describes bool)
 		} else if opener == ";" || slices.ContainsFunc(s.atoms[stretch.from:stretch.to], declares) {
 			inGloss, counting = false, false
 		}
-		inGloss = inGloss || depth == 0 && opener != ")" && startsDescription(opener) && opener != "if" && s.section != inConstraints
+		inGloss = inGloss || depth == 0 && opener != ")" && startsDescription(opener) && opener != "if" &&
+			s.section != inConstraints
 		counting = counting || describes && s.listsOnlyScalars() && countsThings(s, stretch) != nil
 		if permits(s, stretch) != nil && !slices.ContainsFunc(s.atoms[stretch.from:stretch.to], isLimit) {
 			continue
@@ -231,7 +236,9 @@ func isLimit(a *atom) bool {
 // isIdiom tells the restricting words that restrict nothing here, as in "whether it is open or not".
 func isIdiom(s *sentence, i int) bool {
 	word, before, next := s.word(i), s.word(i-1), s.word(i+1)
-	conditional := slices.ContainsFunc(s.atoms[:i], func(a *atom) bool { return a.word == "if" || a.word == "whether" || isExplanation(a.word) })
+	conditional := slices.ContainsFunc(s.atoms[:i], func(a *atom) bool {
+		return a.word == "if" || a.word == "whether" || isExplanation(a.word)
+	})
 	switch word {
 	case "not", "no":
 		return conditional || before == "or"
@@ -278,7 +285,9 @@ func (s *sentence) stretches() []span {
 func (d *draft) enforces(word string) bool {
 	has := func(prefixes ...string) bool {
 		return slices.ContainsFunc(d.constraints, func(c constraint) bool {
-			return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(c.before, prefix) })
+			return slices.ContainsFunc(prefixes, func(prefix string) bool {
+				return strings.HasPrefix(c.before, prefix)
+			})
 		})
 	}
 	switch word {

@@ -144,7 +144,8 @@ func (d *draft) readAlphabet(s *sentence) {
 	for _, v := range d.textSubjects(s, subjectAt) {
 		vague := v.alphabet == digits || v.alphabet == lowercase+uppercase
 		narrower := len(alphabet) > 1 && strings.Trim(alphabet, v.alphabet) == "" && ofEachCharacter.in(s)
-		if v.listed && len(alphabet) > 1 && ofEachCharacter.in(s) && !vague && !narrower && strings.Trim(v.alphabet, alphabet) != "" {
+		if v.listed && len(alphabet) > 1 && ofEachCharacter.in(s) && !vague && !narrower &&
+			strings.Trim(v.alphabet, alphabet) != "" {
 			d.doubts = append(d.doubts, s) // two alphabets that do not fit
 		}
 		if v.choices == nil && (!v.listed || narrower || vague && stated != nil) && (isText(v) || !v.typed) {
@@ -176,7 +177,9 @@ func (s *sentence) useAlphabet(within span) {
 
 // isSpelledWith reports whether the samples give v no characters outside an alphabet.
 func (v *variable) isSpelledWith(alphabet string) bool {
-	return alphabet != "" && !slices.ContainsFunc(v.seen, func(word string) bool { return strings.Trim(word, alphabet) != "" })
+	return alphabet != "" && !slices.ContainsFunc(v.seen, func(word string) bool {
+		return strings.Trim(word, alphabet) != ""
+	})
 }
 
 var asciiCodes = newPhrase(`ascii .*(?:between|from) (N) .*(?:and|to) (N)`)

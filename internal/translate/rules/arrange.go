@@ -51,8 +51,10 @@ func (d *draft) arrange() {
 		}
 	}
 	d.fill()
-	if d.last != nil && len(d.variables) > 0 && len(d.samples) > 0 && d.either(4) { // the prose ends before the samples do
-		d.vacant = &vacancy{clause: &clause{sentence: d.sentences[d.variables[len(d.variables)-1].at], holds: true}, loop: d.current}
+	if d.last != nil && len(d.variables) > 0 && len(d.samples) > 0 &&
+		d.either(4) { // the prose ends before the samples do
+		d.vacant = &vacancy{clause: &clause{sentence: d.sentences[d.variables[len(d.variables)-1].at], holds: true},
+			loop: d.current}
 		d.fill()
 	}
 	d.closeMenu()
@@ -150,7 +152,8 @@ func (d *draft) enterLine(c *clause) {
 		return // "each is described by a line"
 	case v != nil && (v.reach == onwards || v.reach == eachCase && !v.whole || v.whole && v.loop.to.isConstant()):
 		d.dropVacancy()
-	case v != nil && v.whole && (v.loop == d.current || v.loop.cases || (c.first || c.indefinite || c.noun != "") != d.either(2)):
+	case v != nil && v.whole && (v.loop == d.current || v.loop.cases ||
+		(c.first || c.indefinite || c.noun != "") != d.either(2)):
 		d.enterRecords(v.loop, c.noun)
 		d.vacate(c, d.current, false)
 		return
@@ -174,7 +177,8 @@ func (d *draft) expectLines(c *clause) {
 	case v != nil && v.whole && count.isConstant() && v.sentence == c.sentence && v.loop != d.current:
 		return // "two lines for each"
 	case v == nil && d.last != nil && d.last != d.current && d.sameValue(d.last.to, count) &&
-		!slices.ContainsFunc(c.groups, func(g *group) bool { return d.doubtOf(c, g, false) == 0 }) && c.each != d.either(2):
+		!slices.ContainsFunc(c.groups, func(g *group) bool { return d.doubtOf(c, g, false) == 0 }) &&
+		c.each != d.either(2):
 		return // a remark on the lines just read
 	}
 	switch {
@@ -346,7 +350,9 @@ func (d *draft) copyLines(c *clause) bool {
 	if v := d.vacant; v != nil && v.whole && v.loop != d.current {
 		body = body[:len(body)-1]
 	}
-	lists := slices.ContainsFunc(c.groups, func(g *group) bool { return g.doubt == 0 && (g.count != nil || g.run != nil) })
+	lists := slices.ContainsFunc(c.groups, func(g *group) bool {
+		return g.doubt == 0 && (g.count != nil || g.run != nil)
+	})
 	if len(body) == 0 || lists != d.either(2) {
 		return false
 	}
@@ -385,7 +391,8 @@ func (d *draft) copyNodes(c *clause, nodes []node, into *loop) {
 			v := d.declare(nil, c.index)
 			v.base, v.tag, v.index, v.kind, v.typed, v.dial = it.base, it.tag, it.index, it.kind, it.typed, it.dial
 			v.run, v.model = moved(it.run), it.variable
-			if k := slices.IndexFunc(c.groups, (*group).named); k >= 0 && len(nodes) == 1 && len(items) == 1 && c.groups[k].run == nil {
+			if k := slices.IndexFunc(c.groups, (*group).named); k >= 0 && len(nodes) == 1 && len(items) == 1 &&
+				c.groups[k].run == nil {
 				v.call(c.groups[k].names[0])
 			}
 			items[i].variable = v
@@ -408,5 +415,7 @@ func (d *draft) finish(l *loop) {
 	}
 	own := d.all(func(v *variable) bool { return v.loop == l })
 	l.cases = l.cases || slices.ContainsFunc(l.body, func(n node) bool { return n.loop != nil }) ||
-		d.countsCases(l.to) && !slices.ContainsFunc(own, func(v *variable) bool { return v.index != "" && v.run == nil })
+		d.countsCases(l.to) && !slices.ContainsFunc(own, func(v *variable) bool {
+			return v.index != "" && v.run == nil
+		})
 }

@@ -162,7 +162,8 @@ func blockRows(tokens []token) []row {
 	for i, r := range rows { // in a triangle, the short rows have no ellipsis
 		startsRun := func(other row) bool { return len(other) == 1 && other[0].run && other.like(r[:1]) }
 		differs := func(c cell) bool { return c.run || !(row{c}).like(r[:1]) || c.subs[0] != r[0].subs[0] }
-		if len(r) > 1 && len(r[0].subs) == 2 && !slices.ContainsFunc(r, differs) && slices.ContainsFunc(rows, startsRun) {
+		if len(r) > 1 && len(r[0].subs) == 2 && !slices.ContainsFunc(r, differs) &&
+			slices.ContainsFunc(rows, startsRun) {
 			rows[i] = row{{token: r[0].token, run: true, last: r[len(r)-1].subs}}
 		}
 	}
@@ -295,7 +296,9 @@ func (d *draft) placeBlock(c *clause, first bool) {
 	if first && (redraws || d.vacant == nil && d.current == d.root && d.caseCounter() == nil) {
 		d.clearLayout()
 	}
-	areForms := !slices.ContainsFunc(c.rows, func(r row) bool { return len(r) == 0 || r[0].kind == wordToken || r.isEllipsis() })
+	areForms := !slices.ContainsFunc(c.rows, func(r row) bool {
+		return len(r) == 0 || r[0].kind == wordToken || r.isEllipsis()
+	})
 	into := d.current
 	switch {
 	case areForms && (d.vacant != nil || d.menu != nil || d.hasRoomForForms()):
@@ -306,7 +309,8 @@ func (d *draft) placeBlock(c *clause, first bool) {
 		return
 	case d.vacant != nil:
 		into, d.vacant = d.vacant.loop, nil
-		into.cases = len(c.rows) > 1 || slices.ContainsFunc(c.rows[0], func(c cell) bool { return c.subs == nil || c.run })
+		into.cases = len(c.rows) > 1 ||
+			slices.ContainsFunc(c.rows[0], func(c cell) bool { return c.subs == nil || c.run })
 		d.current = into
 	case d.current == d.root && len(d.variables) == 1 && len(d.scalars()) == 1 && d.endless != d.either(2):
 		d.openCases(c)

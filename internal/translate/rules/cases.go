@@ -37,7 +37,8 @@ func (d *draft) enterRecords(l *loop, noun string) {
 // enclosing returns the open loop whose passes a noun stands for.
 func (d *draft) enclosing(noun string) *loop {
 	for l := d.current; l != d.root; l = l.parent {
-		if l.noun == noun || l.parent == d.root && (l.cases || isCaseNoun(noun)) && (l == d.current || isCaseNoun(noun)) {
+		if l.noun == noun || l.parent == d.root && (l.cases || isCaseNoun(noun)) &&
+			(l == d.current || isCaseNoun(noun)) {
 			return l
 		}
 	}
@@ -76,7 +77,8 @@ func (d *draft) leave(c *clause) {
 		return
 	}
 	counter := d.caseCounter()
-	awaited := counter != nil && len(d.variables) == 1 && len(d.root.body) == 1 && !d.mentions(c.sentence, c.all(), counter)
+	awaited := counter != nil && len(d.variables) == 1 && len(d.root.body) == 1 &&
+		!d.mentions(c.sentence, c.all(), counter)
 	starts := awaited || c.first && (c.noun != "" || d.current == d.root && d.last == d.root) ||
 		isCaseNoun(c.noun) && len(d.variables) == 1
 	if (d.last == d.current || starts) && starts != d.either(3) {
@@ -109,7 +111,8 @@ func (src *source) inputSays(p phrase) int {
 // or with the file.
 func (d *draft) repeatUntilEnd() {
 	isCases := func(n node) bool { return n.loop != nil && n.loop.cases }
-	if len(d.root.body) == 0 || d.root.body[0].loop != nil || slices.ContainsFunc(d.root.body, isCases) || d.caseCounter() != nil {
+	if len(d.root.body) == 0 || d.root.body[0].loop != nil || slices.ContainsFunc(d.root.body, isCases) ||
+		d.caseCounter() != nil {
 		return
 	}
 	cases := d.root
@@ -124,7 +127,8 @@ func (d *draft) repeatUntilEnd() {
 	}
 }
 
-var blankBefore = newPhrase(`(?:empty|blank) line (?:is \S+ )?(?:before|in front of) each|each case (?:is preceded by|begin with) an? (?:empty|blank) line|` +
+var blankBefore = newPhrase(`(?:empty|blank) line (?:is \S+ )?(?:before|in front of) each|` +
+	`each case (?:is preceded by|begin with) an? (?:empty|blank) line|` +
 	`before each case .*(?:empty|blank) line|first line of (?:each|the) case is (?:empty|blank)`)
 
 // addBlankLines reads "there is an empty line before each test case".

@@ -99,7 +99,8 @@ func literalsAt(s *sentence, i int) ([]string, span) {
 	return literals, list
 }
 
-var equalsValue = newPhrase(`(?:equal|is)(?: equal)?(?: to)? (N|one)|(?:,|\(|—|:|and|or) (N) (?:if|for|mean|denote|indicate)`)
+var equalsValue = newPhrase(`(?:equal|is)(?: equal)?(?: to)? (N|one)|` +
+	`(?:,|\(|—|:|and|or) (N) (?:if|for|mean|denote|indicate)`)
 
 // gatherCases bounds a number that has no bounds of its own by all the cases that the statement
 // goes through: "a_i = 0 if the door is shut, and 1 <= a_i <= n if not". The conditions stay unread.

@@ -149,7 +149,8 @@ func clausesOf(s *sentence, before *clause) []*clause {
 	if endsInput.in(s) && saysEnd.in(s) && !saysValues.in(s) && s.asides == nil {
 		return []*clause{{sentence: s, idle: true}}
 	}
-	if s.bullet && before != nil && (before.isClaim || promises.in(before.sentence) && strings.HasSuffix(before.text, ":")) {
+	if s.bullet && before != nil &&
+		(before.isClaim || promises.in(before.sentence) && strings.HasSuffix(before.text, ":")) {
 		return []*clause{{sentence: s, idle: true, isClaim: true}}
 	}
 	var clauses []*clause
@@ -179,14 +180,16 @@ func clausesOf(s *sentence, before *clause) []*clause {
 
 	if clauses == nil {
 		c := &clause{sentence: s, body: s.all(), idle: remarks.in(s)}
-		if s.bullet && before != nil && (before.reach == sameLine && before.bullet || strings.HasSuffix(before.text, ":")) {
+		if s.bullet && before != nil &&
+			(before.reach == sameLine && before.bullet || strings.HasSuffix(before.text, ":")) {
 			c.reach = sameLine
 		}
 		if s.bullet && before != nil && (before.listsLines() || before.itemIsLine && before.bullet) {
 			c.reach, c.itemIsLine = oneLine, true
 		}
 		clauses = []*clause{c}
-	} else if c := clauses[0]; c.opening.from > 2 && !strings.Contains(" of with by ", " "+s.word(c.opening.from-1)+" ") {
+	} else if c := clauses[0]; c.opening.from > 2 &&
+		!strings.Contains(" of with by ", " "+s.word(c.opening.from-1)+" ") {
 		// Values may come first: "n and m are given on the first line".
 		head := span{0, c.opening.from}
 		if isPassive(s, head) != nil && (c.reach == oneKind || len(clauses) > 1 || saysValues(s, c.body) == nil) {
@@ -274,7 +277,8 @@ func opened(s *sentence, r reach, m map[string]span) *clause {
 		}
 	case r == manyLines:
 		c.count = s.atoms[m["count"].from].expr
-		measures := s.word(c.opening.to-1) == "rows" && (before == "with" || before == "and" || s.word(c.opening.to) == "and")
+		measures := s.word(c.opening.to-1) == "rows" &&
+			(before == "with" || before == "and" || s.word(c.opening.to) == "and")
 		if measures || before == "all" && c.count.isConstant() || before == "number" || endsBound(before) {
 			return nil
 		}

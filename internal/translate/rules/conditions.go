@@ -82,7 +82,8 @@ func (d *draft) tagOf(part *sentence) string {
 	}
 	if c := kindIn(whole, whole.all()); tag == "" && c != nil && c.kind.name == nil && c.kind.others == nil &&
 		kindIn(whole, span{c.opening.to, len(whole.atoms)}) == nil {
-		if tag = d.menu.literalOf(c.kind); !slices.Contains(d.menu.tags(), tag) || whole.word(c.opening.to) == "or" || whole.word(c.opening.to) == "and" {
+		if tag = d.menu.literalOf(c.kind); !slices.Contains(d.menu.tags(), tag) || whole.word(c.opening.to) == "or" ||
+			whole.word(c.opening.to) == "and" {
 			return ""
 		}
 		if part.parent == nil {
@@ -98,7 +99,9 @@ func (d *draft) settleTags() {
 	stated := d.constraints
 	d.constraints = nil
 	for _, c := range stated {
-		if c.tag != "" && slices.ContainsFunc(d.menu.forms(), func(items []item) bool { return d.differs(c, items, stated) }) {
+		if c.tag != "" && slices.ContainsFunc(d.menu.forms(), func(items []item) bool {
+			return d.differs(c, items, stated)
+		}) {
 			c.when = d.isForm(c.tag)
 		}
 		c.tag = ""
@@ -164,7 +167,9 @@ func (d *draft) readCounts(s *sentence) {
 		} else if c := kindIn(s, m[0]); c != nil && d.menu != nil && d.menu.loop.indexed() {
 			condition = d.isForm(d.menu.literalOf(c.kind))
 		}
-		if count := s.atoms[m[0].from+slices.IndexFunc(s.atoms[m[0].from:], func(a *atom) bool { return a.expr != nil })]; condition != "" {
+		if count := s.atoms[m[0].from+slices.IndexFunc(s.atoms[m[0].from:], func(a *atom) bool {
+			return a.expr != nil
+		})]; condition != "" {
 			d.require(s, "count("+condition+") >= "+count.expr.text)
 			s.useRelations(m[0])
 		}

@@ -96,7 +96,8 @@ func (d *draft) markLayout() {
 	d.addBlankLines()
 }
 
-var saysLayout = newPhrase(`lines?|rows|cases|consist|described|given|represented|presented|specified|follow|format|form`)
+var saysLayout = newPhrase(`lines?|rows|cases|consist|described|given|represented|presented|specified|follow|` +
+	`format|form`)
 
 // describesLines tells "each case has two lines" from "each case has a solution".
 func (d *draft) describesLines(c *clause) bool {

@@ -92,7 +92,8 @@ func formsIn(s *sentence, names map[string]bool) []form {
 		case i > 0 && !introducesForm(s.tokens[i-1].text):
 			continue
 		case t.kind == numberToken && len(t.text) == 1, t.kind == symbolToken && strings.Contains("+-?!*=#", t.text),
-			t.kind == wordToken && i == 0 && s.bullet && t.subs == nil && !names[t.text] && t.text == strings.ToUpper(t.text):
+			t.kind == wordToken && i == 0 && s.bullet && t.subs == nil && !names[t.text] &&
+				t.text == strings.ToUpper(t.text):
 			tokens = []token{t}
 		default:
 			continue
@@ -101,7 +102,8 @@ func formsIn(s *sentence, names map[string]bool) []form {
 		for len(tokens) == end-i && end < len(s.tokens) && isArgument(s.tokens[end], names) {
 			tokens, end = append(tokens, s.tokens[end]), end+1
 		}
-		closed := end == len(s.tokens) || s.tokens[end].kind == symbolToken && strings.Contains(":—-(,;.)", s.tokens[end].text) ||
+		closed := end == len(s.tokens) ||
+			s.tokens[end].kind == symbolToken && strings.Contains(":—-(,;.)", s.tokens[end].text) ||
 			s.tokens[end].text == "or"
 		if t.kind == quoteToken && !closed {
 			tokens, end, closed = lex(t.text), i+1, true
@@ -123,7 +125,9 @@ func isArgument(t token, names map[string]bool) bool {
 // isTagged reports whether the form is a literal, and then words and names.
 func (f form) isTagged() bool {
 	return len(f.tokens) > 0 && f.tokens[0].kind != wordToken && f.tokens[0].kind != dotsToken &&
-		!slices.ContainsFunc(f.tokens[1:], func(t token) bool { return t.kind == symbolToken || !t.spaced && t.kind != dotsToken })
+		!slices.ContainsFunc(f.tokens[1:], func(t token) bool {
+			return t.kind == symbolToken || !t.spaced && t.kind != dotsToken
+		})
 }
 
 // A kind is what a condition says of a line's form.
@@ -148,7 +152,8 @@ func kindIn(s *sentence, within span) *clause {
 	var value *expr
 	switch {
 	case !m["ordinal"].empty():
-		c.kind.ordinal = 1 + slices.Index([]string{"first", "second", "third", "fourth", "fifth"}, s.word(m["ordinal"].from))
+		c.kind.ordinal = 1 + slices.Index([]string{"first", "second", "third", "fourth", "fifth"},
+			s.word(m["ordinal"].from))
 		return c
 	case !m["relation"].empty():
 		r := s.atoms[m["relation"].from].relation
@@ -160,7 +165,8 @@ func kindIn(s *sentence, within span) *clause {
 			c.kind.name = s.atoms[m["name"].from].expr
 		}
 	}
-	if value == nil || value.kind != numberExpr && value.kind != quoteExpr || c.kind.name != nil && c.kind.name.kind != nameExpr {
+	if value == nil || value.kind != numberExpr && value.kind != quoteExpr ||
+		c.kind.name != nil && c.kind.name.kind != nameExpr {
 		return kindIn(s, span{m[""].to, within.to})
 	}
 	c.kind.literal = value.text
@@ -247,7 +253,9 @@ func (d *draft) addShownForm(r row, at, from int) {
 	}
 	if m.prefix != nil { // the forms describe the line better
 		d.undeclare(m.prefix[1:])
-		named := slices.ContainsFunc(r, func(c cell) bool { return m.tag != nil && c.kind == wordToken && c.text == m.tag.base })
+		named := slices.ContainsFunc(r, func(c cell) bool {
+			return m.tag != nil && c.kind == wordToken && c.text == m.tag.base
+		})
 		if m.tag != nil && (m.tag.base == "" || named) {
 			d.undeclare(m.prefix)
 			m.tag = nil
@@ -304,7 +312,8 @@ func (d *draft) addForm(items []item, at, from int) {
 	for i, it := range items {
 		twin := slices.IndexFunc(d.variables, func(v *variable) bool {
 			return it.variable != nil && v != it.variable && v.loop == m.loop && v.base == it.base && v.base != "" &&
-				v.tag == it.tag && (v.run == nil) == (it.run == nil) && !slices.ContainsFunc(items[:i], func(it item) bool { return it.variable == v })
+				v.tag == it.tag && (v.run == nil) == (it.run == nil) &&
+				!slices.ContainsFunc(items[:i], func(it item) bool { return it.variable == v })
 		})
 		if twin >= 0 {
 			items[i].variable = d.variables[twin]
@@ -317,7 +326,9 @@ func (d *draft) addForm(items []item, at, from int) {
 	tag := items[m.place].literal
 	if k := slices.Index(m.tags(), tag); k >= 0 && len(m.forms()[k]) >= len(items) &&
 		(len(items) == 1 || len(m.forms()[k]) == len(items) && items[1].literal == m.forms()[k][1].literal) {
-		d.undeclare(slices.DeleteFunc(items, func(it item) bool { return it.variable == nil || d.lineOf(it.variable) != nil }))
+		d.undeclare(slices.DeleteFunc(items, func(it item) bool {
+			return it.variable == nil || d.lineOf(it.variable) != nil
+		}))
 	} else {
 		m.loop.body[m.line].alternatives = append(m.forms(), items)
 	}

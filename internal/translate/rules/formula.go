@@ -73,7 +73,8 @@ func (p *formulaParser) atName() bool {
 	case p.names[t.text]:
 		return len(t.text) <= 3 || canonical(before.text) != "the" && next.text != "of"
 	}
-	return len(t.text) <= 2 && t.text[0] < utf8.RuneSelf && !isUnit(t.text) || strings.ContainsFunc(t.text, unicode.IsDigit) || len(t.text) == 6 && strings.HasSuffix(t.text, "prime")
+	return len(t.text) <= 2 && t.text[0] < utf8.RuneSelf && !isUnit(t.text) ||
+		strings.ContainsFunc(t.text, unicode.IsDigit) || len(t.text) == 6 && strings.HasSuffix(t.text, "prime")
 }
 
 // sum := product {("+" | "-") product}
@@ -305,12 +306,15 @@ func (p *formulaParser) run() *expr {
 	end, elided := 0, false
 	for k := 0; ; k++ {
 		t := p.peek(k)
-		i := slices.IndexFunc(names, func(e *expr) bool { return e != nil && e.text == t.text && len(e.subs) == len(t.subs) })
+		i := slices.IndexFunc(names, func(e *expr) bool {
+			return e != nil && e.text == t.text && len(e.subs) == len(t.subs)
+		})
 		element := &expr{kind: nameExpr, text: t.text, subs: t.subs}
 		switch {
 		case k > 0 && t.kind == dotsToken && !elided:
 			elided = true
-		case t.kind == wordToken && t.subs != nil && i < 0 && !elided && (k == 0 || slices.Equal(t.subs, names[0].subs)):
+		case t.kind == wordToken && t.subs != nil && i < 0 && !elided &&
+			(k == 0 || slices.Equal(t.subs, names[0].subs)):
 			names = append(names, element, nil)
 		case t.kind == wordToken && i >= 0:
 			if last := names[i+1]; elided && (last == nil || strings.Contains(last.subs[len(last.subs)-1], "-")) {
@@ -404,7 +408,8 @@ func (p *formulaParser) place(r *relation, op string) []*expr {
 	// In "1 <= n, m, n*m <= 9", the product starts a relation of its own.
 	p.pos = start
 	place := []*expr{p.member(true)}
-	for len(r.ops) == 0 && r.places[0][0].isConstant() && len(place) < len(list)-1 && list[len(place)].isVariable() && place[0].isVariable() {
+	for len(r.ops) == 0 && r.places[0][0].isConstant() && len(place) < len(list)-1 && list[len(place)].isVariable() &&
+		place[0].isVariable() {
 		p.accept(",")
 		place = append(place, p.member(true))
 	}

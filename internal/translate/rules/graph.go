@@ -36,13 +36,15 @@ var (
 		`|(?:at most|(?:no|not) (?:[^ ]+ ){0,6}greater than) one (?:` + anyWord + ` )?` + link + between +
 		`|no (?:` + link + `|(?:unordered )?pair) (?:[^ ]+ ){0,6}(?:greater than once|twice)` +
 		`|each (?:unordered )?(?:pair|edge) (?:[^ ]+ ){0,9}(?:at most|no greater than) once|edges are (?:` + anyWord + ` and )?distinct`)
-	saysSimple     = newPhrase(`simple (?:, )?(?:` + anyWord + ` (?:, )?){0,3}graph|graph is (?:` + anyWord + ` and )?simple`)
+	saysSimple = newPhrase(`simple (?:, )?(?:` + anyWord + ` (?:, )?){0,3}graph|` +
+		`graph is (?:` + anyWord + ` and )?simple`)
 	saysAcyclic    = newPhrase(`acyclic|forest|` + without + `cycles`)
 	saysBipartite  = newPhrase(`graph is bipartite`)
 	saysDirected   = newPhrase(`directed|oriented|one (?:way|directional)|unidirectional`)
 	saysUndirected = newPhrase(`undirected|bidirectional|N way|both directions|(?:non|not) (?:directed|oriented)`)
 	saysEdge       = newPhrase(link + `|connect|connects|connected|connecting|joined|joins|vertices|tree`)
-	saysPerhaps    = newPhrase(`may (?:not|be|have|contain)|might|necessarily|if|whether|not guaranteed|possible that|` +
+	saysPerhaps    = newPhrase(`may (?:not|be|have|contain)|might|necessarily|if|whether|not guaranteed|` +
+		`possible that|` +
 		`can (?:have|contain|be (?:multiple|loops|several))|not connected|disconnected|except|unless|almost|strongly|` +
 		`subgraph|after|before|becomes?|remains?|complement`)
 )
@@ -59,7 +61,8 @@ func (d *draft) readGraph(s *sentence) {
 	if saysPerhaps.in(s) {
 		return
 	}
-	idle := s.section == inLegend && !s.promised && (speculates(s, s.all()) != nil && !saysReachable.in(s) || saysDefinition.in(s))
+	idle := s.section == inLegend && !s.promised &&
+		(speculates(s, s.all()) != nil && !saysReachable.in(s) || saysDefinition.in(s))
 	for _, p := range []struct {
 		phrase phrase
 		facts  []*[]claim
@@ -74,7 +77,8 @@ func (d *draft) readGraph(s *sentence) {
 		{saysBipartite, []*[]claim{&g.bipartite}},
 	} {
 		m := p.phrase(s, s.all())
-		if m == nil || idle && p.facts[0] != &g.tree || s.word(m[0].to-1) == "connected" && isPreposition(s.word(m[0].to)) {
+		if m == nil || idle && p.facts[0] != &g.tree ||
+			s.word(m[0].to-1) == "connected" && isPreposition(s.word(m[0].to)) {
 			continue
 		}
 		for _, fact := range p.facts {
@@ -85,7 +89,8 @@ func (d *draft) readGraph(s *sentence) {
 
 var (
 	isPreposition  = wordSet(`by to with via through directly component components`)
-	saysDefinition = newPhrase(`^(?:an?|the) (?:` + anyWord + ` ){1,3}is an? .*graph|remind|called|task|wants?|needs?|so that|such that`)
+	saysDefinition = newPhrase(`^(?:an?|the) (?:` + anyWord + ` ){1,3}is an? .*graph|remind|called|task|wants?|` +
+		`needs?|so that|such that`)
 )
 
 // An edgeList is two columns of a loop that range over the same vertices.
@@ -158,9 +163,11 @@ func (d *draft) requireGraph() {
 	isTree := false
 	for _, e := range lists {
 		count, _ := d.show(*e.u.loop.size())
-		named := d.sentences[e.u.loop.at].block || slices.ContainsFunc(d.sentences[e.u.loop.at:min(e.u.at+3, len(d.sentences))], saysEdge.in)
+		named := d.sentences[e.u.loop.at].block ||
+			slices.ContainsFunc(d.sentences[e.u.loop.at:min(e.u.at+3, len(d.sentences))], saysEdge.in)
 		if count == strings.TrimSuffix(e.last, "-1")+"-1" && (g.tree != nil || g.connected != nil && named) {
-			d.state("tree("+e.first+".."+e.last+", "+e.pair()+")", g.tree, g.connected, g.noLoops, g.noRepeats, g.acyclic)
+			d.state("tree("+e.first+".."+e.last+", "+e.pair()+")", g.tree, g.connected, g.noLoops, g.noRepeats,
+				g.acyclic)
 			isTree = true
 		}
 	}
@@ -176,7 +183,9 @@ func (d *draft) requireGraph() {
 	if len(lists) == 0 {
 		return
 	}
-	named := slices.IndexFunc(lists, func(e edgeList) bool { return slices.ContainsFunc(d.sentences[e.u.loop.at:e.u.at+1], saysEdge.in) })
+	named := slices.IndexFunc(lists, func(e edgeList) bool {
+		return slices.ContainsFunc(d.sentences[e.u.loop.at:e.u.at+1], saysEdge.in)
+	})
 	d.requireProperties(lists[max(0, named)])
 }
 
@@ -188,7 +197,8 @@ func (d *draft) requireProperties(e edgeList) {
 	directed := g.directed && !g.undirected
 	loopless := g.noLoops != nil || slices.ContainsFunc(d.constraints, func(c constraint) bool {
 		u, v, text := e.u.element(), e.v.element(), c.String()
-		return strings.Contains(text, u+" != "+v) || strings.Contains(text, v+" != "+u) || strings.Contains(text, u+" < "+v)
+		return strings.Contains(text, u+" != "+v) || strings.Contains(text, v+" != "+u) ||
+			strings.Contains(text, u+" < "+v)
 	})
 	switch {
 	case g.noRepeats != nil && loopless && directed:
@@ -223,7 +233,9 @@ func (d *draft) requireParents() (found bool) {
 	for _, v := range d.all(func(v *variable) bool { return v.dims() == 1 && v.kind == integer }) {
 		p := v.element()
 		mentions := func(text string) bool {
-			return slices.ContainsFunc(d.constraints, func(c constraint) bool { return strings.Contains(c.String(), text) })
+			return slices.ContainsFunc(d.constraints, func(c constraint) bool {
+				return strings.Contains(c.String(), text)
+			})
 		}
 		if (mentions(p+" < i") || mentions(p+" <= i")) && (g.tree != nil || saysParent.in(d.sentences[v.at])) {
 			g.isTree, found = true, true

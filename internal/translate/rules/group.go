@@ -168,7 +168,8 @@ var (
 	saysSpaced    = newPhrase(`separated|spaces`)
 	saysUnspaced  = newPhrase(`(?:without|no|not) (?:` + anyWord + ` ){0,2}(?:spaces?|separators|separated)`)
 	startsWithThe = newPhrase(`^(?:, )?the`)
-	countsCase    = newPhrase(`(?:number|amount|count) of (?:` + anyWord + ` ){0,2}(?:cases|tests|queries|sets)|V cases`)
+	countsCase    = newPhrase(`(?:number|amount|count) of (?:` + anyWord + ` ){0,2}(?:cases|tests|queries|sets)|` +
+		`V cases`)
 )
 
 // A listing is the state of the search for one clause's groups.
@@ -338,7 +339,8 @@ func (p *listing) name(name *expr, i int) {
 	case repeats || p.open && g == nil && !isNew:
 		p.open = false
 		return
-	case g != nil && (p.open && g.wants() || g.lacksNames() && (isNew && (bounded || resumes || leadsList) || s.boundsAt(i+1, name))):
+	case g != nil && (p.open && g.wants() ||
+		g.lacksNames() && (isNew && (bounded || resumes || leadsList) || s.boundsAt(i+1, name))):
 	case g != nil && !g.named() && g.count != nil && !g.count.isConstant() && isNew && name.subs != nil:
 	case p.open && !p.gloss && (isNew || g != nil && !g.lacksNames() && g.count == nil):
 		g = &group{}
@@ -382,13 +384,15 @@ func (p *listing) finish() []*group {
 	sure := slices.DeleteFunc(slices.Clone(p.groups), func(g *group) bool { return g.doubt > 0 })
 	for _, g := range p.groups {
 		n, _ := g.count.smallInt()
-		sumsUp := !g.named() && n > 1 && len(sure) > 1 && g == sure[0] && n == len(sure)-1 // "two numbers: n and a real x"
+		sumsUp := !g.named() && n > 1 && len(sure) > 1 && g == sure[0] &&
+			n == len(sure)-1 // "two numbers: n and a real x"
 		vague := !g.named() && g.count == nil &&
 			(len(sure) > 1 || p.reach == wholeInput || isContainerNoun(g.noun) && startsWithThe(s, p.body) != nil)
 		if sumsUp || vague {
 			g.doubt = 3
 		}
-		g.spaced = (g.run != nil && g.run.text != glued && g.noun == "digits" || saysSpaced.in(s)) && !saysUnspaced.in(s)
+		g.spaced = (g.run != nil && g.run.text != glued && g.noun == "digits" || saysSpaced.in(s)) &&
+			!saysUnspaced.in(s)
 		g.cases = len(sure) == 1 && countsCase.in(s)
 	}
 	return p.groups
@@ -407,13 +411,15 @@ func weighGroups(clauses []*clause) {
 			if g.run != nil {
 				names = g.run.names()
 			}
-			again := len(names) > 0 && !slices.ContainsFunc(names, func(e *expr) bool { return !listed[key(e)] && !listed[e.text] })
+			again := len(names) > 0 &&
+				!slices.ContainsFunc(names, func(e *expr) bool { return !listed[key(e)] && !listed[e.text] })
 			switch {
 			case again && (g.mentioned || redescribed), redescribed && !g.named() && next.reach != sameLine:
 				g.doubt = 3
 			case !g.mentioned:
 				for _, name := range names {
-					listed[key(name)], listed[name.text] = true, g.run != nil || listed[name.text] || key(name) == name.text
+					listed[key(name)], listed[name.text] = true, g.run != nil || listed[name.text] ||
+						key(name) == name.text
 				}
 			}
 		}

@@ -44,7 +44,8 @@ var (
 func (d *draft) numberings() []numbering {
 	var found []numbering
 	add := func(noun string, v *variable) {
-		if isContent(noun) && !isAdjective(noun) && !slices.ContainsFunc(found, func(n numbering) bool { return n.noun == stem(noun) }) {
+		if isContent(noun) && !isAdjective(noun) &&
+			!slices.ContainsFunc(found, func(n numbering) bool { return n.noun == stem(noun) }) {
 			found = append(found, numbering{noun: stem(noun), count: v, from: 1})
 		}
 	}
@@ -57,7 +58,8 @@ func (d *draft) numberings() []numbering {
 				}
 			}
 		}
-		if listed := keep(d.scalars(), func(v *variable) bool { return v.at == s.index }); len(nouns) > 0 && len(listed) > 0 {
+		if listed := keep(d.scalars(), func(v *variable) bool { return v.at == s.index }); len(nouns) > 0 &&
+			len(listed) > 0 {
 			for i := range min(len(listed), len(nouns)) {
 				if i == 0 || len(listed) == len(nouns) {
 					add(nouns[i], listed[i])
@@ -67,7 +69,8 @@ func (d *draft) numberings() []numbering {
 	}
 	for _, s := range d.sentences {
 		for i, a := range s.atoms {
-			if counts := keep(d.variablesAt(s, i), d.isScalar); a.word == aName && len(counts) == 1 && strings.HasSuffix(s.word(i+1), "s") {
+			if counts := keep(d.variablesAt(s, i), d.isScalar); a.word == aName && len(counts) == 1 &&
+				strings.HasSuffix(s.word(i+1), "s") {
 				add(s.word(i+1), counts[0])
 			}
 		}
@@ -81,7 +84,8 @@ func (d *draft) numberings() []numbering {
 				}
 			}
 			for i, n := range found {
-				if last := s.atoms[m[2].from].expr.names(); from < 2 && len(last) == 1 && slices.Contains(d.resolve(last[0], s.index), n.count) {
+				if last := s.atoms[m[2].from].expr.names(); from < 2 && len(last) == 1 &&
+					slices.Contains(d.resolve(last[0], s.index), n.count) {
 					found[i].from, found[i].stated = from, s
 				}
 			}
@@ -117,7 +121,8 @@ func (d *draft) referents(v *variable) []string {
 			}
 		}
 		for i := range s.atoms {
-			if next := s.word(i + 1); next == "number" || next == "numbers" || next == "index" || next == "indices" || next == "ids" {
+			if next := s.word(i + 1); next == "number" || next == "numbers" || next == "index" || next == "indices" ||
+				next == "ids" {
 				nouns = append(nouns, stem(s.word(i)))
 			}
 		}
@@ -165,7 +170,9 @@ func (d *draft) numberingOf(v *variable, all []numbering) (numbering, bool) {
 		return numbering{}, false
 	}
 	n := d.spanned(v.extent())
-	if i := slices.IndexFunc(all, func(m numbering) bool { return m.count == n || n == nil && isVertexNoun(m.noun) }); i >= 0 {
+	if i := slices.IndexFunc(all, func(m numbering) bool {
+		return m.count == n || n == nil && isVertexNoun(m.noun)
+	}); i >= 0 {
 		return all[i], true
 	}
 	return numbering{noun: "vertex", count: n, from: 1}, n != nil
@@ -210,7 +217,8 @@ func (d *draft) requireNumbering(v *variable, n numbering) {
 	if n.stated == nil && (hasZero(v) || d.isEdgeEnd(v) && slices.ContainsFunc(d.lineOf(v)[:2], hasZero)) {
 		n.from = 0
 	}
-	r := &relation{places: [][]*expr{{number(n.from)}, {v.reference()}, {n.count.reference()}}, ops: []string{"<=", "<="}}
+	r := &relation{places: [][]*expr{{number(n.from)}, {v.reference()}, {n.count.reference()}},
+		ops: []string{"<=", "<="}}
 	if n.from == 0 {
 		r.ops[1] = "<"
 	}
@@ -236,7 +244,8 @@ var saysQuantity = newPhrase(`number of [a-z]+s|how many|length`)
 func (d *draft) isQuantity(v *variable) bool {
 	s := d.sentences[v.at]
 	return len(saysQuantity.every(s)) >= len(d.all(func(w *variable) bool { return w.at == v.at })) ||
-		len(d.all(func(w *variable) bool { return w.at == v.at && !d.steers(w) })) == 1 && v.dims() == 0 && saysQuantity.in(s)
+		len(d.all(func(w *variable) bool { return w.at == v.at && !d.steers(w) })) == 1 && v.dims() == 0 &&
+			saysQuantity.in(s)
 }
 
 // isFactor reports whether v is in a product that is at least 1, as in 1 <= n*m.

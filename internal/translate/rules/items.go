@@ -104,7 +104,8 @@ func (d *draft) groupExtent(c *clause, g *group, into *loop) (over *extent, widt
 		if over != nil {
 			d.adoptCount(over.to.expr, c.sentence)
 		}
-		if counted && (over == nil || !d.isKnown(over.to) || !d.sameValue(*over.size(), bound{g.count, c.index}) && !d.either(1)) {
+		if counted && (over == nil || !d.isKnown(over.to) ||
+			!d.sameValue(*over.size(), bound{g.count, c.index}) && !d.either(1)) {
 			over = upTo(g.count, c.index)
 		}
 	case fixed && n == 0: // more likely a value than a count
@@ -118,7 +119,8 @@ func (d *draft) groupExtent(c *clause, g *group, into *loop) (over *extent, widt
 	case g.count != nil:
 		over = upTo(g.count, c.index)
 	case len(d.scalars()) > 0 && !isCharacterNoun(g.noun) && len(g.names) < 2:
-		many := isContainerNoun(g.noun) || g.indexed() && !repeated && !into.cases && g.noun != "integer" || g.names == nil && g.plural()
+		many := isContainerNoun(g.noun) || g.indexed() && !repeated && !into.cases && g.noun != "integer" ||
+			g.names == nil && g.plural()
 		if (many && !repeated) != d.either(3) {
 			over = upTo(d.guessCount(c.sentence, "values"), c.index)
 		}

@@ -155,8 +155,9 @@ func (d *draft) isNumber(name *expr) bool {
 	return slices.ContainsFunc(d.sentences, func(s *sentence) bool {
 		return slices.ContainsFunc(s.withAsides(), func(part *sentence) bool {
 			return slices.ContainsFunc(part.atoms, func(a *atom) bool {
-				return a.relation != nil && direction(a.relation.ops[0]) != 0 && slices.ContainsFunc(slices.Concat(a.relation.places...),
-					func(e *expr) bool { return e.kind == nameExpr && e.text == name.text })
+				return a.relation != nil && direction(a.relation.ops[0]) != 0 &&
+					slices.ContainsFunc(slices.Concat(a.relation.places...),
+						func(e *expr) bool { return e.kind == nameExpr && e.text == name.text })
 			})
 		})
 	})
@@ -362,7 +363,8 @@ var equates = newPhrase(`(V) (?:\( [^)]* \) )?(?:is )?equal (?:to )?(E)`)
 func findDefinitions(sentences []*sentence) map[string]*expr {
 	defined := map[string]*expr{}
 	define := func(name, meaning *expr) {
-		if name.kind != nameExpr || name.subs != nil || isIndexLetter(name) || meaning.isConstant() || defined[name.text] != nil ||
+		if name.kind != nameExpr || name.subs != nil || isIndexLetter(name) || meaning.isConstant() ||
+			defined[name.text] != nil ||
 			slices.ContainsFunc(meaning.names(), func(e *expr) bool { return e.subs != nil }) {
 			return
 		}

@@ -116,7 +116,8 @@ func literals(words []string) string {
 func merged(constraints []constraint) []string {
 	var lines []constraint
 	for _, c := range chained(constraints) {
-		if n := len(lines) - 1; n >= 0 && c.subject != "" && lines[n].subject != "" && lines[n].before == c.before && lines[n].after == c.after && lines[n].source == c.source && lines[n].when == c.when {
+		if n := len(lines) - 1; n >= 0 && c.subject != "" && lines[n].subject != "" && lines[n].before == c.before &&
+			lines[n].after == c.after && lines[n].source == c.source && lines[n].when == c.when {
 			lines[n].subject += ", " + c.subject
 		} else {
 			lines = append(lines, c)
@@ -134,7 +135,8 @@ func chained(constraints []constraint) []constraint {
 	var out []constraint
 	for _, c := range constraints {
 		other := slices.IndexFunc(out, func(o constraint) bool {
-			return c.subject != "" && o.subject == c.subject && !c.isType && !o.isType && o.when == c.when && (o.before+c.after == "" || c.before+o.after == "")
+			return c.subject != "" && o.subject == c.subject && !c.isType && !o.isType && o.when == c.when &&
+				(o.before+c.after == "" || c.before+o.after == "")
 		})
 		if other < 0 {
 			out = append(out, c)

@@ -15,8 +15,10 @@ var rangePhrases = []struct {
 	ops    []string // how the subject compares with each value
 }{
 	{newPhrase(`between ` + value + ` and ` + value), []string{">=", "<="}},
-	{newPhrase(`(?:from|range|of|length) ` + value + ` (?:to|through|up to|till|\.\.\.|—) ` + value), []string{">=", "<="}},
-	{newPhrase(`(?:range(?: of)?|interval|segment|in) \[ ` + value + ` (?:,|;|\.\.\.) ` + value + ` \]`), []string{">=", "<="}},
+	{newPhrase(`(?:from|range|of|length) ` + value + ` (?:to|through|up to|till|\.\.\.|—) ` + value),
+		[]string{">=", "<="}},
+	{newPhrase(`(?:range(?: of)?|interval|segment|in) \[ ` + value + ` (?:,|;|\.\.\.) ` + value + ` \]`),
+		[]string{">=", "<="}},
 	{newPhrase(`(?:is|are|be|one of|among) (N) , (?:N , )*\.\.\. (?:, )?(?:or |and )?` + value), []string{">=", "<="}},
 	{newPhrase(`fixed (?:to|at) ` + value), []string{"="}},
 	{newPhrase(`(?:` + notBelow + `) ` + value), []string{">="}},
@@ -169,7 +171,8 @@ func (d *draft) subjectsIn(s *sentence, head, at span) []*expr {
 		return lengthsOf(texts)
 	case at.to < len(s.atoms) && !endsRange(s.word(at.to)):
 		return nil
-	case saysLength(s, span{max(0, governor), min(head.to+1, len(s.atoms))}) != nil, saysLength(s, head) != nil && !slices.ContainsFunc(named, func(v *variable) bool { return v.typed && v.kind != text }):
+	case saysLength(s, span{max(0, governor), min(head.to+1, len(s.atoms))}) != nil, saysLength(s, head) != nil &&
+		!slices.ContainsFunc(named, func(v *variable) bool { return v.typed && v.kind != text }):
 		texts := d.textSubjects(s, head.to)
 		if named == nil && !slices.ContainsFunc(texts, isText) {
 			break // the lengths of sticks, say

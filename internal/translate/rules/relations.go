@@ -39,7 +39,9 @@ func (d *draft) add(c constraint) {
 	c.when, c.tag, c.tentative = cmp.Or(c.when, d.when), cmp.Or(c.tag, d.tag), c.tentative || d.tentative
 	if len(d.constraints) >= maxConstraints && !c.isType {
 		d.doubt(c)
-	} else if !slices.ContainsFunc(d.constraints, func(old constraint) bool { return old.String() == c.String() && old.tag == c.tag }) {
+	} else if !slices.ContainsFunc(d.constraints, func(old constraint) bool {
+		return old.String() == c.String() && old.tag == c.tag
+	}) {
 		d.constraints = append(d.constraints, c)
 	}
 }
@@ -106,13 +108,16 @@ func (d *draft) asserts(s *sentence, i int) bool {
 	r := s.atoms[i].relation
 	isRange := len(r.ops) >= 2 && direction(r.ops[0]) != 0 && (r.places[0][0].isConstant() || r.places[len(r.ops)][0].isConstant())
 	after := span{i + 1, len(s.atoms)}
-	supposed := hypothesis(s, span{0, i}) != nil || qualifies(s, after) != nil || r.ops[0] == "=" && defines(s, after) != nil
+	supposed := hypothesis(s, span{0, i}) != nil || qualifies(s, after) != nil ||
+		r.ops[0] == "=" && defines(s, after) != nil
 	switch {
 	case s.parent != nil:
-		conditional := s.parent.word(0) == "if" && i == 0 && !isRange && d.tag == "" || r.ops[0] == "=" && hypothesis.in(s.parent) && r.places[1][0].kind != setExpr && s.word(i+1) != "or"
+		conditional := s.parent.word(0) == "if" && i == 0 && !isRange && d.tag == "" ||
+			r.ops[0] == "=" && hypothesis.in(s.parent) && r.places[1][0].kind != setExpr && s.word(i+1) != "or"
 		return !supposed && !conditional
 	case isRange:
-		return (s.word(0) != "if" || d.tag != "") && s.word(i-1) != "if" && s.word(i-1) != "which" && qualifies(s, after) == nil
+		return (s.word(0) != "if" || d.tag != "") && s.word(i-1) != "if" && s.word(i-1) != "which" &&
+			qualifies(s, after) == nil
 	case supposed:
 		return false
 	}
@@ -266,7 +271,9 @@ func (d *draft) requireChain(s *sentence, r *relation) bool {
 		}
 		if subject == 1 && len(parts) == 3 && len(sides[1].variables) == 1 && !sides[1].absolute {
 			// A value such as -1 often stands for "none", outside the range that is stated.
-			if k := slices.IndexFunc(sides[1].variables[0].seen, func(w string) bool { return w == "-1" || w == "0" && parts[0] != "0" }); k >= 0 {
+			if k := slices.IndexFunc(sides[1].variables[0].seen, func(w string) bool {
+				return w == "-1" || w == "0" && parts[0] != "0"
+			}); k >= 0 {
 				c.looser = c.text() + " or " + parts[1] + " = " + sides[1].variables[0].seen[k]
 			}
 		}
@@ -282,7 +289,8 @@ func (d *draft) requireMonotone(s *sentence, r *relation) bool {
 		k := slices.Index(r.ops, "=")
 		weak := &relation{places: r.places, ops: slices.Clone(r.ops)}
 		weak.ops[k] = strings.TrimSuffix(r.ops[last/2], "=") + "="
-		return d.requireChain(s, compare(r.places[k][0], "=", r.places[k+1][0])) && direction(weak.ops[k]) != 0 && d.requireMonotone(s, weak)
+		return d.requireChain(s, compare(r.places[k][0], "=", r.places[k+1][0])) && direction(weak.ops[k]) != 0 &&
+			d.requireMonotone(s, weak)
 	}
 	dots := r.elision()
 	if dots == 0 || r.places[dots-1][0].kind != nameExpr {

@@ -62,7 +62,8 @@ func Translate(ctx context.Context, st *statement.Statement, samples []string) (
 	}
 	src := prepare(st)
 	src.samples, src.steps = samples, new(int)
-	for _, text := range slices.SortedStableFunc(slices.Values(samples), func(a, b string) int { return len(a) - len(b) }) {
+	for _, text := range slices.SortedStableFunc(slices.Values(samples),
+		func(a, b string) int { return len(a) - len(b) }) {
 		src.shapes = append(src.shapes, newSample(text))
 	}
 	return search(ctx, src)
@@ -95,7 +96,8 @@ func prepare(st *statement.Statement) *source {
 			legend, constraints = strings.TrimSuffix(legend, list), list
 		}
 	}
-	passages := slices.Concat(split(st.Input, inInput), split(constraints, inConstraints), split(legend, inLegend), outputPromises(st.Output))
+	passages := slices.Concat(split(st.Input, inInput), split(constraints, inConstraints), split(legend, inLegend),
+		outputPromises(st.Output))
 	passages = withoutSubtasks(passages)
 	for i, p := range passages {
 		if len(p.tokens) > maxTokens {

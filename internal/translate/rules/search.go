@@ -120,7 +120,8 @@ func search(ctx context.Context, src *source) (*Result, error) {
 		for k := len(d.choices); k < open; k++ {
 			cost := d.decisions[k].cost
 			for option := 1; option < d.decisions[k].options && a.cost+cost <= maxCost; option++ {
-				queue.push(&attempt{parent: a, decision: k, option: option, cost: a.cost + cost, stalled: a.stalled + cost})
+				queue.push(&attempt{parent: a, decision: k, option: option, cost: a.cost + cost,
+					stalled: a.stalled + cost})
 			}
 		}
 	}
@@ -236,7 +237,8 @@ func (d *draft) fit(ctx context.Context) (faults int) {
 			d.doubt(c)
 			faults += contradicted
 			for _, text := range c.links {
-				if link := (constraint{before: text, when: c.when, source: c.source}); rejectedWith(append(kept, link)) == baseline {
+				if link := (constraint{before: text, when: c.when, source: c.source}); rejectedWith(append(kept,
+					link)) == baseline {
 					kept, d.constraints = append(kept, link), append(d.constraints, link)
 				}
 			}

@@ -67,7 +67,8 @@ func newSentence(p passage, index int, names map[string]bool) *sentence {
 			i = end
 		} else if words := wordsOf(inner); end > i && isIdleRemark().MatchString(words) {
 			i = end
-		} else if end > i && len(inner) > 0 && !slices.ContainsFunc(inner, func(a *atom) bool { return !isAdjective(a.word) }) {
+		} else if end > i && len(inner) > 0 &&
+			!slices.ContainsFunc(inner, func(a *atom) bool { return !isAdjective(a.word) }) {
 			s.atoms, i = append(s.atoms, inner...), end
 		} else {
 			s.atoms = append(s.atoms, atoms[i])
@@ -142,7 +143,8 @@ func findAtoms(tokens []token, names map[string]bool) []*atom {
 			a.word, a.expr = plainWord(t)
 			p.pos++
 		}
-		if n := len(atoms); a.word == aQuote && n > 0 && endsBound(atoms[n-1].word) && len(t.text) > 1 && isInteger(t.text) {
+		if n := len(atoms); a.word == aQuote && n > 0 && endsBound(atoms[n-1].word) && len(t.text) > 1 &&
+			isInteger(t.text) {
 			a.word, a.expr.kind = aNumber, numberExpr // a bound that is set as code
 		}
 		// "Neither a nor b exceeds" is "a and b do not exceed".

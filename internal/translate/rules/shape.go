@@ -180,7 +180,8 @@ func (m *shaper) lengthOf(it item) (int, bool) {
 
 func (m *shaper) take(v *variable, word string) bool {
 	numeric := isNumeral(word)
-	if length, known := m.lengthOf(item{variable: v}); known && length != len(word) || v.typed && !isText(v) && !numeric {
+	if length, known := m.lengthOf(item{variable: v}); known && length != len(word) ||
+		v.typed && !isText(v) && !numeric {
 		return false
 	}
 	if v.run == nil && m.pass == 0 {

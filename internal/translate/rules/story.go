@@ -11,13 +11,17 @@ import (
 // over, as "you are given a permutation p" does.
 
 var (
-	storyPromise = newPhrase(`(?:is|are|'s|it|we|also|may|can|jury) guaranteed|(?:we|input) promises?|input is such that|is known that (?:all|.*(?:equal to|at most|at least|distinct|no N))`)
-	handsOver    = newPhrase(`given|there (?:is|are)|(?:has|have|had|got|received|found|consider|consist of|contain) (?:an?|V|N)|is an?`)
-	speculates   = newPhrase(`if|called|call|say|defined?|definition|recall|task|find|determine|construct|print|output|count|` +
+	storyPromise = newPhrase(`(?:is|are|'s|it|we|also|may|can|jury) guaranteed|(?:we|input) promises?|` +
+		`input is such that|is known that (?:all|.*(?:equal to|at most|at least|distinct|no N))`)
+	handsOver = newPhrase(`given|there (?:is|are)|` +
+		`(?:has|have|had|got|received|found|consider|consist of|contain) (?:an?|V|N)|is an?`)
+	speculates = newPhrase(`if|called|call|say|defined?|definition|recall|task|find|determine|construct|print|` +
+		`output|count|` +
 		`wants?|needs?|should|must|choose|select|make|example|how many|whether|let|can|may|will|would|operation|such that|not necessarily`)
 	countsDistinct = newPhrase(`(?:V|E) (?:pairwise )?distinct (?:` + anyWord + ` )?(` + anyWord + `)`)
-	hasProperty    = newPhrase(`(?:(even|odd|prime) (?:positive )?(?:number |integer )?(V))|(V) (?:is|—) (?:an? |always )?(even|odd|prime)`)
-	isOrdered      = newPhrase(`(?:sorted|ascending|descending|nondecreasing) (?:array|sequence)|convex polygon`)
+	hasProperty    = newPhrase(`(?:(even|odd|prime) (?:positive )?(?:number |integer )?(V))|` +
+		`(V) (?:is|—) (?:an? |always )?(even|odd|prime)`)
+	isOrdered = newPhrase(`(?:sorted|ascending|descending|nondecreasing) (?:array|sequence)|convex polygon`)
 )
 
 // readStory enforces or reports what the story says of the input.
@@ -32,7 +36,8 @@ func (d *draft) readStory() {
 		}
 		for _, part := range s.withAsides() {
 			for i, a := range part.atoms {
-				if a.relation != nil && !a.used && len(a.relation.ops) > 1 && d.asserts(part, i) && !d.isQuantifier(a.relation, part) &&
+				if a.relation != nil && !a.used && len(a.relation.ops) > 1 && d.asserts(part, i) &&
+					!d.isQuantifier(a.relation, part) &&
 					slices.ContainsFunc(a.relation.subjects(), func(e *expr) bool {
 						return slices.ContainsFunc(d.lookup(e, s.index), func(v *variable) bool { return !above[v] })
 					}) {
@@ -93,7 +98,9 @@ func (d *draft) restrictsInput(s *sentence) bool {
 func (d *draft) hasConstraintOn(r *relation, s *sentence) bool {
 	return slices.ContainsFunc(d.constraints, func(c constraint) bool {
 		own := d.variablesOf(c)
-		return !slices.ContainsFunc(r.names(), func(e *expr) bool { return !slices.Contains(own, d.resolve(e, s.index)[0]) })
+		return !slices.ContainsFunc(r.names(), func(e *expr) bool {
+			return !slices.Contains(own, d.resolve(e, s.index)[0])
+		})
 	})
 }
 
@@ -129,7 +136,8 @@ func (d *draft) readHandover(s *sentence, above map[*variable]bool) {
 		switch {
 		case len(counted) == 1 && isGenericNoun(s.word(m[1].from)), len(counted) == 2 && s.word(m[1].from) == "points":
 			d.requireDifferent(s, counted, true)
-		case counted != nil && (isGenericNoun(s.word(m[1].from)) || isPairNoun(s.word(m[1].from)) || isStringNoun(s.word(m[1].from))):
+		case counted != nil && (isGenericNoun(s.word(m[1].from)) || isPairNoun(s.word(m[1].from)) ||
+			isStringNoun(s.word(m[1].from))):
 			d.doubts = append(d.doubts, s)
 		}
 	}
@@ -154,7 +162,8 @@ func (d *draft) variablesIn(s *sentence) []*variable {
 	return found
 }
 
-// isPermutationInSamples reports whether the last array that the samples give v holds 1, 2, ... or 0, 1, ... in some order.
+// isPermutationInSamples reports whether the last array that the samples give v holds 1, 2, ... or 0, 1, ... in some
+// order.
 func (v *variable) isPermutationInSamples() bool {
 	if v.dims() != 1 || v.kind != integer || len(v.seen) == 0 {
 		return false

@@ -91,8 +91,9 @@ var (
 	letterCount  = newPhrase(`(?:of|contain|with|has|have|is|are|be) (?:exactly )?(N|V|E|one) (?:(?:lowercase|uppercase|english|latin|and|or|decimal|binary) )*(characters?|letters?|digits?|bits)`)
 	digitCount   = newPhrase(`(N|V|E) digit (?:positive |nonnegative )?(?:integers?|numbers?)`)
 	singleLetter = newPhrase(`(?:V (?:is|will be) an?|V (?:,|and) V are) (?:(?:lowercase|uppercase|english|latin|single) )*(?:letter|character)s?`)
-	sameLength   = newPhrase(`(?:same|equal) lengths?|lengths? (?:is|are) (?:the )?(?:same|equal)|(?:are|is) (?:the )?(?:same|equal)$`)
-	saysEmpty    = newPhrase(`(?:may|can|might) be empty|possibly empty`)
+	sameLength   = newPhrase(`(?:same|equal) lengths?|lengths? (?:is|are) (?:the )?(?:same|equal)|` +
+		`(?:are|is) (?:the )?(?:same|equal)$`)
+	saysEmpty = newPhrase(`(?:may|can|might) be empty|possibly empty`)
 )
 
 // readTextKinds finds the variables that are strings, before any bound is read.
@@ -138,7 +139,8 @@ func (d *draft) readLengths(s *sentence) {
 			if !isText(v) && d.comesAfter(length, v) {
 				continue // "a road to v of length w"
 			}
-			if !isText(v) && v.dims() == 1 && unit == "" && isContainerNoun(strings.TrimSuffix(s.word(m[0].from-1), "s")) {
+			if !isText(v) && v.dims() == 1 && unit == "" &&
+				isContainerNoun(strings.TrimSuffix(s.word(m[0].from-1), "s")) {
 				if d.sameValue(*v.extent().size(), length) { // "a sequence of length n"
 					s.use(m[0])
 				}
@@ -179,7 +181,8 @@ func (d *draft) readLengths(s *sentence) {
 	if m := sameLength(s, s.all()); m != nil && saysLength.in(s) && denial(s, s.all()) == nil {
 		subjects := d.textSubjects(s, m[0].from)
 		if len(subjects) == 1 && isText(subjects[0]) && subjects[0].dims() == 1 && subjects[0].length == nil {
-			d.postponed = append(d.postponed, func() { d.require(s, "|"+subjects[0].element()+"| = |"+subjects[0].name+"_1|") })
+			d.postponed = append(d.postponed,
+				func() { d.require(s, "|"+subjects[0].element()+"| = |"+subjects[0].name+"_1|") })
 			s.use(m[0])
 		}
 		texts := lengthsOf(subjects)

@@ -55,7 +55,8 @@ func (d *draft) copyBounds() {
 				return word
 			})
 		}
-		copied := constraint{before: rename(c.before), subject: rename(c.subject), after: rename(c.after), source: c.source}
+		copied := constraint{before: rename(c.before), subject: rename(c.subject), after: rename(c.after),
+			source: c.source}
 		if changed && c.when == "" {
 			d.add(copied)
 		}
@@ -124,7 +125,8 @@ func (d *draft) quotedWords(v *variable) []string {
 		for i := range s.atoms {
 			literals, _ := literalsAt(s, i)
 			isSeen := func(word string) bool { return slices.Contains(v.seen, word) }
-			if s.word(i) == aQuote && slices.ContainsFunc(literals, isSeen) && (len(literals) > 1 || s.section != inLegend) {
+			if s.word(i) == aQuote && slices.ContainsFunc(literals, isSeen) &&
+				(len(literals) > 1 || s.section != inLegend) {
 				words = append(words, literals...)
 			}
 		}
@@ -140,7 +142,8 @@ func (d *draft) quotedWords(v *variable) []string {
 
 var saysOneCharacter = newPhrase(`character|letter|sign|direction|Q`)
 
-// isOneCharacter reports whether v is the cell of a grid, or a value that both the wording and the samples make a character.
+// isOneCharacter reports whether v is the cell of a grid, or a value that both the wording and the samples make a
+// character.
 func (d *draft) isOneCharacter(v *variable) bool {
 	if slices.ContainsFunc(v.seen, func(word string) bool { return len(word) > 1 }) {
 		return false

@@ -189,7 +189,8 @@ func firstBlock(body string) string {
 
 // escapes undoes what converters of HTML leave in examples.
 var escapes = sync.OnceValue(func() *strings.Replacer {
-	return strings.NewReplacer("\u00a0", " ", "&nbsp;", " ", "&lt;", "<", "&gt;", ">", "&amp;", "&", "&quot;", `"`, "\n<br>\n", "\n\n")
+	return strings.NewReplacer("\u00a0", " ", "&nbsp;", " ", "&lt;", "<", "&gt;", ">", "&amp;", "&", "&quot;", `"`,
+		"\n<br>\n", "\n\n")
 })
 
 // verbatim returns the test in an example's section, without its fence or indent.

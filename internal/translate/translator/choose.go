@@ -73,7 +73,8 @@ func (d dispute) describe(chosen *candidate) string {
 		const text = "another candidate (%v) rejects an input that this grammar allows: %s"
 		return fmt.Sprintf(text, d.rejects.Engine, d.reason)
 	}
-	return fmt.Sprintf("another candidate (%v) allows an input that this grammar rejects: %s", d.allows.Engine, d.reason)
+	return fmt.Sprintf("another candidate (%v) allows an input that this grammar rejects: %s", d.allows.Engine,
+		d.reason)
 }
 
 // disputesAmong finds at most one dispute for each ordered pair.

@@ -89,7 +89,8 @@ func (p *problem) sketch() string {
 			items = []string{v + "1}", "...", v + size + "}"}
 		default:
 			for _, word := range lines[0] {
-				if items = append(items, strings.TrimSuffix(name()+"_"+index, "_")); alike == 1 && counters[word] == "" {
+				if items = append(items, strings.TrimSuffix(name()+"_"+index, "_")); alike == 1 &&
+					counters[word] == "" {
 					counters[word] = items[len(items)-1]
 				}
 			}

@@ -103,7 +103,8 @@ func (p *problem) question(draft *candidate) string {
 		b.WriteString("\n" + p.showSample(i))
 	}
 	if draft.Source != "" {
-		b.WriteString("\n# A draft\n\nA simple parser wrote this. It may be wrong or incomplete.\n\n" + llm.Fence("ccfg", draft.Source))
+		b.WriteString("\n# A draft\n\nA simple parser wrote this. It may be wrong or incomplete.\n\n" +
+			llm.Fence("ccfg", draft.Source))
 		doubts := slices.Concat(draft.Unparsed, draft.Warnings)
 		if draft.fault != nil {
 			doubts = append(doubts, draft.fault.Error())

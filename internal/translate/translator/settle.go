@@ -115,7 +115,8 @@ func (p *problem) rule(ctx context.Context, model llm.Model, d dispute) (ruling,
 		case !valid && !strings.HasPrefix(verdict, "invalid") || strings.HasPrefix(verdict, "valid or"):
 			request = request.FollowUp(reply, `End with a line "Quote: ..." and a line "Verdict: ...".`)
 		case !p.says(quote):
-			request = request.FollowUp(reply, "The statement does not have those words. Copy them exactly, and answer again.")
+			request = request.FollowUp(reply,
+				"The statement does not have those words. Copy them exactly, and answer again.")
 		default:
 			return ruling{d.input, valid, llm.OneLine(quote)}, nil
 		}
