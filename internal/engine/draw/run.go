@@ -124,6 +124,7 @@ const (
 func (r *run) sample() error {
 	o := r.options
 	size, values := r.resolve(o.Size), r.resolve(o.Values)
+	r.state.ScriptSteps = 0
 	r.steps, r.box.Steps, r.rejections, r.overflowed = 0, 0, r.rejections[:0], false
 	budget := int64(giveUpSteps / 100 * o.Patience)
 	for r.strategy.attempt = 0; r.strategy.attempt < giveUpAttempts || r.work() < budget; r.strategy.attempt++ {

@@ -174,8 +174,20 @@ func (s *Sampler) Sample(ctx context.Context, k int) ([]byte, error) {
 	return input, err
 }
 
-// timeOfAStep is about what one step of work takes.
-const timeOfAStep = 250 * time.Nanosecond
+// These are about what one step takes: of the search, of its bounds on fractions, and of a check.
+const (
+	timeOfAStep         = 250 * time.Nanosecond
+	timeOfAFractionStep = 4 * time.Microsecond
+	timeOfAScriptStep   = 100 * time.Nanosecond
+)
+
+func (r *run) cost() time.Duration {
+	cost := time.Duration(r.work())*timeOfAStep + time.Duration(r.state.ScriptSteps)*timeOfAScriptStep
+	if slices.ContainsFunc(r.program.Vars, func(v *program.Var) bool { return v.MaxPlaces > 0 }) {
+		cost += time.Duration(r.box.Steps) * timeOfAFractionStep
+	}
+	return cost
+}
 
 // SampleWithCost also tells about what the draw took, by a count that is the same on every machine.
 func (s *Sampler) SampleWithCost(ctx context.Context, k int) ([]byte, time.Duration, error) {
@@ -212,7 +224,7 @@ func (s *Sampler) sample(ctx context.Context, rand random) (input []byte, cost t
 	if err = r.sample(); err == nil {
 		input = r.out.bytes()
 	}
-	return input, time.Duration(r.work()) * timeOfAStep, err
+	return input, r.cost(), err
 }
 
 // Write writes test k, or nothing if there is none.

@@ -26,7 +26,8 @@ func (c *Code) script(script *program.Script) func(*State) (bool, Status) {
 			return false, Undefined
 		}
 		s.Work += scriptWork
-		holds, err := script.Holds(values)
+		holds, steps, err := script.Holds(values)
+		s.ScriptSteps += steps
 		if err != nil {
 			s.fault(err)
 			return false, Undefined

@@ -25,8 +25,10 @@ type State struct {
 	// At is where the values that are bound from now on stand in the input.
 	At Place
 	// Work counts the steps of sweeps, which Interrupt may end with an error.
-	Work      int64
-	Interrupt func() error
+	Work int64
+	// ScriptSteps counts those of all checks, until the caller clears it.
+	ScriptSteps int64
+	Interrupt   func() error
 	// OnHeld is told of each Check that applied and held.
 	OnHeld func(*program.Check, Sides)
 	// OnBroken is told of each failure, and the action then passes.

@@ -37,6 +37,7 @@ func (d *Draft) repair(rounds int, t *trial) (settled bool) {
 		clear(r.earlier)
 		r.unsettled, r.weight = false, 1
 		r.sweepSteps = 1<<16 + 8*(len(d.cells)+len(d.text)+len(d.added))
+		r.nudges = 1<<10 + 8*(len(d.cells)+len(d.text)+len(d.added))
 		if t != nil {
 			t.bytes, t.broken = 0, false
 		}
@@ -55,8 +56,8 @@ type repairer struct {
 
 	hopeless  bool // the present row cannot be saved
 	unsettled bool // something has changed that what came before may depend on
-	// calls and sweepSteps are what is left of their budgets. A sweep may take quadratic time.
-	calls, sweepSteps int
+	// These are what is left of their budgets. A sweep may take quadratic time, and find each pair in need of a nudge.
+	calls, sweepSteps, nudges int
 
 	trial  *trial
 	weight int64 // in a trial, how many rows the present one stands for

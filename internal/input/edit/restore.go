@@ -219,7 +219,8 @@ func (r *repairer) nudge(a *action, test *program.Expr) bool {
 func (r *repairer) nudgeValue(a *action, t term, p Part) bool {
 	const farthest = 40 // past most gaps between primes of nine digits
 	was, unit := r.Num(p), unitOf(p.v)
-	for k := int64(2); k < 2*farthest; k++ {
+	for k := int64(2); k < 2*farthest && r.nudges > 0; k++ {
+		r.nudges--
 		value := was.Add(unit.Mul(num.Int(k / 2 * (k%2*2 - 1)))) // -1, +1, -2, ...
 		if !r.of(p.v).clamp(value).Equal(value) {
 			continue

@@ -53,7 +53,7 @@ func (c *compiler) splitCheck(d *syntax.Check) *piece {
 		return nil
 	}
 	if s.Holds = holds; len(s.Vars) < len(constants) {
-		s.Holds = func(values []any) (bool, error) {
+		s.Holds = func(values []any) (bool, int64, error) {
 			all := slices.Clone(constants)
 			for k := range all {
 				if all[k] == nil {

@@ -75,7 +75,7 @@ type Script struct {
 	Vars   []*Var
 	// Holds takes each of Vars as an int64, a string, nil if absent, or a []any of
 	// those. An error is a fault of the grammar, such as an overflow.
-	Holds func(values []any) (bool, error)
+	Holds func(values []any) (holds bool, steps int64, err error)
 }
 
 // Number returns the constant v.

@@ -22,7 +22,7 @@ const (
 
 // meter counts down the steps of one run.
 type meter struct {
-	left int64
+	left, paid int64
 	// inputs earn more steps, but are measured only if the base runs out.
 	inputs []any
 }
@@ -30,6 +30,7 @@ type meter struct {
 func newMeter(inputs []any) *meter { return &meter{left: baseSteps, inputs: inputs} }
 
 func (m *meter) pay(steps int64) error {
+	m.paid += steps
 	if m.left -= steps; m.left < 0 && m.inputs != nil {
 		m.left += stepsPerElement * size(m.inputs)
 		m.inputs = nil

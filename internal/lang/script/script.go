@@ -52,7 +52,8 @@ type Type struct {
 // nil if absent, or a []any of those. It changes none of them, and is safe for
 // concurrent use. An undefined result, such as a remainder by zero or an index
 // out of range, is false. An error is a fault of the grammar, or ErrBudget.
-type Func = func(values []any) (bool, error)
+// It also returns the steps that it took.
+type Func = func(values []any) (holds bool, steps int64, err error)
 
 // Parse reads the text of a check, which starts at the given place. The Source
 // is nil if there are errors.
@@ -80,7 +81,11 @@ func (s *Source) Compile(types []Type) (Func, diag.List) {
 	if err != nil {
 		return nil, s.report(err, "simplify the expression")
 	}
-	return func(values []any) (bool, error) { return s.run(program, values) }, nil
+	return func(values []any) (bool, int64, error) {
+		m := newMeter(values)
+		holds, err := s.run(program, m, values)
+		return holds, m.paid, err
+	}, nil
 }
 
 // checkTypes runs expr's type checker, on a tree that differs from the source
@@ -135,8 +140,8 @@ func (s *Source) compileExact() (*vm.Program, error) {
 	return compiler.Compile(tree, r.config)
 }
 
-func (s *Source) run(program *vm.Program, values []any) (bool, error) {
-	env := map[string]any{meterName: newMeter(values)}
+func (s *Source) run(program *vm.Program, m *meter, values []any) (bool, error) {
+	env := map[string]any{meterName: m}
 	for i, name := range s.Names {
 		env[name.Name] = values[i]
 	}

@@ -59,7 +59,8 @@ func evaluate(text string, vars map[string]variable) (bool, error) {
 	if errs != nil {
 		return false, errs
 	}
-	return holds(values)
+	result, _, err := holds(values)
+	return result, err
 }
 
 func TestTrueChecks(t *testing.T) {

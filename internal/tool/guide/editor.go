@@ -1,6 +1,7 @@
 package guide
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -14,20 +15,22 @@ import (
 
 // tree is the input of a candidate, taken apart when it is first edited.
 type tree struct {
-	once  sync.Once
-	input *edit.Input // nil if the validator cannot decide on it
-	err   error
+	mu       sync.Mutex
+	isParsed bool
+	input    *edit.Input // nil if the validator cannot decide on it
 }
 
-func (s *Search) treeOf(ctx context.Context, c *Candidate) (*edit.Input, error) {
-	c.tree.once.Do(func() {
-		// A deadline must not leave its error here for later rounds.
-		c.tree.input, c.tree.err = edit.Parse(context.WithoutCancel(ctx), s.grammar.Program(), c.Input)
-		if _, isVerdict := errors.AsType[*match.Error](c.tree.err); isVerdict {
-			c.tree.err = nil
+func (s *Search) treeOf(ctx context.Context, c *Candidate) (_ *edit.Input, err error) {
+	c.tree.mu.Lock()
+	defer c.tree.mu.Unlock()
+	if !c.tree.isParsed {
+		c.tree.input, err = edit.Parse(ctx, s.grammar.Program(), c.Input)
+		if _, isVerdict := errors.AsType[*match.Error](err); isVerdict {
+			err = nil
 		}
-	})
-	return c.tree.input, c.tree.err
+		c.tree.isParsed = err == nil
+	}
+	return c.tree.input, err
 }
 
 func (s *Search) newMutator(maxBytes int64) *edit.Mutator {
@@ -63,14 +66,21 @@ func (s *Search) grown(ctx context.Context, r *chance.Rand, parent *Candidate, m
 	if in == nil {
 		return nil, err
 	}
+	// Under a hard constraint, each attempt may take quadratic time.
+	grown := &Candidate{Origin: Grown}
+	if s.isHard {
+		maxBytes, grown.making = min(maxBytes, 8*int64(parent.Bytes)+2*mostSmallBytes), 40*hardDraw
+	}
 	growth := in.Growth(maxBytes)
 	ways := len(growth.Ways())
 	if ways == 0 {
 		return nil, nil
 	}
-	input := growth.Grow(ctx, r.Intn(1+r.Intn(ways)), pick(r, 1, 1, 1, 1, 0.5, 0.125))
-	if input == nil {
-		return nil, ctx.Err()
+	if grown.Input = growth.Grow(ctx, r.Intn(1+r.Intn(ways)), pick(r, 1, 1, 1, 1, 0.5, 0.125)); grown.Input == nil {
+		return grown, cmp.Or(ctx.Err(), errNoGrowth)
 	}
-	return &Candidate{Input: input, Origin: Grown, making: time.Duration(len(input)) * 2 * costOfAByte}, nil
+	grown.making += time.Duration(len(grown.Input)) * 2 * costOfAByte
+	return grown, nil
 }
+
+var errNoGrowth = errors.New("the input cannot grow")

@@ -90,6 +90,9 @@ type Search struct {
 	least int64
 	// meanCost is that of a candidate in the last round of small ones.
 	meanCost time.Duration
+	// draws are those of this round. isHard means that the small ones of some round cost far more than edits do.
+	draws  drawCosts
+	isHard bool
 
 	seen    map[[sha256.Size]byte]bool
 	tried   uint64 // numbers the candidates, repeats included
@@ -133,10 +136,17 @@ const patience = 1
 // A maker returns a candidate that the solution has not run on, or nil.
 type maker func(ctx context.Context, r *chance.Rand) (*Candidate, error)
 
+// drawCosts sums up some draws.
+type drawCosts struct {
+	count int
+	total time.Duration
+}
+
 // outcome is what one job has made.
 type outcome struct {
 	candidates []*Candidate
 	undrawn    error
+	draws      drawCosts
 	cost       time.Duration
 }
 
@@ -164,6 +174,7 @@ func (s *Search) round(ctx context.Context, batches, size int, mostCost time.Dur
 		return o, err
 	})
 	for _, o := range outcomes {
+		s.draws = drawCosts{s.draws.count + o.draws.count, s.draws.total + o.draws.total}
 		if s.Spent += o.cost; o.undrawn != nil {
 			s.Undrawn = o.undrawn
 		}
@@ -184,8 +195,12 @@ func (s *Search) makeBatch(ctx context.Context, first uint64, size int, make mak
 		c, err := make(ctx, &r)
 		if o.cost += costOfMaking; c != nil {
 			o.cost += c.making
+			if c.Recipe != nil {
+				o.draws = drawCosts{o.draws.count + 1, o.draws.total + c.making}
+			}
 		}
 		switch {
+		case errors.Is(err, errNoGrowth):
 		case Refused(err):
 			o.undrawn = err
 		case err != nil:

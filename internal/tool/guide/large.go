@@ -130,15 +130,17 @@ func (s *Search) makeLarge(ctx context.Context, r *chance.Rand, large recipe.Rec
 	switch turn := r.Intn(10); {
 	case turn < 4 && len(hardest) > 0:
 		list := hardest[r.Intn(1+r.Intn(len(hardest)))]
-		if parent := list[r.Intn(1+r.Intn(min(len(list), 4)))]; parent.Recipe != nil {
-			return s.drawn(ctx, r, s.swarm.Alter(r, *parent.Recipe), Varied)
+		if parent := list[r.Intn(1+r.Intn(min(len(list), 4)))]; parent.Recipe != nil && (parent.Bytes > keptBytes || r.OneIn(2) || large.Size == draw.Max && !r.OneIn(4)) {
+			return s.drawn(ctx, r, s.altered(r, parent), Varied)
+		} else if parent.Bytes <= keptBytes && large.Size != draw.Max && r.OneIn(2) {
+			return s.grown(ctx, r, parent, s.mostBytes())
 		} else if parent.Bytes <= keptBytes {
 			return s.edited(ctx, r, s.largeEdits, parent, parent)
 		}
 	case turn < 8 && len(s.parents.classes) > 0:
 		parent := s.worthGrowing(r, hardest)
 		if parent.Recipe == nil || r.OneIn(2) {
-			return s.grown(ctx, r, parent, cmp.Or(large.MaxBytes, s.Base.MaxBytes, mostGrownBytes))
+			return s.grown(ctx, r, parent, s.mostBytes())
 		}
 		how := large
 		how.Values, how.Favours = parent.Recipe.Values, parent.Recipe.Favours
@@ -150,8 +152,19 @@ func (s *Search) makeLarge(ctx context.Context, r *chance.Rand, large recipe.Rec
 	return s.drawn(ctx, r, s.swarm.Vary(r, s.swarm.VarySizes(r, how, draw.Random, draw.Random, draw.Log, draw.Low)), Varied)
 }
 
-// mostGrownBytes bounds an input that is grown, unless the user allows more.
-const mostGrownBytes = 32 << 20
+// mostBytes bounds an input that the search makes larger.
+func (s *Search) mostBytes() int64 { return cmp.Or(s.Base.MaxBytes, 32<<20) }
+
+// altered changes the way of one variable or, if the parent has used its room, gives it more.
+// So a way of drawing that a hard constraint allows is taken to ever larger sizes.
+func (s *Search) altered(r *chance.Rand, parent *Candidate) recipe.Recipe {
+	how := *parent.Recipe
+	if how.Size != draw.Max && how.MaxBytes < s.mostBytes() && 16*int64(parent.Bytes) > how.MaxBytes && r.OneIn(2) {
+		how.MaxBytes = min(4*how.MaxBytes, s.mostBytes())
+		return how
+	}
+	return s.swarm.Alter(r, how)
+}
 
 // worthGrowing picks a small candidate: mostly of a class that has no long input yet, and one that takes much work for its length.
 func (s *Search) worthGrowing(r *chance.Rand, hardest [][]*Candidate) *Candidate {

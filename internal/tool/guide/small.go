@@ -17,6 +17,8 @@ const (
 	mostSmallBytes = 2 << 10
 	// mostSmallCost stops a solution that takes long even on those.
 	mostSmallCost = 40 * time.Millisecond
+	// hardDraw is the mean cost from which draws are few and tiny, and edits do the rest.
+	hardDraw = 5 * time.Millisecond
 	// A round has batches for this many jobs, each of which costs about batchCost.
 	batches   = 8
 	batchCost = 40 * time.Millisecond
@@ -44,7 +46,9 @@ func (s *Search) Round(ctx context.Context) (made []*Candidate, novel int, err e
 		s.parents.weigh(s.counts)
 	}
 	size, spent := s.RoundSize(), s.Spent
+	s.draws = drawCosts{}
 	err = s.round(ctx, batches, size/batches, mostSmallCost, s.makeSmall, keep)
+	s.isHard = s.isHard || s.draws.total > time.Duration(s.draws.count)*hardDraw
 	s.meanCost = (s.Spent - spent) / time.Duration(size)
 	s.parents.weigh(s.counts)
 	return s.Small[start:], novel, err
@@ -98,6 +102,9 @@ func (s *Search) learn(c *Candidate) int {
 
 func (s *Search) makeSmall(ctx context.Context, r *chance.Rand) (*Candidate, error) {
 	share := r.Intn(10)
+	if s.isHard && !r.OneIn(4) {
+		share = 9
+	}
 	if parent := s.parents.pick(r); parent != nil && share >= 3 {
 		if share > 3 || parent.Recipe == nil {
 			return s.edited(ctx, r, s.smallEdits, parent, s.parents.pick(r))
@@ -118,6 +125,9 @@ func (s *Search) smallRecipe(r *chance.Rand) recipe.Recipe {
 	if r.OneIn(2) {
 		how.Size = pick(r, draw.Random, draw.Random, draw.Log)
 		how.MaxBytes = s.least + pick[int64](r, 16, 32, 64, 128, 256, 512, mostSmallBytes)
+	}
+	if s.isHard || s.Rounds == 1 {
+		how.MaxBytes = min(how.MaxBytes, s.least+mostSmallBytes/8)
 	}
 	how.Values = pick(r, draw.Random, draw.Random, draw.Log, draw.Log, draw.Small, draw.Small, draw.Edge)
 	how.Ways = slices.Clip(how.Ways)

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/plural"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
 	"github.com/ccfg-lang/ccfg-go/internal/input/recipe"
 	"github.com/ccfg-lang/ccfg-go/internal/judge/probe"
 	"github.com/ccfg-lang/ccfg-go/internal/judge/runner"
@@ -162,7 +163,8 @@ func (p *planner) warnOfFailures(failed []*drawn) {
 func (p *planner) addHardest(ctx context.Context) error {
 	const inHundred = 9
 	quota := p.spare * inHundred / 100
-	if p.search == nil || p.search.Probe == nil || quota == 0 {
+	// With no solution, the longest inputs are the hardest, and only worth a search where the largest is out of reach.
+	if p.search == nil || p.search.Probe == nil && (p.reach == 0 || p.large.Size == draw.Max) || quota == 0 {
 		return nil
 	}
 	climbing, cancel := ctx, func() {}
@@ -178,6 +180,9 @@ func (p *planner) addHardest(ctx context.Context) error {
 	}
 	for c := range p.search.ChooseLarge() {
 		label := "hardest"
+		if p.search.Probe == nil {
+			label = "longest"
+		}
 		if c.Class != "" {
 			label = Slug(fmt.Sprint("hardest ", nameOf(c.Class)))
 		}

@@ -144,3 +144,19 @@ func TestATestThatIsNotMadeInTimeIsNamed(t *testing.T) {
 		t.Errorf("it told of %q", steps)
 	}
 }
+
+func TestLongTestsWhereTheLargestIsOutOfReach(t *testing.T) {
+	t.Parallel()
+	// Chance gives the rows equal sums only while there are a few of them.
+	const rows = "input:\n n\n for i in 1..n:\n  a_i b_i\n1 <= n <= 1000\n1 <= a_i, b_i <= 10^6\n" +
+		"check all(0..n-1, (a[#] + b[#]) % 4 == (a[0] + b[0]) % 4)\n"
+	longest := 0
+	for _, input := range inputs(t, plan(t, rows, Options{Seed: 1, Count: 24}).Folders[0]) {
+		if v := numbersOf(input); v[1] != v[2] && v[1] > 1 {
+			longest = max(longest, v[0])
+		}
+	}
+	if longest < 100 {
+		t.Errorf("the longest test has %d rows", longest)
+	}
+}

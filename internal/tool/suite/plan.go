@@ -156,7 +156,9 @@ type planner struct {
 	// large is how the big tests are drawn: at the maximum, if that fits. largest is about their length.
 	large   recipe.Recipe
 	largest int64
-	search  *guide.Search
+	// reach is as guide.Reach gives it.
+	reach  int64
+	search *guide.Search
 	// spare is the room that was left for all but the samples, the ends and the targets.
 	spare int
 }
@@ -173,10 +175,17 @@ func (p *planner) plan(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if err := p.take(ctx, step{"the sampler's reach", p.measureReach, 5}); err != nil {
+		return err
+	}
 	steps := []step{
 		{"the largest test", p.addMaximum, 30}, {"the bounds", p.addTargets, 40}, {"small inputs", p.explore, 55},
 		{"large tests", p.addCorners, 78}, {"the hardest inputs", p.addHardest, 90}, {"tests of middle size", p.addMiddle, 94},
 		{"small tests", p.addSmall, 99}, {"random tests", p.addFill, 100},
+	}
+	if p.reach > 0 {
+		// The planned large tests will mostly fail, so their time goes to the search.
+		steps[0].until, steps[1].until, steps[2].until, steps[3].until = 12, 18, 50, 58
 	}
 	if p.mustCatch() != nil {
 		for i := range steps {

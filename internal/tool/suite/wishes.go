@@ -112,6 +112,14 @@ func (p *planner) addOrWarn(w wish, o outcome) error {
 	return nil
 }
 
+func (p *planner) measureReach(ctx context.Context) (err error) {
+	base := recipe.Recipe{Seed: p.seedFor("reach", 0), Version: p.version, MaxBytes: p.maxBytes}
+	if p.reach, err = guide.Reach(ctx, p.grammar, base); p.reach > 0 {
+		p.large.MaxBytes = p.reach
+	}
+	return err
+}
+
 // addMaximum adds the largest input, and settles how the other big tests are drawn.
 func (p *planner) addMaximum(ctx context.Context) error {
 	wishes := []wish{{"max", ends, recipe.Recipe{Size: draw.Max}}}
