@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/ccfg-lang/ccfg-go/internal/engine/match"
 )
@@ -32,6 +33,11 @@ Example:
 }
 
 func (c *shrinkCmd) Run(ctx context.Context) error {
+	// The file itself may be shrunk in place.
+	inputs := slices.Concat([]string{c.Grammar, c.Program, c.Checker}, c.Ref, c.Variant)
+	if err := checkOutput("--out", c.Out, true, inputs...); err != nil {
+		return err
+	}
 	g, err := c.grammar()
 	if err != nil {
 		return err

@@ -64,6 +64,10 @@ func (c *suiteCmd) Run(ctx context.Context) error {
 	case c.Wrong != nil && c.Solution == "":
 		return errors.New("--wrong needs --solution, for the right answers")
 	}
+	inputs := slices.Concat([]string{c.Grammar, c.Solution, c.Statement, c.Checker}, c.Wrong, c.Sample)
+	if err := checkOutput("--html", c.HTML, true, inputs...); err != nil {
+		return err
+	}
 	options, err := c.options()
 	if err != nil {
 		return err

@@ -125,7 +125,10 @@ func (p Plan) largest(ctx context.Context) (recipe.Recipe, error) {
 	most := recipe.Recipe{Seed: p.Base.Seed, Version: p.Base.Version, Size: draw.Max, MaxBytes: p.maxBytes(), Patience: cornerPatience}
 	input, err := most.Draw(ctx, p.Grammar)
 	if guide.Refused(err) {
-		most.Size, most.MaxBytes, err = draw.Random, min(most.MaxBytes, large), nil
+		most.Size = draw.Random
+		var reach int64
+		reach, err = guide.Reach(ctx, p.Grammar, most)
+		most.MaxBytes = min(most.MaxBytes, cmp.Or(reach, large))
 	}
 	one := most
 	if one.Where = swarm.FewestCases(p.Grammar.Program()); one.Where == "" || err != nil {

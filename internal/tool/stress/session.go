@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/ccfg-lang/ccfg-go/internal/base/atomicfile"
 	"github.com/ccfg-lang/ccfg-go/internal/base/plural"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/match"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
@@ -140,6 +141,9 @@ func (s *Session) logSuspicions(ctx context.Context, report Report) error {
 func (s *Session) conclude(ctx context.Context, report Report, err error) (Outcome, error) {
 	out := Outcome{Report: report}
 	destination := s.Destination
+	if old := destination.answerPath(); err == nil && out.Finding != nil && destination.Path != "" && atomicfile.Vacant(old) != nil {
+		s.logf("%s is the answer to the earlier %s, and goes with it", old, destination.Path)
+	}
 	if err != nil {
 		out.Finding = nil
 	} else if out.Finding != nil {

@@ -135,7 +135,10 @@ func (j *Job) Make(ctx context.Context, o Options) (*Result, error) {
 		return result, err
 	}
 	render := func(w io.Writer) error { return report.WriteSuite(w, &page.Suite) }
-	return result, atomicfile.Write(r.HTML, r.Force, render)
+	if err := atomicfile.Write(r.HTML, r.Force, render); err != nil {
+		return result, fmt.Errorf("the new tests are in %s, but their page is not written: %w", r.Dir, err)
+	}
+	return result, nil
 }
 
 func (j *Job) plan(ctx context.Context, o Options) (*Suite, error) {
