@@ -126,8 +126,8 @@ func (c *suiteCmd) regenerate(ctx context.Context, request suite.Request) error 
 	if c.Seed != nil || c.Count != nil || c.MaxBytes != 0 || c.Where != nil || c.Subtask != "" || c.HTML != "" {
 		return errors.New("--from takes the plan from the manifest, so it takes no --seed, --count, --max-bytes, --where, --subtask or --html")
 	}
-	if c.Wrong != nil || c.Sample != nil || c.Statement != "" || c.Time != 0 {
-		return errors.New("--from does not search, so it takes no --wrong, --sample, --statement or --time")
+	if c.Wrong != nil || c.Sample != nil || c.Statement != "" || c.Time != 0 || c.Sampler != 0 {
+		return errors.New("--from does not search, so it takes no --wrong, --sample, --statement, --time or --sampler")
 	}
 	r, err := suite.Regenerate(ctx, c.From, request)
 	if err != nil {

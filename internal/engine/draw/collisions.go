@@ -5,7 +5,9 @@ package draw
 
 // gccBuckets are the sizes through which std::unordered_map and std::unordered_set grow in GCC's library.
 // An integer is its own hash there, so the multiples of a size share a bucket.
-var gccBuckets = []int64{13, 29, 59, 127, 257, 541, 1109, 2357, 5087, 10273, 20753, 42043, 85229, 172933, 351061, 712697, 1447153}
+var gccBuckets = []int64{
+	13, 29, 59, 127, 257, 541, 1109, 2357, 5087, 10273, 20753, 42043, 85229, 172933, 351061, 712697, 1447153,
+}
 
 // collideInCPP takes as many multiples as keep the table at one size. If repeats are allowed it then looks them
 // up again and again, and else it goes on with other keys.
@@ -42,7 +44,8 @@ func (r *random) collideInCPP(keys []int64, lo, hi int64, repeats bool) bool {
 	return true
 }
 
-// collideInPython fills the slots that a dict probes for the key 1, in order, and then asks for that key for ever after.
+// collideInPython fills the slots that a dict probes for the key 1, in order, and then asks for that key for ever
+// after.
 func collideInPython(keys []int64, lo, hi int64) bool {
 	// A dict of 2^k slots holds from a third of that many keys to two thirds.
 	slots := int64(8)

@@ -77,7 +77,8 @@ func (r *run) spansOfLetters(s *bounds.Site, chars string) (spans []weightedSpan
 // mostLetters is the longest list that chance.Spell takes each letter of alike.
 const mostLetters = 100
 
-// alikeLetters lists those of chars that s is to have, each as often as it is likely, or returns "" if no short list does that.
+// alikeLetters lists those of chars that s is to have, each as often as it is likely, or returns "" if no short list
+// does that.
 func (r *run) alikeLetters(s *bounds.Site, chars string) string {
 	if spans := r.spansOfLetters(s, chars); spans != nil {
 		var list []byte

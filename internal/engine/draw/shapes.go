@@ -65,8 +65,10 @@ func (pl *plan) shapesOf(s *bounds.Site) (list []Shape) {
 	} else if !canTable(s) || !x.IsFinite() || x.IsPoint() {
 		return nil
 	}
-	repeats, isWide := !pl.sites[s.ID].crowded, s.Kind == bounds.Number && s.Scale == one && pl.system.Lattice(s.Q).Members == nil
-	if isWide = isWide && num.Int(100).Less(x.Hi); isWide && repeats && !s.IsSize && !s.Prime && (l == nil || l.Chain == nil) {
+	repeats := !pl.sites[s.ID].crowded
+	isInteger := s.Kind == bounds.Number && s.Scale == one && pl.system.Lattice(s.Q).Members == nil
+	isWide := isInteger && num.Int(100).Less(x.Hi)
+	if isWide && repeats && !s.IsSize && !s.Prime && (l == nil || l.Chain == nil) {
 		list = shapesWith(ofValues)
 	}
 	if slices.ContainsFunc(pl.system.Pairs, func(p bounds.Pair) bool { return p.Low == s }) && s.Region.Pass().Loop != nil {

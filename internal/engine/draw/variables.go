@@ -42,8 +42,9 @@ func Variables(p *program.Program) []Variable {
 		}
 		facts := &pl.sites[s.ID]
 		v := Variable{
-			Name: NameOf(s.Var), Range: x.Mul(bounds.Point(one.Quo(s.Scale))), Places: s.Var.MaxPlaces, Shapes: pl.shapesOf(s),
-			IsSize: s.IsSize, IsMany: s.Region.Pass() != pl.system.Root, Differs: facts.crowded, CountsCases: facts.countsCases,
+			Name: NameOf(s.Var), Range: x.Mul(bounds.Point(one.Quo(s.Scale))), Places: s.Var.MaxPlaces,
+			Shapes: pl.shapesOf(s), IsSize: s.IsSize, IsMany: s.Region.Pass() != pl.system.Root,
+			Differs: facts.crowded, CountsCases: facts.countsCases,
 		}
 		switch s.Kind {
 		case bounds.Symbol:

@@ -130,7 +130,8 @@ func resolveWays(pl *plan, o *Options) (ways, error) {
 			continue
 		}
 		own := w.of(s)
-		if shape := cmp.Or(own.shape, o.Shape); shape.ofValues() && s.Kind == bounds.Number && (own.shape != NoShape || !s.IsSize) {
+		shape := cmp.Or(own.shape, o.Shape)
+		if shape.ofValues() && s.Kind == bounds.Number && (own.shape != NoShape || !s.IsSize) {
 			own.spans = notableSpans(shape, pl.system.Static(s.Q), s.Scale)
 		} else if own.spans == nil {
 			own.spans = spansOf(pl.system, s, own.among)
@@ -267,7 +268,8 @@ func spansOf(system *bounds.System, s *bounds.Site, among []Member) (spans []wei
 			from, to, _ := strings.Cut(m.Value, "..")
 			lo, loErr := num.Parse(from)
 			hi, hiErr := num.Parse(cmp.Or(to, from))
-			if x = (bounds.Interval{Lo: lo.Mul(s.Scale).Ceil(), Hi: hi.Mul(s.Scale).Floor()}); loErr != nil || hiErr != nil {
+			x = bounds.Interval{Lo: lo.Mul(s.Scale).Ceil(), Hi: hi.Mul(s.Scale).Floor()}
+			if loErr != nil || hiErr != nil {
 				continue
 			}
 		}

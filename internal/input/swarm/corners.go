@@ -108,7 +108,8 @@ func (c cornerer) shaped(shapes ...draw.Shape) Corner {
 	for _, shape := range shapes {
 		names = append(names, shape.String())
 		for _, v := range c.variables {
-			if slices.Contains(v.Shapes, shape) && !slices.ContainsFunc(ways, func(w draw.Way) bool { return w.Of == v.Name }) {
+			hasWay := slices.ContainsFunc(ways, func(w draw.Way) bool { return w.Of == v.Name })
+			if slices.Contains(v.Shapes, shape) && !hasWay {
 				ways = append(ways, draw.Way{Of: v.Name, Shape: shape})
 			}
 		}
@@ -144,7 +145,8 @@ func (c cornerer) extremes() (list []Corner) {
 	chance.Shuffle(c.rand, values, len(values))
 	for _, v := range values[:min(len(values), mostVariables, 2*(len(values)-min(len(values), 1)))] {
 		corner := all(pick(c.rand, draw.Max, draw.High))
-		corner.Label, corner.Ways = "max-but-"+v.Name+"-low", append(corner.Ways, inMode(v.Name, pick(c.rand, draw.Min, draw.Small)))
+		corner.Label = "max-but-" + v.Name + "-low"
+		corner.Ways = append(corner.Ways, inMode(v.Name, pick(c.rand, draw.Min, draw.Small)))
 		list = append(list, corner, c.corner("max-with-"+v.Name+"-high", inMode(v.Name, pick(c.rand, draw.Max, draw.High))))
 	}
 	return slices.Insert(list, min(len(list), 5), all(draw.High))

@@ -79,7 +79,8 @@ func (s *Swarm) VarySizes(r *chance.Rand, base recipe.Recipe, modes ...draw.Mode
 // OfValues returns those of ways that leave the sizes alone.
 func (s *Swarm) OfValues(ways []draw.Way) []draw.Way {
 	return slices.DeleteFunc(slices.Clone(ways), func(w draw.Way) bool {
-		return !w.Characters && slices.ContainsFunc(s.variables, func(v draw.Variable) bool { return v.Name == w.Of && v.IsSize })
+		isItsSize := func(v draw.Variable) bool { return v.Name == w.Of && v.IsSize }
+		return !w.Characters && slices.ContainsFunc(s.variables, isItsSize)
 	})
 }
 
@@ -93,7 +94,8 @@ func (s *Swarm) Alter(r *chance.Rand, base recipe.Recipe) recipe.Recipe {
 	base.Ways = slices.DeleteFunc(slices.Clone(base.Ways), func(w draw.Way) bool { return w.Of == v.Name })
 	switch {
 	case v.IsSize && (v.IsNumber() || r.OneIn(3)):
-		base.Ways = append(base.Ways, inMode(v.Name, pick(r, draw.Max, draw.Max, draw.Random, draw.Random, draw.Log, draw.Low, draw.Min)))
+		mode := pick(r, draw.Max, draw.Max, draw.Random, draw.Random, draw.Log, draw.Low, draw.Min)
+		base.Ways = append(base.Ways, inMode(v.Name, mode))
 	default:
 		base.Ways = append(base.Ways, s.wayOf(r, v))
 	}
@@ -126,7 +128,8 @@ func (s *Swarm) wayOf(r *chance.Rand, v *draw.Variable) draw.Way {
 		way.Mode = new(pick(r, draw.Random, draw.Log, draw.Small, draw.Edge, draw.Low, draw.High, draw.Max, draw.Min))
 	case r.OneIn(3) && v.IsMany:
 		for range 2 + r.Intn(3) {
-			way.Among = append(way.Among, draw.Member{Value: s.notable(r, v).String(), Weight: pick[int64](r, 0, 0, 0, 3, 10)})
+			member := draw.Member{Value: s.notable(r, v).String(), Weight: pick[int64](r, 0, 0, 0, 3, 10)}
+			way.Among = append(way.Among, member)
 		}
 	default:
 		x := s.window(r, v)

@@ -31,7 +31,8 @@ const (
 // A Classifier knows which words are the solution's own, and not data. The zero value knows the usual ones.
 type Classifier struct{ words map[string]bool }
 
-var usualWords = strings.Fields("yes no impossible possible true false none draw tie win lose first second alice bob inf infinity")
+var usualWords = strings.Fields(
+	"yes no impossible possible true false none draw tie win lose first second alice bob inf infinity")
 
 var (
 	literal  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"(?:[^"\\\n]|\\.)*"|'[^'\n]*'`) })

@@ -35,7 +35,7 @@ func (p *Probe) runBatch(ctx context.Context, inputs [][]byte, mostWork int64) (
 		return nil, err
 	}
 	seen := decode(result.Output)
-	if len(seen) == 0 && result.Verdict == runner.Crash {
+	if len(seen) == 0 && result.Verdict == runner.Crash && !p.hasRun {
 		return nil, fmt.Errorf("%w: %s", errHarness, result.Report())
 	}
 	if len(seen) < len(inputs) {

@@ -62,6 +62,9 @@ type Probe struct {
 	arguments []string
 	limits    runner.Limits
 	prices    prices
+	// setUp is the work that every run takes, as for a sieve. hasRun is set once the harness has passed its trial.
+	setUp  int64
+	hasRun bool
 }
 
 // prices are roughly those of a slow machine.
@@ -93,7 +96,8 @@ func OfOutput(plain *runner.Program, limits runner.Limits) *Probe {
 	return p
 }
 
-// Open instruments plain if it can. It does so only if that changes nothing on the trial inputs, and gives the same twice.
+// Open instruments plain if it can. It does so only if that changes nothing on the trial inputs, and gives the same
+// twice.
 func Open(ctx context.Context, plain *runner.Program, s judging.Settings, trial [][]byte) (*Probe, error) {
 	p, fallback := &Probe{Plain: plain, limits: s.Limits}, OfOutput(plain, s.Limits)
 	source, isSource := plain.Source()
@@ -139,7 +143,9 @@ func (p *Probe) build(ctx context.Context, source runner.SourceFile, s judging.S
 }
 
 func buildC(ctx context.Context, builder *runner.Builder, source runner.SourceFile) (*runner.Program, error) {
-	object, err := builder.Build(ctx, runner.SourceFile{Name: "the probe", Text: runtimeOfC, Language: source.Language, Flags: []string{"-c"}})
+	object, err := builder.Build(ctx, runner.SourceFile{
+		Name: "the probe", Text: runtimeOfC, Language: source.Language, Flags: []string{"-c"},
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -162,6 +168,9 @@ func buildC(ctx context.Context, builder *runner.Builder, source runner.SourceFi
 // try compares p with the plain program, and with itself.
 func (p *Probe) try(ctx context.Context, plain *Probe, inputs [][]byte) error {
 	const patience = 100 * time.Millisecond
+	if err := p.measureSetUp(ctx, inputs); err != nil {
+		return err
+	}
 	seen, err := p.Observe(ctx, inputs, patience)
 	if err != nil {
 		return err
@@ -186,6 +195,24 @@ func (p *Probe) try(ctx context.Context, plain *Probe, inputs [][]byte) error {
 			return fmt.Errorf("%w as the plain one does", errHarness)
 		}
 	}
+	p.hasRun = true
+	return nil
+}
+
+// measureSetUp takes the work on the shortest input for that of every run.
+func (p *Probe) measureSetUp(ctx context.Context, inputs [][]byte) error {
+	const longest = time.Second
+	if len(inputs) == 0 {
+		return errors.New("there is no small input to try it on")
+	}
+	shortest := slices.MinFunc(inputs, func(a, b []byte) int { return len(a) - len(b) })
+	seen, err := p.Observe(ctx, [][]byte{shortest}, longest)
+	if err != nil {
+		return err
+	} else if seen[0].Status == Capped {
+		return errors.New("it takes too long when instrumented, even on the shortest input")
+	}
+	p.setUp = seen[0].Work
 	return nil
 }
 
@@ -193,7 +220,7 @@ func (p *Probe) try(ctx context.Context, plain *Probe, inputs [][]byte) error {
 func (p *Probe) HasFeedback() bool { return p.harness != nil }
 
 // RunCost is the least Cost of an Observation.
-func (p *Probe) RunCost() time.Duration { return p.prices.run }
+func (p *Probe) RunCost() time.Duration { return p.prices.run + p.prices.block*time.Duration(p.setUp) }
 
 // BatchCost is that of a call of Observe, beside its Observations: the harness has to start.
 func (p *Probe) BatchCost() time.Duration {
@@ -203,7 +230,7 @@ func (p *Probe) BatchCost() time.Duration {
 	return 10 * p.prices.run
 }
 
-// Observe runs each input in turn. With feedback, a run is Capped once its work has cost mostCost.
+// Observe runs each input in turn. With feedback, a run is Capped once its work beyond the set-up has cost mostCost.
 func (p *Probe) Observe(ctx context.Context, inputs [][]byte, mostCost time.Duration) ([]Observation, error) {
 	var seen []Observation
 	for len(seen) < len(inputs) {
@@ -215,7 +242,8 @@ func (p *Probe) Observe(ctx context.Context, inputs [][]byte, mostCost time.Dura
 	}
 	for k := range inputs {
 		o := &seen[k]
-		o.Cost = p.prices.run + p.prices.block*time.Duration(o.Work) + p.prices.byte*time.Duration(len(inputs[k])+len(o.Output))
+		o.Cost = p.prices.run + p.prices.block*time.Duration(o.Work)
+		o.Cost += p.prices.byte * time.Duration(len(inputs[k])+len(o.Output))
 		o.Cost += priceOfALine * time.Duration(bytes.Count(o.Output, []byte("\n")))
 		if o.Status == Capped && p.harness == nil {
 			o.Cost += p.limits.OrDefaults().Time
@@ -226,7 +254,7 @@ func (p *Probe) Observe(ctx context.Context, inputs [][]byte, mostCost time.Dura
 
 func (p *Probe) observeSome(ctx context.Context, inputs [][]byte, mostCost time.Duration) ([]Observation, error) {
 	if p.harness != nil {
-		return p.runBatch(ctx, inputs, int64(mostCost/p.prices.block))
+		return p.runBatch(ctx, inputs, p.setUp+int64(mostCost/p.prices.block))
 	}
 	result, err := p.Plain.Run(ctx, inputs[0], p.limits)
 	o := Observation{Status: Failed, Output: result.Output, CPU: result.CPU}

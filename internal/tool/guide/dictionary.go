@@ -42,7 +42,8 @@ func Words(source []byte, texts ...string) swarm.Dictionary {
 				word = strings.Join(inner[1:], "")
 			}
 			isFormat := strings.ContainsAny(word, `%\{`)
-			if len(d.Words) < mostEntries && len(word) <= longestWord && strings.TrimSpace(word) != "" && !isFormat && !slices.Contains(d.Words, word) {
+			isWord := len(word) <= longestWord && strings.TrimSpace(word) != "" && !isFormat
+			if isWord && len(d.Words) < mostEntries && !slices.Contains(d.Words, word) {
 				d.Words = append(d.Words, word)
 			}
 		}

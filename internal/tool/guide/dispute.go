@@ -29,7 +29,9 @@ const (
 
 // Dispute returns the candidates that the trusted program answers and the suspect does not, or not alike, the
 // shortest first; and what that has cost. A slow rival gets only the novel and the short ones.
-func (r Rival) Dispute(ctx context.Context, candidates []*Candidate) (disputed []*Candidate, cost time.Duration, err error) {
+func (r Rival) Dispute(
+	ctx context.Context, candidates []*Candidate,
+) (disputed []*Candidate, cost time.Duration, err error) {
 	r.Comparer.Checker = nil
 	candidates = slices.SortedStableFunc(slices.Values(candidates), func(a, b *Candidate) int {
 		return cmp.Or(ByNovelty(a, b), shorter(a, b))

@@ -45,7 +45,9 @@ func (s *Search) newMutator(maxBytes int64) *edit.Mutator {
 }
 
 // edited returns a neighbour of parent, which may have a part of donor.
-func (s *Search) edited(ctx context.Context, r *chance.Rand, m *edit.Mutator, parent, donor *Candidate) (*Candidate, error) {
+func (s *Search) edited(
+	ctx context.Context, r *chance.Rand, m *edit.Mutator, parent, donor *Candidate,
+) (*Candidate, error) {
 	in, err := s.treeOf(ctx, parent)
 	if in == nil {
 		return nil, err

@@ -71,7 +71,8 @@ func (s *Search) appendWords(features []probe.Feature, in *edit.Input, class cla
 			}
 		}
 		slices.Sort(items)
-		if f := a.of([]byte(strings.Join(slices.Compact(items), "\n"))); (hasWord || a != ofWords) && !slices.Contains(features, f) {
+		f := a.of([]byte(strings.Join(slices.Compact(items), "\n")))
+		if (hasWord || a != ofWords) && !slices.Contains(features, f) {
 			features = append(features, f)
 		}
 	}
@@ -87,11 +88,13 @@ func (s *Search) appendWords(features []probe.Feature, in *edit.Input, class cla
 	return features
 }
 
-// appendOutputFeatures describes an output: its class, its length, its first tokens, and where in the input the first of them stands.
+// appendOutputFeatures describes an output: its class, its length, its first tokens, and where in the input the
+// first of them stands.
 func appendOutputFeatures(features []probe.Feature, input, output []byte, class classes.Class) []probe.Feature {
 	const mostTokens, shortToken = 64, 1
 	start := len(features)
-	features = append(features, ofClass.of([]byte(class)), ofWhole.of(output), ofLines.at(bits.Len(uint(bytes.Count(output, []byte("\n"))))))
+	lines := uint(bytes.Count(output, []byte("\n")))
+	features = append(features, ofClass.of([]byte(class)), ofWhole.of(output), ofLines.at(bits.Len(lines)))
 	if line, _, _ := bytes.Cut(input, []byte("\n")); len(line) <= len("9 9 9") {
 		features = append(features, ofFirstLine.of(line)) // mostly the sizes, each tiny one of which may be a special case
 	}

@@ -123,6 +123,19 @@ func New(ctx context.Context, g *core.Grammar, o Options) (*Search, error) {
 	return s, err
 }
 
+// Forget lets go of the candidates that the search no longer builds on, for one that may go on for hours.
+func (s *Search) Forget() {
+	const mostOfAClass, mostSeen = 8, 1 << 20
+	hardest := s.Hardest()
+	s.Small, s.Large = nil, nil
+	for _, list := range hardest {
+		s.Large = append(s.Large, list[:min(len(list), mostOfAClass)]...)
+	}
+	if len(s.seen) > mostSeen {
+		clear(s.seen)
+	}
+}
+
 // Refused reports whether err only means that a recipe has no input.
 func Refused(err error) bool {
 	_, uncompilable := errors.AsType[diag.List](err)
@@ -157,14 +170,16 @@ const (
 )
 
 // round makes and runs so many batches, and hands each new candidate to keep, in order.
-func (s *Search) round(ctx context.Context, batches, size int, mostCost time.Duration, make maker, keep func(*Candidate)) error {
+func (s *Search) round(
+	ctx context.Context, batches, size int, mostCost time.Duration, next maker, keep func(*Candidate),
+) error {
 	var firsts []uint64
 	for range batches {
 		firsts, s.tried = append(firsts, s.tried), s.tried+uint64(size)
 	}
 	// The jobs read what the rounds before have left, so nothing is kept until all are done.
 	outcomes, err := parallel.Map(ctx, s.Jobs, firsts, func(ctx context.Context, first uint64) (outcome, error) {
-		o, err := s.makeBatch(ctx, first, size, make)
+		o, err := s.makeBatch(ctx, first, size, next)
 		if s.Probe != nil {
 			o.cost += s.Probe.BatchCost()
 		}
@@ -175,11 +190,13 @@ func (s *Search) round(ctx context.Context, batches, size int, mostCost time.Dur
 	})
 	for _, o := range outcomes {
 		s.draws = drawCosts{s.draws.count + o.draws.count, s.draws.total + o.draws.total}
-		if s.Spent += o.cost; o.undrawn != nil {
+		s.Spent += o.cost
+		if o.undrawn != nil {
 			s.Undrawn = o.undrawn
 		}
 		for _, c := range o.candidates {
-			if s.Spent += c.Cost; !s.seen[c.digest] {
+			s.Spent += c.Cost
+			if !s.seen[c.digest] {
 				s.seen[c.digest] = true
 				keep(c)
 			}
@@ -188,12 +205,13 @@ func (s *Search) round(ctx context.Context, batches, size int, mostCost time.Dur
 	return err
 }
 
-func (s *Search) makeBatch(ctx context.Context, first uint64, size int, make maker) (o outcome, err error) {
+func (s *Search) makeBatch(ctx context.Context, first uint64, size int, next maker) (o outcome, err error) {
 	own := map[[sha256.Size]byte]bool{}
 	for number := range uint64(size) {
 		r := chance.Seeded(s.Base.Seed, first+number)
-		c, err := make(ctx, &r)
-		if o.cost += costOfMaking; c != nil {
+		c, err := next(ctx, &r)
+		o.cost += costOfMaking
+		if c != nil {
 			o.cost += c.making
 			if c.Recipe != nil {
 				o.draws = drawCosts{o.draws.count + 1, o.draws.total + c.making}
@@ -207,7 +225,8 @@ func (s *Search) makeBatch(ctx context.Context, first uint64, size int, make mak
 			return o, err
 		case c != nil:
 			c.Bytes, c.digest = len(c.Input), sha256.Sum256(c.Input)
-			if o.cost += costOfAByte * time.Duration(c.Bytes); !s.seen[c.digest] && !own[c.digest] {
+			o.cost += costOfAByte * time.Duration(c.Bytes)
+			if !s.seen[c.digest] && !own[c.digest] {
 				o.candidates, own[c.digest] = append(o.candidates, c), true
 			}
 		}
@@ -242,6 +261,7 @@ func (s *Search) observe(ctx context.Context, candidates []*Candidate, mostCost 
 // drawn completes a recipe with a seed, and draws it.
 func (s *Search) drawn(ctx context.Context, r *chance.Rand, how recipe.Recipe, origin Origin) (*Candidate, error) {
 	// The seed is exact for every reader of JSON.
+	how.Version = s.Base.Version
 	how.Seed, how.Patience = r.Word()>>32, max(how.Patience, patience)
 	if most := s.Base.MaxBytes; most > 0 && (how.MaxBytes == 0 || most < how.MaxBytes) {
 		how.MaxBytes = most

@@ -41,11 +41,13 @@ func (s *Search) Climb(ctx context.Context, large recipe.Recipe) ([]*Candidate, 
 	return s.Large[start:], err
 }
 
-// Ascend climbs until that has cost the budget, or has long found nothing harder in any class. It calls each after every step.
+// Ascend climbs until that has cost the budget, or has long found nothing harder in any class. It calls each after
+// every step.
 func (s *Search) Ascend(ctx context.Context, large recipe.Recipe, budget time.Duration, each func()) error {
 	const fewestIdle, mostSteps = 8, 64
 	records := map[classes.Class]int64{}
-	for steps, lastRecord, end := 1, 0, s.Spent+budget; s.Spent < end && steps <= min(mostSteps, lastRecord+max(fewestIdle, lastRecord)); steps++ {
+	lastRecord, end := 0, s.Spent+budget
+	for steps := 1; s.Spent < end && steps <= min(mostSteps, lastRecord+max(fewestIdle, lastRecord)); steps++ {
 		made, err := s.Climb(ctx, large)
 		if err != nil {
 			return err
@@ -70,7 +72,8 @@ func (s *Search) ChooseLarge() iter.Seq[*Candidate] {
 				const rivals = 12
 				isRival := func(c *Candidate) bool { return 3*s.hardness(c) >= s.hardness(list[0]) }
 				best := 0
-				for i := 1; chosen.covered[ofClass.of([]byte(list[0].Class))] > 0 && i < min(len(list), rivals) && isRival(list[i]); i++ {
+				hasHardest := chosen.covered[ofClass.of([]byte(list[0].Class))] > 0
+				for i := 1; hasHardest && i < min(len(list), rivals) && isRival(list[i]); i++ {
 					if chosen.gainOf(list[i]) > chosen.gainOf(list[best]) {
 						best = i
 					}
@@ -126,15 +129,20 @@ func (s *Search) Hardest() (lists [][]*Candidate) {
 	return lists
 }
 
-func (s *Search) makeLarge(ctx context.Context, r *chance.Rand, large recipe.Recipe, hardest [][]*Candidate) (*Candidate, error) {
+func (s *Search) makeLarge(
+	ctx context.Context, r *chance.Rand, large recipe.Recipe, hardest [][]*Candidate,
+) (*Candidate, error) {
 	switch turn := r.Intn(10); {
 	case turn < 4 && len(hardest) > 0:
 		list := hardest[r.Intn(1+r.Intn(len(hardest)))]
-		if parent := list[r.Intn(1+r.Intn(min(len(list), 4)))]; parent.Recipe != nil && (parent.Bytes > keptBytes || r.OneIn(2) || large.Size == draw.Max && !r.OneIn(4)) {
+		parent := list[r.Intn(1+r.Intn(min(len(list), 4)))]
+		isKept, isInReach := parent.Bytes <= keptBytes, large.Size == draw.Max
+		switch {
+		case parent.Recipe != nil && (!isKept || r.OneIn(2) || isInReach && !r.OneIn(4)):
 			return s.drawn(ctx, r, s.altered(r, parent), Varied)
-		} else if parent.Bytes <= keptBytes && large.Size != draw.Max && r.OneIn(2) {
+		case isKept && !isInReach && r.OneIn(2):
 			return s.grown(ctx, r, parent, s.mostBytes())
-		} else if parent.Bytes <= keptBytes {
+		case isKept:
 			return s.edited(ctx, r, s.largeEdits, parent, parent)
 		}
 	case turn < 8 && len(s.parents.classes) > 0:
@@ -166,7 +174,8 @@ func (s *Search) altered(r *chance.Rand, parent *Candidate) recipe.Recipe {
 	return s.swarm.Alter(r, how)
 }
 
-// worthGrowing picks a small candidate: mostly of a class that has no long input yet, and one that takes much work for its length.
+// worthGrowing picks a small candidate: mostly of a class that has no long input yet, and one that takes much work
+// for its length.
 func (s *Search) worthGrowing(r *chance.Rand, hardest [][]*Candidate) *Candidate {
 	longest := map[classes.Class]int{}
 	for _, list := range hardest {

@@ -37,7 +37,8 @@ func (p *parents) lacks(class classes.Class) bool {
 	return len(p.byClass[class]) < enough
 }
 
-// weigh makes each parent as likely as its rarest feature is rare, and a short one more so: an edit then changes what matters.
+// weigh makes each parent as likely as its rarest feature is rare, and a short one more so: an edit then changes
+// what matters.
 func (p *parents) weigh(counts map[probe.Feature]int64) {
 	const whole, typicalBytes = 1 << 30, 64
 	p.ends = p.ends[:0]

@@ -29,7 +29,8 @@ func (s *Search) Round(ctx context.Context) (made []*Candidate, novel int, err e
 	start := len(s.Small)
 	s.Rounds++
 	keep := func(c *Candidate) {
-		if s.Small = append(s.Small, c); s.learn(c) > 0 {
+		s.Small = append(s.Small, c)
+		if s.learn(c) > 0 {
 			novel++
 		}
 	}
@@ -54,9 +55,6 @@ func (s *Search) Round(ctx context.Context) (made []*Candidate, novel int, err e
 	return s.Small[start:], novel, err
 }
 
-// Forget lets go of the small candidates that are no parents, for a search that may go on for hours.
-func (s *Search) Forget() { s.Small = nil }
-
 // RoundSize is the most candidates that a round has.
 func (s *Search) RoundSize() int {
 	if s.Probe == nil {
@@ -69,12 +67,16 @@ func (s *Search) RoundSize() int {
 // it ends once there are so many candidates as are wanted. It calls each after every round.
 func (s *Search) Explore(ctx context.Context, budget time.Duration, wanted int, each func()) error {
 	const fewestIdle = 4
-	for rounds, lastNovel, end := 1, 0, s.Spent+budget; rounds == 1 || s.Spent < end && rounds-lastNovel <= max(fewestIdle, lastNovel); rounds++ {
+	start := s.Spent
+	// A slow solution may take some more, to have enough to choose from.
+	hasBudget := func() bool { return s.Spent-start < budget || len(s.Small) < wanted && s.Spent-start < 3*budget }
+	for rounds, lastNovel := 1, 0; rounds == 1 || hasBudget() && rounds-lastNovel <= max(fewestIdle, lastNovel); rounds++ {
 		made, novel, err := s.Round(ctx)
 		if err != nil || s.Probe == nil && len(s.Small) >= 2*wanted {
 			return err
 		}
-		if each(); novel > 0 || len(made) > 0 && len(s.Small) < 2*wanted {
+		each()
+		if novel > 0 || len(made) > 0 && len(s.Small) < 2*wanted {
 			lastNovel = rounds
 		}
 	}

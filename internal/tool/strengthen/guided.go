@@ -21,7 +21,8 @@ const othersInARound = 32
 
 // newNominees starts the search from the small tests that there are.
 func (h *hunt) newNominees(ctx context.Context, maxBytes int64) (*nominees, error) {
-	o := guide.Options{Base: h.Base, Jobs: h.Subject.Jobs(), Dictionary: guide.Words(h.Subject.Original().Code(), h.Grammar.String())}
+	o := guide.Options{Base: h.Base, Jobs: h.Subject.Jobs()}
+	o.Dictionary = guide.Words(h.Subject.Original().Code(), h.Grammar.String())
 	o.Base.MaxBytes = maxBytes
 	for _, t := range h.Result.Tests {
 		input, err := t.Input()
@@ -36,8 +37,12 @@ func (h *hunt) newNominees(ctx context.Context, maxBytes int64) (*nominees, erro
 		}
 	}
 	const mostTrials = 6
-	var err error
-	if o.Probe, err = probe.Open(ctx, h.Subject.Original(), h.Judging, o.Samples[:min(len(o.Samples), mostTrials)]); err != nil {
+	trial := slices.Clone(o.Samples[:min(len(o.Samples), mostTrials)])
+	first, err := h.plan(h.Grammar, maxBytes)(ctx, 0)
+	if err == nil {
+		trial = append(trial, first.Input)
+	}
+	if o.Probe, err = probe.Open(ctx, h.Subject.Original(), h.Judging, trial); err != nil {
 		return nil, err
 	} else if o.Probe.Lack != "" {
 		h.logf("the search sees only the output of %s, and not its branches: %s", h.Subject.Path, o.Probe.Lack)

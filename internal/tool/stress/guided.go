@@ -36,7 +36,8 @@ const (
 // guided is the state of that search.
 type guided struct {
 	Guidance
-	// own goes by what the program does. The reference has a search too, since it has the cases that the program forgot.
+	// own goes by what the program does. The reference has a search too, since it has the cases that the program
+	// forgot.
 	own, references *guide.Search
 	rivals          []*probe.Probe // of the peers
 	large           recipe.Recipe
@@ -146,7 +147,8 @@ func (s *search) exploreOwn(ctx context.Context) error {
 	}
 	suspects = append(suspects, guide.Ending(probe.Capped, made)...)
 	if s.Comparer.Checker != nil {
-		suspects = append(suspects, slices.DeleteFunc(slices.Clone(made), func(c *guide.Candidate) bool { return !c.IsNovel() })...)
+		novel := slices.DeleteFunc(slices.Clone(made), func(c *guide.Candidate) bool { return !c.IsNovel() })
+		suspects = append(suspects, novel...)
 	}
 	return s.settle(ctx, guide.Rival{}, nil, suspects)
 }
@@ -190,6 +192,7 @@ func (s *search) climb(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	defer g.own.Forget()
 	s.report.Guided += len(made)
 	for _, c := range made {
 		work := cmp.Or(c.Work, int64(c.CPU))

@@ -122,7 +122,9 @@ func (p Plan) maxBytes() int64 { return cmp.Or(p.Base.MaxBytes, DefaultMaxBytes)
 
 // largest returns the recipe that the corners start from.
 func (p Plan) largest(ctx context.Context) (recipe.Recipe, error) {
-	most := recipe.Recipe{Seed: p.Base.Seed, Version: p.Base.Version, Size: draw.Max, MaxBytes: p.maxBytes(), Patience: cornerPatience}
+	most := recipe.Recipe{
+		Seed: p.Base.Seed, Version: p.Base.Version, Size: draw.Max, MaxBytes: p.maxBytes(), Patience: cornerPatience,
+	}
 	input, err := most.Draw(ctx, p.Grammar)
 	if guide.Refused(err) {
 		most.Size = draw.Random
@@ -140,7 +142,8 @@ func (p Plan) largest(ctx context.Context) (recipe.Recipe, error) {
 	return most, ctx.Err()
 }
 
-// corners returns what draws case k as the nth of the largest cases. Those go round the corners that a setter would think of.
+// corners returns what draws case k as the nth of the largest cases. Those go round the corners that a setter would
+// think of.
 func (p Plan) corners() func(ctx context.Context, k, nth int) (Case, error) {
 	var mu sync.Mutex
 	var list []swarm.Corner

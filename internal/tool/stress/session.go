@@ -141,7 +141,8 @@ func (s *Session) logSuspicions(ctx context.Context, report Report) error {
 func (s *Session) conclude(ctx context.Context, report Report, err error) (Outcome, error) {
 	out := Outcome{Report: report}
 	destination := s.Destination
-	if old := destination.answerPath(); err == nil && out.Finding != nil && destination.Path != "" && atomicfile.Vacant(old) != nil {
+	old := destination.answerPath()
+	if err == nil && out.Finding != nil && destination.Path != "" && atomicfile.Vacant(old) != nil {
 		s.logf("%s is the answer to the earlier %s, and goes with it", old, destination.Path)
 	}
 	if err != nil {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/parallel"
@@ -37,11 +38,19 @@ func (p *planner) catchWrong(ctx context.Context) error {
 		if deadline, isTimed := ctx.Deadline(); isTimed {
 			own, cancel = context.WithTimeout(ctx, time.Until(deadline)/time.Duration(min(len(all)-i, 2)))
 		}
-		caught, err := (&catcher{planner: p, wrong: wrong}).catch(own)
+		// The verdict on the tests that there are must be true, so no limit on time cuts that short.
+		c, outcome := &catcher{planner: p, wrong: wrong}, "the search found none that does"
+		caught, err := c.tryTests(p.untimed)
+		if !caught && err == nil {
+			caught, err = c.catch(own)
+		}
 		if cancel(); errors.Is(err, context.DeadlineExceeded) {
-			p.isCut = true
+			p.isCut, outcome = true, "the time ran out before the search found one that does"
 		} else if err != nil {
 			return err
+		}
+		if c.checkerFailed.Load() {
+			p.warnf("the checker gives no verdict on an output of %s, where it should accept or reject it", wrong.Name)
 		}
 		if !caught {
 			where := "no test"
@@ -49,7 +58,7 @@ func (p *planner) catchWrong(ctx context.Context) error {
 				where += " of subtask " + p.folder.Subtask
 			}
 			p.suite.Uncaught = append(p.suite.Uncaught, wrong.Name)
-			p.warnf("%s is not caught: %s fails it, and the search found none that does", wrong.Name, where)
+			p.warnf("%s is not caught: %s fails it, and %s", wrong.Name, where, outcome)
 		}
 	}
 	return nil
@@ -59,11 +68,13 @@ type catcher struct {
 	*planner
 	wrong *runner.Program
 	spent time.Duration
+	// checkerFailed is set if it gave no verdict on some output.
+	checkerFailed atomic.Bool
 }
 
 func (c *catcher) catch(ctx context.Context) (caught bool, err error) {
-	if caught, err = c.tryTests(ctx); caught || err != nil || c.search == nil || c.search.Probe == nil {
-		return caught, err
+	if c.search == nil || c.search.Probe == nil {
+		return false, nil
 	}
 	// The candidates that the right solution has led to come first, and then those that the wrong one leads to.
 	hunt, err := c.newSearch(ctx, c.wrong, "catch "+filepath.Base(c.wrong.Name))
@@ -72,7 +83,8 @@ func (c *catcher) catch(ctx context.Context) (caught bool, err error) {
 	}
 	large := slices.Collect(c.search.ChooseLarge())
 	for k, small := range slices.Collect(slices.Chunk(c.search.Small, c.search.RoundSize())) {
-		if caught, err = c.try(ctx, c.search, hunt, small, large[min(k, len(large)):min(k+1, len(large))]); caught || err != nil {
+		oneLarge := large[min(k, len(large)):min(k+1, len(large))]
+		if caught, err = c.try(ctx, c.search, hunt, small, oneLarge); caught || err != nil {
 			return caught, err
 		}
 		if c.spent > catchBudget/2 {
@@ -87,6 +99,7 @@ func (c *catcher) catch(ctx context.Context) (caught bool, err error) {
 		if err != nil {
 			return false, err
 		}
+		hunt.Forget()
 		if idle++; len(small)+len(large) > 0 {
 			idle = 0
 		}
@@ -132,12 +145,18 @@ func (c *catcher) fails(ctx context.Context, d *drawn) (bool, error) {
 	}
 	jury := c.options.Jury
 	result, err := jury.Comparer.Judge(ctx, c.wrong, d.input, d.answer.text, jury.Judging.Limits)
+	if _, failed := errors.AsType[*compare.CheckerError](err); failed {
+		c.checkerFailed.Store(true)
+		return false, nil
+	}
 	return result.Verdict != runner.OK, err
 }
 
-// try takes candidates of one search to the program of the other, and keeps the shortest that catches the wrong solution.
+// try takes candidates of one search to the program of the other, and keeps the shortest that catches the wrong
+// solution.
 func (c *catcher) try(ctx context.Context, from, other *guide.Search, small, large []*guide.Candidate) (bool, error) {
-	rival := guide.Rival{Probe: other.Probe, IsTrusted: other == c.search, Comparer: c.options.Jury.Comparer, Jobs: c.options.Jobs}
+	rival := guide.Rival{Probe: other.Probe, IsTrusted: other == c.search, Jobs: c.options.Jobs}
+	rival.Comparer = c.options.Jury.Comparer
 	suspects, cost, err := rival.Dispute(ctx, small)
 	if c.spent += cost; err != nil {
 		return false, err
@@ -149,9 +168,9 @@ func (c *catcher) try(ctx context.Context, from, other *guide.Search, small, lar
 		if err == nil && d != nil {
 			fails, err = c.fails(ctx, d)
 		}
-		if _, isCheckers := errors.AsType[*compare.CheckerError](err); err != nil && !isCheckers {
+		if err != nil {
 			return false, err
-		} else if err == nil && fails {
+		} else if fails {
 			c.makeRoom()
 			c.keep(d)
 			return true, nil

@@ -23,6 +23,8 @@ import (
 const (
 	smallBudget = 20 * time.Second
 	largeBudget = 16 * time.Second
+	// backstop ends either by the clock, for a solution whose time goes where no step is counted, as in memset.
+	backstop = 2 * time.Minute
 )
 
 func (p *planner) budget(whole time.Duration) time.Duration {
@@ -49,15 +51,19 @@ func (p *planner) probeOf(ctx context.Context, program *runner.Program) (*probe.
 	const mostTrials = 6
 	var trial [][]byte
 	for _, d := range p.tests {
-		if d.bytes <= smallBytes && len(trial) < mostTrials {
+		if (d.bytes <= smallBytes || trial == nil && d.input != nil) && len(trial) < mostTrials {
 			trial = append(trial, d.input)
 		}
 	}
 	opened, err := probe.Open(ctx, program, p.options.Jury.Judging, trial)
-	if err != nil {
+	if errors.Is(err, context.DeadlineExceeded) {
+		opened, p.isCut = probe.OfOutput(program, p.options.Jury.Judging.Limits), true
+		opened.Lack = "there was no time to instrument it"
+	} else if err != nil {
 		return nil, err
 	}
-	if p.probes[program] = opened; opened.Lack != "" {
+	p.probes[program] = opened
+	if opened.Lack != "" {
 		p.warnf("the search sees only the output of %s, and not its branches: %s", program.Name, opened.Lack)
 	}
 	return opened, nil
@@ -78,23 +84,42 @@ func (p *planner) newSearch(ctx context.Context, program *runner.Program, purpos
 	return guide.New(ctx, p.grammar, o)
 }
 
-// explore gathers the small candidates.
-func (p *planner) explore(ctx context.Context) (err error) {
-	if p.spare = p.room(); p.spare <= 0 && p.mustCatch() == nil {
+// guidingSolution returns nil if there is none, or it has answered nothing so far.
+func (p *planner) guidingSolution() *runner.Program {
+	hasAnswer := func(d *drawn) bool { return !d.lacksAnswer() }
+	if p.options.Jury == nil || p.tests != nil && !slices.ContainsFunc(p.tests, hasAnswer) {
 		return nil
 	}
-	var solution *runner.Program
-	// A solution that has answered nothing so far can guide nothing.
-	if p.options.Jury != nil && (p.tests == nil || slices.ContainsFunc(p.tests, func(d *drawn) bool { return !d.lacksAnswer() })) {
-		solution = p.options.Jury.Solution
-	}
-	if p.search, err = p.newSearch(ctx, solution, "search"); err != nil {
-		return err
-	}
-	return p.search.Explore(ctx, p.budget(smallBudget), p.spare, func() { p.report(plural.Of(len(p.search.Small), "small input")) })
+	return p.options.Jury.Solution
 }
 
-// adopt makes a test of a candidate. It returns nil for a repeat, and for one that is too long to record.
+func (p *planner) needsSearch() bool { return p.room() > 0 || p.mustCatch() != nil }
+
+// instrument is a step of its own, so that a slow build does not use up the time of the search.
+func (p *planner) instrument(ctx context.Context) (err error) {
+	if solution := p.guidingSolution(); solution != nil && p.needsSearch() {
+		_, err = p.probeOf(ctx, solution)
+	}
+	return err
+}
+
+// explore gathers the small candidates.
+func (p *planner) explore(ctx context.Context) (err error) {
+	p.spare = p.room()
+	if !p.needsSearch() {
+		return nil
+	}
+	if p.search, err = p.newSearch(ctx, p.guidingSolution(), "search"); err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, backstop)
+	defer cancel()
+	report := func() { p.report(plural.Of(len(p.search.Small), "small input")) }
+	return p.search.Explore(ctx, p.budget(smallBudget), p.spare, report)
+}
+
+// adopt makes a test of a candidate. It returns nil for a repeat, and for one that is too long to record
+// unless it is to catch a wrong solution.
 func (p *planner) adopt(ctx context.Context, s *guide.Search, c *guide.Candidate, label string, k kind) (*drawn, error) {
 	input, err := s.Text(ctx, c)
 	if err != nil {
@@ -107,7 +132,8 @@ func (p *planner) adopt(ctx context.Context, s *guide.Search, c *guide.Candidate
 		d, err = p.measured(ctx, input, label, false)
 		d.recipe = c.Recipe
 	}
-	if d.kind = k; err != nil || p.isRepeat(d) || len(d.literal.Gzip) > mostPackedBytes {
+	d.kind = k
+	if err != nil || p.isRepeat(d) || k != catching && len(d.literal.Gzip) > mostPackedBytes {
 		return nil, err
 	}
 	return d, p.solve(ctx, d)
@@ -155,24 +181,26 @@ func (p *planner) warnOfFailures(failed []*drawn) {
 	const shownBytes = 200
 	d := slices.MinFunc(failed, func(a, b *drawn) int { return cmp.Compare(a.bytes, b.bytes) })
 	reason, _, _ := strings.Cut(d.answer.problem, "\n")
-	p.warnf("some valid inputs are left out since they have no answer, so the solution is wrong or the grammar allows too much. On %.*q, %s",
-		shownBytes, d.input, reason)
+	p.warnf("some valid inputs are left out since they have no answer, "+
+		"so the solution is wrong or the grammar allows too much. On %.*q, %s", shownBytes, d.input, reason)
 }
 
 // addHardest adds, for each class of answer, the large inputs on which the solution works hardest.
 func (p *planner) addHardest(ctx context.Context) error {
 	const inHundred = 9
-	quota := p.spare * inHundred / 100
+	quota := (p.spare*inHundred + 50) / 100
 	// With no solution, the longest inputs are the hardest, and only worth a search where the largest is out of reach.
 	if p.search == nil || p.search.Probe == nil && (p.reach == 0 || p.large.Size == draw.Max) || quota == 0 {
 		return nil
 	}
-	climbing, cancel := ctx, func() {}
+	limit := backstop
 	if deadline, isTimed := ctx.Deadline(); isTimed {
-		climbing, cancel = context.WithTimeout(ctx, time.Until(deadline)*2/3)
+		limit = min(limit, time.Until(deadline)*2/3)
 	}
+	climbing, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	err := p.search.Ascend(climbing, p.large, p.budget(largeBudget), func() { p.report(plural.Of(len(p.search.Large), "large input")) })
+	report := func() { p.report(plural.Of(len(p.search.Large), "large input")) }
+	err := p.search.Ascend(climbing, p.large, p.budget(largeBudget), report)
 	if errors.Is(err, context.DeadlineExceeded) {
 		p.isCut = true
 	} else if err != nil {

@@ -160,3 +160,32 @@ func TestLongTestsWhereTheLargestIsOutOfReach(t *testing.T) {
 		t.Errorf("the longest test has %d rows", longest)
 	}
 }
+
+func TestASolutionThatPrecomputesStillGuides(t *testing.T) {
+	t.Parallel()
+	right := buildC(t, "right.c", `for (volatile int i = 0; i < 6000000; i++); scanf("%d", &n); printf("%d\n", n % 7);`)
+	s := plan(t, "input:\n n\n1 <= n <= 10^9\n", Options{Seed: 1, Count: 6, Jury: &Jury{Solution: right}})
+	if !slices.ContainsFunc(s.Tests(), func(test Test) bool { return strings.Contains(test.Name, "rare-path") }) {
+		t.Errorf("no test was chosen: %v, with the warnings %q", s.Tests(), s.Warnings)
+	}
+}
+
+func TestEveryRecipeHasTheSamplerOfThePlan(t *testing.T) {
+	t.Parallel()
+	s := plan(t, arrays, Options{Seed: 1, Count: 14, Version: 1, Jury: &Jury{Solution: buildC(t, "right.c", isPalindrome)}})
+	for _, test := range s.Tests() {
+		if test.Recipe != nil && test.Version != 1 {
+			t.Errorf("%s is drawn by version %d", test.Name, test.Version)
+		}
+	}
+}
+
+func TestTimeThatIsUsedUpStillBinds(t *testing.T) {
+	t.Parallel()
+	s := plan(t, arrays+"subtask a:\n n <= 1000\nsubtask b:\n n <= 1500\n", Options{Time: time.Nanosecond})
+	for _, f := range s.Folders {
+		if len(f.Tests) != 1 {
+			t.Errorf("the folder %q has %d tests", f.Subtask, len(f.Tests))
+		}
+	}
+}

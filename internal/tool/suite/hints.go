@@ -29,7 +29,8 @@ func (s *shared) readHints(ctx context.Context, g *core.Grammar) error {
 		}
 	}
 	for i, example := range statement.Parse(o.Statement.Text).Examples {
-		if err := s.readSample(ctx, g, fmt.Sprintf("example %d of %s", i+1, o.Statement.Path), example.Input, false); err != nil {
+		name := fmt.Sprintf("example %d of %s", i+1, o.Statement.Path)
+		if err := s.readSample(ctx, g, name, example.Input, false); err != nil {
 			return err
 		}
 	}

@@ -36,7 +36,8 @@ type Options struct {
 	// Time bounds the planning; 0 leaves that to the plan's own budgets, which go by no clock.
 	Time time.Duration
 
-	// Samples and the examples of the Statement are the first tests, unless they are kept Apart. The search starts from them.
+	// Samples and the examples of the Statement are the first tests, unless they are kept Apart. The search starts
+	// from them.
 	Samples   []textfile.File
 	Statement textfile.File
 	Apart     bool
@@ -113,7 +114,7 @@ func Plan(ctx context.Context, g *core.Grammar, o Options) (*Suite, error) {
 			shared:   all, folder: f, hits: f.Targets.NewHits(), count: cmp.Or(o.Count, DefaultCount), start: time.Now(),
 		}
 		if o.Time > 0 {
-			p.time = max(o.Time-time.Since(start), 1) / time.Duration(len(s.Folders)-i)
+			p.time = max((o.Time-time.Since(start))/time.Duration(len(s.Folders)-i), 1)
 		}
 		if err := p.plan(ctx); err != nil && f.Subtask != "" {
 			return nil, fmt.Errorf("subtask %s: %w", f.Subtask, err)
@@ -121,8 +122,12 @@ func Plan(ctx context.Context, g *core.Grammar, o Options) (*Suite, error) {
 			return nil, err
 		}
 	}
-	if all.isCut {
-		all.warnf("--time %v cut the planning short, so the seed may give other tests next time; the manifest gives these", o.Time)
+	if all.isCut && o.Time == 0 {
+		all.warnf("the search was cut short, since the solution takes far longer than its steps suggest; " +
+			"the seed may give other tests next time")
+	} else if all.isCut {
+		all.warnf("--time %v cut the planning short, so the seed may give other tests next time; "+
+			"the manifest gives these", o.Time)
 	}
 	return s, nil
 }
@@ -150,6 +155,8 @@ type planner struct {
 	// time is this folder's share of Options.Time, from start on.
 	time  time.Duration
 	start time.Time
+	// untimed is the context of the whole plan, without the deadline of a step.
+	untimed context.Context
 
 	tests []*drawn
 	hits  coverage.Hits
@@ -171,6 +178,7 @@ type step struct {
 }
 
 func (p *planner) plan(ctx context.Context) error {
+	p.untimed = ctx
 	least, err := p.addFirst(ctx)
 	if err != nil {
 		return err
@@ -178,22 +186,7 @@ func (p *planner) plan(ctx context.Context) error {
 	if err := p.take(ctx, step{"the sampler's reach", p.measureReach, 5}); err != nil {
 		return err
 	}
-	steps := []step{
-		{"the largest test", p.addMaximum, 30}, {"the bounds", p.addTargets, 40}, {"small inputs", p.explore, 55},
-		{"large tests", p.addCorners, 78}, {"the hardest inputs", p.addHardest, 90}, {"tests of middle size", p.addMiddle, 94},
-		{"small tests", p.addSmall, 99}, {"random tests", p.addFill, 100},
-	}
-	if p.reach > 0 {
-		// The planned large tests will mostly fail, so their time goes to the search.
-		steps[0].until, steps[1].until, steps[2].until, steps[3].until = 12, 18, 50, 58
-	}
-	if p.mustCatch() != nil {
-		for i := range steps {
-			steps[i].until = steps[i].until * 2 / 3
-		}
-		steps = append(steps, step{"the wrong solutions", p.catchWrong, 100})
-	}
-	for _, s := range steps {
+	for _, s := range p.steps() {
 		if p.options.NeedsAnswers && slices.ContainsFunc(p.tests, (*drawn).lacksAnswer) {
 			break
 		}
@@ -206,6 +199,34 @@ func (p *planner) plan(ctx context.Context) error {
 	}
 	p.finish()
 	return nil
+}
+
+func (p *planner) steps() []step {
+	// Where the sampler's reach is short, the planned large tests mostly fail, so their time goes to the search.
+	until := func(usually, ifShort time.Duration) time.Duration {
+		if p.reach > 0 {
+			return ifShort
+		}
+		return usually
+	}
+	steps := []step{
+		{"the largest test", p.addMaximum, until(30, 12)},
+		{"the bounds", p.addTargets, until(38, 18)},
+		{"instrumenting", p.instrument, 48},
+		{"small inputs", p.explore, until(56, 52)},
+		{"large tests", p.addCorners, until(72, 60)},
+		{"the hardest inputs", p.addHardest, 86},
+		{"tests of middle size", p.addMiddle, 89},
+		{"small tests", p.addSmall, 99},
+		{"random tests", p.addFill, 100},
+	}
+	if p.mustCatch() == nil {
+		return steps
+	}
+	for i := range steps {
+		steps[i].until = steps[i].until * 2 / 3
+	}
+	return append(steps, step{"the wrong solutions", p.catchWrong, 100})
 }
 
 // take runs a step, which keeps what it has made when its time is over.
@@ -242,7 +263,8 @@ func (p *planner) finish() {
 	slices.SortStableFunc(p.tests, func(a, b *drawn) int { return cmp.Compare(a.kind, b.kind) })
 	for i, d := range p.tests {
 		t := Test{
-			Name: fileName(p.folder.Subtask, i+1, len(p.tests), d.label), Subtask: p.folder.Subtask, Recipe: d.recipe, Literal: d.literal,
+			Name: fileName(p.folder.Subtask, i+1, len(p.tests), d.label), Subtask: p.folder.Subtask,
+			Recipe: d.recipe, Literal: d.literal,
 			Flags: []string{}, Bytes: d.bytes, SHA256: d.digest, input: d.input, answer: d.answer,
 		}
 		if d.recipe != nil {

@@ -72,7 +72,8 @@ func (r *Review) nearlyAllTheSame(noun string) []string {
 	const fewestTests = 10
 	for summary, count := range r.repeats {
 		if r.tests >= fewestTests && 100*count >= 85*r.tests {
-			return []string{fmt.Sprintf("%d of %s have the same answer, %q; chance rarely gives the others, so add such tests or an aim",
+			return []string{fmt.Sprintf("%d of %s have the same answer, %q; "+
+				"chance rarely gives the others, so add samples that do",
 				count, plural.Of(r.tests, noun), summary)}
 		}
 	}

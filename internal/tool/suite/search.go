@@ -103,7 +103,10 @@ func (s *searcher) given(ctx context.Context, input []byte, label string, measur
 
 // measured also validates an input, if it is to find the targets that it hits.
 func (s *searcher) measured(ctx context.Context, input []byte, label string, measure bool) (*drawn, error) {
-	d := &drawn{label: label, kind: ends, input: present(input), digest: folder.Digest(input), bytes: int64(len(input)), hits: s.targets.NewHits()}
+	d := &drawn{
+		label: label, kind: ends, input: present(input), digest: folder.Digest(input), bytes: int64(len(input)),
+		hits: s.targets.NewHits(),
+	}
 	if !measure {
 		return d, nil
 	}
