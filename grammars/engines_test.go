@@ -81,7 +81,7 @@ func TestReferenceAcceptsSmallSamples(t *testing.T) {
 			valid, err := judge.Accepts(string(input))
 			if valid {
 				decided++
-			} else if !errors.Is(err, reference.ErrTooSlow) {
+			} else if !errors.Is(err, reference.ErrNoAnswer) {
 				t.Errorf("%q is invalid (%v)", input, err)
 			}
 		}

@@ -3,7 +3,6 @@ package lower
 import (
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/byteset"
@@ -99,9 +98,6 @@ func (r *reader) value(n *program.Read, stated *limits) value {
 func (r *reader) readNumber(n *program.Read, stated *limits, after byteset.Set) expr {
 	v, in := n.Var, instruction{A: r.fresh(1)}
 	runsOn, width := after.Meets(byteset.Digits()), v.Width
-	if runsOn && width == 0 && v.Type == program.Integer {
-		width = fixedWidth(stated.low.Lo, stated.high.Hi)
-	}
 	switch {
 	case width == 1:
 		in.Op, in.Data = register.ReadLetter, add(&r.code.Tables, byteTable(func(b byte) int64 {
@@ -130,14 +126,6 @@ func (r *reader) readNumber(n *program.Read, stated *limits, after byteset.Set) 
 		r.emit(instruction{Op: register.RequireWithin, A: in.A, B: r.reg(stated.low), C: r.reg(stated.high)})
 	}
 	return r.input(in.A, min(stated.low.Lo, stated.high.Hi), stated.high.Hi)
-}
-
-// fixedWidth returns how many digits every integer from low to high has, or 0.
-func fixedWidth(low, high int64) int {
-	if width := len(strconv.FormatInt(high, 10)); low >= 0 && high < math.MaxInt64 && len(strconv.FormatInt(low, 10)) == width {
-		return width
-	}
-	return 0
 }
 
 func byteTable(of func(byte) int64) []int64 {

@@ -161,3 +161,11 @@ func TestEveryWayOfReadingAgreesOnTheShippedGrammars(t *testing.T) {
 		})
 	}
 }
+
+// A number that no input can hold has no range, and so no width.
+func TestDigitsThatTouchInAGrammarWithNoInput(t *testing.T) {
+	p := compile(t, "input:\n for i in 1..2:\n  c_{i,1}...c_{i,4}\n0 <= c_{i,j} <= 1\nc_{i,j} < c_{i,j+1}\n")
+	if got := checkAgreement(t, p, "1100\n0100\n"); got == "" {
+		t.Error("the input is accepted")
+	}
+}

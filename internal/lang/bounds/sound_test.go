@@ -45,7 +45,7 @@ func TestLookAheadKeepsEveryValidInput(t *testing.T) {
 		}
 		truth.Steps = 15_000
 		valid, _, err := truth.Enumerate(invent.Universe)
-		if errors.Is(err, reference.ErrTooSlow) {
+		if errors.Is(err, reference.ErrNoAnswer) {
 			t.Skip(err)
 		}
 		for k := 0; k < len(valid); k += 1 + len(valid)/40 {

@@ -71,7 +71,7 @@ func TestEnginesAgreeOnRandomGrammars(t *testing.T) {
 			t.Fatal(err)
 		}
 		s.reference.Steps = 15_000
-		if s.valid, s.invalid, err = s.reference.Enumerate(invent.Universe); errors.Is(err, reference.ErrTooSlow) {
+		if s.valid, s.invalid, err = s.reference.Enumerate(invent.Universe); errors.Is(err, reference.ErrNoAnswer) {
 			t.Skip(err)
 		} else if err != nil {
 			t.Fatalf("%s%v", s.text, err)

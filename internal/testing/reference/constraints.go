@@ -112,6 +112,10 @@ func (g *Grammar) satisfied(facts *fact) bool {
 func (e evaluator) holds(a *atom) bool {
 	if a.cond != nil {
 		if v := e.eval(a.cond); !v.isTrue() {
+			// The validator comes to such a condition only if a part of it is read after what is absent.
+			if v.kind == undefined && e.eval(a.test).kind == absent {
+				fail("%w", ErrNoAnswer)
+			}
 			return v.kind != undefined
 		}
 	}

@@ -15,8 +15,8 @@ import (
 	"github.com/ccfg-lang/ccfg-go/internal/lang/syntax"
 )
 
-// ErrTooSlow means that a question took more than Steps.
-var ErrTooSlow = errors.New("too many steps for the reference interpreter")
+// ErrNoAnswer means that a question took more than Steps, or hangs on the order in which values are read.
+var ErrNoAnswer = errors.New("the reference interpreter has no answer")
 
 // Grammar answers questions about one grammar. It is not safe for concurrent use.
 type Grammar struct {
@@ -134,6 +134,6 @@ func (g *Grammar) guard(question func()) (err error) {
 
 func (g *Grammar) step() {
 	if g.left--; g.left < 0 {
-		fail("%w", ErrTooSlow)
+		fail("%w", ErrNoAnswer)
 	}
 }

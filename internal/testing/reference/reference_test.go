@@ -33,7 +33,7 @@ func TestConformance(t *testing.T) {
 			// Some cases have valid inputs outside any universe that is small enough.
 			g.Steps = 20_000
 			valid, _, err := g.Enumerate(reference.Universe{Low: -4, High: 6, MaxLength: 4, MaxBytes: 30})
-			if len(valid) > c.Count || err != nil && !errors.Is(err, reference.ErrTooSlow) {
+			if len(valid) > c.Count || err != nil && !errors.Is(err, reference.ErrNoAnswer) {
 				t.Errorf("want %d valid inputs, got %q, %v", c.Count, valid, err)
 			}
 			if len(valid) == c.Count && err == nil {

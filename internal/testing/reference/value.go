@@ -114,7 +114,7 @@ func power(x, y *big.Rat) value {
 		return value{kind: undefined}
 	}
 	if y.Num().BitLen() > 20 {
-		fail("%w", ErrTooSlow)
+		fail("%w", ErrNoAnswer)
 	}
 	exponent := new(big.Int).Abs(y.Num())
 	result := new(big.Rat).SetFrac(new(big.Int).Exp(x.Num(), exponent, nil), new(big.Int).Exp(x.Denom(), exponent, nil))
