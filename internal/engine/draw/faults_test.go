@@ -372,3 +372,10 @@ func TestASeedOfItsOwnReplaysATest(t *testing.T) {
 		t.Errorf("%q and %q", a, b)
 	}
 }
+
+func TestAFormThatNoPassCanTakeNeedsNoRange(t *testing.T) {
+	const source = "input:\n    a\n    repeat a:\n        1 d | 2\n0 <= a <= 1\n1 <= d <= 2\na + 1 < d\n"
+	if got := rows(t, source, Options{Size: Max}, 0); fmt.Sprint(got) != "[[1] [2]]" {
+		t.Errorf("got %v", got)
+	}
+}

@@ -277,6 +277,15 @@ func (b *builder) mayBeDead(r *Region) bool {
 		if r.Loop != nil && b.static[r.Loop.Count].Hi.Sign() == 0 {
 			return true
 		}
+		// What lies in a loop is reached only if that has a pass.
+		for outer := r; outer != nil; outer = outer.Parent {
+			if outer.Loop != nil && !box.Narrow(outer.Loop.Count, AtLeast(one)) {
+				return true
+			}
+		}
+		if !box.settle(b.Root, drawingRounds, all) {
+			return true
+		}
 		for range drawingRounds {
 			if !box.visit(r) {
 				return true
