@@ -222,7 +222,7 @@ func (g *Generator) FillFrom(text []byte, below func(n int) int, preferred strin
 		st := g.states[alive[below(len(alive))]]
 		text[i], options = st.bytes[below(len(st.bytes))], st.next
 		if preferred != "" {
-			if b := preferred[below(len(preferred))]; slices.Contains([]byte(st.bytes), b) {
+			if b := preferred[below(len(preferred))]; slices.Contains(st.bytes, b) {
 				text[i] = b
 			}
 		}
