@@ -379,3 +379,10 @@ func TestAFormThatNoPassCanTakeNeedsNoRange(t *testing.T) {
 		t.Errorf("got %v", got)
 	}
 }
+
+func TestABranchThatItsOuterBranchRulesOutNeedsNoRange(t *testing.T) {
+	const source = "input:\n    a\n    if a <= 1:\n        if a != 1:\n            b\n1 <= a, b <= 2\n"
+	if got := rows(t, source, Options{Values: Min}, 0); fmt.Sprint(got) != "[[1]]" {
+		t.Errorf("got %v", got)
+	}
+}

@@ -271,27 +271,21 @@ func (b *builder) findUnbounded() {
 	}
 }
 
-// mayBeDead reports whether propagation gave up on r or a region around it, which leaves its ranges wide.
-func (b *builder) mayBeDead(r *Region) bool {
-	for box := b.NewBox(); r != nil; r = r.Parent {
-		if r.Loop != nil && b.static[r.Loop.Count].Hi.Sign() == 0 {
-			return true
-		}
-		// What lies in a loop is reached only if that has a pass.
-		for outer := r; outer != nil; outer = outer.Parent {
-			if outer.Loop != nil && !box.Narrow(outer.Loop.Count, AtLeast(one)) {
-				return true
-			}
-		}
-		if !box.settle(b.Root, drawingRounds, all) {
-			return true
-		}
-		for range drawingRounds {
-			if !box.visit(r) {
-				return true
-			}
-		}
-		box.Undo(0)
+// mayBeDead reports whether propagation gives up on the way into r, which leaves its ranges wide.
+func (b *builder) mayBeDead(r *Region) bool { return !b.enter(b.NewBox(), r) }
+
+// enter narrows box by all that must hold for r to be reached, from the outermost region in.
+func (b *builder) enter(box *Box, r *Region) bool {
+	if r == nil {
+		return true
 	}
-	return false
+	if r.Loop != nil && !box.Narrow(r.Loop.Count, AtLeast(one)) || !b.enter(box, r.Parent) {
+		return false
+	}
+	for range drawingRounds {
+		if !box.visit(r) {
+			return false
+		}
+	}
+	return true
 }
