@@ -380,7 +380,9 @@ func (t *translator) element(a anchor) *Element {
 			for _, s := range t.sitesOf[part.Var] {
 				// An element of the running pass may be kept only as the latest value.
 				if len(s.subs) > 0 && t.region.Within(s.Region.Pass()) && sameSubs(s.subs, part.Args) {
-					part.Current, e.after = true, max(e.after, s.At+1)
+					// Outside the branch that reads it, the latest may be that of an earlier pass.
+					part.Current = part.Current || t.edition == First || t.region.Within(s.Region)
+					e.after = max(e.after, s.At+1)
 					e.level = max(e.level, s.Region.level)
 				}
 			}
