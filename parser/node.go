@@ -12,12 +12,15 @@ type Node struct{ node syntax.Node }
 // A Kind says what a Node is. Later versions may add kinds.
 type Kind string
 
-// The kinds of Node. Those up to Subtask are the top level of a file.
+// The kinds of Node. Those up to Aim are the top level of a file.
 const (
 	Rule       Kind = "rule"       // `input:`, `<Name>:` or `<Name> -> ...`
 	Constraint Kind = "constraint" // a check too
 	Let        Kind = "let"
 	Subtask    Kind = "subtask"
+	Aim        Kind = "aim"
+	Exists     Kind = "exists" // a line of an aim, like the next
+	Draw       Kind = "draw"
 	Line       Kind = "line"     // of a block rule
 	Loop       Kind = "loop"     // `for` or `repeat`
 	Branch     Kind = "branch"   // `if`, `else if` or `else`
@@ -39,6 +42,12 @@ func (n Node) Kind() Kind {
 		return Let
 	case *syntax.Subtask:
 		return Subtask
+	case *syntax.Aim:
+		return Aim
+	case *syntax.Exists:
+		return Exists
+	case *syntax.Draw:
+		return Draw
 	case *syntax.Line:
 		return Line
 	case *syntax.For, *syntax.Repeat:
@@ -69,7 +78,7 @@ func (n Node) Position() Position {
 	return Position(n.node.Position())
 }
 
-// Name returns the name of a rule, let, subtask, call, function or name, without
+// Name returns the name of a rule, let, subtask, aim, call, function or name, without
 // subscripts or brackets. It is "" for the other kinds.
 func (n Node) Name() string {
 	switch node := n.node.(type) {
@@ -83,6 +92,8 @@ func (n Node) Name() string {
 	case *syntax.Let:
 		return node.Target.Name
 	case *syntax.Subtask:
+		return node.Name
+	case *syntax.Aim:
 		return node.Name
 	case *syntax.Item:
 		return node.Rule

@@ -28,6 +28,11 @@ type Options struct {
 	Where   []syntax.Decl // further constraints
 	Subtask string        // the subtask whose constraints are added, or ""
 	Omit    []int         // the Origins of atoms to leave out
+
+	// ForSampler adds the marked lines of package program. Only then may there be an Aim, or Draw lines.
+	ForSampler bool
+	Aim        string
+	Draw       []*syntax.Draw
 }
 
 // Limits on a grammar. Each is far above what a problem needs, and keeps a
@@ -56,6 +61,7 @@ type compiler struct {
 
 	scripts []atom
 
+	aimer
 	expander
 	scheduler
 }
@@ -79,14 +85,21 @@ func newCompiler(file *syntax.File, options Options) *compiler {
 }
 
 func (c *compiler) compile() {
+	c.adoptAim()
 	c.declareNames()
+	c.declareHidden()
 	c.inferTypes()
 	c.translateLets()
 	before := c.errors
 	c.expandRules()
 	sound := c.errors == before
+	c.readAim()
 	pieces := c.splitConstraints()
-	if sound && c.start != nil {
+	if c.errors == 0 && c.start != nil {
+		c.placeHidden(pieces)
+		c.moveDefined(pieces)
+	}
+	if sound && c.start != nil && (c.errors == 0 || c.hidden == nil) {
 		c.schedule(pieces)
 	}
 }

@@ -157,7 +157,7 @@ func orDead(b block, ok bool, at diag.Pos) block {
 func (c *compiler) choice(alts []*syntax.Alt, expand func(k int) (block, bool)) (block, bool) {
 	n := &program.Choice{Pos: alts[0].Pos}
 	for k, alt := range alts {
-		weight := c.weight(alt)
+		weight := c.weightOf(alt.Weight)
 		if !c.spend(alt.Pos) {
 			return nil, true
 		}
@@ -174,14 +174,14 @@ func (c *compiler) choice(alts []*syntax.Alt, expand func(k int) (block, bool)) 
 	return block{n}, n.Alts != nil
 }
 
-func (c *compiler) weight(alt *syntax.Alt) int64 {
-	if alt.Weight == nil {
+func (c *compiler) weightOf(written *syntax.Number) int64 {
+	if written == nil {
 		return 1
 	}
-	v, err := num.Parse(alt.Weight.Text)
+	v, err := num.Parse(written.Text)
 	weight, ok := v.Int64()
 	if err != nil || !ok || weight < 1 || weight > maxWeight {
-		c.errorf(alt.Weight.Pos, "weights are relative: @3 is drawn three times as often as @1", "a weight is an integer from 1 to 10^9")
+		c.errorf(written.Pos, "weights are relative: @3 is drawn three times as often as @1", "a weight is an integer from 1 to 10^9")
 	}
 	return weight
 }

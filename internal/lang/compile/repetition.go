@@ -155,7 +155,7 @@ func (c *compiler) separate(rep *repetition, base *head, args []*expr, first *ex
 		other := base.options[k]
 		items, want := o.alt.Items, solid(other.alt.Items)
 		extra := len(items) - len(want)
-		if extra < 0 || c.weight(o.alt) != c.weight(other.alt) {
+		if extra < 0 || c.weightOf(o.alt.Weight) != c.weightOf(other.alt.Weight) {
 			return "", nil
 		}
 		separator, kept := items[:extra], items[extra:]

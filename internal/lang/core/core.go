@@ -52,7 +52,11 @@ func Compile(name string, data []byte) (*Grammar, error) {
 	if list.HasErrors() {
 		return nil, list
 	}
-	return Grammar{file: file, sources: map[string]string{name: text}, imported: list}.compile()
+	g, err := Grammar{file: file, sources: map[string]string{name: text}, imported: list}.compile()
+	if err != nil {
+		return nil, err
+	}
+	return g.checkAims()
 }
 
 // FromText compiles a grammar that has no file. Positions call it "grammar".
@@ -76,8 +80,8 @@ func (g Grammar) compile() (*Grammar, error) {
 // Program returns the compiled form.
 func (g *Grammar) Program() *program.Program { return g.program }
 
-// Syntax returns the file as it was written, without the options. It must not be changed.
-func (g *Grammar) Syntax() *syntax.File { return g.file }
+// Syntax returns the file as it was written, without the options and the aims. Its nodes must not be changed.
+func (g *Grammar) Syntax() *syntax.File { return g.file.WithoutAims() }
 
 // Options returns the constraints and the subtask that were added to the file.
 func (g *Grammar) Options() compile.Options { return g.options }
@@ -109,10 +113,7 @@ func (g *Grammar) Where(constraints ...string) (*Grammar, error) {
 	next.sources = maps.Clone(g.sources)
 	var errs diag.List
 	for _, text := range constraints {
-		name := "--where"
-		if n := len(next.options.Where); n > 0 {
-			name = fmt.Sprintf("%s#%d", name, n+1)
-		}
+		name := flagName("--where", len(next.options.Where))
 		next.sources[name] = text
 		d, list := syntax.ParseConstraint(name, text)
 		errs = append(errs, list...)
@@ -122,6 +123,14 @@ func (g *Grammar) Where(constraints ...string) (*Grammar, error) {
 		return nil, errs
 	}
 	return next.compile()
+}
+
+// flagName returns the file in which the k-th use of a flag stands, from 0.
+func flagName(flag string, k int) string {
+	if k == 0 {
+		return flag
+	}
+	return fmt.Sprintf("%s#%d", flag, k+1)
 }
 
 // With is Where for constraints that were built in code.

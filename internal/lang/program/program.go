@@ -34,6 +34,13 @@ type Program struct {
 	Aggregates []*Aggregate
 	Lets       []*Let // each after those whose current value it reads
 
+	// HasDefined means that an equality defines a variable that is printed before what it is computed from.
+	HasDefined bool
+	// The rest is of the aim, if it was compiled under one.
+	Weight   int64
+	Drawings []Drawing
+	Answers  []Answer
+
 	derived sync.Map
 }
 

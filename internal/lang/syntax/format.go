@@ -111,12 +111,22 @@ func (p *printer) decl(d Decl) {
 	case *Check:
 		p.line(d.Notes, "check "+d.Source)
 	case *Subtask:
-		p.indented(d.Notes, "subtask "+d.Name, func() {
-			for _, inner := range d.Body {
-				p.decl(inner)
-			}
-		})
+		p.decls(d.Notes, "subtask "+d.Name, d.Body)
+	case *Aim:
+		p.decls(d.Notes, weighted("aim "+d.Name, d.Weight), d.Body)
+	case *Exists:
+		p.line(d.Notes, d.String())
+	case *Draw:
+		p.line(d.Notes, d.String())
 	}
+}
+
+func (p *printer) decls(notes Notes, head string, body []Decl) {
+	p.indented(notes, head, func() {
+		for _, d := range body {
+			p.decl(d)
+		}
+	})
 }
 
 func (p *printer) block(notes Notes, head string, body []Stmt) {

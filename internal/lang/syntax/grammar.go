@@ -21,7 +21,7 @@ type lineNode struct {
 	Layout []*altNode  `parser:"Layout @@ ('|' @@)* |"`
 	Raw    lexer.Token `parser:"'input' ':' | 'subtask' @Raw ':' | 'check' @Raw |"`
 	Header *exprNode   `parser:"('for' | 'repeat' | 'if') @@ ':' | 'else' ('if' @@)? ':' |"`
-	Expr   *exprNode   `parser:"'let'? @@"`
+	Expr   *exprNode   `parser:"Lead (Raw ('@' Number)? ':' | @@) | 'let'? @@"`
 }
 
 type altNode struct {
@@ -77,7 +77,7 @@ var kindsByName = sync.OnceValue(func() map[string]lexer.TokenType {
 		"EOF": lexer.EOF, "Name": nameToken, "Number": numberToken, "String": stringToken,
 		"Class": classToken, "Quantifier": quantifierToken, "Rule": ruleToken, "Mark": markToken,
 		"Prefix": prefixToken, "Infix": infixToken, "Open": openToken, "Close": closeToken,
-		"Raw": rawToken, "Layout": layoutToken,
+		"Raw": rawToken, "Layout": layoutToken, "Lead": leadToken,
 	}
 })
 

@@ -63,7 +63,7 @@ func (p *parser) opensBlock() bool {
 	case "input", "subtask", "for", "repeat", "if", "else":
 		return true
 	}
-	return false
+	return p.lead == "aim"
 }
 
 // hintAt guesses what was meant from the token at fault and the one before it.
@@ -176,6 +176,9 @@ func foreignSymbolHint(symbol string) string {
 
 // formHint shows how a line of this kind is written.
 func (p *parser) formHint() string {
+	if p.lead != "" {
+		return leadHints[p.lead]
+	}
 	switch first := p.tokens[0]; {
 	case first.text == "for":
 		return hintFor

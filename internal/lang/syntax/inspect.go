@@ -27,6 +27,12 @@ func Inspect(n Node, visit func(Node) bool) {
 		each(n.Target, n.Value, n.Cond)
 	case *Subtask:
 		inspectAll(n.Body, visit)
+	case *Aim:
+		inspectAll(n.Body, visit)
+	case *Exists:
+		each(n.parts()...)
+	case *Draw:
+		each(n.parts()...)
 	case *Line:
 		inspectAll(n.Alts, visit)
 	case *For:

@@ -16,14 +16,13 @@ func Parse(name, text string) (*File, diag.List) {
 	if len(text) > MaxSize {
 		return file, TooLarge(name)
 	}
-	p := &parser{scanner: scanner{file: name, text: []rune(text), cursor: cursor{line: 1}}}
-	p.advance()
+	p := newParser(name, text)
 	// A grammar inside a Go string is often indented as a whole.
 	p.margin = p.indent
 	for p.more() {
 		if len(p.indent) > len(p.margin) {
-			p.skipIndented(p.margin, "only the body of input:, <Name>: or subtask NAME: is indented", "this line is indented, but no block is open")
-		} else if d := p.decl(); d != nil {
+			p.skipIndented(p.margin, "only the body of input:, <Name>:, subtask NAME: or aim NAME: is indented", "this line is indented, but no block is open")
+		} else if d := p.decl(); d != nil && !p.isMisplaced(d) {
 			file.Decls = append(file.Decls, d)
 		}
 	}
@@ -76,6 +75,12 @@ type parser struct {
 	above  []string // the comments and blank lines above the next line
 	blocks int      // how many are open
 	errors diag.List
+}
+
+func newParser(name, text string) *parser {
+	p := &parser{scanner: scanner{file: name, text: []rune(text), cursor: cursor{line: 1}}}
+	p.advance()
+	return p
 }
 
 func (p *parser) more() bool { return p.peek(0) != endOfText && len(p.errors) < maxErrors }
@@ -200,6 +205,8 @@ func (p *parser) decl() Decl {
 		d.Body = p.statements(line)
 	case *Subtask:
 		d.Body = p.constraints(line)
+	case *Aim:
+		d.Body = p.aimBody(line)
 	case nil:
 		// The body below a faulty head may have errors of its own.
 		if line.first.text == "input" {
@@ -222,6 +229,8 @@ func (p *parser) declaration(line sourceLine) Decl {
 	case line.Head != nil:
 		name, params := p.head(line.Head)
 		return &BlockRule{line.At, line.Notes, name, params, nil}
+	case line.first.kind == leadToken:
+		return p.led(line)
 	case line.first.text == "input":
 		return &BlockRule{At: line.At, Notes: line.Notes}
 	case line.first.text == "subtask":
@@ -269,7 +278,7 @@ func (p *parser) constraints(head sourceLine) (body []Decl) {
 		switch d := p.decl(); {
 		case isConstraint(d):
 			body = append(body, d)
-		case d != nil:
+		case d != nil && !p.isMisplaced(d):
 			p.errors.Errorf(d.Position(), "move it out of the subtask", "a subtask holds only constraints")
 		}
 	})

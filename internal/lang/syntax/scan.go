@@ -15,7 +15,9 @@ type scanner struct {
 	file string
 	text []rune
 	cursor
-	read int // how many tokens, those read twice after an error included
+	// given is a lead that the text leaves out.
+	given string
+	read  int // how many tokens, those read twice after an error included
 
 	// The rest describes the logical line being read.
 	tokens   []token
@@ -24,6 +26,7 @@ type scanner struct {
 	trailing bool     // the last of comments ends the line
 	layout   bool     // outside brackets there are items, not expressions
 	arrow    bool     // the line began as a rule's head
+	lead     string   // the text of its leadToken
 	start    cursor   // of the current token
 	gap      bool     // before the current token
 	failure  diag.List
@@ -130,9 +133,13 @@ func (s *scanner) inLayout() bool { return s.layout && len(s.open) == 0 }
 
 // scanLine reads one logical line and leaves the cursor at its end.
 func (s *scanner) scanLine(inBlock bool) {
-	*s = scanner{file: s.file, text: s.text, cursor: s.cursor, read: s.read, tokens: s.tokens[:0], start: s.cursor, gap: true}
+	*s = scanner{file: s.file, text: s.text, cursor: s.cursor, given: s.given, read: s.read, tokens: s.tokens[:0], start: s.cursor, gap: true}
 	first := s.cursor
 	switch word := string(s.text[s.offset : s.offset+s.span(0, isAlnum)]); {
+	case s.given != "" && !s.leads(word):
+		s.lead = s.emit(leadToken, s.given).text
+	case !inBlock && s.leads(word):
+		s.scanLead(word)
 	case word == "check":
 		s.scanCheck()
 	case word == "subtask":
@@ -236,6 +243,7 @@ func (s *scanner) pop(closer string) {
 func (s *scanner) scanToken() {
 	r := s.peek(0)
 	switch {
+	case s.lead != "" && s.scanAimToken():
 	case r == '\x1b':
 		s.fail("save it again without colours", "this line has a terminal's colour codes")
 		s.restOfLine()
@@ -375,9 +383,14 @@ func (s *scanner) symbol() string {
 
 func (s *scanner) scanSubtask() {
 	s.emit(plainToken, s.take(len("subtask")))
+	s.scanName()
+}
+
+// scanName reads that of a subtask or an aim.
+func (s *scanner) scanName() {
 	s.blanks()
 	s.start = s.cursor
-	if n := s.span(0, func(r rune) bool { return isAlnum(r) || r == '_' || r == '-' }); n > 0 {
+	if n := s.span(0, isAimName); n > 0 {
 		name := s.take(n)
 		s.emit(rawToken, name).value = name
 	}

@@ -40,6 +40,7 @@ const (
 	closeToken                      // the bracket that matches the last open one
 	rawToken                        // a subtask's name, or the source of a check
 	layoutToken                     // has no text; starts a line of a block rule
+	leadToken                       // `aim`, `exists` or `draw`, where it starts such a line
 	plainToken                      // any other keyword or punctuation
 )
 

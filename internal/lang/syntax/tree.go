@@ -26,7 +26,7 @@ type File struct {
 	End   Notes // comments below the last declaration
 }
 
-// Decl is a *BlockRule, *ArrowRule, *Constraint, *Let, *Check or *Subtask.
+// Decl is a *BlockRule, *ArrowRule, *Constraint, *Let, *Check, *Subtask or *Aim, or in an aim an *Exists or a *Draw.
 type Decl interface {
 	Node
 	decl()

@@ -39,7 +39,7 @@ type describer struct {
 
 func describe(file *syntax.File) []block {
 	// A tree built in code may lack the parentheses that its text has.
-	file, _ = syntax.Parse(file.Name, syntax.Format(file))
+	file, _ = syntax.Parse(file.Name, syntax.Format(file.WithoutAims()))
 	d := &describer{
 		blocks:   map[string][]*syntax.BlockRule{},
 		arrows:   map[string][]*syntax.ArrowRule{},

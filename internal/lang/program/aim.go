@@ -1,0 +1,49 @@
+package program
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/ccfg-lang/ccfg-go/internal/base/diag"
+)
+
+// A program that is compiled for the sampler prints more than the input: the hidden
+// values of an aim, and each variable that an equality defines after what defines it.
+// These bytes, which no UTF-8 holds, mark them. A stand-in and a late value are
+// followed by one byte that names the variable.
+const (
+	StandIn    = 0xFD // for the next late value of its variable
+	LateLine   = 0xFE // starts a line that holds one such value
+	HiddenLine = 0xFF // starts a line that is no part of the input
+)
+
+// Drawing is one target of a `draw` line.
+type Drawing struct {
+	Pos diag.Pos
+	// Of is a variable, or else "sizes" or "values".
+	Of         string
+	Characters bool
+	// How names a mode or a shape, unless there are Members.
+	How     string
+	Members []Member
+}
+
+// Member is a number, a range such as "3..7" or a text, with its weight.
+type Member struct {
+	Value  string
+	Weight int64
+}
+
+// Answer is a condition on a solution's output: that it is one of Texts or matches Regex, or with Not that it does not.
+type Answer struct {
+	Texts []string
+	Regex *regexp.Regexp
+	Not   bool
+}
+
+// Holds decides a, without the space around the output.
+func (a Answer) Holds(output []byte) bool {
+	text := strings.TrimSpace(strings.ReplaceAll(string(output), "\r\n", "\n"))
+	return a.Not != (slices.Contains(a.Texts, text) || a.Regex != nil && a.Regex.MatchString(text))
+}
