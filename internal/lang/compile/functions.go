@@ -74,7 +74,7 @@ func (c *compiler) unknownFunction(x *syntax.Call) {
 		names = append(names, b.Name)
 	}
 	hint := "the functions are " + strings.Join(names, ", ")
-	switch near := nearest(x.Name, names); {
+	switch near := diag.Nearest(x.Name, names); {
 	case x.Name == "len" || x.Name == "length":
 		hint = "write |s| for the length of a string"
 	case x.Name == "sorted":

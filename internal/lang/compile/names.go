@@ -110,7 +110,7 @@ func (c *compiler) unknownName(ref *syntax.Ref) {
 	hint := "a variable is a name that a rule prints or a let defines"
 	flat := strings.NewReplacer("_", "", "{", "", "}", "").Replace(syntax.FormatExpr(ref))
 	head := c.symbols[ref.Name[:len(ref.Name)-1]]
-	switch near := nearest(ref.Name, names); {
+	switch near := diag.Nearest(ref.Name, names); {
 	case c.symbols[flat] != nil:
 		hint = fmt.Sprintf("did you mean %s? It is unrelated to %s", flat, syntax.FormatExpr(ref))
 	case head != nil && head.proto.Dims == 1 && ref.Subs == nil:
@@ -123,43 +123,6 @@ func (c *compiler) unknownName(ref *syntax.Ref) {
 		hint = fmt.Sprintf("for a product, write %s*%s", head.proto.Name, ref.Name[len(ref.Name)-1:])
 	}
 	c.errorf(ref.Pos, hint, "unknown name %s", ref.Name)
-}
-
-// nearest returns the candidate that name is most likely a slip for, or "".
-func nearest(name string, candidates []string) string {
-	const longest = 64 // the distance is quadratic in it
-	best, limit := "", (len(name)+1)/3
-	for _, candidate := range candidates {
-		if max(len(name), len(candidate)) > longest {
-			continue
-		}
-		if d := editDistance(strings.ToLower(name), strings.ToLower(candidate)); d <= limit {
-			best, limit = candidate, d-1
-		}
-	}
-	return best
-}
-
-// editDistance counts insertions, deletions, replacements and swaps of neighbours.
-func editDistance(a, b string) int {
-	var older, previous []int
-	for i := 0; i <= len(a); i++ {
-		row := make([]int, len(b)+1)
-		for j := range row {
-			switch {
-			case i == 0 || j == 0:
-				row[j] = i + j
-			case a[i-1] == b[j-1]:
-				row[j] = previous[j-1]
-			case i > 1 && j > 1 && a[i-1] == b[j-2] && a[i-2] == b[j-1]:
-				row[j] = 1 + min(older[j-2], previous[j], row[j-1])
-			default:
-				row[j] = 1 + min(previous[j-1], previous[j], row[j-1])
-			}
-		}
-		older, previous = previous, row
-	}
-	return previous[len(b)]
 }
 
 func plural(n int, noun string) string {

@@ -189,7 +189,7 @@ func (c *compiler) callee(item *syntax.Item, all []*rule) *rule {
 			names = append(names, known.name)
 		}
 		hint := fmt.Sprintf("define it with <%s>: or <%s> ->", item.Rule, item.Rule)
-		if near := nearest(item.Rule, names); near != "" {
+		if near := diag.Nearest(item.Rule, names); near != "" {
 			hint = "did you mean <" + near + ">?"
 		}
 		c.errorf(item.Pos, hint, "the rule <%s> is not defined", item.Rule)
