@@ -53,6 +53,7 @@ type outcome struct {
 
 	Detail    string           `json:"detail,omitempty"`
 	Stderr    string           `json:"stderr,omitempty"`
+	Dialogue  *string          `json:"dialogue,omitempty"`
 	Suspected bool             `json:"suspected,omitempty"`
 	Votes     []vote           `json:"votes,omitempty"`
 	Dropped   []stress.Dropped `json:"dropped,omitempty"`
@@ -132,6 +133,9 @@ func (o *outcome) describe(f *stress.Finding) {
 	if f.Got.Verdict == runner.OutputLimit {
 		o.Got = new(string(f.Got.Output[:min(len(f.Got.Output), 4096)]))
 	}
+	if f.Got.Dialogue != nil {
+		o.Dialogue = new(string(f.Got.Dialogue))
+	}
 	if f.HasExpected {
 		o.Expected = new(string(f.Expected))
 	}
@@ -170,10 +174,14 @@ func (o *outcome) text() string {
 	fmt.Fprintf(&w, "%s: %s: %s\n", o.program, verdict, printable(o.Detail))
 	fmt.Fprintln(&w, o.origin(f))
 	writeBlock(&w, "Input", f.Input)
-	if f.HasExpected {
+	isInteractive := f.Got.Dialogue != nil
+	if isInteractive {
+		writeDialogue(&w, f.Got.Dialogue)
+	}
+	if f.HasExpected && (!isInteractive || len(f.Expected) > 0) {
 		writeOutput(&w, "Expected", f.Expected, f.Got.Output)
 	}
-	if len(f.Got.Output) > 0 || f.Got.Verdict == runner.WrongAnswer {
+	if len(f.Got.Output) > 0 || f.Got.Verdict == runner.WrongAnswer && !isInteractive {
 		writeOutput(&w, "Got", f.Got.Output, f.Expected)
 	}
 	if len(f.Got.Stderr) > 0 {

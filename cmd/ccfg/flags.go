@@ -3,15 +3,14 @@ package main
 import (
 	"errors"
 	"fmt"
-	"math"
 	"math/rand/v2"
 	"os"
 	"runtime"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/parallel"
+	"github.com/ccfg-lang/ccfg-go/internal/judge/judging"
 )
 
 type seedFlag struct {
@@ -79,37 +78,16 @@ func (f *shardFlag) checkSeed(seed *seedValue) error {
 type duration time.Duration
 
 func (d *duration) UnmarshalText(text []byte) error {
-	parsed, err := time.ParseDuration(string(text))
-	if strings.Trim(string(text), "0123456789.") == "" {
-		parsed, err = time.ParseDuration(string(text) + "s")
-	}
-	if err != nil || parsed <= 0 {
-		return fmt.Errorf("%q is not a positive duration, such as 500ms, 2s, 1m or 1.5", text)
-	}
+	parsed, err := judging.ParseDuration(string(text))
 	*d = duration(parsed)
-	return nil
+	return err
 }
 
 // byteSize is a positive size. As on judges, a KB is 1024 bytes. Zero means not given.
 type byteSize int64
 
 func (s *byteSize) UnmarshalText(text []byte) error {
-	number := strings.TrimRight(string(text), "BKMGIbkmgi ")
-	var unit float64
-	switch strings.ToUpper(strings.TrimSpace(string(text[len(number):]))) {
-	case "", "B":
-		unit = 1
-	case "K", "KB", "KIB":
-		unit = 1 << 10
-	case "M", "MB", "MIB":
-		unit = 1 << 20
-	case "G", "GB", "GIB":
-		unit = 1 << 30
-	}
-	n, err := strconv.ParseFloat(number, 64)
-	if n *= unit; err != nil || math.IsNaN(n) || n < 1 || n > 1<<53 {
-		return fmt.Errorf("%q is not a positive size, such as 4096, 64KB or 256MB", text)
-	}
+	n, err := judging.ParseSize(string(text))
 	*s = byteSize(n)
-	return nil
+	return err
 }

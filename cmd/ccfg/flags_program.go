@@ -1,9 +1,6 @@
 package main
 
 import (
-	"fmt"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/ccfg-lang/ccfg-go/internal/judge/compare"
@@ -15,7 +12,8 @@ import (
 // programFlags belong to every command that runs programs.
 type programFlags struct {
 	Checker         string            `group:"Running programs" placeholder:"PROGRAM" help:"Judges outputs, where several answers are right."`
-	CheckerProtocol compare.Protocol  `group:"Running programs" enum:"testlib,kattis" default:"testlib" placeholder:"testlib|kattis" help:"How the checker is called (default testlib)."`
+	Interactor      string            `group:"Running programs" placeholder:"PROGRAM" help:"Reads the input, talks to the solution and judges it, in an interactive problem."`
+	CheckerProtocol compare.Protocol  `group:"Running programs" enum:"testlib,kattis" default:"testlib" placeholder:"testlib|kattis" help:"How the checker or the interactor is called (default testlib)."`
 	Tolerance       tolerance         `group:"Running programs" placeholder:"E" help:"Accept numbers within this absolute or relative error."`
 	CaseSensitive   bool              `group:"Running programs" help:"Tell YES from yes in outputs."`
 	TimeLimit       duration          `group:"Running programs" placeholder:"DURATION" help:"CPU time for one run (default 2s)."`
@@ -46,6 +44,7 @@ func (f *programFlags) quietSettings(jobs int) judging.Settings {
 		InputFile:       f.InputFile,
 		OutputFile:      f.OutputFile,
 		Checker:         f.Checker,
+		Interactor:      f.Interactor,
 		CheckerProtocol: f.CheckerProtocol,
 		Tolerance:       float64(f.Tolerance),
 		CaseSensitive:   f.CaseSensitive,
@@ -57,23 +56,18 @@ func (f *programFlags) quietSettings(jobs int) judging.Settings {
 type tolerance float64
 
 func (t *tolerance) UnmarshalText(text []byte) error {
-	value, err := strconv.ParseFloat(string(text), 64)
-	if inRange := 0 <= value && value < 1e300; err != nil || !inRange {
-		return fmt.Errorf("%q is not a tolerance, such as 1e-6", text)
-	}
+	value, err := judging.ParseTolerance(string(text))
 	*t = tolerance(value)
-	return nil
+	return err
 }
 
 // memorySize is a byteSize whose plain numbers are megabytes, as in a statement.
-// A million or more can only mean bytes.
 type memorySize byteSize
 
 func (s *memorySize) UnmarshalText(text []byte) error {
-	if n, err := strconv.ParseFloat(string(text), 64); err == nil && 0 < n && n < 1e6 {
-		text = fmt.Appendf(nil, "%sMB", text)
-	}
-	return (*byteSize)(s).UnmarshalText(text)
+	n, err := judging.ParseMemory(string(text))
+	*s = memorySize(n)
+	return err
 }
 
 // A languageSetting is LANG=WORDS, with the words quoted as in a shell.
@@ -83,16 +77,9 @@ type languageSetting struct {
 	typed    string
 }
 
-func (s *languageSetting) UnmarshalText(text []byte) error {
-	name, value, found := strings.Cut(string(text), "=")
-	if !found {
-		return fmt.Errorf("%q does not name a language; write cpp=%[1]s", text)
-	}
-	err := s.language.UnmarshalText([]byte(name))
-	if err == nil {
-		s.typed = string(text)
-		s.words, err = judging.Words(value)
-	}
+func (s *languageSetting) UnmarshalText(text []byte) (err error) {
+	s.typed = string(text)
+	s.language, s.words, err = judging.ParseForLanguage(s.typed)
 	return err
 }
 

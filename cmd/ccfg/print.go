@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/plural"
+	"github.com/ccfg-lang/ccfg-go/internal/judge/runner"
 )
 
 // printJSON writes a value as one line of standard output.
@@ -47,6 +48,10 @@ func writeOutput(w *strings.Builder, title string, output, other []byte) {
 		title, output = fmt.Sprintf("%s, from line %d", title, skipped+1), bytes.SplitN(output, []byte("\n"), skipped+1)[skipped]
 	}
 	writeBlock(w, title, output)
+}
+
+func writeDialogue(w *strings.Builder, dialogue []byte) {
+	writeBlock(w, "Dialogue (> from the solution, < from the interactor)", runner.LastLines(dialogue, shownLines))
 }
 
 func writeBlock(w *strings.Builder, title string, text []byte) {

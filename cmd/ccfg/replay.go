@@ -47,7 +47,8 @@ func (f *oracleFlags) args() []string {
 
 func (f *programFlags) args() []string {
 	args := slices.Concat(
-		flagArgs("checker", f.Checker), flagArgs("tolerance", f.Tolerance), flagArgs("case-sensitive", f.CaseSensitive),
+		flagArgs("checker", f.Checker), flagArgs("interactor", f.Interactor),
+		flagArgs("tolerance", f.Tolerance), flagArgs("case-sensitive", f.CaseSensitive),
 		flagArgs("time-limit", time.Duration(f.TimeLimit)), flagArgs("memory-limit", byteSize(f.MemoryLimit)),
 		flagArgs("output-limit", f.OutputLimit),
 		flagArgs("input-file", f.InputFile), flagArgs("output-file", f.OutputFile))

@@ -34,7 +34,7 @@ Example:
 
 func (c *shrinkCmd) Run(ctx context.Context) error {
 	// The file itself may be shrunk in place.
-	inputs := slices.Concat([]string{c.Grammar, c.Program, c.Checker}, c.Ref, c.Variant)
+	inputs := slices.Concat([]string{c.Grammar, c.Program, c.Checker, c.Interactor}, c.Ref, c.Variant)
 	if err := checkOutput("--out", c.Out, true, inputs...); err != nil {
 		return err
 	}

@@ -55,7 +55,7 @@ func (c *stressCmd) Run(ctx context.Context) error {
 	if c.Reference != "" {
 		c.Ref = append(c.Ref, c.Reference)
 	}
-	inputs := slices.Concat([]string{c.Grammar, c.Program, c.Checker}, c.Ref, c.Variant)
+	inputs := slices.Concat([]string{c.Grammar, c.Program, c.Checker, c.Interactor}, c.Ref, c.Variant)
 	if err := checkOutput("--out", c.Out, true, inputs...); err != nil {
 		return err
 	}

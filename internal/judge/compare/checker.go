@@ -23,38 +23,80 @@ const (
 	Kattis  Protocol = "kattis"
 )
 
-// A CheckerError is the judge's failure. It says nothing about the output.
-type CheckerError struct{ Checker, Reason string }
+// A CheckerError is the failure of a checker or an interactor. It says nothing about the solution.
+type CheckerError struct{ Role, Checker, Reason string }
 
 func (e *CheckerError) Error() string {
-	return fmt.Sprintf("the checker %s failed: %s", e.Checker, e.Reason)
+	return fmt.Sprintf("the %s %s failed: %s", e.Role, e.Checker, e.Reason)
 }
 
 // checkerTime is what Kattis grants an output validator.
 const checkerTime = time.Minute
 
-func (c Comparer) ask(ctx context.Context, input, got, want []byte) (ruling, error) {
+// A call is one run of a checker or an interactor, with the files that it is given.
+type call struct {
+	role, name             string
+	protocol               Protocol
+	in, out, ans, feedback string
+}
+
+func newCall(p *runner.Program, protocol Protocol, input, got, want []byte) (c call, remove func(), err error) {
 	dir, remove, err := tidy.TempDir("", "ccfg-check-")
+	if err != nil {
+		return c, nil, err
+	}
+	c = call{role: "checker", name: p.Name, protocol: protocol, feedback: filepath.Join(dir, "feedback")}
+	c.in, c.out, c.ans = filepath.Join(dir, "test.in"), filepath.Join(dir, "test.out"), filepath.Join(dir, "test.ans")
+	for path, data := range map[string][]byte{c.in: input, c.out: got, c.ans: want} {
+		err = cmp.Or(err, os.WriteFile(path, data, 0o600))
+	}
+	if protocol == Kattis {
+		err = cmp.Or(err, os.Mkdir(c.feedback, 0o700))
+	}
+	if err != nil {
+		remove()
+	}
+	return c, remove, err
+}
+
+func (c call) args(kattisFlags []string) []string {
+	if c.protocol == Kattis {
+		return append([]string{c.in, c.ans, c.feedback + string(filepath.Separator)}, kattisFlags...)
+	}
+	return []string{c.in, c.out, c.ans}
+}
+
+// KattisFlags tell a Kattis output validator how to compare.
+func (c Comparer) KattisFlags() (flags []string) {
+	if c.CaseSensitive {
+		flags = append(flags, "case_sensitive")
+	}
+	if c.Tolerance > 0 {
+		flags = append(flags, "float_tolerance", strconv.FormatFloat(c.Tolerance, 'g', -1, 64))
+	}
+	return flags
+}
+
+func (c Comparer) ask(ctx context.Context, input, got, want []byte) (ruling, error) {
+	call, remove, err := newCall(c.Checker, c.Protocol, input, got, want)
 	if err != nil {
 		return ruling{}, err
 	}
 	defer remove()
-	in, out, ans := filepath.Join(dir, "test.in"), filepath.Join(dir, "test.out"), filepath.Join(dir, "test.ans")
-	for path, data := range map[string][]byte{in: input, out: got, ans: want} {
-		if err := os.WriteFile(path, data, 0o600); err != nil {
-			return ruling{}, err
-		}
+	if c.Protocol != Kattis {
+		got = nil
 	}
-	if c.Protocol == Kattis {
-		return c.askKattis(ctx, in, ans, filepath.Join(dir, "feedback"), got)
-	}
-	return c.askTestlib(ctx, in, out, ans)
-}
-
-func (c Comparer) askTestlib(ctx context.Context, in, out, ans string) (ruling, error) {
-	result, err := c.Checker.Run(ctx, nil, runner.Limits{Time: checkerTime}, in, out, ans)
+	result, err := c.Checker.Run(ctx, got, runner.Limits{Time: checkerTime}, call.args(c.KattisFlags())...)
 	if err != nil {
 		return ruling{}, err
+	}
+	return call.rule(result)
+}
+
+// rule reads the verdict from how the program ended.
+func (c call) rule(result runner.Result) (ruling, error) {
+	if c.protocol == Kattis {
+		return c.ruleKattis(result)
 	}
 	status := result.ExitCode
 	if result.Verdict != runner.OK && (result.Verdict != runner.Crash || diedOfException(result)) {
@@ -66,7 +108,7 @@ func (c Comparer) askTestlib(ctx context.Context, in, out, ans string) (ruling, 
 	case status == 0:
 		return ruling{}, nil
 	case status == 1 || status == 2:
-		return rejection(result.Stderr, result.Output), nil
+		return c.rejection(result.Stderr, result.Output), nil
 	}
 	return ruling{}, c.failure(result)
 }
@@ -81,43 +123,30 @@ func diedOfException(result runner.Result) bool {
 		strings.Contains(stderr, ": can't open file ")
 }
 
-func (c Comparer) askKattis(ctx context.Context, in, ans, feedback string, got []byte) (ruling, error) {
+func (c call) ruleKattis(result runner.Result) (ruling, error) {
 	const accepted, rejected = 42, 43
-	if err := os.Mkdir(feedback, 0o700); err != nil {
-		return ruling{}, err
-	}
-	args := []string{in, ans, feedback + string(filepath.Separator)}
-	if c.CaseSensitive {
-		args = append(args, "case_sensitive")
-	}
-	if c.Tolerance > 0 {
-		args = append(args, "float_tolerance", strconv.FormatFloat(c.Tolerance, 'g', -1, 64))
-	}
-	result, err := c.Checker.Run(ctx, got, runner.Limits{Time: checkerTime}, args...)
 	switch {
-	case err != nil:
-		return ruling{}, err
 	case result.ExitCode == accepted:
-		return c.kattisPoints(feedback)
+		return c.kattisPoints()
 	case result.ExitCode == rejected:
-		message, _ := os.ReadFile(filepath.Join(feedback, "judgemessage.txt"))
-		return rejection(message, result.Stderr), nil
+		message, _ := os.ReadFile(filepath.Join(c.feedback, "judgemessage.txt"))
+		return c.rejection(message, result.Stderr), nil
 	case result.Verdict == runner.OK:
-		return ruling{}, &CheckerError{c.Checker.Name, "exit status 0, where a Kattis checker gives 42 or 43"}
+		return ruling{}, &CheckerError{c.role, c.name, "exit status 0, where a Kattis " + c.role + " gives 42 or 43"}
 	}
 	return ruling{}, c.failure(result)
 }
 
 // kattisPoints reads the score that a checker may leave for an output that it accepts.
-func (c Comparer) kattisPoints(feedback string) (ruling, error) {
+func (c call) kattisPoints() (ruling, error) {
 	for _, name := range []string{"score.txt", "score_multiplier.txt"} {
-		text, err := os.ReadFile(filepath.Join(feedback, name))
+		text, err := os.ReadFile(filepath.Join(c.feedback, name))
 		if err != nil {
 			continue
 		}
 		points, ok := parsePoints(string(text))
 		if !ok {
-			return ruling{}, &CheckerError{c.Checker.Name, fmt.Sprintf("its %s holds %.40q, not a number", name, text)}
+			return ruling{}, &CheckerError{c.role, c.name, fmt.Sprintf("its %s holds %.40q, not a number", name, text)}
 		}
 		if name == "score_multiplier.txt" {
 			return ruling{rejected: points < 1, message: fmt.Sprintf("%g of the points", points)}, nil
@@ -127,17 +156,18 @@ func (c Comparer) kattisPoints(feedback string) (ruling, error) {
 	return ruling{}, nil
 }
 
-func (c Comparer) failure(result runner.Result) error {
+func (c call) failure(result runner.Result) error {
 	reason := strings.TrimPrefix(result.Report(), runner.Crash.String()+": ")
 	if result.ExitCode == 42 || result.ExitCode == 43 {
-		reason += "\nFor a Kattis checker, pass --checker-protocol kattis."
+		reason += "\nFor a Kattis " + c.role + ", pass --checker-protocol kattis, or set checker_protocol in ccfg.yaml."
 	}
-	return &CheckerError{c.Checker.Name, reason}
+	return &CheckerError{c.role, c.name, reason}
 }
 
 // rejection has the first line of the first message that says anything.
-func rejection(message, fallback []byte) ruling {
-	text := cmp.Or(strings.TrimSpace(string(message)), strings.TrimSpace(string(fallback)), "the checker rejects the output")
+func (c call) rejection(message, fallback []byte) ruling {
+	text := cmp.Or(strings.TrimSpace(string(message)), strings.TrimSpace(string(fallback)),
+		"the "+c.role+" rejects the output")
 	line, _, _ := strings.Cut(text, "\n")
 	return ruling{rejected: true, message: line}
 }

@@ -14,6 +14,8 @@ type Comparer struct {
 	CaseSensitive bool
 	Checker       *runner.Program // decides instead, if there is one
 	Protocol      Protocol
+	// Interactive means that an interactor has judged the run, so only a checker can add to that.
+	Interactive bool
 }
 
 // Compare returns the first difference, or "" if got has full marks. A checker's own
@@ -22,12 +24,15 @@ func (c Comparer) Compare(ctx context.Context, input, got, want []byte) (differe
 	if c.Checker != nil {
 		return c.check(ctx, input, got, want)
 	}
+	if c.Interactive {
+		return "", nil
+	}
 	return c.compareTokens(got, want), nil
 }
 
 // Judge runs a program and, if it ends well, compares its output with the answer.
 func (c Comparer) Judge(ctx context.Context, p *runner.Program, input, want []byte, limits runner.Limits) (runner.Result, error) {
-	result, err := p.Run(ctx, input, limits)
+	result, err := p.RunWithAnswer(ctx, input, want, limits)
 	if err != nil {
 		return result, err
 	}

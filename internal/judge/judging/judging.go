@@ -4,6 +4,8 @@ package judging
 
 import (
 	"context"
+	"errors"
+	"sync"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/parallel"
 	"github.com/ccfg-lang/ccfg-go/internal/base/progress"
@@ -18,8 +20,9 @@ type Settings struct {
 	Limits                   runner.Limits
 	InputFile, OutputFile    string // "" is the standard stream
 
-	Checker         string // a program, named as runner.Builder.Open takes it
-	CheckerProtocol compare.Protocol
+	Checker         string           // a program, named as runner.Builder.Open takes it
+	Interactor      string           // likewise
+	CheckerProtocol compare.Protocol // of both
 	Tolerance       float64
 	CaseSensitive   bool
 
@@ -33,7 +36,26 @@ func (s Settings) Builder() *runner.Builder {
 	b := s.JuryBuilder()
 	b.Sanitize = s.Sanitize
 	b.IO = &runner.IO{InputFile: s.InputFile, OutputFile: s.OutputFile, Warn: s.Warn}
+	if s.Interactor != "" {
+		b.IO.Interactor = s.interactor()
+	}
 	return b
+}
+
+// interactor builds its program at the first run.
+func (s Settings) interactor() *compare.Interactor {
+	var mu sync.Mutex
+	var program *runner.Program
+	open := func(ctx context.Context) (_ *runner.Program, err error) {
+		mu.Lock()
+		defer mu.Unlock()
+		if program == nil {
+			program, err = s.JuryBuilder().Open(ctx, s.Interactor)
+		}
+		return program, err
+	}
+	flags := compare.Comparer{Tolerance: s.Tolerance, CaseSensitive: s.CaseSensitive}.KattisFlags()
+	return &compare.Interactor{Open: open, Protocol: s.CheckerProtocol, Flags: flags, HasChecker: s.Checker != ""}
 }
 
 // JuryBuilder returns a new builder of checkers and the like. They use the standard
@@ -42,10 +64,18 @@ func (s Settings) JuryBuilder() *runner.Builder {
 	return &runner.Builder{Compilers: s.Compilers, Flags: s.CompilerFlags}
 }
 
-// Comparer builds the checker, if there is one.
+// Comparer builds the checker and the interactor, if there are any.
 func (s Settings) Comparer(ctx context.Context) (compare.Comparer, error) {
 	c := compare.Comparer{Tolerance: s.Tolerance, CaseSensitive: s.CaseSensitive, Protocol: s.CheckerProtocol}
 	var err error
+	if c.Interactive = s.Interactor != ""; c.Interactive {
+		if s.Checker != "" && s.CheckerProtocol == compare.Kattis {
+			return c, errors.New("a Kattis interactor leaves no output for a checker; give only one of them")
+		}
+		if _, err := s.interactor().Open(ctx); err != nil {
+			return c, err
+		}
+	}
 	if s.Checker != "" {
 		c.Checker, err = s.JuryBuilder().Open(ctx, s.Checker)
 	}

@@ -93,6 +93,9 @@ func OfOutput(plain *runner.Program, limits runner.Limits) *Probe {
 	case runner.C, runner.CPP, runner.Go, runner.Rust:
 		p.prices.run = 5 * time.Millisecond
 	}
+	if plain.IsInteractive() {
+		p.prices.run += 60 * time.Millisecond
+	}
 	return p
 }
 
@@ -101,6 +104,8 @@ func OfOutput(plain *runner.Program, limits runner.Limits) *Probe {
 func Open(ctx context.Context, plain *runner.Program, s judging.Settings, trial [][]byte) (*Probe, error) {
 	p, fallback := &Probe{Plain: plain, limits: s.Limits}, OfOutput(plain, s.Limits)
 	source, isSource := plain.Source()
+	// The harness runs many inputs in one process, which cannot hold a dialogue on each.
+	isSource = isSource && !plain.IsInteractive()
 	if !isSource || !slices.Contains([]runner.Language{runner.C, runner.CPP, runner.Python}, source.Language) {
 		return fallback, nil
 	}

@@ -18,7 +18,8 @@ import (
 // run has a scratch folder. Only an executable or a command with no named files runs
 // in the current one, since it may need any file there.
 type IO struct {
-	InputFile, OutputFile string // in the scratch folder; "" is the standard stream
+	InputFile, OutputFile string     // in the scratch folder; "" is the standard stream
+	Interactor            Interactor // or nil
 	// Warn, if set, is told of a program that seems to want a file that is not named.
 	Warn func(message string)
 
@@ -30,6 +31,9 @@ type IO struct {
 func (io *IO) check() error {
 	if io == nil {
 		return nil
+	}
+	if io.Interactor != nil && io.hasFiles() {
+		return errors.New("an interactive solution uses the standard streams, so it can have no input or output file")
 	}
 	for _, name := range []string{io.InputFile, io.OutputFile} {
 		if name != "" && (name == "." || !filepath.IsLocal(name) || strings.ContainsAny(name, `/\`)) {

@@ -22,6 +22,7 @@ type job struct {
 	args, env  []string
 	dir        string
 	input      []byte
+	party      *party // its pipes replace the input and the output, if set
 	outputFile string // counts towards the limit on output, if set
 	limits     Limits
 	capData    bool
@@ -64,6 +65,9 @@ func (j *job) run(ctx context.Context) (Result, error) {
 	}
 	cmd := j.command()
 	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = j.dir, s.in, s.out, s.err
+	if j.party != nil {
+		cmd.Stdin, cmd.Stdout = j.party.stdin, j.party.stdout
+	}
 	cmd.Env = append(slices.DeleteFunc(cmd.Environ(), isOurSecret), j.env...)
 	if j.confine != nil {
 		if err := j.confine(cmd, j.access); err != nil {
@@ -82,7 +86,10 @@ func (j *job) run(ctx context.Context) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	w := watch(ctx, group, cmd.Process.Pid, j.limits, s)
+	if j.party != nil {
+		j.party.handOver()
+	}
+	w := watch(ctx, group, cmd.Process.Pid, j, s)
 	err = cmd.Wait()
 	used := w.stop()
 	if ctx.Err() != nil {
@@ -99,7 +106,7 @@ func isOurSecret(setting string) bool { return strings.HasPrefix(setting, "CCFG_
 func (j *job) judge(state *os.ProcessState, used usage, s streams) (Result, error) {
 	used.cpu = max(used.cpu, state.UserTime()+state.SystemTime())
 	used.memory = max(used.memory, childPeak(state))
-	used.output, used.stderr = s.outputSize(), sizeOf(s.err)
+	used.output, used.stderr = max(used.output, s.outputSize()), sizeOf(s.err)
 	r := Result{ExitCode: state.ExitCode(), CPU: used.cpu, Wall: used.wall, Memory: used.memory}
 	position, _ := s.in.Seek(0, io.SeekCurrent) // which the program shares
 	r.readInput = position > 0
@@ -109,6 +116,8 @@ func (j *job) judge(state *os.ProcessState, used usage, s streams) (Result, erro
 
 	r.Verdict, r.Detail = used.exceeds(j.limits)
 	switch {
+	case r.Verdict == TimeLimit && j.party != nil && used.cpu <= j.limits.Time:
+		r.Detail += "; " + flushHint
 	case r.Verdict != OK || state.Success():
 	case refusedMemory(r.Stderr):
 		r.Verdict, r.Detail = MemoryLimit, "an allocation failed"
@@ -177,6 +186,7 @@ func tempFile() (file *os.File, release func(), err error) {
 type usage struct {
 	cpu, asleep, wall      time.Duration
 	memory, output, stderr int64
+	deadlocked             bool
 }
 
 func (u usage) exceeds(l Limits) (Verdict, string) {
@@ -189,6 +199,8 @@ func (u usage) exceeds(l Limits) (Verdict, string) {
 		return MemoryLimit, "more than " + FormatSize(l.Memory)
 	case u.cpu > l.Time:
 		return TimeLimit, fmt.Sprintf("more than %v of CPU time", l.Time)
+	case u.deadlocked:
+		return TimeLimit, "deadlock: the solution and the interactor wait for each other"
 	case u.asleep > l.Time+sleepGrace || u.wall > wallCap(l.Time):
 		return TimeLimit, fmt.Sprintf("still waiting after %v", l.Time)
 	}

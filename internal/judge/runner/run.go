@@ -87,6 +87,7 @@ type Result struct {
 	Detail    string // the reason for a verdict other than OK
 	Output    []byte
 	Stderr    []byte // its start and its end, if long
+	Dialogue  []byte // nil unless the run was interactive
 	ExitCode  int    // -1 after a signal
 	CPU, Wall time.Duration
 	Memory    int64 // peak resident bytes; 0 if the run was too short to tell
@@ -156,8 +157,19 @@ func (p *Program) InPlaceOf(other *Program) *Program {
 // Run gives the program an input and waits for it. An error means that it could
 // not be run or that ctx ended; whatever the program does is in the Result.
 func (p *Program) Run(ctx context.Context, input []byte, limits Limits, args ...string) (Result, error) {
-	capData := p.language != Java && !p.reserves.Load()
-	result, err := p.attempt(ctx, p.job(input, limits, args, capData))
+	if p.IsInteractive() {
+		return p.RunWithAnswer(ctx, input, nil, limits)
+	}
+	return p.run(ctx, input, limits, args, nil)
+}
+
+// run takes the program's side of a dialogue in place of the input, unless that is nil.
+func (p *Program) run(ctx context.Context, input []byte, limits Limits, args []string, side *party) (Result, error) {
+	// A dialogue cannot be begun again, so it does without the cap that a sanitizer would fail at.
+	capData := p.language != Java && !p.reserves.Load() && side == nil
+	j := p.job(input, limits, args, capData)
+	j.party = side
+	result, err := p.attempt(ctx, j)
 	sanitized := result.Verdict != OK && bytes.Contains(result.Stderr, []byte("Sanitizer failed to allocate"))
 	if sanitized && capData && p.confine == nil {
 		p.reserves.Store(true)
@@ -207,7 +219,7 @@ func (p *Program) attempt(ctx context.Context, j *job) (Result, error) {
 		return Result{}, err
 	}
 	result, err := j.run(ctx)
-	if err == nil {
+	if err == nil && j.party == nil {
 		err = p.collect(j, &result)
 	}
 	return result, err
@@ -262,7 +274,12 @@ func (r Result) Summary() string {
 	return r.Verdict.String() + ": " + r.Detail
 }
 
-// Report is the summary, and then what the program wrote to standard error.
+// Report is the summary, and then what the program wrote to standard error, and the end of its dialogue.
 func (r Result) Report() string {
-	return strings.TrimSpace(r.Summary() + "\n" + string(r.Stderr))
+	report := strings.TrimSpace(r.Summary() + "\n" + string(r.Stderr))
+	if len(r.Dialogue) > 0 {
+		const shown = 10
+		report += "\nThe dialogue:\n" + string(bytes.TrimSpace(LastLines(r.Dialogue, shown)))
+	}
+	return report
 }

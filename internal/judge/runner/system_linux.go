@@ -3,6 +3,7 @@ package runner
 import (
 	"bytes"
 	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"sync"
@@ -82,6 +83,19 @@ func inspect(_ *process.Group, pid int) snapshot {
 		}
 	}
 	return s
+}
+
+// onPipe reports whether a thread waits to read or write a pipe, by the kernel's function that it sleeps in.
+func (s snapshot) onPipe() bool {
+	for _, pid := range s.pids {
+		places, _ := filepath.Glob("/proc/" + strconv.Itoa(pid) + "/task/*/wchan")
+		for _, place := range places {
+			if name, _ := os.ReadFile(place); bytes.Contains(name, []byte("pipe_")) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // readStat returns nil for a process that has gone.

@@ -31,6 +31,7 @@ type watcher struct {
 	pid     int
 	limits  Limits
 	streams streams
+	party   *party // or nil
 	started time.Time
 
 	mu      sync.Mutex
@@ -39,8 +40,8 @@ type watcher struct {
 	stopped bool
 }
 
-func watch(ctx context.Context, group *process.Group, pid int, limits Limits, s streams) *watcher {
-	w := &watcher{ctx: ctx, group: group, pid: pid, limits: limits, streams: s, started: time.Now()}
+func watch(ctx context.Context, group *process.Group, pid int, j *job, s streams) *watcher {
+	w := &watcher{ctx: ctx, group: group, pid: pid, limits: j.limits, streams: s, party: j.party, started: time.Now()}
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.timer = time.AfterFunc(watchInterval, w.sample)
@@ -57,11 +58,14 @@ func (w *watcher) sample() {
 	u := &w.used
 	u.cpu, u.memory, u.wall = max(u.cpu, now.cpu), max(u.memory, now.memory), time.Since(w.started)
 	u.output, u.stderr = w.streams.outputSize(), sizeOf(w.streams.err)
-	if !now.runnable {
+	if w.party != nil {
+		w.party.observe(now, u)
+	} else if !now.runnable {
 		// Not the time since the last sample, which grows with the machine's load.
 		u.asleep += watchInterval
 	}
-	if verdict, _ := u.exceeds(w.limits); verdict != OK || w.ctx.Err() != nil {
+	dismissed := w.party != nil && w.party.dismissed.Load()
+	if verdict, _ := u.exceeds(w.limits); verdict != OK || dismissed || w.ctx.Err() != nil {
 		w.kill(now.pids)
 	}
 	w.timer.Reset(watchInterval)

@@ -113,7 +113,7 @@ func (s *Session) logGaps(report Report) {
 		s.logf("%s %s on an input of %d bytes, and was spared such inputs from then on",
 			slow.Name, slow.trouble(), slow.Length)
 	}
-	if report.Finding == nil && !report.Printed && s.Tester.Oracle != NoOracle {
+	if report.Finding == nil && !report.Printed && s.Tester.Oracle != NoOracle && !s.Tester.Comparer.Interactive {
 		s.logf("warning: %s prints nothing on any input, so no output was compared; "+
 			"if it writes a file, pass --output-file", s.Tester.Program.Name)
 	}

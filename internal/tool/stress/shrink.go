@@ -135,7 +135,8 @@ func (t *Tester) confirm(ctx context.Context, f *Finding) error {
 }
 
 func (t *Tester) repeats(ctx context.Context, f *Finding, again runner.Result) (bool, error) {
-	if f.Got.Verdict != runner.WrongAnswer {
+	// An interactor's verdict is in the run itself.
+	if f.Got.Verdict != runner.WrongAnswer || again.Verdict == runner.WrongAnswer {
 		return again.Verdict == f.Got.Verdict, nil
 	}
 	if again.Verdict != runner.OK {

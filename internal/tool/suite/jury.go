@@ -30,7 +30,9 @@ type answer struct {
 
 func (j *Jury) answer(ctx context.Context, input []byte) (*answer, error) {
 	run, err := j.Solution.Run(ctx, input, j.Judging.Limits)
-	if err != nil {
+	if failure, failed := errors.AsType[*compare.CheckerError](err); failed {
+		return &answer{problem: failure.Error(), checkerFailed: true}, nil
+	} else if err != nil {
 		return nil, err
 	}
 	if run.Verdict != runner.OK {

@@ -55,6 +55,9 @@ func (r *Review) Add(test suspect.Example, subtasks []string) {
 
 // Warnings speaks of the tests by a noun. It also tries the checker.
 func (r *Review) Warnings(ctx context.Context, solution, noun string, c compare.Comparer) ([]string, error) {
+	if c.Interactive {
+		return r.Examples.Checker(ctx, c) // the answers are empty, or the interactor's notes
+	}
 	warnings := r.all.Warnings(solution, noun)
 	if warnings == nil {
 		warnings = r.nearlyAllTheSame(noun)
