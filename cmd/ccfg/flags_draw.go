@@ -13,8 +13,14 @@ type drawFlags struct {
 	Size   draw.Mode  `placeholder:"random|log|small|edge|min|max|mixed" help:"How counts and lengths are drawn. Uniformly by default."`
 	Values draw.Mode  `placeholder:"random|log|small|edge|min|max|mixed" help:"How other values are drawn. Uniformly by default."`
 	Shape  draw.Shape `placeholder:"SHAPE" help:"A structure for the trees, the arrays, the values or the test cases, such as path, sorted, primes or one-big."`
+	aimFlags
 	maxBytesFlag
 	samplerFlag
+}
+
+type aimFlags struct {
+	Aim  string   `placeholder:"NAME" help:"Draw only under this aim of the grammar."`
+	Draw []string `placeholder:"'X as HOW'" sep:"none" help:"Draw a variable, or sizes or values, in a mode, in a shape or from a set, as in 'a_i as few'."`
 }
 
 type maxBytesFlag struct {
@@ -38,5 +44,8 @@ func (v *samplerVersion) UnmarshalText(text []byte) error {
 }
 
 func (f *drawFlags) recipe(seed uint64) recipe.Recipe {
-	return recipe.Recipe{Seed: seed, Size: f.Size, Values: f.Values, Shape: f.Shape, MaxBytes: int64(f.MaxBytes), Version: int(f.Sampler)}
+	return recipe.Recipe{
+		Seed: seed, Size: f.Size, Values: f.Values, Shape: f.Shape, Aim: f.Aim, Draws: f.Draw,
+		MaxBytes: int64(f.MaxBytes), Version: int(f.Sampler),
+	}
 }

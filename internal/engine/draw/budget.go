@@ -57,6 +57,9 @@ func (r *run) openBudgets(p *passes) {
 	base, count := len(r.budgets), bounds.Point(num.Int(int64(p.count)))
 	for i := range p.Parts {
 		part := &p.Parts[i]
+		if r.overlooks(part.Tally.IsSize || part.Tally.Kind == bounds.Printed) {
+			continue
+		}
 		b := budget{Part: part, whole: r.box.Range(part.Whole), each: r.box.Range(part.Each)}
 		if b.each.IsPoint() {
 			// A count of 0 can rule out a value in the middle of a range, which no interval shows.

@@ -107,9 +107,11 @@ func (r *run) loop(s *step) bool {
 		p, ok := r.extent(l)
 		p.try = u.tries
 		if ok && r.passes(&p, s) && r.perform(s) {
+			r.recordLoop(&p, true)
 			return r.end(&u, true)
 		}
 		if !r.again(&u, loopAllowance) || l.Open == nil && (!ok || p.count == 0) {
+			r.recordLoop(&p, false)
 			return r.end(&u, false)
 		}
 	}

@@ -62,7 +62,7 @@ func (pl *plan) sweepLater(n *program.Sweep) func(*run) bool {
 // loweredPerStep is how many passes of lowered code cost what one step of the general engine does.
 const loweredPerStep = 4
 
-func (r *run) lowers() bool { return r.version.lowers && !r.options.Unlowered }
+func (r *run) lowers() bool { return r.version.lowers && !r.options.Unlowered && r.draft == 0 }
 
 // writerOf returns the machine for the passes of p, set up for them, or nil if the search is to draw them.
 func (r *run) writerOf(p *passes) *writer {
@@ -93,6 +93,9 @@ func (r *run) writerOf(p *passes) *writer {
 // makesWay reports whether the search would narrow values to leave room for a later one, which closed forms do not.
 func (r *run) makesWay(p *passes, code *lower.Writer) bool {
 	if slices.ContainsFunc(code.Restricted, func(s *bounds.Site) bool { return r.mode(s).isNarrow() }) {
+		return true
+	}
+	if r.ways.byVar != nil && slices.ContainsFunc(r.system.Sites, func(s *bounds.Site) bool { return r.ways.of(s).texts != nil && s.Region.Within(p.Body) }) {
 		return true
 	}
 	if r.ways.square && len(r.rivalSizes(p.Body)) > 1 {

@@ -181,6 +181,9 @@ type Options struct {
 	// Patience scales the work after which the sampler gives up, in percent; 0 is 100.
 	Patience int
 
+	// Plain is the program whose inputs are wanted, if the one drawn from was compiled for the sampler.
+	Plain *program.Program
+
 	// Version selects an earlier way to draw; 0 is the latest.
 	Version int
 

@@ -70,6 +70,12 @@ func (o *output) reset() {
 	*o = output{current: o.current[:0], scratch: o.scratch}
 }
 
+// replace makes text all that is held.
+func (o *output) replace(text []byte) {
+	o.reset()
+	o.current = text
+}
+
 // reserve makes room for n more bytes in the current chunk.
 func (o *output) reserve(n int) {
 	if cap(o.current)-len(o.current) >= n {

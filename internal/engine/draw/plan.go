@@ -243,7 +243,7 @@ func (pl *plan) effects(n program.Node, region *bounds.Region) []effect {
 		value := pl.code.Number(&program.Expr{Op: program.OpAggregate, Kind: program.Rational, Aggregate: v.Aggregate})
 		effects = append(effects, func(r *run) bool {
 			x, status := value(r.state)
-			if status != machine.OK {
+			if status != machine.OK || r.overlooks(false) {
 				return true
 			}
 			// A min or a max that was drawn ahead has served its purpose.

@@ -9,6 +9,7 @@ import (
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/machine"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/register"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/repair"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/bounds"
 )
 
@@ -63,6 +64,15 @@ type run struct {
 	limitMet            *Error // if the output was not what overflowed
 	overflowed          bool
 	stop                error // ends the attempt at once
+
+	// draft numbers a draw that package repair is to mend, from 1; it is 0 for any other.
+	draft       int
+	triedRepair bool
+	repairSteps int64
+	loopRecords []loopRecord
+	abandoned   int   // the most of those
+	yielded     int64 // values of this attempt that gave up their mode
+	onRetreat   func(*Error)
 }
 
 type rejection struct {
@@ -87,9 +97,11 @@ func (pl *plan) newRun() *run {
 	r := &run{plan: pl, state: pl.code.NewState(), box: pl.system.NewBox()}
 	r.matched, r.letterTables = map[matchKey][]bool{}, map[*bounds.Site][]byte{}
 	r.writers, r.sweepers = make([][2]*writer, len(pl.loops)), make([]*register.Machine, pl.sweeps)
+	r.loopRecords = make([]loopRecord, len(pl.loops))
 	r.state.Interrupt = func() error { return r.ctx.Err() }
 	r.box.Element = func(e *bounds.Element) (num.Num, bool) {
-		if r.inBlock {
+		// A draft that heeded the values before would be pushed to the end of its range.
+		if r.inBlock || r.draft > 0 {
 			return num.Num{}, false
 		}
 		return pl.elements[e.ID](r)
@@ -99,7 +111,7 @@ func (pl *plan) newRun() *run {
 
 func (pl *plan) giveBack(r *run) {
 	r.reset()
-	r.ctx, r.options, r.ways, r.Source = nil, nil, nil, nil
+	r.ctx, r.options, r.ways, r.Source, r.onRetreat = nil, nil, nil, nil, nil
 	pl.runs.Put(r)
 }
 
@@ -110,7 +122,17 @@ func (r *run) reset() {
 	r.out.reset()
 	clear(r.columns)
 	r.columns, r.palettes, r.cursors, r.intervals, r.budgets, r.words = r.columns[:0], r.palettes[:0], r.cursors[:0], r.intervals[:0], r.budgets[:0], r.words[:0]
-	r.placed, r.peak, r.depth, r.try, r.columnFloor, r.stop = 0, 0, 0, 0, 0, nil
+	r.placed, r.peak, r.depth, r.try, r.columnFloor, r.yielded, r.stop = 0, 0, 0, 0, 0, 0, nil
+	for i := range r.loopRecords {
+		r.loopRecords[i].reached = 0
+	}
+}
+
+func (r *run) beginDraw() {
+	r.state.ScriptSteps, r.strategy.attempt = 0, 0
+	r.steps, r.box.Steps, r.rejections, r.overflowed = 0, 0, r.rejections[:0], false
+	r.draft, r.triedRepair, r.repairSteps, r.abandoned = 0, false, 0, 0
+	clear(r.loopRecords)
 }
 
 // The budget of steps for attempts that fail: about a second or two of work.
@@ -124,16 +146,18 @@ const (
 func (r *run) sample() error {
 	o := r.options
 	size, values := r.resolve(o.Size), r.resolve(o.Values)
-	r.state.ScriptSteps = 0
-	r.steps, r.box.Steps, r.rejections, r.overflowed = 0, 0, r.rejections[:0], false
+	r.beginDraw()
 	budget := int64(giveUpSteps / 100 * o.Patience)
-	for r.strategy.attempt = 0; r.strategy.attempt < giveUpAttempts || r.work() < budget; r.strategy.attempt++ {
+	for ; r.strategy.attempt < giveUpAttempts || r.work() < budget; r.strategy.attempt++ {
 		if err := r.ctx.Err(); err != nil {
 			return err
 		}
 		r.deadline = r.work() + budget
+		if r.mayRepair() {
+			r.deadline = r.work() + budget/steadfastShare
+		}
 		r.chooseModes(size, values, r.work() > budget/4)
-		if r.whole() {
+		if r.whole() && r.settle(size, values, budget) {
 			return nil
 		}
 		switch {
@@ -150,6 +174,9 @@ func (r *run) sample() error {
 			// Smaller values may give a power that can be computed.
 		case r.stop != nil && !errors.Is(r.stop, errSpent):
 			return r.stop
+		}
+		if r.isStuck(budget) && r.rescue(size, values, budget) && r.unmark() {
+			return nil
 		}
 		if r.Source != nil && r.strategy.attempt >= 2 {
 			// A source may keep making the same choices.
@@ -194,7 +221,9 @@ func (r *run) chooseModes(size, values Mode, costly bool) {
 func (r *run) whole() bool {
 	root := r.system.Root
 	r.box.Move(root, 0)
-	r.out.limit = r.options.MaxBytes
+	if r.out.limit = r.options.MaxBytes; r.draft > 0 {
+		r.out.limit = min(r.out.limit, repair.MostBytes)
+	}
 	r.fuel = r.recursionFuel()
 	if r.system.Bytes != 0 && !r.limitBytes(r.options.MaxBytes) {
 		return r.refuted()
@@ -238,13 +267,17 @@ func (r *run) sound() bool {
 	return r.stop == nil
 }
 
-func (r *run) gaveUp() error {
-	var worst rejection
+func (r *run) worstRejection() (worst rejection) {
 	for _, entry := range r.rejections {
 		if entry.count > worst.count && entry.source.Pos.Line > 0 {
 			worst = entry
 		}
 	}
+	return worst
+}
+
+func (r *run) gaveUp() error {
+	worst := r.worstRejection()
 	if r.overflowed && worst.count < r.strategy.attempt {
 		return &Error{Reason: ErrTooLarge, Message: fmt.Sprintf("found no valid input of at most %d bytes", r.options.MaxBytes), Hint: "raise --max-bytes"}
 	}

@@ -33,6 +33,7 @@ var (
 	ErrUnbounded     = errors.New("a variable has no finite range")
 	ErrGaveUp        = errors.New("the sampler gave up")
 	ErrTooLarge      = errors.New("the input is over the size limit")
+	ErrBadWay        = errors.New("a draw line asks for what cannot be")
 )
 
 // Error says why there is no sample, and which part of the grammar is the cause, if one is.
@@ -59,6 +60,9 @@ func (e *Error) Unwrap() error { return e.Reason }
 
 // Sampler draws the inputs of one program. It is safe for concurrent use.
 type Sampler struct {
+	// OnRetreat, if set before the first draw, is told of each input that falls far short of what was asked.
+	OnRetreat func(*Error)
+
 	options Options
 	ways    ways
 	// plan leaves room for the widest values; roomy, if set, counts on narrow ones.
@@ -92,7 +96,11 @@ func New(p *program.Program, o Options) (*Sampler, error) {
 	if err := s.plan.checkShape(o.Shape); err != nil {
 		return nil, err
 	}
-	var err error
+	aimed, err := waysOfAim(s.plan, &o)
+	if err != nil {
+		return nil, err
+	}
+	s.options.Ways = slices.Concat(o.Ways, aimed)
 	if s.ways, err = resolveWays(s.plan, &s.options); err != nil {
 		return nil, err
 	}
@@ -182,7 +190,7 @@ const (
 )
 
 func (r *run) cost() time.Duration {
-	cost := time.Duration(r.work())*timeOfAStep + time.Duration(r.state.ScriptSteps)*timeOfAScriptStep
+	cost := time.Duration(r.work()+r.repairSteps)*timeOfAStep + time.Duration(r.state.ScriptSteps)*timeOfAScriptStep
 	if slices.ContainsFunc(r.program.Vars, func(v *program.Var) bool { return v.MaxPlaces > 0 }) {
 		cost += time.Duration(r.box.Steps) * timeOfAFractionStep
 	}
@@ -245,6 +253,6 @@ func (s *Sampler) start(ctx context.Context, rand random) *run {
 		pl = s.roomy()
 	}
 	r := pl.borrow()
-	r.ctx, r.options, r.ways, r.random = ctx, &s.options, &s.ways, rand
+	r.ctx, r.options, r.ways, r.random, r.onRetreat = ctx, &s.options, &s.ways, rand, s.OnRetreat
 	return r
 }

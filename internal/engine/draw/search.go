@@ -209,7 +209,7 @@ func (r *run) search(s *bounds.Site, accept func(num.Num) bool) bool {
 			}
 		}
 		x, d := r.box.Range(s.Q), r.spellable(s)
-		if len(s.Trends) > 0 && u.tries < 4 {
+		if len(s.Trends) > 0 && u.tries < 4 && r.draft == 0 {
 			d = r.paced(s, d)
 		}
 		var v num.Num
@@ -219,6 +219,9 @@ func (r *run) search(s *bounds.Site, accept func(num.Num) bool) bool {
 				p = r.listed(s, p)
 			}
 			if v = d.value(r.propose(s, p, &d)); r.offer(s, v, accept) {
+				if mode != r.mode(s) && mode != Random {
+					r.yielded++
+				}
 				return r.end(&u, true)
 			}
 		} else if r.refuted(); !bisecting {

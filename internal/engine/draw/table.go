@@ -319,6 +319,9 @@ const (
 func (r *run) deal(s *bounds.Site, c *column, accept func(num.Num) bool) bool {
 	row := c.Next
 	c.Next++
+	if r.draft > 0 && !s.IsSize && r.isOfType(s, c.at(row)) {
+		return accept(c.at(row)) // what a table is built for is the hardest to repair
+	}
 	if c.strict {
 		if r.try >= rowRepairs {
 			return !c.vouched && r.search(s, accept)

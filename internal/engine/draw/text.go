@@ -161,6 +161,9 @@ func (r *run) proposedText(s *bounds.Site, t *text) ([]byte, bool) {
 		c.Next++
 		return c.texts[c.Next-1], true
 	}
+	if texts := r.ways.of(s).texts; texts != nil && r.followsWays && r.try < listedTries {
+		return []byte(r.pickMember(texts).Value), true
+	}
 	for _, tr := range t.traits {
 		if len(tr.options) > 0 && r.box.Holds(tr.Guard) {
 			if option, status := tr.options[r.Intn(len(tr.options))](r.state); status == machine.OK {
@@ -194,6 +197,7 @@ func (r *run) compose(st *step, t *text, spelling []byte) (foreign, ok bool) {
 		r.spelling, r.spelled = spelling, 0
 		p := passes{loop: t.chars, count: len(spelling), first: 1, step: 1, try: r.try}
 		ok = r.passes(&p, st)
+		r.recordLoop(&p, ok)
 		if r.box.Move(s.Region, s.At); !ok {
 			return false, false
 		}

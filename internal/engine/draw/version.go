@@ -20,12 +20,14 @@ type version struct {
 	quickLetters bool
 	// trustsChance draws a sorted array in order without sorting it, and random edges without shuffling them.
 	trustsChance bool
+	// repairs mends a draft where redrawing fails or retreats, and draws a divisor from among the divisors.
+	repairs bool
 }
 
 var versions = [Version + 1]version{
 	1: {lookahead: bounds.First, fewestCases: Min},
 	2: {
 		lookahead: bounds.Latest, fewestCases: leastPositive,
-		lowers: true, ranks: true, improvisesOnce: true, quickLetters: true, trustsChance: true,
+		lowers: true, ranks: true, improvisesOnce: true, quickLetters: true, trustsChance: true, repairs: true,
 	},
 }

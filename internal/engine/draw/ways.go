@@ -20,6 +20,8 @@ type Way struct {
 	Mode       *Mode    `json:"mode,omitzero"`
 	Shape      Shape    `json:"shape,omitzero"`
 	Among      []Member `json:"among,omitempty"`
+	// whole means that Among lists the strings themselves, and not their lengths.
+	whole bool
 }
 
 // These stand for every size and every other value, unless a variable has that name.
@@ -77,6 +79,7 @@ type way struct {
 	hasMode bool
 	shape   Shape
 	among   []Member
+	texts   []Member // in place of among, for whole strings
 	// spans is among as the values of a site.
 	spans []weightedSpan
 }
@@ -114,7 +117,7 @@ func (w *ways) ofLetters(s *bounds.Site) *way {
 // resolveWays also moves into o what its Ways say of all sizes or all values.
 func resolveWays(pl *plan, o *Options) (ways, error) {
 	w := ways{square: o.Shape == Square, shaped: o.Shape.ofArray()}
-	if o.Ways == nil && o.Favours == nil && !o.Shape.ofValues() && !o.Shape.ofRanges() {
+	if len(o.Ways) == 0 && o.Favours == nil && !o.Shape.ofValues() && !o.Shape.ofRanges() {
 		return w, nil
 	}
 	p := pl.program
@@ -158,7 +161,9 @@ func (w *ways) add(p *program.Program, o *Options, asked Way) error {
 		if asked.Mode != nil {
 			target.mode, target.hasMode = *asked.Mode, true
 		}
-		if asked.Among != nil {
+		if asked.Among != nil && asked.whole && isString {
+			target.texts = asked.Among
+		} else if asked.Among != nil {
 			target.among = asked.Among
 		}
 		if isString {
@@ -232,6 +237,18 @@ func (w *ways) weigh(p *program.Program, favours []Favour) {
 const mostWeight = 1e9
 
 func (m Member) weight() int64 { return min(max(m.Weight, 1), mostWeight) }
+
+func (r *random) pickMember(members []Member) Member {
+	var total int64
+	for _, m := range members {
+		total += m.weight()
+	}
+	pick := r.Between(0, total-1)
+	return members[slices.IndexFunc(members, func(m Member) bool {
+		pick -= m.weight()
+		return pick < 0
+	})]
+}
 
 // weightOfLiteral returns the weight that a way gives to the first named literal of alt, as in t_i=1.
 func (w *ways) weightOfLiteral(alt *program.Alt) (weight int64, binds bool) {

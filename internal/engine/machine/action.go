@@ -76,6 +76,9 @@ func (s *State) fail(a program.Action, reason string) bool {
 		pos, text := s.Blame()
 		s.err, s.errCited = fmt.Errorf("%s (%s): %w", text, Cite(pos), s.err), true
 	}
+	if s.Overlook != nil && s.Overlook(s.FailedAtom()) {
+		return s.err == nil
+	}
 	if s.OnBroken == nil || s.err != nil {
 		return false
 	}

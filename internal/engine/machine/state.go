@@ -33,6 +33,8 @@ type State struct {
 	OnHeld func(*program.Check, Sides)
 	// OnBroken is told of each failure, and the action then passes.
 	OnBroken func(Failure)
+	// Overlook says which atoms may be broken. It is asked about nil for a let.
+	Overlook func(*program.Atom) bool
 
 	code      *Code
 	slots     []slot

@@ -54,6 +54,8 @@ type Options struct {
 	Outline bool
 	// Hasty cuts the budget for backtracking, for a caller that has many inputs to try.
 	Hasty bool
+	// Overlook says which atoms the input may break. It needs Observe.
+	Overlook func(*program.Atom) bool
 
 	// Reach gets a summary of how far the input goes. Unlike Observe, it costs little.
 	Reach *reach.Summary

@@ -18,11 +18,14 @@ import (
 // Recipe is all that decides an input, beside the grammar. Without Push, Ways,
 // Favours and Prefer, it is a run of `ccfg gen`.
 type Recipe struct {
-	Seed     uint64        `json:"seed"`
-	Size     draw.Mode     `json:"size"`
-	Values   draw.Mode     `json:"values"`
-	Shape    draw.Shape    `json:"shape,omitzero"`
-	Where    string        `json:"where,omitzero"`
+	Seed   uint64     `json:"seed"`
+	Size   draw.Mode  `json:"size"`
+	Values draw.Mode  `json:"values"`
+	Shape  draw.Shape `json:"shape,omitzero"`
+	Where  string     `json:"where,omitzero"`
+	Aim    string     `json:"aim,omitzero"`
+	// Draws are `draw` lines, without that word.
+	Draws    []string      `json:"draw_lines,omitempty"`
 	MaxBytes int64         `json:"max_bytes,omitzero"`
 	Push     Push          `json:"push,omitzero"`
 	Ways     []draw.Way    `json:"draw,omitempty"`
@@ -70,10 +73,17 @@ func (r Recipe) Sampler(g *core.Grammar) (*draw.Sampler, error) {
 			return nil, err
 		}
 	}
+	plain := g.Program()
+	if r.Version != 1 || r.Aim != "" || r.Draws != nil {
+		var err error
+		if g, err = g.ForSampler(r.Aim, r.Draws...); err != nil {
+			return nil, err
+		}
+	}
 	p := g.Program()
 	options := draw.Options{
 		Seed: r.Seed, Size: r.Size, Values: r.Values, Shape: r.Shape, MaxBytes: r.MaxBytes, Patience: r.Patience,
-		Ways: r.Ways, Favours: r.Favours, Version: r.Version,
+		Ways: r.Ways, Favours: r.Favours, Version: r.Version, Plain: plain,
 	}
 	for _, v := range p.Vars {
 		if r.Push.Variable == draw.NameOf(v) {
@@ -100,6 +110,12 @@ func (r Recipe) Flags() []string {
 	if r.Where != "" {
 		flags = append(flags, "--where="+r.Where)
 	}
+	if r.Aim != "" {
+		flags = append(flags, "--aim="+r.Aim)
+	}
+	for _, line := range r.Draws {
+		flags = append(flags, "--draw="+line)
+	}
 	if r.MaxBytes != 0 {
 		flags = append(flags, "--max-bytes", strconv.FormatInt(r.MaxBytes, 10))
 	}
@@ -118,6 +134,10 @@ func (r Recipe) String() string {
 	if r.Push.Variable != "" {
 		parts = append(parts, fmt.Sprintf("%s at its %v", r.Push.Variable, r.Push.Mode))
 	}
+	if r.Aim != "" {
+		parts = append(parts, "aim "+r.Aim)
+	}
+	parts = append(parts, r.Draws...)
 	for _, way := range r.Ways {
 		parts = append(parts, way.String())
 	}

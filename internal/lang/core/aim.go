@@ -6,8 +6,10 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/diag"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/syntax"
 )
 
@@ -34,6 +36,17 @@ func (g *Grammar) ForSampler(aim string, draws ...string) (*Grammar, error) {
 	default:
 		return nil, fmt.Errorf("%s has no aim %q; it has %s", g.file.Name, aim, strings.Join(names, ", "))
 	}
+	key, compiled := fmt.Sprintf("%q", append([]string{aim}, draws...)), program.Derived(g.program, newAimed)
+	once, _ := compiled.LoadOrStore(key, sync.OnceValues(func() (*Grammar, error) { return g.compileForSampler(aim, draws) }))
+	return once.(func() (*Grammar, error))()
+}
+
+// aimed keeps what ForSampler has compiled, since a search asks for each of its draws.
+type aimed struct{ sync.Map }
+
+func newAimed(*program.Program) *aimed { return new(aimed) }
+
+func (g *Grammar) compileForSampler(aim string, draws []string) (*Grammar, error) {
 	next := *g
 	next.sources, next.options.Aim, next.options.ForSampler = maps.Clone(g.sources), aim, true
 	for k, text := range draws {
@@ -51,11 +64,11 @@ func (g *Grammar) ForSampler(aim string, draws ...string) (*Grammar, error) {
 func (g *Grammar) checkAims() (*Grammar, error) {
 	list := g.Warnings()
 	for _, name := range g.Aims() {
-		aimed, err := g.ForSampler(name)
+		under, err := g.ForSampler(name)
 		if errs, ok := errors.AsType[diag.List](err); ok {
 			list = append(list, errs...)
 		} else if err == nil {
-			list = append(list, aimed.warnings...)
+			list = append(list, under.warnings...)
 		}
 	}
 	if g.warnings = list.Finish(g.sources); list.HasErrors() {

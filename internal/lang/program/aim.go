@@ -1,6 +1,7 @@
 package program
 
 import (
+	"bytes"
 	"regexp"
 	"slices"
 	"strings"
@@ -46,4 +47,46 @@ type Answer struct {
 func (a Answer) Holds(output []byte) bool {
 	text := strings.TrimSpace(strings.ReplaceAll(string(output), "\r\n", "\n"))
 	return a.Not != (slices.Contains(a.Texts, text) || a.Regex != nil && a.Regex.MatchString(text))
+}
+
+// IsMarked reports whether p prints any of those bytes.
+func (p *Program) IsMarked() bool {
+	type marked bool
+	return bool(Derived(p, func(p *Program) (found marked) {
+		p.Walk(func(n Node) {
+			text, ok := n.(*Text)
+			found = found || marked(ok && text.Value[0] >= StandIn)
+		})
+		return found
+	}))
+}
+
+// Unmark returns the input that a marked text stands for.
+func Unmark(text []byte) []byte {
+	var late [256][][]byte
+	rest := make([]byte, 0, len(text))
+	for k := indexOfMark(text, LateLine); k >= 0; k = indexOfMark(text, LateLine) {
+		line, after, _ := bytes.Cut(text[k:], []byte{'\n'})
+		if line[0] == LateLine {
+			late[line[1]] = append(late[line[1]], line[2:])
+		}
+		rest, text = append(rest, text[:k]...), after
+	}
+	rest = append(rest, text...)
+	input := make([]byte, 0, len(rest)+1)
+	for k := indexOfMark(rest, StandIn); k >= 0; k = indexOfMark(rest, StandIn) {
+		values := &late[rest[k+1]]
+		input, rest = append(input, rest[:k]...), rest[k+2:]
+		if len(*values) > 0 {
+			input, *values = append(input, (*values)[0]...), (*values)[1:]
+		}
+	}
+	if input = append(input, rest...); len(input) > 0 && input[len(input)-1] != '\n' {
+		input = append(input, '\n')
+	}
+	return input
+}
+
+func indexOfMark(text []byte, least byte) int {
+	return slices.IndexFunc(text, func(b byte) bool { return b >= least })
 }

@@ -1,0 +1,103 @@
+package draw
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"github.com/ccfg-lang/ccfg-go/internal/base/diag"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/match"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/bounds"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
+)
+
+// waysOfAim returns what the `draw` lines of p ask for. A mode or a shape that o gives for all takes their place.
+func waysOfAim(pl *plan, o *Options) ([]Way, error) {
+	var list []Way
+	for _, d := range pl.program.Drawings {
+		way := Way{Of: d.Of, Characters: d.Characters, whole: !d.Characters}
+		for _, m := range d.Members {
+			way.Among = append(way.Among, Member(m))
+		}
+		var mode Mode
+		switch {
+		case d.How == "":
+		case d.How != Mixed.String() && mode.UnmarshalText([]byte(d.How)) == nil, d.How == Mixed.String() && !pl.hasVariable(d.Of):
+			_ = mode.UnmarshalText([]byte(d.How))
+			way.Mode = &mode
+		case way.Shape.UnmarshalText([]byte(d.How)) != nil:
+			return nil, unknownWay(d)
+		}
+		if err := pl.checkWay(d, way); err != nil {
+			return nil, err
+		}
+		given := way.Mode != nil && (d.Of == Sizes && o.Size != Random || d.Of == Values && o.Values != Random)
+		if pl.hasVariable(d.Of) || !given && (way.Shape == NoShape || o.Shape == NoShape) {
+			list = append(list, way)
+		}
+	}
+	return list, nil
+}
+
+func (pl *plan) hasVariable(name string) bool {
+	return slices.ContainsFunc(pl.program.Vars, func(v *program.Var) bool { return v.Name == name })
+}
+
+func unknownWay(d program.Drawing) error {
+	if d.How == Mixed.String() {
+		return &Error{Reason: ErrBadWay, Pos: d.Pos, Message: "only sizes and values can be mixed", Hint: "write draw values as mixed"}
+	}
+	names := slices.Concat(modeNames, ShapeNames())
+	hint := "choose from " + strings.Join(names, ", ")
+	if nearest := diag.Nearest(d.How, names); nearest != "" {
+		hint = "did you mean " + nearest + "?"
+	}
+	return &Error{Reason: ErrBadWay, Pos: d.Pos, Message: d.How + " is no mode and no shape", Hint: hint}
+}
+
+// checkWay refuses a way that could have no effect.
+func (pl *plan) checkWay(d program.Drawing, way Way) error {
+	fitting, listable := pl.shapes(), way.Among == nil
+	if pl.hasVariable(d.Of) {
+		fitting = slices.DeleteFunc(fitting, func(s Shape) bool { return s.Family() != OfSizes })
+	}
+	for _, s := range pl.system.Sites {
+		if s.Var == nil || s.Var.Name != d.Of || s.Read == nil && s.Kind != bounds.Character {
+			continue
+		}
+		fitting = append(fitting, pl.shapesOf(s)...)
+		listable = listable || s.Kind != bounds.Number && s.Kind != bounds.Symbol || s.Read.Literal != nil ||
+			slices.ContainsFunc(spansOf(pl.system, s, way.Among), func(w weightedSpan) bool { return !w.Meet(pl.system.Static(s.Q)).IsEmpty() })
+	}
+	switch {
+	case !listable:
+		return &Error{Reason: ErrBadWay, Pos: d.Pos, Message: d.Of + " can be none of these values", Hint: "a draw yields to the constraints"}
+	case way.Shape == NoShape || slices.Contains(fitting, way.Shape):
+		return nil
+	}
+	hint := "give it a mode or a set"
+	slices.Sort(fitting)
+	for k, s := range slices.Compact(fitting) {
+		hint += [...]string{", or one of the shapes ", ", "}[min(k, 1)] + s.String()
+	}
+	return &Error{Reason: ErrBadWay, Pos: d.Pos, Message: "the shape " + d.How + " does not apply to " + d.Of, Hint: hint}
+}
+
+// unmark makes an input of what a program for the sampler has printed, and reports whether that is valid.
+func (r *run) unmark() bool {
+	plain := r.options.Plain
+	if plain == nil || plain == r.program || !r.program.IsMarked() {
+		return true
+	}
+	input := program.Unmark(r.out.bytes())
+	r.out.replace(input)
+	switch err := match.Run(r.ctx, plain, bytes.NewReader(input), match.Options{}); {
+	case err == nil && int64(len(input)) > r.options.MaxBytes:
+		r.stop = errOverflow
+	case err == nil:
+		return true
+	default:
+		r.reject(bounds.Source{Pos: r.program.Reads[0].Pos, Text: "the layout, which has no line for the hidden values"})
+	}
+	return false
+}
