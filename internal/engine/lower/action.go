@@ -106,7 +106,7 @@ func (l *lowerer) start(a *program.Start) {
 	if l.choice != nil {
 		l.commit()
 	}
-	if !a.Aggregate.IsPredicate() {
+	if !a.Aggregate.KeepsRows() {
 		if a.Cond != nil {
 			l.refuse("%s starts only under a condition", a.Aggregate.Text)
 		}
@@ -147,9 +147,12 @@ func (l *lowerer) feed(a *program.Feed) {
 	case applies.Is(0):
 	case kind.Takes == builtin.Condition:
 		l.accumulate(a.Aggregate, l.whole(l.Int(1), l.fine()), l.Min(applies, l.truth(row[0])))
-	case !a.Aggregate.IsPredicate():
+	case !a.Aggregate.KeepsRows():
 		l.accumulate(a.Aggregate, row[0], applies)
 	default:
+		if a.Args[0].Kind == program.Boolean {
+			row[0] = l.whole(l.truth(row[0]), l.fine())
+		}
 		l.feedPredicate(a.Aggregate, row, applies)
 	}
 }

@@ -144,6 +144,8 @@ func (l *lowerer) value(e *program.Expr) value {
 		return l.whole(l.length(text), text.outcome)
 	case program.OpFirst, program.OpLast, program.OpPresent:
 		return l.aboutArray(e)
+	case program.OpLookup:
+		l.refuse("%s is looked up in a table", e.Aggregate.Text)
 	case program.OpScript:
 		l.refuse("a check runs in the expr language")
 	case program.OpCall:

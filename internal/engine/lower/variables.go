@@ -101,6 +101,8 @@ func (l *lowerer) scaleOf(e *program.Expr, visiting []*program.Var) int64 {
 	case e.Kind != program.Rational:
 	case e.Op == program.OpNumber:
 		return l.fitting(num.FromBig(e.Num.Rat().Denom()))
+	case e.Op == program.OpLookup:
+		return l.scaleOf(e.Aggregate.Terms[0].Args[0], visiting)
 	case e.Op == program.OpAggregate:
 		return l.aggregate(e.Aggregate).Scale
 	case e.Op == program.OpDiv && e.Args[1].Op == program.OpNumber && e.Args[1].Num.Sign() != 0:
@@ -180,7 +182,7 @@ func (l *lowerer) written(nodes program.Block) (list []*variable) {
 }
 
 func (l *lowerer) changing(a *program.Aggregate) *variable {
-	if l.at = a.Pos; a.IsPredicate() {
+	if l.at = a.Pos; a.KeepsRows() {
 		return nil
 	}
 	v := l.aggregate(a)

@@ -47,7 +47,7 @@ func (c *Code) start(a *program.Start) func(*State) bool {
 		if kind.Has(builtin.Additive) {
 			sl.status = OK
 		}
-		if !kind.Is(builtin.Predicate) {
+		if !a.Aggregate.KeepsRows() {
 			return true
 		}
 		low, lowStatus := from(s)
@@ -115,7 +115,7 @@ func (c *Code) feeder(a *program.Feed, id int) feeder {
 			}
 			return predicate.None, status
 		}
-	case !kind.Is(builtin.Predicate):
+	case !a.Aggregate.KeepsRows():
 		value := c.Number(a.Args[0])
 		return func(s *State) (predicate.Breach, Status) {
 			v, status := value(s)
@@ -124,10 +124,10 @@ func (c *Code) feeder(a *program.Feed, id int) feeder {
 			}
 			return predicate.None, status
 		}
-	case len(a.Args) > 2 || slices.ContainsFunc(a.Args, func(e *program.Expr) bool { return !e.Kind.IsNumber() }):
+	case len(a.Args) > 2 || slices.ContainsFunc(a.Args, func(e *program.Expr) bool { return e.Kind == program.Textual }):
 		return c.tupleFeeder(a.Args, id)
 	}
-	first, last, pair := c.Number(a.Args[0]), c.Number(a.Args[len(a.Args)-1]), len(a.Args) == 2
+	first, last, pair := c.rowNumber(a.Args[0]), c.Number(a.Args[len(a.Args)-1]), len(a.Args) == 2
 	return func(s *State) (predicate.Breach, Status) {
 		x, status := first(s)
 		y, other := x, OK
@@ -146,34 +146,15 @@ func (c *Code) feeder(a *program.Feed, id int) feeder {
 	}
 }
 
-// tupleFeeder serves distinct over strings or long tuples.
+// tupleFeeder serves rows with strings or more than two values.
 func (c *Code) tupleFeeder(args []*program.Expr, id int) feeder {
-	parts := compileAll(args, func(e *program.Expr) func(*State) Status {
-		if e.Kind.IsNumber() {
-			number := c.Number(e)
-			return func(s *State) Status {
-				v, status := number(s)
-				s.key = predicate.AppendNumber(s.key, v)
-				return status
-			}
-		}
-		text := c.Text(e)
-		return func(s *State) Status {
-			v, status := text(s)
-			s.key = predicate.AppendText(s.key, v)
-			return status
-		}
-	})
+	row := c.key(args)
 	return func(s *State) (predicate.Breach, Status) {
-		status := OK
-		s.key = s.key[:0]
-		for _, part := range parts {
-			status = status.and(part(s))
-		}
+		key, status := row(s)
 		if status != OK {
 			return predicate.None, status
 		}
-		return s.predicate(id).AddKey(s.key), OK
+		return s.predicate(id).AddKey(key), OK
 	}
 }
 

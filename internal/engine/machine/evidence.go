@@ -1,6 +1,7 @@
 package machine
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/intern"
@@ -35,6 +36,7 @@ type part struct {
 	number func(*State) (num.Num, Status)
 	text   func(*State) ([]byte, Status)
 	place  func(*State) Place
+	origin func(*State) string // if set, gives the reason of a failure
 }
 
 // parts lists what a names, in order.
@@ -61,6 +63,8 @@ func (c *Code) parts(a program.Action) []*part {
 		case e.Op == program.OpAggregate && !e.Aggregate.IsPredicate():
 			id := c.aggregateBase + e.Aggregate.ID
 			parts = append(parts, &part{expr: e, rank: 2 * (1 + e.Aggregate.Scope.Depth), number: c.Number(e), place: func(s *State) Place { return s.slots[id].at }})
+		case e.Op == program.OpLookup:
+			parts = append(parts, c.entryPart(e))
 		case e.Op == program.OpRef:
 			parts = append(parts, c.part(e, e))
 		case outer != nil && e.Args[0].Op == program.OpRef:
@@ -123,6 +127,9 @@ func (e *Evidence) Gather(s *State) {
 	}
 	for _, p := range parts {
 		v := value{part: p, at: p.place(s)}
+		if p.origin != nil {
+			f.Reason = cmp.Or(p.origin(s), f.Reason)
+		}
 		for _, sub := range p.subs {
 			n, _ := sub(s)
 			e.subs = append(e.subs, n)

@@ -169,6 +169,8 @@ func (c *Code) exact(e *program.Expr) func(*State) (num.Num, Status) {
 			}
 			return column.number(cell), OK
 		}
+	case program.OpLookup:
+		return c.lookUpNumber(e)
 	case program.OpLen:
 		return c.length(e.Args[0])
 	case program.OpFirst, program.OpLast:

@@ -1,5 +1,5 @@
-// Package predicate decides distinct, permutation and the graph predicates, a
-// row at a time, and can take rows back.
+// Package predicate decides the predicates and fills the tables, a row at a
+// time, and can take rows back.
 //
 // Most breaches show at the row that causes them; Holds decides the rest. Memory
 // and the cost of starting again follow the number of rows and not the size of
@@ -53,12 +53,24 @@ var makers = map[*builtin.Builtin]func(width int) Predicate{
 	builtin.Connected:      func(int) Predicate { return &connected{} },
 	builtin.Bipartite:      func(int) Predicate { return &bipartite{} },
 	builtin.DAG:            func(int) Predicate { return &dag{} },
+	builtin.Disjoint:       func(int) Predicate { return &disjoint{} },
+	builtin.Convex:         func(int) Predicate { return &convex{} },
+	builtin.Polygon:        func(int) Predicate { return &polygon{} },
+	builtin.Degree:         func(int) Predicate { return &degrees{} },
+	builtin.DegreeOfEach:   func(int) Predicate { return &degrees{ofEach: true} },
+	builtin.Sorted:         func(int) Predicate { return &sorted{} },
+	builtin.SortedStrings:  func(int) Predicate { return &sorted{ofStrings: true} },
 }
 
-// New returns the predicate b for rows of width values, or nil if there is none. It needs a Start.
+// New returns the predicate or the Table b for rows of width values, or nil if there is none. It needs a Start.
 func New(b *builtin.Builtin, width int) Predicate {
-	if maker := makers[b]; maker != nil {
+	switch maker := makers[b]; {
+	case maker != nil:
 		return maker(width)
+	case b.Has(builtin.Negated):
+		return &negation{inner: New(b.Base, width), base: b.Base}
+	case b.Has(builtin.Grouped):
+		return &groups{fold: b.Base}
 	}
 	return nil
 }
@@ -75,6 +87,10 @@ const (
 	Loop
 	Cycle
 	OddCycle
+	Backwards
+	NoTurn
+	RightTurn
+	PastLimit
 )
 
 var reasons = [...]string{
@@ -84,6 +100,10 @@ var reasons = [...]string{
 	Loop:          "the edge is a loop",
 	Cycle:         "the edge closes a cycle",
 	OddCycle:      "the edge closes a cycle of odd length",
+	Backwards:     "the interval ends before it starts",
+	NoTurn:        "the point is on one line with the two before it",
+	RightTurn:     "the boundary turns clockwise to reach the point",
+	PastLimit:     "it passes the limit",
 }
 
 // String is a clause about the row, and empty for None.

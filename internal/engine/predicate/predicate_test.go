@@ -135,8 +135,10 @@ func TestSmallCasesDoNotAllocate(t *testing.T) {
 	each(t, func(t *testing.T, b *builtin.Builtin, width int) {
 		p := New(b, width)
 		var first, second [100]int64
-		for i := range first {
-			first[i], second[i] = 9*int64(i)+2, int64(i)+1
+		for i := range int64(len(first)) {
+			if first[i], second[i] = 9*i+2, i+1; b == builtin.Disjoint || b.Has(builtin.OverCorners) {
+				first[i], second[i] = 1e4*i, 1e4*i+i*i // disjoint intervals, and points on a convex curve
+			}
 		}
 		cases := func() {
 			for _, rows := range []int{100, 1, 40, 0, 3} {

@@ -3,6 +3,7 @@ package coverage
 import (
 	"strconv"
 
+	"github.com/ccfg-lang/ccfg-go/internal/lang/builtin"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/syntax"
 )
@@ -40,8 +41,18 @@ func InequalityOf(atom *program.Atom) (q Inequality, ok bool) {
 	if test.Args[0].Op == program.OpNumber {
 		q.subject, q.limit, q.upper = q.limit, q.subject, false
 	}
+	// Of the entries of a table, it is enough that one reaches the limit.
+	side, extreme := 0, builtin.Max
+	if !q.upper {
+		side, extreme = 1, builtin.Min
+	}
+	if program.IsLookup(test.Args[side]) && !atom.Cond.Has(isIndex) && !test.Args[1-side].Has(isIndex) {
+		q.subject = &syntax.Call{Name: extreme.Name, Args: []syntax.Expr{q.subject}}
+	}
 	return q, true
 }
+
+func isIndex(e *program.Expr) bool { return e.Op == program.OpIndex }
 
 // Exceeded says that the subject is that far past the last value allowed; at 0, that it is tight.
 func (q Inequality) Exceeded(by int) syntax.Expr { return q.compare(syntax.Eq, by) }

@@ -95,7 +95,7 @@ func (m *model) compileCheck(a *action, n *program.Check) {
 		return
 	}
 	a.test, a.isOrder = m.code.Bool(test), orderOf(n.Atom).sign != 0
-	a.onAggregate = test.Has(func(e *program.Expr) bool { return e.Op == program.OpAggregate })
+	a.onAggregate = test.Has(func(e *program.Expr) bool { return e.Aggregate != nil })
 	if test.Op.IsComparison() && test.Args[0].Kind.IsNumber() {
 		a.difference = m.newSum(program.Apply(program.OpSub, test.Args[0], test.Args[1]))
 	}

@@ -19,7 +19,7 @@ type instance struct {
 
 // atom states a at each site that yields one of its operands.
 func (b *builder) atom(a *program.Atom) {
-	if a.Test.Op == program.OpAggregate {
+	if a.Test.Op == program.OpAggregate || operands(a.Cond, a.Test).Has(program.IsLookup) {
 		return
 	}
 	source, whole := &Source{a.Pos, a.Text}, operands(a.Cond, a.Test)

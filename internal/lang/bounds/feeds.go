@@ -13,6 +13,8 @@ type Feed struct {
 	Region *Region
 	Cond   *Term
 	Args   []Arg
+	// Values are the columns in full.
+	Values []*Term
 
 	cond   *node
 	args   []*node
@@ -81,6 +83,9 @@ func (b *builder) rangesAbove(home *Region, f *Feed) bool {
 
 func (b *builder) termFeeds(a *program.Aggregate, term *program.Term) []*Feed {
 	whole := operands(append([]*program.Expr{term.Cond}, term.Args...)...)
+	if whole.Has(program.IsLookup) {
+		return nil
+	}
 	free := append(slices.Clone(term.Free), a.Outer...)
 	var best []*Feed
 	var bestAt int
@@ -127,6 +132,7 @@ func (t *translator) feed(a *program.Aggregate, term *program.Term, solution map
 	for _, e := range term.Args {
 		e = e.Substitute(solution)
 		f.args, f.Args = append(f.args, t.node(e)), append(f.Args, t.arg(e))
+		f.Values = append(f.Values, t.term(f.args[len(f.args)-1]))
 	}
 	return f
 }

@@ -9,8 +9,8 @@ import (
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 )
 
-// predicate counts the rows of one.
-func (b *builder) predicate(atom *program.Atom, feeds []*Feed, home *Region) {
+// predicate counts the rows of one, or of a table.
+func (b *builder) predicate(atom *program.Atom, feeds []*Feed, home *Region) *Tally {
 	a, source := atom.Test.Aggregate, &Source{atom.Pos, atom.Text}
 	// A predicate is skipped with the branch that holds its loop, so it lives in that branch.
 	places := make([]*Region, len(feeds))
@@ -38,13 +38,14 @@ func (b *builder) predicate(atom *program.Atom, feeds []*Feed, home *Region) {
 					known.Feeds[i].Args, known.Feeds[i].args = f.Args, f.args
 				}
 			}
-			return
+			return known
 		}
 	}
 	tally := b.tally(Rows, a, feeds, home, func(*Feed) *node { return integer(1) })
 	tally.Predicates, tally.sources, tally.sure = []*program.Aggregate{a}, []*Source{source}, len(places) == 1
 	tally.guard, tally.from, tally.to = guard, from, to
 	tally.Guard, tally.From, tally.To = b.term(guard), b.term(from), b.term(to)
+	return tally
 }
 
 func (b *builder) alike(x, y *node) bool {
@@ -96,6 +97,16 @@ func (b *builder) limits() {
 			if a.IsGraph() {
 				l.graph(a.Builtin)
 			}
+			switch {
+			case a.Builtin.Has(builtin.Negated):
+				l.negation(a.Builtin)
+			case a.Builtin.Has(builtin.OverCorners):
+				l.corners(a.Builtin)
+			case a.Builtin == builtin.Disjoint:
+				l.intervals()
+			case a.IsTable():
+				l.entries(a)
+			}
 		}
 	}
 }
@@ -120,10 +131,12 @@ func (l limiter) atMost(most *node, what string) {
 	l.relate(l.tally.Home, implies(l.tally.guard, apply(opAtMost, leaf(l.tally.Total), most)), l.source).limit = tooMany(what)
 }
 
-func (l limiter) atLeast(least *node, what string) {
+func (l limiter) atLeast(least *node, what string) { l.needs(least, leaf(l.tally.Total), what) }
+
+func (l limiter) needs(least, count *node, what string) {
 	if l.tally.sure {
-		l.relate(l.tally.Home, implies(l.tally.guard, apply(opAtMost, least, leaf(l.tally.Total))), l.source).limit = func(least, rows Interval) string {
-			return fmt.Sprintf("needs at least %v %s, but there are at most %v", least.Lo, what, rows.Hi)
+		l.relate(l.tally.Home, implies(l.tally.guard, apply(opAtMost, least, count)), l.source).limit = func(least, count Interval) string {
+			return fmt.Sprintf("needs at least %v %s, but there are at most %v", least.Lo, what, count.Hi)
 		}
 	}
 }
@@ -218,30 +231,31 @@ func (l limiter) distinct() {
 	}
 }
 
-// impliedRanges states that the columns of a permutation or a graph lie in its range.
-func (b *builder) impliedRanges(atom *program.Atom) {
+// implied states what a predicate asks of each row by itself: that its columns lie in the range, or in order.
+func (b *builder) implied(atom *program.Atom) {
 	a := atom.Test.Aggregate
-	if a.From == nil {
-		return
-	}
 	for _, term := range a.Terms {
 		cond := operands(atom.Cond, term.Cond)
 		if cond.Kind = program.Boolean; len(cond.Args) == 0 {
 			cond = nil
 		}
-		for _, arg := range term.Args {
+		state := func(low, high, subject *program.Expr) {
 			var free []*program.Index
-			operands(cond, arg, a.From, a.To).Walk(func(e *program.Expr) {
+			operands(cond, subject, a.From, a.To).Walk(func(e *program.Expr) {
 				if e.Index != nil && !slices.Contains(free, e.Index) {
 					free = append(free, e.Index)
 				}
 			})
-			if len(b.anchors(arg)) == 0 {
-				continue
-			}
-			for _, test := range []*program.Expr{program.Apply(program.OpLe, a.From, arg), program.Apply(program.OpLe, arg, a.To)} {
+			if test := program.Apply(program.OpLe, low, high); len(b.anchors(subject)) > 0 {
 				b.atom(&program.Atom{Pos: atom.Pos, Text: atom.Text, Scope: term.Scope, Free: free, Cond: cond, Test: test})
 			}
+		}
+		if a.Builtin == builtin.Disjoint {
+			state(term.Args[0], term.Args[1], operands(term.Args...))
+		}
+		for k := 0; a.From != nil && k < len(term.Args); k++ {
+			state(a.From, term.Args[k], term.Args[k])
+			state(term.Args[k], a.To, term.Args[k])
 		}
 	}
 }

@@ -33,10 +33,12 @@ type Tally struct {
 	// Congruences are known of the Total.
 	Congruences []Congruence
 
-	// For predicates. Those over the same rows share one tally.
+	// For predicates and tables. Those over the same rows share one tally.
 	Predicates []*program.Aggregate
-	Guard      *Term
-	From, To   *Term
+	// Tables are those of the Predicates that have a number for each key.
+	Tables   []*Entries
+	Guard    *Term
+	From, To *Term
 	// Direction is set for a dag whose edges are not two plain columns. Making
 	// it 1 or -1 keeps each edge's first end below its second, or above.
 	Direction Quantity
@@ -50,6 +52,11 @@ type Tally struct {
 // Has reports whether one of the tally's predicates has one of these traits.
 func (t *Tally) Has(traits builtin.Trait) bool {
 	return slices.ContainsFunc(t.Predicates, func(a *program.Aggregate) bool { return a.Builtin.Has(traits) })
+}
+
+// Denies reports whether one of them is the negation of a predicate with one of these traits.
+func (t *Tally) Denies(traits builtin.Trait) bool {
+	return slices.ContainsFunc(t.Predicates, func(a *program.Aggregate) bool { return a.Builtin.Denies(traits) })
 }
 
 // Part is what one loop adds to a tally: Whole in all, and Each in a pass.
@@ -93,6 +100,10 @@ type Value struct {
 
 func (b *builder) aggregates() {
 	for _, a := range b.program.Aggregates {
+		if a.IsTable() {
+			b.table(a)
+			continue
+		}
 		var atom *program.Atom
 		if a.IsPredicate() {
 			i := slices.IndexFunc(b.program.Atoms, func(atom *program.Atom) bool { return atom.Test.Aggregate == a })
@@ -100,7 +111,7 @@ func (b *builder) aggregates() {
 				continue
 			}
 			atom = b.program.Atoms[i]
-			b.later(func() { b.impliedRanges(atom) })
+			b.later(func() { b.implied(atom) })
 		}
 		feeds, home := b.feeds(a)
 		switch {

@@ -372,7 +372,7 @@ func (t *translator) element(a anchor) *Element {
 			} else {
 				e.level = max(e.level, t.quantities[q.q].region.level)
 			}
-		case program.OpAggregate:
+		case program.OpAggregate, program.OpLookup:
 			reachable = false
 		case program.OpRef:
 			reachable = reachable && t.region.Scope.Within(part.Var.Scope)

@@ -23,6 +23,8 @@ type Builtin struct {
 	Traits Trait
 	// Example is a valid call, for hints.
 	Example string
+	// Base is the entry of which this is a variant, as `not dag` is of dag. It is nil in the table.
+	Base *Builtin
 
 	// A function has the one of these that suits its arguments. An aggregate has
 	// OfNumbers, which adds a row to the value so far. A condition is 1 or 0. The
@@ -45,6 +47,7 @@ const (
 	Function  Role = 1 << iota // of its arguments alone
 	Aggregate                  // a number, from a row for each value of its free indices
 	Predicate                  // a whole constraint on such rows
+	Table                      // a value for each key, from such rows
 	Notation                   // says how a variable is spelled; the compiler knows each
 )
 
@@ -83,6 +86,11 @@ const (
 	NoDirectedCycles // none that follows the directions
 	SimpleEdges      // no loop, and no two edges between the same vertices
 	SimpleArcs       // no loop, and no two equal edges
+
+	OverCorners // the rows are points, in order round a polygon
+	NeedsRows   // it fails without rows, so it is skipped with the branch that holds them
+	Negated     // it holds where Base fails
+	Grouped     // a table with Base of the rows that share each key
 )
 
 // Is reports whether b can be used in one of these roles.

@@ -28,7 +28,7 @@ func TestEntriesAreWellFormed(t *testing.T) {
 			isFunction && b.Takes == String && b.Arity == 1,
 		}
 		got := [...]bool{b.OfNumber != nil, b.OfNumbers != nil, b.OfString != nil}
-		if got != want || !b.Is(Predicate) && !slices.Contains(got[:], true) {
+		if got != want || !b.Is(Predicate|Table) && !slices.Contains(got[:], true) {
 			t.Errorf("%v: which of OfNumber, OfNumbers and OfString it has is %v, want %v", b, got, want)
 		}
 		if b.Has(OverEdges) && (b.Arity != 2 || !b.Has(TakesRange)) {

@@ -34,6 +34,10 @@ type freeSet struct {
 	outer *freeSet
 	only  []string // the names after `for`; nil to take every one
 	found []*freeIndex
+	// degree is the text of the degree whose index is among found.
+	degree string
+	// counts means that it matters how many vertices have a degree, as in a sum.
+	counts bool
 }
 
 type freeIndex struct {

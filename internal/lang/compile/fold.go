@@ -3,6 +3,7 @@ package compile
 import (
 	"slices"
 
+	"github.com/ccfg-lang/ccfg-go/internal/lang/builtin"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 )
 
@@ -75,7 +76,7 @@ func (f *fold) feed(term *program.Term, values map[*index]*expr) *job {
 // predicate's loop was taken, and the spots at which that is known. With no base
 // it is to be tested after the fact.
 func (c *compiler) presence(f *fold, base *region, values map[*index]*expr) (conds []*expr, gates []spot) {
-	if f.From == nil {
+	if f.From == nil && !f.Builtin.Has(builtin.NeedsRows) {
 		return nil, nil
 	}
 	var anyTerm []*expr
@@ -127,8 +128,8 @@ func (c *compiler) compute(exprs []*expr, values map[*index]*expr, inline []*fol
 		}
 		bounds := substituteAll([]*expr{f.From, f.To}, values)
 		start := &program.Start{Atom: f.atom, Aggregate: f.Aggregate, From: bounds[0], To: bounds[1]}
-		if f.IsPredicate() {
-			present, _ := c.presence(f, nil, values)
+		present, _ := c.presence(f, nil, values)
+		if start.Cond = guarded(nil, present...); f.IsPredicate() {
 			start.Cond = guarded(cond, present...)
 		}
 		actions = append(append(actions, c.compute(bounds, values, inline, nil)...), start)

@@ -21,14 +21,18 @@ func roleOf(x *syntax.Call) builtin.Role {
 
 func isPredicate(x *syntax.Call) bool { return roleOf(x) == builtin.Predicate }
 
-// isAggregate reports whether x ranges over rows, as a predicate does too.
-func isAggregate(x *syntax.Call) bool { return roleOf(x) == builtin.Aggregate || isPredicate(x) }
+// isAggregate reports whether x ranges over rows, as predicates and tables do too.
+func isAggregate(x *syntax.Call) bool {
+	return roleOf(x) == builtin.Aggregate || isPredicate(x) || isTable(x)
+}
 
 func (c *compiler) function(x *syntax.Call, in env) *expr {
 	b := builtin.Named(x.Name)
 	switch {
 	case b == nil:
 		c.unknownFunction(x)
+	case isTable(x):
+		return c.table(x, in)
 	case isPredicate(x):
 		c.errorf(x.Pos, "give it a line of its own; it may end in a condition: "+x.Name+"(...) if t = 1",
 			"%s stands only as a whole constraint", x.Name)
@@ -78,8 +82,6 @@ func (c *compiler) unknownFunction(x *syntax.Call) {
 	switch near := diag.Nearest(x.Name, names); {
 	case x.Name == "len" || x.Name == "length":
 		hint = "write |s| for the length of a string"
-	case x.Name == "sorted":
-		hint = "write a_i <= a_{i+1}"
 	case x.Name == "unique":
 		hint = "write distinct(a_i)"
 	case x.Name == "pow":
@@ -101,7 +103,7 @@ func (c *compiler) aggregate(x *syntax.Call, in env) *expr {
 	if rows == nil {
 		return invalid
 	}
-	own := &freeSet{outer: in.free}
+	own := &freeSet{outer: in.free, counts: a.Builtin != builtin.Min && a.Builtin != builtin.Max}
 	for _, ref := range x.For {
 		own.only = append(own.only, ref.Name)
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/diag"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/builtin"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 )
 
@@ -17,6 +18,7 @@ type atom struct {
 // Constraints that name the same aggregate in the same scope share its state.
 type sharedKey struct {
 	text  string
+	of    *builtin.Builtin
 	scope *program.Scope
 }
 
@@ -128,7 +130,7 @@ func (c *compiler) resolveAggregate(proto *program.Aggregate, scope *program.Sco
 			}
 		}
 	}
-	key, shareable := sharedKey{a.Text, a.Scope}, !a.IsPredicate() && !isOpen(proto)
+	key, shareable := sharedKey{a.Text, a.Builtin, a.Scope}, !a.IsPredicate() && !isOpen(proto)
 	if known := c.shared[key]; shareable && known != nil {
 		return known
 	}

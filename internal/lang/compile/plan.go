@@ -225,7 +225,8 @@ func (c *compiler) planAt(j *job, g group) *plan {
 		if at.in.isDead() || j.needs(exprs, absent) {
 			continue
 		}
-		actions := c.sweep(j, g, exprs, rest, c.instance(j, rows, inline, g.guards))
+		actions, others := c.computeTables(inline, g.values)
+		actions = append(actions, c.sweep(j, g, exprs, rest, c.instance(j, rows, others, g.guards))...)
 		for _, scope := range g.revisited {
 			actions = []program.Action{&program.Revisit{Scope: scope, Body: actions}}
 		}

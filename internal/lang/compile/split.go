@@ -84,10 +84,7 @@ func (c *compiler) splitSingle(x, cond syntax.Expr) *piece {
 		p.Syntax = &syntax.Guarded{At: syntax.At{Pos: p.Pos}, X: x, Cond: cond}
 	}
 	p.Text = syntax.FormatExpr(p.Syntax)
-	call, _ := x.(*syntax.Call)
-	if call != nil && isPredicate(call) {
-		p.Test = c.aggregate(call, in)
-	} else {
+	if p.Test = c.predicate(x, in); p.Test == nil {
 		p.Test = c.single(x, in)
 	}
 	p.Cond = c.condition(cond, in)

@@ -104,7 +104,8 @@ func (c *compiler) scheduleLayout() {
 			}
 		}
 		if inline != nil {
-			p.add(before, c.compute([]*expr{*e}, nil, inline, nil)...)
+			tables, others := c.computeTables(inline, nil)
+			p.add(before, append(tables, c.compute([]*expr{*e}, nil, others, nil)...)...)
 		}
 		p.commit()
 	})

@@ -98,6 +98,23 @@ func (c *compiler) sweep(j *job, g group, exprs []*expr, rest []*index, body swe
 	if len(rest) == 0 {
 		return body(exprs, g.values, nil)
 	}
+	inner := func(i *index, value *expr, guards ...*expr) []program.Action {
+		next := g
+		if next.values = maps.Clone(g.values); next.values == nil {
+			next.values = map[*index]*expr{}
+		}
+		next.values[i] = value
+		return c.sweep(j, next, substituteAll(exprs, map[*index]*expr{i: value}), without(rest, []*index{i}),
+			func(exprs []*expr, values map[*index]*expr, more []*expr) []program.Action {
+				return body(exprs, values, slices.Concat(guards, more))
+			})
+	}
+	if degree := degreeOver(rest, exprs); degree != nil {
+		last := &expr{Op: program.OpLookup, Aggregate: degree.Aggregate}
+		sweep := &program.Sweep{Index: c.newIndex(vertexIndex, c.top), From: program.Int(1), To: last}
+		sweep.Body = inner(degree.Args[0].Index, program.IndexRef(sweep.Index))
+		return []program.Action{sweep}
+	}
 	candidates := exprs
 	if j.drivers != nil {
 		candidates = substituteAll(j.drivers, g.values)
@@ -115,23 +132,12 @@ func (c *compiler) sweep(j *job, g group, exprs []*expr, rest []*index, body swe
 	}
 	var actions []program.Action
 	var absent []*expr
-	inner := func(value *expr, guards ...*expr) []program.Action {
-		next := g
-		if next.values = maps.Clone(g.values); next.values == nil {
-			next.values = map[*index]*expr{}
-		}
-		next.values[i] = value
-		return c.sweep(j, next, substituteAll(exprs, map[*index]*expr{i: value}), without(rest, []*index{i}),
-			func(exprs []*expr, values map[*index]*expr, more []*expr) []program.Action {
-				return body(exprs, values, slices.Concat(guards, more))
-			})
-	}
 	for _, s := range slots {
 		before, first, last := c.span(s)
 		// A sweep's index is not free. Until the program is finished, the file's scope says so.
 		sweep := &program.Sweep{Index: c.newIndex(i.Name, c.top)}
 		sweep.From, sweep.To = solveRange(s.sub(), i, first, last)
-		sweep.Body = inner(program.IndexRef(sweep.Index), absent...)
+		sweep.Body = inner(i, program.IndexRef(sweep.Index), absent...)
 		actions = append(append(actions, before...), sweep)
 		row := s.row()
 		if row == nil || freeIndices(row) != nil {
@@ -142,7 +148,7 @@ func (c *compiler) sweep(j *job, g group, exprs []*expr, rest []*index, body swe
 		absent = append(slices.Clip(absent), program.Apply(program.OpNot, &missing))
 		if row.Strict != 0 && j.drivers == nil && !s.inAggregate {
 			// a_{k,j} is a violation if there is no row k, though it then has no j.
-			actions = append(actions, inner(program.Int(1), absent...)...)
+			actions = append(actions, inner(i, program.Int(1), absent...)...)
 		}
 	}
 	return actions

@@ -134,6 +134,8 @@ func dropsOut(e *expr, absent func(ref *expr) bool) bool {
 		return !slices.ContainsFunc(e.Args, func(arg *expr) bool { return !drops(arg) })
 	case program.OpIn:
 		return drops(e.Args[0])
+	case program.OpLookup:
+		return slices.ContainsFunc(e.Args[:min(len(e.Args), e.Aggregate.Keys())], drops)
 	case program.OpPresent:
 		return false
 	}

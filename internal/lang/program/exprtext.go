@@ -58,6 +58,11 @@ func (e *Expr) text() (string, int) {
 			return subscripted(s.Var, append(s.Args[:len(s.Args):len(s.Args)], e.Args[1])), atomLevel
 		}
 		return e.Args[0].String() + "_{" + e.Args[1].String() + "}", atomLevel
+	case OpLookup:
+		if len(e.Args) == 0 {
+			return "entries(" + e.Aggregate.Text + ")", atomLevel
+		}
+		return e.Aggregate.Text + "[" + exprList(e.Args[:e.Aggregate.Keys()]) + "]", atomLevel
 	case OpAggregate:
 		return e.Aggregate.Text, atomLevel
 	case OpNeg:

@@ -24,7 +24,10 @@ const (
 	OpRef                 // Var, with Args its subscripts
 	OpChar                // the character of Args[0] at Args[1], from 1
 	OpAggregate           // Aggregate's value so far
-	OpCall                // Builtin, a function, of Args
+	// OpLookup is the entry of Aggregate, a table, whose key is the first of Args; absent if it has none. Any
+	// further Args only have to be in range. With no Args it is the last key of degree, whose keys count from 1.
+	OpLookup
+	OpCall // Builtin, a function, of Args
 
 	OpNeg
 	OpAdd
@@ -80,6 +83,9 @@ var operators = [math.MaxUint8 + 1]operator{
 	OpAnd: {sign: " and ", level: andLevel},
 	OpOr:  {sign: " or ", level: orLevel},
 }
+
+// IsLookup reports whether e reads a table.
+func IsLookup(e *Expr) bool { return e.Op == OpLookup }
 
 // IsComparison reports whether op is OpLt, OpLe, OpEq or OpNe.
 func (op Op) IsComparison() bool { return operators[op].level == compareLevel }

@@ -199,7 +199,7 @@ type Atom struct {
 // Aggregate folds the rows that its terms yield.
 type Aggregate struct {
 	ID      int
-	Builtin *builtin.Builtin // an aggregate or a predicate; a total is Sum, whose Scope is the file
+	Builtin *builtin.Builtin // an aggregate, a predicate or a table; a total is Sum, whose Scope is the file
 	Pos     diag.Pos
 	Text    string
 	Scope   *Scope // it starts again in each pass of this scope
@@ -212,6 +212,15 @@ type Aggregate struct {
 
 // IsPredicate reports whether a is a condition and not a number.
 func (a *Aggregate) IsPredicate() bool { return a.Builtin.Is(builtin.Predicate) }
+
+// IsTable reports whether a has a value for each key.
+func (a *Aggregate) IsTable() bool { return a.Builtin.Is(builtin.Table) }
+
+// KeepsRows reports whether a is more than one running number.
+func (a *Aggregate) KeepsRows() bool { return a.IsPredicate() || a.IsTable() }
+
+// Keys returns how many values make up a key of a table.
+func (a *Aggregate) Keys() int { return len(a.Terms[0].Args) - 1 }
 
 // IsGraph reports whether its rows are edges.
 func (a *Aggregate) IsGraph() bool { return a.Builtin.Has(builtin.OverEdges) }

@@ -9,7 +9,7 @@ import (
 type level int
 
 const (
-	guardLevel level = iota // if, for
+	guardLevel level = iota // if, for, by
 	orLevel
 	andLevel
 	notLevel
@@ -258,6 +258,8 @@ func (r *row) arguments(call *Call) *Call {
 	call.Args = r.separate()
 	for {
 		switch {
+		case call.By == nil && r.accept("by"):
+			call.By = r.separate()
 		case call.For == nil && r.accept("for"):
 			for call.For = []*Ref{r.index()}; r.accept(","); {
 				call.For = append(call.For, r.index())

@@ -139,6 +139,9 @@ func formatSubscript(subs []Expr) string {
 
 func formatFunction(x *Call, s style) string {
 	text := x.Name + "(" + formatList(x.Args, ", ", orLevel, s)
+	if x.By != nil {
+		text += " by " + formatList(x.By, ", ", orLevel, s)
+	}
 	separator := " for "
 	for _, index := range x.For {
 		text += separator + index.Name

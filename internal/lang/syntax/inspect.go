@@ -82,6 +82,7 @@ func Inspect(n Node, visit func(Node) bool) {
 		each(n.X)
 	case *Call:
 		each(n.Args...)
+		each(n.By...)
 		inspectAll(n.For, visit)
 		each(n.If)
 	case *In:

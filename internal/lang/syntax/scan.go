@@ -275,6 +275,12 @@ func (s *scanner) scanToken() {
 
 func (s *scanner) scanWord() {
 	n := s.span(0, isAlnum)
+	// No name can follow an operand among a function's arguments, so only there is by a keyword.
+	inCall := len(s.innermost()) > 1 && closerOf(s.innermost()) == ")"
+	if inCall && s.last().endsOperand() && n == len("by") && s.lookingAt("by") {
+		s.emit(infixToken, s.take(n))
+		return
+	}
 	isKeyword := wordKind(string(s.text[s.offset:s.offset+n])) != nameToken
 	// Only a function's name may hold an underscore, as in simple_directed.
 	if s.last().text != "_" || closerOf(s.innermost()) == ">" {

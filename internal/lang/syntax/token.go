@@ -35,7 +35,7 @@ const (
 	ruleToken                       // `<Name`
 	markToken                       // `...`, `<s>`, `<n>` or `ε` in a layout
 	prefixToken                     // `-` or `not` before an operand
-	infixToken                      // an operator, a comma, `..`, `in`, `if` or `for`
+	infixToken                      // an operator, a comma, `..`, `in`, `if`, `for` or `by`
 	openToken                       // `(`, `{`, `|` or `name(`
 	closeToken                      // the bracket that matches the last open one
 	rawToken                        // a subtask's name, or the source of a check

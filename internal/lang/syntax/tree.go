@@ -266,11 +266,12 @@ type Bars struct {
 	X Expr
 }
 
-// Call is a function, aggregate or predicate: `Name(Args for For if If)`.
+// Call is a function, aggregate or predicate: `Name(Args by By for For if If)`.
 type Call struct {
 	At
 	Name string
 	Args []Expr
+	By   []Expr
 	For  []*Ref
 	If   Expr
 }

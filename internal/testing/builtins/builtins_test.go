@@ -37,11 +37,11 @@ type probe struct {
 
 const layout = `input:
     x y z s
-    for i in 1..2:
+    for i in 1..3:
         u_i v_i
 1 <= x, y <= 3
 -3 <= z <= 9
-1 <= u_i, v_i <= 3
+1 <= u_i, v_i <= 4
 s in [()]{1,2}
 `
 
@@ -53,7 +53,7 @@ func constraints(b *builtin.Builtin) []string {
 			many = b.Arity
 		}
 		if args = args[:min(many, len(args))]; b.Has(builtin.TakesRange) {
-			args = slices.Insert(args, 0, fmt.Sprintf("1..%d", 1+len(args)))
+			args = slices.Insert(args, 0, fmt.Sprintf("1..%d", 2+len(args)))
 		}
 		line := b.Name + "(" + strings.Join(args, ", ") + ")"
 		if b.Gives != builtin.Condition {
@@ -61,6 +61,12 @@ func constraints(b *builtin.Builtin) []string {
 		}
 		if b.Is(role) {
 			lines = append(lines, line)
+		}
+		if role&builtin.Aggregate != 0 && b.By() != nil {
+			lines = append(lines, strings.Replace(line, ")", " by v_i)", 1))
+		}
+		if role&builtin.Predicate != 0 && b.Not() != nil {
+			lines = append(lines, "not "+line)
 		}
 	}
 	switch b.Takes {
@@ -71,7 +77,7 @@ func constraints(b *builtin.Builtin) []string {
 		add(builtin.Aggregate, 1, "u_i = 1")
 	default:
 		add(builtin.Function, 2, "x", "y")
-		add(builtin.Aggregate|builtin.Predicate, 1, "u_i", "v_i")
+		add(builtin.Aggregate|builtin.Predicate|builtin.Table, 1, "u_i", "v_i")
 	}
 	return lines
 }
@@ -154,7 +160,7 @@ func TestEveryBackEndTakesEveryBuiltin(t *testing.T) {
 			t.Errorf("this test cannot make a call of %v", b)
 		}
 		for _, line := range lines {
-			if b.Is(builtin.Predicate) && predicate.New(b, 1) == nil {
+			if b.Is(builtin.Predicate|builtin.Table) && predicate.New(b, 1) == nil {
 				t.Errorf("engine/predicate lacks %v, so nothing else can be tried", b)
 				continue
 			}

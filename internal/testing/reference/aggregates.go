@@ -8,10 +8,13 @@ import (
 )
 
 func isAggregate(call *syntax.Call) bool {
+	if isTable(call) {
+		return false
+	}
 	switch call.Name {
 	case "min", "max", "gcd":
 		return len(call.Args) == 1
-	case "sum", "count", "total", "distinct":
+	case "sum", "count", "total", "distinct", "disjoint", "convex", "polygon":
 		return true
 	}
 	return hasRange(call)
@@ -42,7 +45,7 @@ func (g *Grammar) terms(call *syntax.Call) []term {
 				add(member)
 			}
 		} else {
-			add(args...)
+			add(slices.Concat(args, keysOf(call))...)
 		}
 		return terms
 	})
@@ -106,6 +109,10 @@ func (e evaluator) aggregate(call *syntax.Call) value {
 	if !defined {
 		return value{kind: undefined}
 	}
+	return e.fold(call, rows)
+}
+
+func (e evaluator) fold(call *syntax.Call, rows []value) value {
 	var firsts []value
 	sum := small(0)
 	for _, row := range rows {
@@ -120,10 +127,18 @@ func (e evaluator) aggregate(call *syntax.Call) value {
 	switch {
 	case call.Name == "sum", call.Name == "total", call.Name == "count":
 		return sum
-	case call.Name == "distinct":
-		return truth(distinct(rows))
 	case hasRange(call):
 		return e.overRange(call, rows)
+	case rows == nil && slices.Contains([]string{"distinct", "convex", "polygon"}, call.Name) && e.isSkipped(call):
+		return value{kind: absent}
+	case call.Name == "distinct":
+		return truth(distinct(rows))
+	case call.Name == "disjoint":
+		return truth(disjoint(rows))
+	case call.Name == "convex":
+		return truth(convex(rows))
+	case call.Name == "polygon":
+		return truth(polygon(rows))
 	case rows == nil:
 		return value{kind: absent}
 	}
@@ -162,31 +177,41 @@ func (e evaluator) isSkipped(call *syntax.Call) bool {
 
 // overRange decides permutation and the graph predicates.
 func (e evaluator) overRange(call *syntax.Call, rows []value) value {
+	g, bad := e.graphOf(call, rows)
+	switch {
+	case bad != nil:
+		return *bad
+	case call.Name == "permutation":
+		return truth(distinct(rows) && int64(len(rows)) == g.vertices)
+	}
+	return truth(g.is(call.Name))
+}
+
+// graphOf returns the rows as offsets in the range of call, or else its outcome. A row outside is undefined, so that
+// a negation fails too.
+func (e evaluator) graphOf(call *syntax.Call, rows []value) (g graph, bad *value) {
 	span := call.Args[0].(*syntax.Range)
 	from, to := e.eval(span.From), e.eval(span.To)
 	if e.isSkipped(call) {
-		return value{kind: absent}
+		return g, &value{kind: absent}
 	}
 	if v, ok := spoiled(from, to); ok {
-		return v
+		return g, &v
 	}
 	if from.integer() == nil || to.integer() == nil {
-		return value{kind: undefined}
+		return g, &value{kind: undefined}
 	}
-	g := graph{vertices: max(0, clamp(arithmetic(syntax.Sub, to, from).number)+1)}
+	g.vertices = max(0, clamp(arithmetic(syntax.Sub, to, from).number)+1)
 	for _, row := range rows {
 		var edge [2]int64
 		for k, end := range row.tuple {
 			offset := arithmetic(syntax.Sub, end, from).integer()
 			if offset == nil || clamp(offset) < 0 || clamp(offset) >= g.vertices {
-				return truth(false)
+				return g, &value{kind: undefined}
 			}
 			edge[k] = clamp(offset)
 		}
 		g.edges = append(g.edges, edge)
 	}
-	if call.Name == "permutation" {
-		return truth(distinct(rows) && int64(len(rows)) == g.vertices)
-	}
-	return truth(g.is(call.Name))
+	return g, nil
 }

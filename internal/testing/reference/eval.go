@@ -66,6 +66,9 @@ func (e evaluator) eval(x syntax.Expr) value {
 		if isDeclaration(x) {
 			return truth(true)
 		}
+		if isTable(x) {
+			return e.entry(x)
+		}
 		if isAggregate(x) {
 			return e.aggregate(x)
 		}

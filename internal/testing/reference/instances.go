@@ -13,7 +13,8 @@ type shape struct {
 	free       []string      // indices that no aggregate in it ranges over
 	elements   []*syntax.Ref // subscripted names, outside aggregates
 	aggregates []*syntax.Call
-	shifted    bool // some subscript is more than a bare index
+	degree     *syntax.Call // whose vertices it ranges over
+	shifted    bool         // some subscript is more than a bare index
 }
 
 func (g *Grammar) isIndex(name string) bool { return g.variables[name] == nil && g.lets[name] == nil }
@@ -21,7 +22,16 @@ func (g *Grammar) isIndex(name string) bool { return g.variables[name] == nil &&
 func (g *Grammar) shapeOf(x syntax.Expr) *shape {
 	return remember(g.memo.shapes, x, func() *shape {
 		s := &shape{names: g.namesIn(x, map[string]bool{})}
-		syntax.Inspect(x, func(n syntax.Node) bool {
+		var visit func(n syntax.Node) bool
+		visit = func(n syntax.Node) bool {
+			if call, ok := n.(*syntax.Call); ok && isTable(call) {
+				if hasRange(call) {
+					s.degree = call
+				} else {
+					syntax.Inspect(g.placeIn(call), visit)
+				}
+				return false
+			}
 			if call, ok := n.(*syntax.Call); ok && isAggregate(call) {
 				s.aggregates = append(s.aggregates, call)
 				s.free = append(s.free, g.outerIndices(call)...)
@@ -31,7 +41,8 @@ func (g *Grammar) shapeOf(x syntax.Expr) *shape {
 				g.addRef(s, ref)
 			}
 			return true
-		})
+		}
+		syntax.Inspect(x, visit)
 		slices.Sort(s.free)
 		s.free = slices.Compact(s.free)
 		return s
@@ -83,8 +94,16 @@ func (e evaluator) instances(x syntax.Expr) iter.Seq[evaluator] {
 	return func(yield func(evaluator) bool) {
 		s := e.shapeOf(x)
 		for inner := range e.assignments(s) {
-			if inner.exists(s, e.unbound(s)) && !yield(inner) {
+			if !inner.exists(s, e.unbound(s)) {
+				continue
+			}
+			if s.degree == nil && !yield(inner) {
 				return
+			}
+			for v := range inner.vertices(s.degree) {
+				if !yield(inner.with(vertex, v)) {
+					return
+				}
 			}
 		}
 	}

@@ -58,9 +58,9 @@ func (u *unit) condition(e *program.Expr) string {
 func (u *unit) start(a *program.Start) {
 	name := u.aggregates[a.Aggregate]
 	switch b := a.Aggregate.Builtin; {
-	case b.Has(builtin.Additive):
+	case !a.Aggregate.KeepsRows() && b.Has(builtin.Additive):
 		u.line("%s.start(0);", name)
-	case !b.Is(builtin.Predicate):
+	case !a.Aggregate.KeepsRows():
 		u.line("%s.start(Num());", name)
 	default:
 		args := []string{u.counterpart(b).name, u.condition(a.Cond)}
@@ -76,6 +76,10 @@ func (u *unit) start(a *program.Start) {
 
 func (u *unit) feed(a *program.Feed) {
 	name := u.aggregates[a.Aggregate]
+	if a.Aggregate.IsTable() {
+		u.line("%s.add(%s, %s);", name, u.condition(a.Cond), u.list(a.Args, u.typed))
+		return
+	}
 	if !a.Aggregate.IsPredicate() {
 		combine := u.counterpart(a.Aggregate.Builtin).name
 		u.line("%s.add(%s, %s, %s);", name, combine, u.condition(a.Cond), u.expr(a.Args[0]))

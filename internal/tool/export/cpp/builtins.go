@@ -7,7 +7,7 @@ type counterpart struct {
 	// name is a function, which for an aggregate adds a row to the value so far.
 	// For a predicate that is a Structure it is the Shape.
 	name string
-	// state is the struct that takes the rows of a predicate.
+	// state is the struct that takes the rows of a predicate or a table.
 	state string
 	piece piece // which defines them, if not every validator has it
 }
@@ -36,6 +36,15 @@ var counterparts = map[*builtin.Builtin]counterpart{
 	builtin.Simple:         structure("Simple"),
 	builtin.SimpleDirected: structure("SimpleDirected"),
 	builtin.DAG:            structure("Dag"),
+
+	builtin.Disjoint: {state: "Disjoint", piece: figuresPiece},
+	builtin.Convex:   {state: "Convex", piece: figuresPiece},
+	builtin.Polygon:  {state: "Polygon", piece: figuresPiece},
+
+	builtin.Degree:        {state: "Degrees<false>", piece: tablesPiece},
+	builtin.DegreeOfEach:  {state: "Degrees<true>", piece: tablesPiece},
+	builtin.Sorted:        {state: "Sorted<Num>", piece: tablesPiece},
+	builtin.SortedStrings: {state: "Sorted<Text>", piece: tablesPiece},
 }
 
 func structure(shape string) counterpart {
@@ -45,7 +54,14 @@ func structure(shape string) counterpart {
 // counterpart returns that of b, and brings its definition into the file.
 func (u *unit) counterpart(b *builtin.Builtin) counterpart {
 	c, ok := counterparts[b]
-	if !ok {
+	switch {
+	case ok:
+	case b.Has(builtin.Grouped):
+		c = counterpart{state: "Groups<" + u.counterpart(b.Base).name + ">", piece: tablesPiece}
+	case b.Has(builtin.Negated):
+		c = u.counterpart(b.Base)
+		c.state = "Not<" + c.state + ">"
+	default:
 		panic("cpp: no counterpart of " + b.Name)
 	}
 	if c.piece != "" {

@@ -36,6 +36,8 @@ const (
 	aggregatePiece piece = "aggregate"
 	distinctPiece  piece = "distinct"
 	graphPiece     piece = "graph"
+	tablesPiece    piece = "tables"
+	figuresPiece   piece = "figures"
 	memoPiece      piece = "memo"
 	framesPiece    piece = "frames"
 )
@@ -51,6 +53,10 @@ func (p pieces) need(name piece) {
 		p.need(textPiece)
 	case distinctPiece:
 		p.need(textPiece)
+		p.need(aggregatePiece)
+	case tablesPiece:
+		p.need(graphPiece)
+	case figuresPiece:
 		p.need(aggregatePiece)
 	case graphPiece, memoPiece:
 		p.need(distinctPiece)

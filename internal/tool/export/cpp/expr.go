@@ -121,6 +121,12 @@ func (u *unit) function(e *program.Expr) string {
 		return fmt.Sprintf("isAmong<%s>(%s, {%s})", typ, u.expr(e.Args[0]), u.list(e.Args[1:], u.expr))
 	case program.OpMatches:
 		return fmt.Sprintf("matches(%s, %s)", u.expr(e.Args[0]), u.pattern(e.Pattern))
+	case program.OpLookup:
+		if len(e.Args) == 0 {
+			return u.aggregates[e.Aggregate] + ".entries()"
+		}
+		keys := e.Aggregate.Keys()
+		return fmt.Sprintf("%s.find(stateOf(%s), %s)", u.aggregates[e.Aggregate], u.list(e.Args[keys:], u.typed), u.list(e.Args[:keys], u.typed))
 	case program.OpFirst:
 		return u.element(e, e.Args) + ".first()"
 	case program.OpLast:

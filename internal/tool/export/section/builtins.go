@@ -23,6 +23,16 @@ var claims = map[*builtin.Builtin]string{
 	builtin.Simple:         "join vertices among %s, with no loops and no two edges between the same vertices",
 	builtin.SimpleDirected: "join vertices among %s, with no loops and no two equal directed edges",
 	builtin.DAG:            "form a directed acyclic graph on the vertices %s",
+
+	builtin.Disjoint: "are closed intervals, none of which ends before it starts or shares a point with another",
+	builtin.Convex:   "are the corners of a strictly convex polygon, in counter-clockwise order",
+	builtin.Polygon:  "are the corners of a simple polygon, in order: its edges meet only where one ends and the next begins",
+
+	builtin.Distinct.Not():  "are not all distinct",
+	builtin.Forest.Not():    "form a graph on the vertices %s that has a cycle",
+	builtin.Connected.Not(): "form a graph on the vertices %s that is not connected",
+	builtin.Bipartite.Not(): "form a graph on the vertices %s that is not bipartite",
+	builtin.DAG.Not():       "form a directed graph on the vertices %s that has a cycle",
 }
 
 // texBrackets stand around the argument of a function that is written with no name.
@@ -48,7 +58,7 @@ func called(call *syntax.Call) *builtin.Builtin {
 // isAggregate reports whether a call is written as one. min({a, b}) reads better as it stands.
 func isAggregate(call *syntax.Call) bool {
 	b := called(call)
-	if b.RoleWith(len(call.Args)) != builtin.Aggregate {
+	if b.RoleWith(len(call.Args)) != builtin.Aggregate || call.By != nil {
 		return false
 	}
 	_, pooled := call.Args[0].(*syntax.Braces)

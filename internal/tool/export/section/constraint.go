@@ -12,12 +12,9 @@ func (d *describer) constraints(decls []syntax.Decl) (items []block) {
 		var t text
 		switch decl := decl.(type) {
 		case *syntax.Constraint:
-			t = d.claim(decl.X)
+			t = d.explained(decl, d.claim(decl.X))
 		case *syntax.Let:
-			t = say("let %s", d.claim(&syntax.Chain{Operands: []syntax.Expr{decl.Target, decl.Value}, Ops: []syntax.Op{syntax.Eq}}))
-			if decl.Cond != nil {
-				t = say("%s if %s", t, d.claim(decl.Cond))
-			}
+			t = d.definition(decl)
 		case *syntax.Check:
 			t = say("the condition %s holds, where arrays count from 0", code(decl.OneLine()))
 		default:
@@ -39,6 +36,11 @@ func (d *describer) claim(x syntax.Expr) text {
 	case *syntax.Paren:
 		return say("(%s)", d.claim(x.X))
 	case *syntax.Unary:
+		if call, ok := syntax.Unparen(x.X).(*syntax.Call); ok && x.Op == syntax.Not && called(call).Not() != nil {
+			if t := d.rowsClaim(call, called(call).Not()); t != nil {
+				return t
+			}
+		}
 		if x.Op == syntax.Not {
 			return say("it is false that (%s)", d.claim(syntax.Unparen(x.X)))
 		}
@@ -107,16 +109,24 @@ func together(xs []syntax.Expr) text {
 
 // forEach opens the sentence of an aggregate that `for` limits to one row.
 func (d *describer) forEach(call *syntax.Call) text {
+	if rows := d.rowsOf(call); rows != nil {
+		return say("for each %s, ", rows)
+	}
+	return nil
+}
+
+// rowsOf lists the indices that `for` leaves free, or returns nil.
+func (d *describer) rowsOf(call *syntax.Call) text {
 	var rows []text
 	for _, index := range d.freeIndices(call) {
-		if !slices.ContainsFunc(call.For, func(own *syntax.Ref) bool { return own.Name == index.Name }) {
+		if call.For != nil && !slices.ContainsFunc(call.For, func(own *syntax.Ref) bool { return own.Name == index.Name }) {
 			rows = append(rows, value(index))
 		}
 	}
 	if rows == nil {
 		return nil
 	}
-	return say("for each %s, ", enumerate(rows, "and"))
+	return enumerate(rows, "and")
 }
 
 // predicate returns nil for a call that it has no words for.
@@ -124,7 +134,7 @@ func (d *describer) predicate(call *syntax.Call) text {
 	b, args := called(call), call.Args
 	switch {
 	case claims[b] != "" && b.Is(builtin.Predicate):
-		return d.rowsClaim(call)
+		return d.rowsClaim(call, b)
 	case claims[b] != "":
 		return say("%s "+claims[b], enumerate(values(args), "and"))
 	case b == builtin.Decimal && len(args) == 2:
@@ -140,8 +150,8 @@ func (d *describer) predicate(call *syntax.Call) text {
 }
 
 // rowsClaim is predicate for one over rows. It has no words for a pool of edges.
-func (d *describer) rowsClaim(call *syntax.Call) text {
-	b, row := called(call), call.Args
+func (d *describer) rowsClaim(call *syntax.Call, b *builtin.Builtin) text {
+	row := call.Args
 	var within []text
 	if b.Has(builtin.TakesRange) && len(row) > 1 {
 		within, row = values(row[:1]), row[1:]
@@ -152,6 +162,8 @@ func (d *describer) rowsClaim(call *syntax.Call) text {
 		return nil
 	case b.Has(builtin.OverEdges):
 		noun = "edges"
+	case b.Has(builtin.OverCorners):
+		noun = "points"
 	case len(row) > 1:
 		noun = tupleNoun(len(row))
 	case pooled:

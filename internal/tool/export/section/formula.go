@@ -1,6 +1,7 @@
 package section
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/ccfg-lang/ccfg-go/internal/lang/builtin"
@@ -178,6 +179,9 @@ func texCall(x *syntax.Call) string {
 	if isAggregate(x) {
 		return texAggregate(x)
 	}
+	if x.By != nil || called(x).Is(builtin.Table) {
+		return texEntry(x)
+	}
 	args := texList(x.Args, ", ")
 	if brackets, ok := texBrackets[called(x)]; ok {
 		return brackets[0] + args + brackets[1]
@@ -220,6 +224,9 @@ func indicesOf(call *syntax.Call) (indices []syntax.Expr) {
 func (d *describer) completeIndices(n syntax.Node) bool {
 	if call, ok := n.(*syntax.Call); ok && call.For == nil && (isAggregate(call) || called(call).Is(builtin.Predicate)) {
 		call.For = d.freeIndices(call)
+		if slices.ContainsFunc(tablesIn(call), isDegree) {
+			call.For = append(call.For, &syntax.Ref{Name: vertex})
+		}
 	}
 	return true
 }
@@ -228,6 +235,9 @@ func (d *describer) completeIndices(n syntax.Node) bool {
 func (d *describer) freeIndices(n syntax.Node) (indices []*syntax.Ref) {
 	seen := map[string]bool{}
 	syntax.Inspect(n, func(outer syntax.Node) bool {
+		if call, ok := outer.(*syntax.Call); ok && isDegree(call) {
+			return false
+		}
 		if _, isRef := outer.(*syntax.Ref); !isRef {
 			return true
 		}

@@ -52,21 +52,35 @@ struct Table {
         assign(slots, larger);
     }
 
-    // Returns the tuple's number, from 0. It is rows if the tuple is new.
+    // Returns the slot that holds the tuple, or the empty one where it would go.
     template <class... T>
-    i64 number(T... values) {
-        if (2 * rows >= slots.size) grow();
-        u64 hash = 0;
+    u64& slotOf(u64& hash, T... values) const {
         ((hash = hashed(hash, values)), ...);
         hash = mix(hash, 0) >> 32;
         i64 at = i64(hash) & (slots.size - 1);
         for (; slots[at]; at = (at + 1) & (slots.size - 1)) {
-            i64 row = i64(slots[at] & 0xFFFFFFFF) - 1, cell = row * i64(sizeof...(T));
-            if (slots[at] >> 32 == hash && (holds(cells[cell++], values) && ...)) return row;
+            i64 cell = (i64(slots[at] & 0xFFFFFFFF) - 1) * i64(sizeof...(T));
+            if (slots[at] >> 32 == hash && (holds(cells[cell++], values) && ...)) break;
         }
+        return slots[at];
+    }
+
+    // Returns the tuple's number, or -1.
+    template <class... T>
+    i64 find(T... values) const {
+        u64 hash = 0;
+        return rows == 0 ? -1 : i64(slotOf(hash, values...) & 0xFFFFFFFF) - 1;
+    }
+
+    // Returns the tuple's number, from 0. It is rows if the tuple is new.
+    template <class... T>
+    i64 number(T... values) {
+        if (2 * rows >= slots.size) grow();
+        u64 hash = 0, &slot = slotOf(hash, values...);
+        if (slot) return i64(slot & 0xFFFFFFFF) - 1;
         (store(values), ...);
         assign(rows, rows + 1);
-        assign(slots[at], hash << 32 | u64(rows));
+        assign(slot, hash << 32 | u64(rows));
         return rows - 1;
     }
 
@@ -83,10 +97,41 @@ struct Distinct {
 
     void start(Num cond) { assign(*this, Distinct{{}, cond.isTrue() ? Num(1) : Num()}); }
     Num holds() const { return verdict; }
+    State state() const { return verdict.state(); }
+
+    template <class... T>
+    bool admits(T...) { return true; }
+
+    template <class... T>
+    bool take(T... values) { return table.insert(values...); }
 
     template <class... T>
     bool add(const char* what, Num cond, T... values) {
         State s = verdict.known() ? rowState(cond, stateOf(values...)) : Absent;
         return s < Undefined || (s == Known && table.insert(values...)) || broken(what);
+    }
+};
+
+// The negation of a predicate. Once that has refused a row, the others only have to be in its range.
+template <class P>
+struct Not {
+    P inner;
+    i64 refused = 0;
+
+    template <class... T>
+    void start(T... args) {
+        inner.start(args...);
+        assign(refused, i64(0));
+    }
+
+    Num holds() const { return refused ? Num(1) : !inner.holds(); }
+
+    template <class... T>
+    bool add(const char* what, Num cond, T... values) {
+        State s = inner.state() == Absent ? Absent : rowState(cond, stateOf(values...));
+        if (s < Undefined) return true;
+        if (s != Known || inner.state() != Known || !inner.admits(values...)) return broken(what);
+        if (!refused && !inner.take(values...)) assign(refused, i64(1));
+        return true;
     }
 };

@@ -51,7 +51,10 @@ struct Structure {
         return true;
     }
 
-    bool addEdge(Num a, Num b) {
+    State state() const { return State(why); }
+    bool admits(Num a, Num b) { return number(a) >= 0 && number(b) >= 0; }
+
+    bool take(Num a, Num b) {
         i64 u = number(a), v = number(b), sameColour = 1;
         if (u < 0 || v < 0 || u == v) return u >= 0 && v >= 0 && shape == Connected;
         if (shape == Simple || shape == SimpleDirected) return pairs.insert(shape == Simple && v < u ? Num(v << 31 | u) : Num(u << 31 | v));
@@ -68,7 +71,7 @@ struct Structure {
 
     bool add(const char* what, Num cond, Num a, Num b = 0) {
         State s = why == Absent ? Absent : rowState(cond, stateOf(a, b));
-        return s < Undefined || (s == Known && why == Known && (shape == Permutation ? addMember(a) : addEdge(a, b))) || broken(what);
+        return s < Undefined || (s == Known && why == Known && (shape == Permutation ? addMember(a) : take(a, b))) || broken(what);
     }
 
     // Removes the vertices that no arc enters, for as long as there are any.
