@@ -162,7 +162,7 @@ func (j *Job) replace(ctx context.Context, result *Result, page *Page) error {
 	defer update.Close()
 	old, unreadable := ReadManifest(r.manifestPath())
 	if unreadable == nil {
-		update.Earlier = old.files()
+		update.Earlier = old.Files()
 	}
 	if err := j.stage(ctx, update, result, page); err != nil {
 		return err
@@ -199,7 +199,7 @@ func (j *Job) stage(ctx context.Context, update *folder.Update, result *Result, 
 			return err
 		}
 		if made.answer != nil {
-			if err := update.Write(t.answerName(), made.answer); err != nil {
+			if err := update.Write(t.AnswerName(), made.answer); err != nil {
 				return err
 			}
 			if !seen[t.SHA256] {

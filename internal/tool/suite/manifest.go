@@ -36,7 +36,10 @@ type Manifest struct {
 	Where   []string `json:"where,omitempty"`
 	Subtask string   `json:"subtask,omitempty"`
 	Seed    uint64   `json:"seed"`
-	Tests   []Test   `json:"tests"`
+	// Count and MaxBytes are those of Options. They tell `ccfg build` whether the plan still stands.
+	Count    int    `json:"count,omitempty"`
+	MaxBytes int64  `json:"max_bytes,omitempty"`
+	Tests    []Test `json:"tests"`
 }
 
 // Test is one input of a suite.
@@ -45,7 +48,9 @@ type Test struct {
 	Subtask string `json:"subtask,omitempty"`
 	// Subtasks are all those in which it counts, since it meets their constraints.
 	Subtasks []string `json:"subtasks,omitempty"`
-	// A test has a recipe, or else stands in the manifest itself.
+	// From is the file or the command of a test that the setter supplies.
+	From string `json:"from,omitempty"`
+	// A test has a recipe, or else stands in the manifest itself, unless it is a long one with From.
 	*recipe.Recipe
 	Literal
 	// Flags repeat the recipe for a reader; they are not read back.
@@ -66,6 +71,8 @@ func (t Test) Input(ctx context.Context, g *core.Grammar) ([]byte, error) {
 		return t.input, nil
 	case t.Recipe != nil:
 		return t.Draw(ctx, g)
+	case t.Text == nil && t.Gzip == nil:
+		return nil, fmt.Errorf("it is too long for the manifest, and ccfg build takes it from %s", t.From)
 	}
 	input, err := t.bytes()
 	if err == nil {
@@ -87,7 +94,8 @@ const (
 	mostPackedBytes = 96 << 10
 )
 
-func literalOf(input []byte) Literal {
+// LiteralOf packs an input, unless it is short text.
+func LiteralOf(input []byte) Literal {
 	if len(input) <= mostTextBytes && utf8.Valid(input) {
 		return Literal{Text: new(string(input))}
 	}
@@ -117,15 +125,16 @@ func (t Test) plan() string {
 	return t.String()
 }
 
-func (t Test) answerName() string { return folder.Answers(t.Name)[0] }
+// AnswerName is the path of its answer in the suite's folder.
+func (t Test) AnswerName() string { return folder.Answers(t.Name)[0] }
 
-// files lists what was written with the manifest. One that was edited encodes to other bytes.
-func (m *Manifest) files() folder.Record {
+// Files lists what was written with the manifest. One that was edited encodes to other bytes.
+func (m *Manifest) Files() folder.Record {
 	text, _ := m.Encode()
 	files := folder.Record{ManifestName: folder.Digest(text)}
 	for _, t := range m.Tests {
 		if files[t.Name] = t.SHA256; t.AnswerSHA256 != "" {
-			files[t.answerName()] = t.AnswerSHA256
+			files[t.AnswerName()] = t.AnswerSHA256
 		}
 	}
 	return files
@@ -169,7 +178,7 @@ func (m *Manifest) check() error {
 		if !filepath.IsLocal(filepath.FromSlash(t.Name)) || !strings.HasSuffix(t.Name, ".in") {
 			return fmt.Errorf("%q is not the name of an .in file inside the suite's folder", t.Name)
 		}
-		if t.Recipe == nil && t.Text == nil && t.Gzip == nil {
+		if t.Recipe == nil && t.Text == nil && t.Gzip == nil && t.From == "" {
 			return fmt.Errorf("%s has neither a seed nor a text", t.Name)
 		}
 		if seen[t.Name] {

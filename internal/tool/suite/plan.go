@@ -45,6 +45,8 @@ type Options struct {
 	// Jury guides the search, unless it is nil. Wrong needs it.
 	Jury  *Jury
 	Wrong []Wrong
+	// OnlyCatching plans no tests but those that catch Wrong, for a caller that has the others.
+	OnlyCatching bool
 	// NeedsAnswers ends the plan of a folder as soon as a test has no answer, for a caller that must then give up.
 	NeedsAnswers bool
 	// Progress, if set, is told what is being done.
@@ -112,6 +114,9 @@ func Plan(ctx context.Context, g *core.Grammar, o Options) (*Suite, error) {
 		p := planner{
 			searcher: searcher{f.Grammar, f.Targets, o.Seed, o.MaxBytes, o.Version},
 			shared:   all, folder: f, hits: f.Targets.NewHits(), count: cmp.Or(o.Count, DefaultCount), start: time.Now(),
+		}
+		if o.OnlyCatching && p.mustCatch() == nil {
+			continue
 		}
 		if o.Time > 0 {
 			p.time = max((o.Time-time.Since(start))/time.Duration(len(s.Folders)-i), 1)
@@ -197,11 +202,22 @@ func (p *planner) plan(ctx context.Context) error {
 	if len(p.tests) == 0 {
 		p.keep(least) // each of its inputs is in another folder, and it may not be empty
 	}
+	if p.options.OnlyCatching {
+		p.tests = slices.DeleteFunc(p.tests, func(d *drawn) bool { return !d.isNeeded && d.kind != catching })
+	}
 	p.finish()
 	return nil
 }
 
 func (p *planner) steps() []step {
+	if p.options.OnlyCatching {
+		return []step{
+			{"the largest test", p.addMaximum, 10},
+			{"instrumenting", p.instrument, 25},
+			{"small inputs", p.explore, 40},
+			{"the wrong solutions", p.catchWrong, 100},
+		}
+	}
 	// Where the sampler's reach is short, the planned large tests mostly fail, so their time goes to the search.
 	until := func(usually, ifShort time.Duration) time.Duration {
 		if p.reach > 0 {

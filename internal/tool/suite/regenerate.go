@@ -71,7 +71,7 @@ func (j *Job) restore(ctx context.Context, result *Result) error {
 	}
 	result.Problems, err = j.makeEach(ctx, result.Manifest, func(t *Test, made made) error {
 		if t.AnswerSHA256 == "" && atomicfile.Vacant(update.Path(t.Name)) == nil {
-			update.Keep(t.answerName()) // the user's, for an input that was only deleted
+			update.Keep(t.AnswerName()) // the user's, for an input that was only deleted
 		}
 		if err := restore(t, t.Name, t.SHA256, made.input); err != nil {
 			return err
@@ -79,7 +79,7 @@ func (j *Job) restore(ctx context.Context, result *Result) error {
 		if !update.Has(t.Name) && !update.Holds(t.Name, t.SHA256) {
 			return nil // the answer is not that of the input there
 		}
-		return restore(t, t.answerName(), t.AnswerSHA256, made.answer)
+		return restore(t, t.AnswerName(), t.AnswerSHA256, made.answer)
 	})
 	if result.Problems = append(result.Problems, differences...); err != nil {
 		return err

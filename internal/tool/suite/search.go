@@ -97,7 +97,7 @@ func (s *searcher) draw(ctx context.Context, r recipe.Recipe, label string, atte
 // given is draw for an input that has no recipe.
 func (s *searcher) given(ctx context.Context, input []byte, label string, measure bool) (*drawn, error) {
 	d, err := s.measured(ctx, input, label, measure)
-	d.literal = literalOf(input)
+	d.literal = LiteralOf(input)
 	return d, err
 }
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/ccfg-lang/ccfg-go/internal/engine/match"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
@@ -44,4 +45,16 @@ func (list Subtasks) Meeting(ctx context.Context, input []byte, own string) (nam
 		names = append(names, name)
 	}
 	return names, nil
+}
+
+// Groups names the groups that can have points: the subtasks, and last the one that has every test.
+func (list Subtasks) Groups() (names []string) {
+	for _, g := range list {
+		names = append(names, g.Options().Subtask)
+	}
+	full := "full"
+	for slices.Contains(names, full) {
+		full += "-set"
+	}
+	return append(names, full)
 }
