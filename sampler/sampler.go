@@ -12,6 +12,7 @@ import (
 
 	"github.com/ccfg-lang/ccfg-go/ccfg"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
+	"github.com/ccfg-lang/ccfg-go/internal/input/recipe"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
 )
 
@@ -42,7 +43,7 @@ type Sampler struct{ inner *draw.Sampler }
 // New returns a sampler for g. It fails if the options do not suit g, or if it
 // is plain at once that nothing can be drawn.
 func New(g *ccfg.Grammar, o Options) (*Sampler, error) {
-	inner, err := draw.New((*core.Grammar)(g).Program(), o.internal())
+	inner, err := recipe.NewSampler((*core.Grammar)(g), o.internal())
 	if err != nil {
 		return nil, public(err)
 	}

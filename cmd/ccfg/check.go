@@ -52,7 +52,7 @@ func (c *checkCmd) check(path string) error {
 	}
 	result.OK = !result.Diagnostics.HasErrors()
 	if g != nil && c.Explain {
-		result.Explanation = explain.Of(g.Program())
+		result.Explanation = explain.Of(g)
 	}
 	if c.JSON {
 		err = printJSON(result)

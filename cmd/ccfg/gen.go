@@ -65,10 +65,12 @@ func (c *genCmd) generator() (generate.Generator, error) {
 	switch {
 	case err != nil:
 		return nil, err
+	case c.Mutate != "" && (c.Aim != "" || c.Draw != nil):
+		return nil, errors.New("--mutate does not draw from the grammar, so it takes no --aim or --draw")
 	case c.Invalid:
 		return generate.NearMisses(g, c.recipe(c.seed()))
 	case c.Mutate == "":
-		return generate.Valid(g, c.recipe(c.seed()))
+		return generate.Valid(g, c.recipe(c.seed()), func(warning string) { warn([]string{warning}) })
 	}
 	sample, err := os.ReadFile(c.Mutate)
 	if err != nil {

@@ -74,7 +74,8 @@ func (f *findingFlags) args() []string {
 
 // replayArgs pick input k alone.
 func (f *searchFlags) replayArgs(k int) []string {
-	args := slices.Concat(flagArgs("max-bytes", f.MaxBytes), flagArgs("sampler", int(f.Sampler)))
+	args := slices.Concat(flagArgs("max-bytes", f.MaxBytes), flagArgs("sampler", int(f.Sampler)),
+		flagArgs("aim", f.Aim), flagArgs("draw", f.Draw...))
 	if f.Size != draw.Mixed {
 		args = append(args, "--size", f.Size.String())
 	}

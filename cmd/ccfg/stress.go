@@ -115,6 +115,7 @@ type searchFlags struct {
 	Shape    *draw.Shape `group:"Search" placeholder:"SHAPE" help:"Use one shape, as gen does. By default all that apply take turns."`
 	MaxBytes byteSize    `group:"Search" placeholder:"SIZE" help:"The most for one input (default 64MB)."`
 
+	aimFlags  `group:"Search"`
 	seedFlag  `group:"Search"`
 	shardFlag `group:"Search"`
 	jobsFlag  `group:"Search"`
@@ -144,7 +145,7 @@ func (f *searchFlags) budget() stress.Budget {
 
 func (f *searchFlags) plan(g *core.Grammar) stress.Plan {
 	base := recipe.Recipe{Seed: f.seed(), Size: f.Size, Values: f.Values, MaxBytes: int64(f.MaxBytes), Version: int(f.Sampler)}
-	if f.Shape != nil {
+	if base.Aim, base.Draws = f.Aim, f.Draw; f.Shape != nil {
 		base.Shape = *f.Shape
 	}
 	return stress.Plan{Grammar: g, Base: base, KeepShape: f.Shape != nil}

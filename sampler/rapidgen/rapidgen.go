@@ -15,6 +15,7 @@ import (
 
 	"github.com/ccfg-lang/ccfg-go/ccfg"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
+	"github.com/ccfg-lang/ccfg-go/internal/input/recipe"
 	"github.com/ccfg-lang/ccfg-go/internal/input/values"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
 	"github.com/ccfg-lang/ccfg-go/sampler"
@@ -41,7 +42,7 @@ func New(g *ccfg.Grammar, o Options) *rapid.Generator[*ccfg.Input] {
 	if options.Version = o.Version; o.MaxBytes != 0 {
 		options.Size = draw.Log
 	}
-	s, refusal := draw.New(p, options)
+	s, refusal := recipe.NewSampler((*core.Grammar)(g), options)
 	return rapid.Custom(func(t *rapid.T) *ccfg.Input {
 		if refusal != nil {
 			t.Fatal(refusal)

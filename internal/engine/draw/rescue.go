@@ -66,7 +66,8 @@ func (r *run) retreat(size, values Mode) string {
 			return "far smaller than was asked"
 		}
 	}
-	if r.yielded >= fewestYielded && r.yielded*retreatFactor > r.placed || r.values != values && r.values != Random {
+	hasYielded := r.yielded >= fewestYielded && r.yielded*retreatFactor > r.placed
+	if !values.isNarrow() && (hasYielded || r.values != values && r.values.isNarrow()) {
 		return "less varied than was asked"
 	}
 	return ""

@@ -73,17 +73,13 @@ func (r Recipe) Sampler(g *core.Grammar) (*draw.Sampler, error) {
 			return nil, err
 		}
 	}
-	plain := g.Program()
-	if r.Version != 1 || r.Aim != "" || r.Draws != nil {
-		var err error
-		if g, err = g.ForSampler(r.Aim, r.Draws...); err != nil {
-			return nil, err
-		}
+	p, err := r.program(g)
+	if err != nil {
+		return nil, err
 	}
-	p := g.Program()
 	options := draw.Options{
 		Seed: r.Seed, Size: r.Size, Values: r.Values, Shape: r.Shape, MaxBytes: r.MaxBytes, Patience: r.Patience,
-		Ways: r.Ways, Favours: r.Favours, Version: r.Version, Plain: plain,
+		Ways: r.Ways, Favours: r.Favours, Version: r.Version, Plain: g.Program(),
 	}
 	for _, v := range p.Vars {
 		if r.Push.Variable == draw.NameOf(v) {
@@ -99,6 +95,28 @@ func (r Recipe) Sampler(g *core.Grammar) (*draw.Sampler, error) {
 		}
 	}
 	return draw.New(p, options)
+}
+
+// program returns the one that r is drawn from.
+func (r Recipe) program(g *core.Grammar) (*program.Program, error) {
+	if r.Version == 1 && r.Aim == "" && r.Draws == nil {
+		return g.Program(), nil // it drew a defined variable where that is printed
+	}
+	g, err := g.ForSampler(r.Aim, r.Draws...)
+	if err != nil {
+		return nil, err
+	}
+	return g.Program(), nil
+}
+
+// NewSampler is draw.New for a grammar, for a caller whose options are no recipe.
+func NewSampler(g *core.Grammar, o draw.Options) (*draw.Sampler, error) {
+	p, err := Recipe{Version: o.Version}.program(g)
+	if err != nil {
+		return nil, err
+	}
+	o.Plain = g.Program()
+	return draw.New(p, o)
 }
 
 // Flags returns the flags of `ccfg gen` that the recipe stands for.

@@ -90,7 +90,7 @@ func (c *compiler) mentionsAnswer(d *syntax.Constraint) (found bool) {
 }
 
 func (c *compiler) readAnswer(x syntax.Expr) {
-	var answer program.Answer
+	answer := program.Answer{Pos: x.Position(), Text: syntax.FormatExpr(x)}
 	var texts []syntax.Expr
 	whole := x
 	if not, ok := x.(*syntax.Unary); ok && not.Op == syntax.Not {

@@ -38,6 +38,8 @@ type Member struct {
 
 // Answer is a condition on a solution's output: that it is one of Texts or matches Regex, or with Not that it does not.
 type Answer struct {
+	Pos   diag.Pos
+	Text  string // as it was written
 	Texts []string
 	Regex *regexp.Regexp
 	Not   bool

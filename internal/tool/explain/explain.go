@@ -28,6 +28,9 @@ func Diagnose(g *core.Grammar) diag.List {
 			list.Warnf(where(g, problem), problem.Hint, "%s", problem.Message)
 		}
 	}
+	if !list.HasErrors() {
+		list = append(list, diagnoseAims(g)...)
+	}
 	if options := g.Options(); list.HasErrors() || options.Subtask != "" || options.Where != nil {
 		return g.Finish(list)
 	}
@@ -60,6 +63,7 @@ type Explanation struct {
 	Ranges      []string `json:"ranges"`
 	// Fallbacks are the lines that an engine takes some ten times as long over. Text says which engine, and Meaning why.
 	Fallbacks []Entry `json:"fallbacks"`
+	Aims      []Aim   `json:"aims,omitempty"`
 }
 
 // Entry is a variable and its type, or a single constraint and where it holds.
@@ -70,8 +74,18 @@ type Entry struct {
 	Meaning string `json:"meaning"`
 }
 
-// Of explains p.
-func Of(p *program.Program) *Explanation {
+// Of explains g.
+func Of(g *core.Grammar) *Explanation {
+	e := ofProgram(g.Program())
+	for _, name := range g.Aims() {
+		if under, err := g.ForSampler(name); err == nil {
+			e.Aims = append(e.Aims, e.ofAim(name, under.Program()))
+		}
+	}
+	return e
+}
+
+func ofProgram(p *program.Program) *Explanation {
 	e := &Explanation{Variables: []Entry{}, Constraints: []Entry{}, Ranges: []string{}, Fallbacks: []Entry{}}
 	add := func(list *[]Entry, pos diag.Pos, text string, meaning ...string) {
 		meaning = slices.DeleteFunc(meaning, func(part string) bool { return part == "" })
@@ -169,6 +183,9 @@ func (e *Explanation) String() string {
 	}
 	section("Variables", e.Variables)
 	section("Constraints", e.Constraints)
+	for _, aim := range e.Aims {
+		section(fmt.Sprintf("Aim %s, of weight %d", aim.Name, aim.Weight), aim.Lines)
+	}
 	section("Lines that fall back on the slower, general engine", e.Fallbacks)
 	_ = w.Flush() // a strings.Builder does not fail
 	var out strings.Builder

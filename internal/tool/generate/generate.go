@@ -5,6 +5,7 @@ package generate
 import (
 	"context"
 	"io"
+	"sync"
 
 	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
 	"github.com/ccfg-lang/ccfg-go/internal/input/nearmiss"
@@ -26,11 +27,23 @@ type Input struct {
 // A Generator writes input k to w, and returns its seed and what it breaks.
 type Generator func(ctx context.Context, w io.Writer, k int) (Input, error)
 
-// Valid returns the generator of a recipe's batch.
-func Valid(g *core.Grammar, r recipe.Recipe) (Generator, error) {
+// Valid returns the generator of a recipe's batch. It warns, once for each constraint, of inputs that fall far short of
+// what the recipe asks.
+func Valid(g *core.Grammar, r recipe.Recipe, warn func(string)) (Generator, error) {
+	if r.Aim != "" {
+		if _, _, err := recipe.AimsOf(g, r, false); err != nil {
+			return nil, err
+		}
+	}
 	s, err := r.Sampler(g)
 	if err != nil {
 		return nil, err
+	}
+	var warned sync.Map
+	s.OnRetreat = func(retreat *draw.Error) {
+		if _, before := warned.LoadOrStore(retreat.Constraint, true); !before {
+			warn(retreat.Error())
+		}
 	}
 	return func(ctx context.Context, w io.Writer, k int) (Input, error) {
 		return Input{Seed: r.Nth(k).Seed}, s.Write(ctx, w, k)

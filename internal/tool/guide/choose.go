@@ -81,7 +81,7 @@ func groupsOf(candidates []*Candidate) (order []*group, of map[*Candidate]*group
 func (s *Search) Choose() iter.Seq2[*Candidate, Choice] {
 	return func(yield func(*Candidate, Choice) bool) {
 		candidates := slices.DeleteFunc(slices.Clone(s.Small), func(c *Candidate) bool {
-			return c.Status != probe.Finished || c.Origin == Sample
+			return c.Status != probe.Finished || c.Origin == Sample || c.Class == offAim
 		})
 		all, offered := rankingOf(candidates), map[*Candidate]bool{}
 		groups, groupOf := groupsOf(candidates)

@@ -23,8 +23,8 @@ type tree struct {
 func (s *Search) treeOf(ctx context.Context, c *Candidate) (_ *edit.Input, err error) {
 	c.tree.mu.Lock()
 	defer c.tree.mu.Unlock()
-	if !c.tree.isParsed {
-		c.tree.input, err = edit.Parse(ctx, s.grammar.Program(), c.Input)
+	if !c.tree.isParsed && s.editable != nil {
+		c.tree.input, err = edit.Parse(ctx, s.editable, c.Input)
 		if _, isVerdict := errors.AsType[*match.Error](err); isVerdict {
 			err = nil
 		}
@@ -41,7 +41,7 @@ func (s *Search) newMutator(maxBytes int64) *edit.Mutator {
 	for _, n := range s.Dictionary.Numbers {
 		words = append(words, n.String())
 	}
-	return edit.NewMutator(s.grammar.Program(), int(maxBytes), words)
+	return edit.NewMutator(s.editable, int(maxBytes), words)
 }
 
 // edited returns a neighbour of parent, which may have a part of donor.

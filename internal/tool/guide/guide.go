@@ -23,12 +23,14 @@ import (
 	"github.com/ccfg-lang/ccfg-go/internal/judge/classes"
 	"github.com/ccfg-lang/ccfg-go/internal/judge/probe"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 )
 
 // Options say what a search has to go on.
 type Options struct {
 	// Base is what the recipes of all draws share: their Seed, Version and MaxBytes, and any Ways.
 	Base recipe.Recipe
+	Aims recipe.Aims
 	Jobs int
 	// Probe runs the solution. Without one, the candidates are only varied.
 	Probe      *probe.Probe
@@ -84,6 +86,8 @@ type Search struct {
 	swarm      *swarm.Swarm
 	classifier classes.Classifier
 	isWord     map[string]bool // of the dictionary
+	// editable is the program that edits keep to; nil if an edit might leave the aim that was asked for.
+	editable *program.Program
 	// The one keeps an input small, and the other within keptBytes.
 	smallEdits, largeEdits *edit.Mutator
 	// least is the length of the shortest input, as far as one draw tells.
@@ -113,13 +117,18 @@ func New(ctx context.Context, g *core.Grammar, o Options) (*Search, error) {
 	if o.Probe != nil {
 		s.classifier = classes.New(o.Probe.Plain.Code())
 	}
+	if s.editable = g.Program(); o.Aims.Only != nil {
+		s.editable = o.Aims.Only.Decider()
+	}
 	r := o.Base
 	r.Size, r.Patience = draw.Min, patience
-	least, err := r.Draw(ctx, g)
+	least, err := o.Aims.Only.Shrunk(r).Draw(ctx, g)
 	if s.least = int64(len(least)); Refused(err) {
 		err = nil
 	}
-	s.smallEdits, s.largeEdits = s.newMutator(s.least+mostSmallBytes), s.newMutator(keptBytes)
+	if s.editable != nil {
+		s.smallEdits, s.largeEdits = s.newMutator(s.least+mostSmallBytes), s.newMutator(keptBytes)
+	}
 	return s, err
 }
 
@@ -234,6 +243,9 @@ func (s *Search) makeBatch(ctx context.Context, first uint64, size int, next mak
 	return o, ctx.Err()
 }
 
+// offAim is one class for all the answers that are not wanted, so that those which are get most of the search.
+const offAim classes.Class = "not aimed at"
+
 func (s *Search) observe(ctx context.Context, candidates []*Candidate, mostCost time.Duration) error {
 	if s.Probe != nil {
 		seen, err := s.Probe.Observe(ctx, inputsOf(candidates), mostCost)
@@ -243,7 +255,9 @@ func (s *Search) observe(ctx context.Context, candidates []*Candidate, mostCost 
 		for k, o := range seen {
 			c := candidates[k]
 			if c.Observation = o; o.Status == probe.Finished {
-				c.Class = s.classifier.Of(c.Input, o.Output)
+				if c.Class = s.classifier.Of(c.Input, o.Output); !s.Aims.Only.Admits(o.Output) {
+					c.Class = offAim
+				}
 				c.Features = appendOutputFeatures(appendEdges(c.Features), c.Input, o.Output, c.Class)
 			}
 		}

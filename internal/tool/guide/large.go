@@ -67,6 +67,7 @@ func (s *Search) Ascend(ctx context.Context, large recipe.Recipe, budget time.Du
 func (s *Search) ChooseLarge() iter.Seq[*Candidate] {
 	return func(yield func(*Candidate) bool) {
 		lists, chosen := s.Hardest(), &ranking{}
+		lists = slices.DeleteFunc(lists, func(list []*Candidate) bool { return list[0].Class == offAim })
 		for len(lists) > 0 {
 			for k, list := range lists {
 				const rivals = 12
@@ -138,8 +139,8 @@ func (s *Search) makeLarge(
 		parent := list[r.Intn(1+r.Intn(min(len(list), 4)))]
 		isKept, isInReach := parent.Bytes <= keptBytes, large.Size == draw.Max
 		switch {
-		case parent.Recipe != nil && (!isKept || r.OneIn(2) || isInReach && !r.OneIn(4)):
-			return s.drawn(ctx, r, s.altered(r, parent), Varied)
+		case parent.Recipe != nil && (!isKept || s.editable == nil || r.OneIn(2) || isInReach && !r.OneIn(4)):
+			return s.drawn(ctx, r, s.Aims.Named(parent.Recipe.Aim).Apply(s.altered(r, parent)), Varied)
 		case isKept && !isInReach && r.OneIn(2):
 			return s.grown(ctx, r, parent, s.mostBytes())
 		case isKept:
@@ -147,17 +148,18 @@ func (s *Search) makeLarge(
 		}
 	case turn < 8 && len(s.parents.classes) > 0:
 		parent := s.worthGrowing(r, hardest)
-		if parent.Recipe == nil || r.OneIn(2) {
+		if parent.Recipe == nil || s.editable != nil && r.OneIn(2) {
 			return s.grown(ctx, r, parent, s.mostBytes())
 		}
 		how := large
 		how.Values, how.Favours = parent.Recipe.Values, parent.Recipe.Favours
 		how.Ways = slices.Concat(s.swarm.OfValues(parent.Recipe.Ways), large.Ways)
-		return s.drawn(ctx, r, how, Varied)
+		return s.drawn(ctx, r, s.Aims.Named(parent.Recipe.Aim).Apply(how), Varied)
 	}
 	how := large
 	how.Values = pick(r, draw.Random, draw.Random, draw.Log, draw.Small, draw.High)
-	return s.drawn(ctx, r, s.swarm.Vary(r, s.swarm.VarySizes(r, how, draw.Random, draw.Random, draw.Log, draw.Low)), Varied)
+	how = s.swarm.Vary(r, s.swarm.VarySizes(r, how, draw.Random, draw.Random, draw.Log, draw.Low))
+	return s.drawn(ctx, r, s.Aims.Pick(r).Apply(how), Varied)
 }
 
 // mostBytes bounds an input that the search makes larger.

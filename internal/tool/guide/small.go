@@ -108,17 +108,17 @@ func (s *Search) makeSmall(ctx context.Context, r *chance.Rand) (*Candidate, err
 		share = 9
 	}
 	if parent := s.parents.pick(r); parent != nil && share >= 3 {
-		if share > 3 || parent.Recipe == nil {
+		if share > 3 && s.editable != nil || parent.Recipe == nil {
 			return s.edited(ctx, r, s.smallEdits, parent, s.parents.pick(r))
 		}
-		return s.drawn(ctx, r, s.swarm.Alter(r, *parent.Recipe), Varied)
+		return s.drawn(ctx, r, s.Aims.Named(parent.Recipe.Aim).Shrunk(s.swarm.Alter(r, *parent.Recipe)), Varied)
 	}
-	how := s.smallRecipe(r)
+	how, aim := s.smallRecipe(r), s.Aims.Pick(r)
 	if r.OneIn(3) {
-		return s.drawn(ctx, r, how, Drawn)
+		return s.drawn(ctx, r, aim.Shrunk(how), Drawn)
 	}
 	how = s.swarm.VarySizes(r, how, draw.Min, draw.Small, draw.Log, draw.Random, draw.Random)
-	return s.drawn(ctx, r, s.swarm.Vary(r, how), Varied)
+	return s.drawn(ctx, r, aim.Shrunk(s.swarm.Vary(r, how)), Varied)
 }
 
 func (s *Search) smallRecipe(r *chance.Rand) recipe.Recipe {

@@ -113,7 +113,7 @@ func (s *search) startGuidance(ctx context.Context) (err error) {
 		code = append(code, p.Code()...)
 	}
 	o := guide.Options{
-		Jobs: s.Jobs, Samples: g.Samples, TrustsClock: true,
+		Aims: g.Plan.Aims, Jobs: s.Jobs, Samples: g.Samples, TrustsClock: true,
 		Dictionary: guide.Words(code, append(g.Texts, grammar.String())...),
 		Base:       recipe.Recipe{Version: g.Plan.Base.Version, MaxBytes: g.Plan.maxBytes()},
 	}

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"slices"
 	"sync"
 
 	"github.com/ccfg-lang/ccfg-go/internal/engine/chance"
@@ -29,6 +28,8 @@ type Plan struct {
 	Base recipe.Recipe
 	// KeepShape holds every case to Base's shape, even if that is none.
 	KeepShape bool
+	// Aims take the place of Base's.
+	Aims recipe.Aims
 }
 
 // A step of the ramp is a number of cases within a number of bytes.
@@ -99,18 +100,35 @@ func (p Plan) Cases() CaseSource {
 		} else if len(shapes) > 0 && random.Int64N(3) == 0 {
 			r.Shape = pick(random, shapes)
 		}
-		if p.Base.Size != draw.Mixed {
-			r.Size, at = p.Base.Size, len(steps)-1
+		if p.Base.Size != draw.Mixed || p.Aims.Only.SetsSizes() {
+			at = len(steps) - 1
 		}
-		if p.Base.Values != draw.Mixed {
-			r.Values = p.Base.Values
+		// An aim that was not asked for gives way if it has no input for this step.
+		if aim := p.Aims.Pick(new(chance.Seeded(r.Seed, 1))); aim != p.Aims.Only && k >= plainCases {
+			aimed := p.asAsked(aim.Shrunk(r))
+			aimed.MaxBytes, aimed.Patience = min(steps[at].maxBytes, p.maxBytes()), cornerPatience
+			if input, err := aimed.Draw(ctx, p.Grammar); !guide.Refused(err) {
+				return Case{input, aim.Name}, err
+			}
 		}
-		if p.KeepShape {
-			r.Shape = p.Base.Shape
-		}
+		r = p.asAsked(p.Aims.Only.Apply(r))
 		input, err := p.draw(ctx, r, steps[at:])
 		return Case{input, r.Values.String()}, err
 	}
+}
+
+// asAsked gives r what the user has not left to the plan.
+func (p Plan) asAsked(r recipe.Recipe) recipe.Recipe {
+	if p.Base.Size != draw.Mixed {
+		r.Size = p.Base.Size
+	}
+	if p.Base.Values != draw.Mixed {
+		r.Values = p.Base.Values
+	}
+	if p.KeepShape {
+		r.Shape = p.Base.Shape
+	}
+	return r
 }
 
 // isFree reports whether the user has left all choices to the plan.
@@ -122,9 +140,9 @@ func (p Plan) maxBytes() int64 { return cmp.Or(p.Base.MaxBytes, DefaultMaxBytes)
 
 // largest returns the recipe that the corners start from.
 func (p Plan) largest(ctx context.Context) (recipe.Recipe, error) {
-	most := recipe.Recipe{
+	most := p.Aims.Only.Apply(recipe.Recipe{
 		Seed: p.Base.Seed, Version: p.Base.Version, Size: draw.Max, MaxBytes: p.maxBytes(), Patience: cornerPatience,
-	}
+	})
 	input, err := most.Draw(ctx, p.Grammar)
 	if guide.Refused(err) {
 		most.Size = draw.Random
@@ -156,7 +174,11 @@ func (p Plan) corners() func(ctx context.Context, k, nth int) (Case, error) {
 				return nil, err
 			}
 			list = swarm.New(p.Grammar, swarm.Dictionary{}).Corners(new(chance.Seeded(p.Base.Seed, 0)), large)
-			list = slices.Insert(list, 0, swarm.Corner{Recipe: large})
+			first := []swarm.Corner{{Recipe: large}}
+			for _, aim := range p.Aims.Offered {
+				first = append(first, swarm.Corner{Recipe: aim.Apply(large)})
+			}
+			list = append(first, list...)
 		}
 		return list, nil
 	}
@@ -165,7 +187,7 @@ func (p Plan) corners() func(ctx context.Context, k, nth int) (Case, error) {
 		if err != nil {
 			return Case{}, err
 		}
-		r := list[nth%len(list)].Recipe
+		r := p.Aims.Only.Apply(list[nth%len(list)].Recipe)
 		r.Seed = p.Base.Nth(k).Seed
 		input, err := r.Draw(ctx, p.Grammar)
 		return Case{input, r.Values.String()}, err

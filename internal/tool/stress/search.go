@@ -14,6 +14,7 @@ import (
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/parallel"
 	"github.com/ccfg-lang/ccfg-go/internal/base/progress"
+	"github.com/ccfg-lang/ccfg-go/internal/input/recipe"
 	"github.com/ccfg-lang/ccfg-go/internal/judge/runner"
 	"github.com/ccfg-lang/ccfg-go/internal/judge/suspect"
 )
@@ -37,6 +38,8 @@ type Budget struct {
 	Runs  int           // with 0, repeated inputs are skipped, and the search ends when only they come
 	Time  time.Duration // 0 is no limit
 	Shard parallel.Shard
+	// Aim, if set, leaves out the inputs whose answer it does not admit.
+	Aim *recipe.Aim
 	// Guidance, if set, lets a guided search take turns with the cases.
 	Guidance *Guidance
 }
@@ -49,6 +52,7 @@ type Report struct {
 	Slowest    Run   // the program's
 	Longest    int   // bytes of the longest of them
 	Skipped    int   // inputs that were too long for every peer
+	OffAim     int   // inputs whose answer was not as the aim has it
 	Undrawn    int   // cases that could not be drawn
 	WhyUndrawn error // for the last of them
 	Exhausted  bool  // nothing new came any more
@@ -237,6 +241,11 @@ func (s *search) record(ctx context.Context, k int, a attempt) error {
 	if crash := a.trial.crash; crash != nil && !s.crashes.onlyWhenLarge(ctx, s.Tester, a.Input, *crash) {
 		return referenceFailed(s.Peers[0], a.Input, crash.Report())
 	}
+	if s.budget.Aim.HasAnswer() && !(a.trial.hasAnswer && s.budget.Aim.Admits(a.trial.answer)) {
+		s.report.OffAim++
+		s.fresh++
+		return s.rest(1)
+	}
 	s.learn(k, a)
 	if a.trial.finding != nil {
 		s.report.Finding = a.trial.finding
@@ -313,6 +322,8 @@ func (s *search) whyNothingRan() error {
 		}
 		return fmt.Errorf("%w: the %s %s %s on every input, even one of %d bytes",
 			ErrUndecided, s.peerRole(), slow.Name, trouble, slow.Length)
+	case s.report.OffAim > 0:
+		return fmt.Errorf("%w: none of %d inputs has the answer that aim %s asks for", ErrUndecided, s.report.OffAim, s.budget.Aim.Name)
 	case s.report.WhyUndrawn != nil:
 		return fmt.Errorf("%w: %w", ErrUndecided, s.report.WhyUndrawn)
 	}

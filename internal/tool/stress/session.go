@@ -10,6 +10,7 @@ import (
 	"github.com/ccfg-lang/ccfg-go/internal/base/atomicfile"
 	"github.com/ccfg-lang/ccfg-go/internal/base/plural"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/match"
+	"github.com/ccfg-lang/ccfg-go/internal/input/recipe"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
 )
 
@@ -42,7 +43,14 @@ type Outcome struct {
 
 // Search tries the known tests, and then the plan's cases.
 func (s *Session) Search(ctx context.Context, known []Known, plan Plan, budget Budget) (Outcome, error) {
-	known = s.tidied(ctx, known)
+	aims, warnings, err := recipe.AimsOf(s.Grammar, plan.Base, s.Tester.Oracle == Reference)
+	if err != nil {
+		return s.conclude(ctx, Report{}, err)
+	}
+	for _, warning := range warnings {
+		s.logf("warning: %s", warning)
+	}
+	known, plan.Aims, budget.Aim = s.tidied(ctx, known), aims, aims.Only
 	if budget.Runs == 0 && budget.Start == 0 && plan.isFree() {
 		budget.Guidance = &Guidance{Plan: plan, Texts: []string{s.Statement}, Log: s.Log}
 		for _, test := range known {

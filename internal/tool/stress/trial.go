@@ -145,6 +145,9 @@ type trial struct {
 	slow    []*runner.Program // the peers that passed a limit
 	output  []byte            // the program's
 	time    time.Duration     // the program's
+	// answer is the reference's, if it has one.
+	answer    []byte
+	hasAnswer bool
 	// unanswered is set if the program passed a limit, but so did every peer.
 	unanswered *Finding
 	// crash is the reference's. That then counts as slow, and the caller decides whether it is an error.
@@ -209,7 +212,7 @@ func (t *Tester) try(ctx context.Context, input []byte, peers []*runner.Program)
 	if err := t.decide(ctx, f, &b); err != nil {
 		return trial{}, err
 	}
-	if f.Got.Verdict != runner.OK {
+	if outcome.answer, outcome.hasAnswer = f.Expected, f.HasExpected; f.Got.Verdict != runner.OK {
 		outcome.finding = f
 	}
 	return outcome, nil
