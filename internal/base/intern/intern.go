@@ -31,6 +31,9 @@ func (l *List) start(i int) int {
 // At returns the i-th string, which the caller must not change.
 func (l *List) At(i int) []byte { return l.bytes[l.start(i):l.ends[i]] }
 
+// Len counts the strings.
+func (l *List) Len() int { return len(l.ends) }
+
 // Truncate keeps the first n strings.
 func (l *List) Truncate(n int) { l.bytes, l.ends = l.bytes[:l.start(n)], l.ends[:n] }
 
@@ -45,6 +48,9 @@ type Table struct {
 
 // Len counts the keys.
 func (t *Table) Len() int { return len(t.keys.ends) }
+
+// At returns the key with a number, which the caller must not change.
+func (t *Table) At(id int) []byte { return t.keys.At(id) }
 
 // bucket returns where key is or belongs.
 func (t *Table) bucket(key []byte, hash uint32) *uint64 {

@@ -28,6 +28,9 @@ type writer struct {
 	// alone means that no other table had a say in the latest plan. recalled is its string, if a memo gave that.
 	alone    bool
 	recalled []byte
+	// member is the string that a set has given the latest Draw, if spellsMember.
+	member       []byte
+	spellsMember bool
 	// unplanned has the source of each Draw while it has no table.
 	unplanned []register.Source
 	// proposers has that of each Draw whose values are any integers, and numerals what draws those beyond 64 bits.
@@ -49,6 +52,9 @@ func (w *writer) setSource(k int) bool {
 			Uniform: w.proposerOf(s).isUniform() && !s.Prime && len(s.Trends) == 0, Members: facts.members(),
 			Bounded: w.system.Static(s.Q).IsFinite(), Letters: w.plainLetters(s),
 		}
+		if s.Memberships != nil {
+			source.Uniform, source.Letters = false, ""
+		}
 		source.Lower, source.Higher = w.ranksOf(s)
 		if c := w.packedColumnOf(s); c != nil && !w.Draws[k].Early {
 			if source.Table, c.Shared = &c.Table, len(c.sites) > 1; c.through != nil || c.cond != nil {
@@ -62,7 +68,7 @@ func (w *writer) setSource(k int) bool {
 
 // narrowProposerOf returns nil unless any range of s is a narrow domain, if it is not too far out.
 func (r *run) narrowProposerOf(s *bounds.Site) proposer {
-	if s == nil || s.Prime || r.Source != nil || r.system.Lattice(s.Q).Members != nil || s.Kind == bounds.Symbol || s.Kind == bounds.Character {
+	if s == nil || s.Memberships != nil || s.Prime || r.Source != nil || r.system.Lattice(s.Q).Members != nil || s.Kind == bounds.Symbol || s.Kind == bounds.Character {
 		return nil
 	}
 	return r.proposerOf(s)
@@ -105,6 +111,12 @@ func (w *writer) Propose(source int, r register.Request) (int64, bool) {
 	if r.Dealt {
 		return w.repair(source, &d, r.Tries)
 	}
+	if s.Memberships != nil {
+		if v, outcome := w.proposeMember(source, &d, r.Tries); outcome != noSuggestion {
+			w.machine.Hopeless = outcome == hopeless
+			return v.Clamp64(), outcome == suggested
+		}
+	}
 	if r.Pace != 0 {
 		d = w.pacedBy(d, int(max(r.Pace, -r.Pace)), r.Pace > 0)
 	}
@@ -141,7 +153,7 @@ func (w *writer) repair(source int, d *domain, tries int) (int64, bool) {
 func (w *writer) Window(source int, r register.Request) (register.Request, bool) {
 	s := w.Draws[source].Site
 	d := w.domainFor(s, r)
-	if d.isEmpty() || d.prime {
+	if d.isEmpty() || d.prime || s.Memberships != nil {
 		return r, false
 	}
 	ranks, fixed := w.proposerOf(s).window(&d)
@@ -154,6 +166,9 @@ func (w *writer) Spell(source int, text []byte, counts []register.Register) bool
 	if table := w.machine.Sources[source].Table; table != nil {
 		c := w.columns[slices.IndexFunc(w.columns, func(c *column) bool { return &c.Table == table })]
 		return len(c.texts[c.Next-1]) == len(text) && copy(text, c.texts[c.Next-1]) >= 0
+	}
+	if s.IsMember() && w.spellsMember {
+		return len(w.member) == len(text) && copy(text, w.member) >= 0
 	}
 	w.givenCounts = w.machine.Counts(counts)
 	_, ok := w.compose(&step{site: s}, w.sites[s.ID].text, text)

@@ -38,6 +38,7 @@ type run struct {
 	columns      []*column
 	columnFloor  int // those below belong to an outer activation of a rule
 	palettes     []palette
+	picked       picked
 	matched      map[matchKey][]bool
 	letterTables map[*bounds.Site][]byte
 	// Stacks of scratch space, so that a small input allocates nothing.
@@ -119,6 +120,7 @@ func (r *run) reset() {
 	r.state.Reset()
 	r.state.Work, r.silent, r.limitMet, r.spelling, r.spelled = 0, 0, nil, nil, 0
 	r.box.Reset()
+	r.picked.test = bounds.MemberTest{}
 	r.out.reset()
 	clear(r.columns)
 	r.columns, r.palettes, r.cursors, r.intervals, r.budgets, r.words = r.columns[:0], r.palettes[:0], r.cursors[:0], r.intervals[:0], r.budgets[:0], r.words[:0]

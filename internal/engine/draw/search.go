@@ -171,6 +171,11 @@ const listedTries = 4
 // search draws s by its mode. If that value is rejected, it shaves the range,
 // and then alternates fresh draws with a bisection that leaves out no value.
 func (r *run) search(s *bounds.Site, accept func(num.Num) bool) bool {
+	if s.Memberships != nil && s.Kind != bounds.Length && r.box.Range(s.Q).IsFinite() {
+		if ok, decided := r.drawMember(s, accept); decided {
+			return ok
+		}
+	}
 	if x := r.box.Range(s.Q); x.IsPoint() && s.Kind != bounds.Length {
 		return r.offer(s, x.Lo, accept)
 	} else if !x.IsFinite() && !r.bounded(s) {

@@ -246,7 +246,7 @@ func (r *run) planTables(p *passes) {
 }
 
 func canTable(s *bounds.Site) bool {
-	return s.Kind == bounds.Character || s.Kind.IsNumberOrSymbol() && s.Read.Literal == nil
+	return s.Kind == bounds.Character || s.Kind.IsNumberOrSymbol() && s.Read.Literal == nil && !s.IsMember()
 }
 
 func (r *run) pinnedPasses(p *passes) []int {

@@ -121,6 +121,11 @@ func (r *run) readText(st *step) bool {
 	if s.Linked && (!r.box.Propagate(s.Region) || !r.prepare(s)) {
 		return r.refuted()
 	}
+	if s.IsMember() {
+		if ok, decided := r.drawMemberText(s, func(member []byte) bool { return given(member, true) }); decided {
+			return ok
+		}
+	}
 	return r.search(s, func(length num.Num) bool {
 		if !r.hasRoom(length.Clamp64()) || length.Clamp64() > maxPasses && !r.hasRoom(r.out.limit+1) {
 			return false

@@ -12,7 +12,7 @@ import (
 
 // isWordList reports whether the strings of s are sorted or must differ.
 func isWordList(s *bounds.Site) bool {
-	return (s.Sorted != 0 || s.Census != nil) && s.Read.Literal == nil
+	return (s.Sorted != 0 || s.Census != nil) && s.Read.Literal == nil && !s.IsMember()
 }
 
 // planWords draws the strings of a loop ahead, since short ones run out and an order cannot be drawn from left to right.

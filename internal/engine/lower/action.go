@@ -21,7 +21,11 @@ func (l *lowerer) action(a program.Action) {
 		l.feed(a)
 	case *program.Assign:
 		l.at = a.Pos
-		l.assign(a)
+		if a.Var.State != nil {
+			l.change(a)
+		} else {
+			l.assign(a)
+		}
 	case *program.Reserve:
 		l.reserve(a.Var, a.Subs)
 	case *program.Sweep:
@@ -191,7 +195,7 @@ func (l *lowerer) feedPredicate(a *program.Aggregate, row []value, applies expr)
 	} else {
 		list := l.code.Predicates[in.Data]
 		for _, v := range row {
-			form := register.Form{Kind: v.kind, Scale: max(v.over.Lo, 1)}
+			form := formOf(v)
 			list.Row, in.More = append(list.Row, form), append(in.More, l.reg(l.convert(v, form, a.Text)))
 		}
 		in.Op, in.Data = register.FeedList, add(&l.code.Predicates, list)

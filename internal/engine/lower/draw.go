@@ -24,7 +24,7 @@ func (w *writer) draw(s *bounds.Site, stated bounds.Limits, places expr) expr {
 	w.prepare(s)
 	first, again := w.plan(s, stated, places)
 	limits := w.regs(stated[:]...)
-	f := w.emitDraw(Draw{Site: s}, first)
+	f := w.emitDraw(Draw{Site: s, Guards: w.guardsOf(s)}, first)
 	drawn := w.levels[w.depth()].lines
 	redraw := drawn[len(drawn)-1].instruction
 	redraw.Op, redraw.Else = register.Redraw, w.newLabel()
@@ -202,7 +202,7 @@ func (w *writer) hoist(s *bounds.Site, cond expr) {
 	w.hoisting = w.hoisting[:len(w.hoisting)-1]
 	before := w.closer.Limits(s.Q)
 	first, _ := w.plan(s, bounds.Limits{w.Int(math.MinInt64), w.Int(math.MaxInt64)}, nil)
-	f := w.emitDraw(Draw{s, true}, first)
+	f := w.emitDraw(Draw{s, true, w.guardsOf(s)}, first)
 	w.closer.Learn(s.Q, bounds.Limits{w.Select(cond, f, before[bounds.Low]), w.Select(cond, f, before[bounds.High])})
 }
 

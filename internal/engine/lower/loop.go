@@ -246,6 +246,7 @@ func (l *lowerer) startPass(lp *loop, written []*variable) {
 
 // endPass empties the arrays and the predicates of a pass, as the exact machine expects them.
 func (l *lowerer) endPass(n *program.Loop) {
+	l.forgetHistories(n.Scope)
 	for _, v := range l.program.Vars {
 		if id, used := l.arrays[v]; used && v.Scope == n.Scope {
 			l.emit(instruction{Op: register.Clear, Data: id})

@@ -29,6 +29,9 @@ func (f *forkPlan) enter(branch int) {
 	f.moveTo(f.fork.Branches[branch], f.fork.At+1)
 	if f.choice != nil {
 		f.require(f.Max(f.closer.Suits(f.region.Accounts), f.isLastLeft(branch)), f.rejected)
+		if f.hasState() {
+			f.require(f.closer.Viable(), f.rejected)
+		}
 	}
 	f.settleAccounts()
 }

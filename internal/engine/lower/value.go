@@ -146,6 +146,10 @@ func (l *lowerer) value(e *program.Expr) value {
 		return l.aboutArray(e)
 	case program.OpLookup:
 		l.refuse("%s is looked up in a table", e.Aggregate.Text)
+	case program.OpMember:
+		return l.member(e)
+	case program.OpElement:
+		return l.stateElement(e)
 	case program.OpScript:
 		l.refuse("a check runs in the expr language")
 	case program.OpCall:

@@ -101,6 +101,8 @@ func (l *lowerer) scaleOf(e *program.Expr, visiting []*program.Var) int64 {
 	case e.Kind != program.Rational:
 	case e.Op == program.OpNumber:
 		return l.fitting(num.FromBig(e.Num.Rat().Denom()))
+	case e.Op == program.OpElement:
+		return l.scaleOfElement(e, visiting)
 	case e.Op == program.OpLookup:
 		return l.scaleOf(e.Aggregate.Terms[0].Args[0], visiting)
 	case e.Op == program.OpAggregate:

@@ -32,6 +32,8 @@ type Draw struct {
 	Site *bounds.Site
 	// Early means before its turn, and so not from a table.
 	Early bool
+	// Guards say which of the Memberships of Site apply.
+	Guards []register.Register
 }
 
 // Ambient is a register that is to hold one end of a range in the box.
@@ -188,6 +190,9 @@ func (w *writer) bound(n *program.Read, rest program.Block) {
 	s := w.system.Reads[n.ID]
 	w.moveTo(s.Region, s.At+1)
 	w.require(w.closer.Deferred(s, checked), w.rejected)
+	if s.Gates {
+		w.require(w.closer.Viable(), w.rejected)
+	}
 	if n.Literal == nil {
 		w.require(w.leadsToAims(n.Var, rest), w.rejected)
 		w.moveTo(s.Region, s.At+1)
@@ -298,6 +303,9 @@ func (w *writer) writeString(s *bounds.Site) value {
 	counts := w.counts(pattern)
 	least, most := w.lengths(counts)
 	all := slices.Clone(counts)
+	if s.Chars != nil && s.IsMember() {
+		w.refuse("%s is taken from a set, and has a constraint on its characters", s.Var.Name)
+	}
 	for _, trait := range s.Traits {
 		if trait.Guard != nil || trait.Test.Op == program.OpIn || s.Chars != nil {
 			w.refuse("%s is spelled to suit %s", s.Var.Name, trait.Test)
@@ -330,7 +338,7 @@ func (w *writer) writeString(s *bounds.Site) value {
 		w.emit(instruction{Op: register.Spell, A: put.A, Data: source, More: w.regs(all...), Else: w.rejected})
 	}
 	v := value{register.String, text, w.Int(1), w.fine()}
-	if s.Traits != nil {
+	if s.Traits != nil || s.IsMember() {
 		w.require(w.matches(v, pattern).f, w.rejected)
 	}
 	w.unput = func() { w.onText(put) }

@@ -156,6 +156,9 @@ func (c *Code) assign(a *program.Assign) func(*State) bool {
 	}
 	target := c.target(a.Var, a.Subs)
 	cases := compileAll(a.Cases, func(l *program.LetCase) letCase {
+		if l.Value.Op == program.OpChange {
+			return letCase{cond: c.condition(l.Cond), number: c.change(a, l.Value)}
+		}
 		if l.Value.Kind == program.Textual {
 			return letCase{cond: c.condition(l.Cond), text: c.Text(l.Value)}
 		}

@@ -35,6 +35,7 @@ type Code struct {
 	slots   int
 	// A variable's latest value is in the slot of its ID. The other slots follow.
 	columns       []int // by Var.ID
+	histories     []int // by Var.ID: the contents of a program.State
 	retained      []int // by Scope.ID: the finished frames
 	indexBase     int
 	aggregateBase int
@@ -49,6 +50,7 @@ func newCode(p *program.Program) *Code {
 	c := &Code{
 		program:       p,
 		columns:       slices.Repeat([]int{noSlot}, len(p.Vars)),
+		histories:     slices.Repeat([]int{noSlot}, len(p.Vars)),
 		retained:      slices.Repeat([]int{noSlot}, len(p.Scopes)),
 		indexBase:     len(p.Vars),
 		aggregateBase: len(p.Vars) + len(p.Indices),
@@ -70,6 +72,9 @@ func newCode(p *program.Program) *Code {
 		own(v.Scope, v.ID)
 		if v.Dims > 0 && (v.Keep != 0 || stored[v.ID]) {
 			c.columns[v.ID] = add(v.Scope)
+		}
+		if v.State != nil {
+			c.histories[v.ID] = add(v.Scope)
 		}
 	}
 	for _, index := range p.Indices {

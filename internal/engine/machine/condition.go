@@ -26,6 +26,8 @@ func (c *Code) Bool(e *program.Expr) func(*State) (bool, Status) {
 		return c.junction(e)
 	case program.OpMatches:
 		return c.matches(e)
+	case program.OpMember:
+		return c.member(e)
 	case program.OpScript:
 		return c.script(e.Script)
 	case program.OpPresent:

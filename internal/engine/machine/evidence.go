@@ -43,13 +43,19 @@ type part struct {
 func (c *Code) parts(a program.Action) []*part {
 	var parts []*part
 	var outer *program.Expr // a string is not shown beside its own character or length
+	unnamed := map[*program.Expr]bool{}
 	WalkExprs(a, func(e *program.Expr) {
+		for _, arg := range bookkeeping(e) {
+			unnamed[arg] = true
+		}
 		inner := outer != nil && outer.Args[0] == e
 		if outer = nil; e.Op == program.OpChar || e.Op == program.OpLen {
 			outer = e
 		}
 		switch {
-		case inner:
+		case inner, unnamed[e]:
+		case e.Op == program.OpElement:
+			parts = append(parts, c.stateElementPart(e))
 		case e.Op == program.OpScript:
 			for _, v := range e.Script.Vars {
 				ref := &program.Expr{Op: program.OpRef, Var: v}
@@ -183,7 +189,7 @@ func (e *Evidence) name(v value) string {
 		return v.expr.Aggregate.Text
 	}
 	subs := compileAll(e.subs[v.subs-len(v.part.subs):v.subs], func(n num.Num) string { return abbreviate(n.String()) })
-	if v.expr.Op == program.OpLen {
+	if v.expr.Op == program.OpLen || v.v.IsSet() {
 		return "|" + ElementName(v.v, subs) + "|"
 	}
 	return ElementName(v.v, subs)

@@ -81,15 +81,16 @@ func (s *State) Failure() Failure {
 
 // ElementName writes a variable with its subscripts, as a grammar would.
 func ElementName(v *program.Var, subs []string) string {
+	name, subs := v.Written(subs)
 	switch {
 	case v.Name == "":
 		return "the string"
 	case len(subs) == 0:
-		return v.Name
+		return name
 	case len(subs) == 1 && !strings.ContainsAny(subs[0], "-/."):
-		return v.Name + "_" + subs[0]
+		return name + "_" + subs[0]
 	}
-	return v.Name + "_{" + strings.Join(subs, ",") + "}"
+	return name + "_{" + strings.Join(subs, ",") + "}"
 }
 
 // Shown is how much of a value a message holds.

@@ -169,6 +169,8 @@ func (c *Code) exact(e *program.Expr) func(*State) (num.Num, Status) {
 			}
 			return column.number(cell), OK
 		}
+	case program.OpElement:
+		return c.stateNumber(e)
 	case program.OpLookup:
 		return c.lookUpNumber(e)
 	case program.OpLen:

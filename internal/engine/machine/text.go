@@ -23,6 +23,8 @@ func (c *Code) Text(e *program.Expr) func(*State) ([]byte, Status) {
 			v, status := number(s)
 			return []byte(v.String()), status
 		}
+	case e.Op == program.OpElement:
+		return c.stateText(e)
 	case e.Op == program.OpLookup:
 		return c.lookUpText(e)
 	case e.Op == program.OpRef:

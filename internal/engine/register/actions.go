@@ -136,11 +136,7 @@ func (m *Machine) feedList(p predicate.Predicate, forms []Form, row []Register) 
 	}
 	m.key = m.key[:0]
 	for k, form := range forms {
-		if n, text := m.decode(form, row[k]); form.Kind == Number {
-			m.key = predicate.AppendNumber(m.key, n)
-		} else {
-			m.key = predicate.AppendText(m.key, text)
-		}
+		m.key = m.appendValue(m.key, form, row[k])
 	}
 	return p.AddKey(m.key)
 }

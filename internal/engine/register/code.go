@@ -55,7 +55,7 @@ type Instruction struct {
 	Listed     bool
 	A, B, C, D Register
 	Data       int32
-	// Shared is the first entry of Arrays, or of Predicates, that has the same Slot as entry Data.
+	// Shared is the first entry of Arrays, Predicates or Histories that has the same Slot as entry Data.
 	Shared int32
 	Else   int32 // an instruction's position; 0 is always a Bail
 	More   []Register
@@ -86,6 +86,7 @@ type Code struct {
 	Choices    []Choice
 	Arrays     []Array
 	Predicates []Predicate
+	Histories  []History
 	Batches    []*Rows
 	// Sources and Budgets count those that the host provides.
 	Sources, Budgets int

@@ -89,6 +89,12 @@ const (
 	otherTries   = 4
 )
 
+// takeHopeless reports whether the host has just refused a value for good.
+func (m *Machine) takeHopeless() (hopeless bool) {
+	hopeless, m.Hopeless = m.Hopeless, false
+	return hopeless
+}
+
 // draw is Draw or Redraw for whatever is not plain.
 func (m *Machine) draw(in *Instruction) bool {
 	r, s := m.Registers, &m.Sources[in.Data]

@@ -174,7 +174,9 @@ func (m *Machine) execute() bool {
 			if ok = low <= high; ok && m.Sources[in.Data].plain && uint64(high-low) < narrow && r.get(in.D) == 1 {
 				*r.at(in.A) = low + int64(m.Rand.Narrow(uint64(high-low)+1))
 			} else if ok && !m.draw(in) {
-				return false
+				if ok = false; !m.takeHopeless() {
+					return false
+				}
 			}
 			if ok && in.Op == DrawAndPut {
 				m.putIntegerBetween(&in.Text, r.get(in.A), in.After)
@@ -239,6 +241,8 @@ func (m *Machine) perform(in *Instruction) (ok bool) {
 		m.onArray(in)
 	case Start, Shut, FeedList, Holds:
 		return m.onPredicate(in)
+	case Contains, Recall, Members, Insert, Erase, EraseAll, Replace, Revert, Forget:
+		return m.onHistory(in)
 	case Note:
 		r[in.A] |= bitOf(m.code.Tables[in.Data], r[in.B])
 	case ReadDigits, ReadNumeral, ReadLetter, ReadWord, ReadOptional, ReadSpace:

@@ -29,6 +29,8 @@ type Machine struct {
 	// Preferred has, for each Choice, the alternative to take if it can be, or else -1.
 	Preferred []int
 	choices   []Choice // those of the code, as Weigh has left them
+	// Hopeless is set by a Host that has no value to propose, so that a Draw goes to its Else and does not bail.
+	Hopeless bool
 	// Promising allows the outermost loop to leave Promises, in order, in place of text.
 	Promising bool
 	Promises  []*Promise
@@ -36,6 +38,7 @@ type Machine struct {
 	Cursor
 	predicates []openPredicate
 	tails      []tail // by Arrays
+	floors     []int  // by Histories: the Size before the block
 	subs       []int64
 	numbers    []num.Num
 	key        []byte
@@ -99,6 +102,7 @@ func New(code *Code, state *machine.State) *Machine {
 		Inputs: slices.Clone(code.Registers), Registers: make([]int64, len(code.Registers)),
 		strings: make([][]byte, len(code.Registers)), predicates: make([]openPredicate, len(code.Predicates)),
 		tails: make([]tail, len(code.Arrays)), Sources: make([]Source, code.Sources), Budgets: make([]Budget, code.Budgets),
+		floors:    make([]int, len(code.Histories)),
 		Preferred: slices.Repeat([]int{-1}, len(code.Choices)), choices: slices.Clone(code.Choices),
 	}
 	if code.Margin > 0 {
@@ -154,6 +158,9 @@ func (m *Machine) endsAmiss() bool {
 }
 
 func (m *Machine) settle() {
+	for i := range m.code.Histories {
+		m.state.Settle(m.code.Histories[i].Slot)
+	}
 	for i := range m.code.Arrays {
 		m.state.Settle(m.code.Arrays[i].Slot)
 	}
@@ -193,6 +200,10 @@ func (m *Machine) restore() {
 // load fills the registers from the State, and reports whether they can hold what it has.
 func (m *Machine) load() bool {
 	copy(m.Registers, m.Inputs)
+	m.Hopeless = false
+	for i := range m.floors {
+		m.floors[i] = m.state.History(m.code.Histories[i].Var).Size()
+	}
 	for i := range m.tails {
 		m.tails[i].empty()
 	}

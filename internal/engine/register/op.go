@@ -75,6 +75,17 @@ const (
 	FeedList // the row More, if C is not 0
 	Holds    // A = whether it holds; A+1 says whether it is absent
 
+	// Histories[Data] says which set or changing array, More is the key and B the line. Each applies if C is not 0.
+	Contains // A = whether the key is a member
+	Recall   // A = the element, or D if it has its first value; A+1 says whether it is absent
+	Members  // A = how many there are now
+	Insert
+	Erase
+	EraseAll
+	Replace // the element = A
+	Revert  // take back the changes of the line
+	Forget  // take back all
+
 	Watch // A and A+1 = the least and the greatest B so far, if C is not 0
 	Note  // set bit k of A if B is Tables[Data][k]
 
@@ -192,6 +203,16 @@ var shapes = [ops]shape{
 	Feed:     {"feed", "rrr", 0, false},
 	FeedList: {"feed list", "--r", 0, false},
 	Holds:    {"holds", "w", 2, true},
+
+	Contains: {"contains", "wrr", 1, true},
+	Recall:   {"recall", "wrrr", 2, true},
+	Members:  {"members", "w", 1, true},
+	Insert:   {"insert", "-rr", 0, false},
+	Erase:    {"erase", "-rr", 0, false},
+	EraseAll: {"erase all", "-rr", 0, false},
+	Replace:  {"replace", "rrr", 0, false},
+	Revert:   {"revert", "-r", 0, false},
+	Forget:   {name: "forget"},
 
 	Watch: {"watch", "urr", 2, false},
 	Note:  {"note", "ur", 1, false},

@@ -150,6 +150,7 @@ func (in instance) state() {
 	if guard == nil && in.test.Op.IsComparison() {
 		in.subscriptsInRange()
 	}
+	in.noteMemberships(guard)
 	s := in.pin
 	if s == nil {
 		in.noteSumCongruence(guard)
@@ -180,7 +181,7 @@ func (in instance) state() {
 	case program.OpOr:
 		split := &Split{guard: in.term(guard)}
 		for _, option := range in.test.Args {
-			split.options = append(split.options, &relation{Term: *in.term(in.node(option)), source: in.source})
+			split.options = append(split.options, &relation{Term: *in.term(in.option(option)), source: in.source})
 		}
 		s.Splits = append(s.Splits, split)
 	case program.OpIn:

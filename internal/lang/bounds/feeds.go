@@ -83,7 +83,7 @@ func (b *builder) rangesAbove(home *Region, f *Feed) bool {
 
 func (b *builder) termFeeds(a *program.Aggregate, term *program.Term) []*Feed {
 	whole := operands(append([]*program.Expr{term.Cond}, term.Args...)...)
-	if whole.Has(program.IsLookup) {
+	if whole.Has(program.IsLookup) || whole.Has(program.IsElement) {
 		return nil
 	}
 	free := append(slices.Clone(term.Free), a.Outer...)

@@ -41,17 +41,24 @@ func (b *builder) let(n *program.Assign, r *Region) {
 func (t *translator) cases(cases []*program.LetCase, previous *program.Expr) *node {
 	value := &node{op: opConstant, constant: nothing, grain: 1}
 	for _, c := range slices.Backward(cases) {
-		e := c.Value
-		if previous != nil {
-			e = program.Difference(e, previous).Expr()
-		}
-		if c.Cond == nil {
-			value = t.node(e)
+		if own := t.beyond(c.Value, previous); c.Cond == nil {
+			value = own
 		} else {
-			value = apply(opChoose, t.node(c.Cond), t.node(e), value)
+			value = apply(opChoose, t.node(c.Cond), own, value)
 		}
 	}
 	return value
+}
+
+// beyond returns e, less previous if that is given.
+func (t *translator) beyond(e, previous *program.Expr) *node {
+	switch {
+	case e.Op == program.OpChange:
+		return t.sizeAfter(e, previous)
+	case previous != nil:
+		return t.node(program.Difference(e, previous).Expr())
+	}
+	return t.node(e)
 }
 
 // drift handles a let that moves by steps, such as the size of a stack: its

@@ -250,6 +250,9 @@ type Site struct {
 	// Divisor marks the value of a gcd, which is worth drawing only if it cannot be 1.
 	Divisor     bool
 	Congruences []Congruence
+	// Memberships are the sets that it must be in, or stay out of. Gates means that it decides whether one applies.
+	Memberships []Membership
+	Gates       bool
 	// Splits are the disjunctions that mention it.
 	Splits []*Split
 	// Trends say where it rises or falls from pass to pass, whether or not a Chain does.

@@ -172,6 +172,8 @@ func (t *translator) node(e *program.Expr) *node {
 		return t.equalities(opAnd, half, func(i int) (x, y *program.Expr) { return e.Args[i], e.Args[half+i] })
 	case program.OpIn:
 		return t.equalities(opOr, len(e.Args)-1, func(i int) (x, y *program.Expr) { return e.Args[0], e.Args[i+1] })
+	case program.OpElement:
+		return t.stateElement(e)
 	case program.OpMatches:
 		return t.matches(e)
 	case program.OpAggregate:

@@ -118,7 +118,14 @@ func (c *compiler) anchors(j *job, base *region) []*anchor {
 			}
 		}
 	}
-	slices.SortStableFunc(anchors, func(a, b *anchor) int { return cmp.Compare(b.fixes, a.fixes) })
+	// A state comes last, since an instance at its start would keep all its lines.
+	rank := func(a *anchor) int {
+		if a.ref.Var.State != nil {
+			return 2 * a.fixes
+		}
+		return 2*a.fixes + 1
+	}
+	slices.SortStableFunc(anchors, func(a, b *anchor) int { return cmp.Compare(rank(b), rank(a)) })
 	return anchors
 }
 

@@ -21,7 +21,7 @@ func (c *compiler) drivers(v *program.Var) []*expr {
 		if !isMain(k) {
 			continue
 		}
-		for _, u := range c.uses([]*expr{k.Cond, k.Value}, nil) {
+		for _, u := range c.uses([]*expr{withoutStarts(k.Cond), withoutStarts(k.Value)}, nil) {
 			ref := stringOf(u.e)
 			var counted []*expr
 			for _, s := range slotsOf([]use{u, {e: ref}}) {
@@ -119,7 +119,8 @@ func (c *compiler) scheduleLet(v *program.Var, ordered bool) {
 	if !slices.ContainsFunc(v.Let.Cases, func(k *program.LetCase) bool {
 		return !dropsOut(k.Value, func(ref *expr) bool { return ref.Var == v })
 	}) {
-		c.errorf(main.Pos, "give it a first value, as in let "+v.Name+"_0 = 0", "every definition of %s needs an earlier element of it", v.Element())
+		first := map[bool]string{false: "0", true: "{}"}[v.IsSet()]
+		c.errorf(main.Pos, "give it a first value, as in let "+v.Name+"_0 = "+first, "every definition of %s needs an earlier element of it", v.Element())
 	}
 	var cases []*program.LetCase
 	for _, k := range v.Let.Cases {

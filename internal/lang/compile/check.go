@@ -31,6 +31,8 @@ func (c *compiler) splitCheck(d *syntax.Check) *piece {
 		switch {
 		case symbol == nil:
 			c.unknownInCheck(name)
+		case symbol.state() != nil:
+			c.errorf(name.Pos, "state this as an ordinary constraint", "%s is changed in place, so a check cannot see all of it", name.Name)
 		case c.isConstant(symbol):
 			value := c.constant(symbol)
 			if n, fits := value.Num.Int64(); value.Op == program.OpString {

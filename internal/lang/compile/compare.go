@@ -227,6 +227,9 @@ func stringOf(e *expr) *expr {
 }
 
 func (c *compiler) membership(x *syntax.In, in env) *expr {
+	if name, ok := x.Set.(*syntax.Ref); ok {
+		return c.inSet(x.X, name, in)
+	}
 	if set, ok := x.Set.(*syntax.Braces); ok {
 		if tuple, ok := syntax.Unparen(x.X).(*syntax.Tuple); ok {
 			var choices []*expr

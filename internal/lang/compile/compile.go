@@ -88,6 +88,9 @@ func (c *compiler) compile() {
 	c.adoptAim()
 	c.declareNames()
 	c.declareHidden()
+	if c.declareStates(); !c.checkEmptyBraces() {
+		return
+	}
 	c.inferTypes()
 	c.translateLets()
 	before := c.errors

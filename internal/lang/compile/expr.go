@@ -162,6 +162,9 @@ func (c *compiler) translate(x syntax.Expr, in env) *expr {
 	case *syntax.Binary:
 		return c.binary(x, in)
 	case *syntax.Bars:
+		if size := c.setAt(x.X, in); size != nil {
+			return size
+		}
 		e := c.value(x.X, in)
 		if e.Kind == program.Textual {
 			return c.apply(x.Pos, program.OpLen, e)
@@ -218,6 +221,8 @@ func (c *compiler) reference(x *syntax.Ref, in env) *expr {
 	case s == nil:
 		c.unknownName(x)
 		return invalid
+	case s.state() != nil:
+		return c.stateValue(x, s, in)
 	case x.Subs == nil && c.isConstant(s):
 		return c.constant(s)
 	}

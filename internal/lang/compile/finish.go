@@ -89,6 +89,9 @@ func (n numbering) aggregate(a *program.Aggregate) {
 
 func (n numbering) expr(e *expr) {
 	e.Walk(func(part *expr) {
+		if part.Op == program.OpEach {
+			part.Index.Scope = nil
+		}
 		if part.Index != nil {
 			n.indices(part.Index)
 		} else if part.Aggregate != nil {

@@ -9,7 +9,8 @@ import (
 
 // A let is the definitions of one name.
 type let struct {
-	defs []*syntax.Let
+	defs  []*syntax.Let
+	state *state // nil for a let that is not updated in place
 
 	examined, isConstant bool
 	value                *expr // of a constant
@@ -34,8 +35,13 @@ func (c *compiler) translateLets() {
 	for changed := true; changed; {
 		changed, c.list, c.errors = false, list, errors
 		for _, s := range c.lets() {
+			if st := s.let.state; st != nil {
+				st.member = nil
+			}
+		}
+		for _, s := range c.lets() {
 			if kind := s.kind.Or(c.translateLet(s)); kind != s.kind {
-				if s.kind, changed = kind, true; kind == program.Textual {
+				if s.kind, changed = kind, true; kind == program.Textual && s.let.state == nil {
 					s.proto.Type = program.String
 				}
 			}
@@ -45,7 +51,9 @@ func (c *compiler) translateLets() {
 
 func (c *compiler) translateLet(s *symbol) program.Kind {
 	l, before, kind := s.let, c.errors, program.Whole
-	l.indices, l.cases = make([]*index, s.proto.Dims), nil
+	if l.indices, l.cases = make([]*index, s.proto.Dims), nil; l.state != nil {
+		l.indices = make([]*index, s.proto.Dims+l.state.Dims)
+	}
 	for _, d := range l.defs {
 		in := env{free: &freeSet{}}
 		k := &program.LetCase{Pos: d.Pos}
@@ -68,7 +76,12 @@ func (c *compiler) translateLet(s *symbol) program.Kind {
 			k.Subs = append(k.Subs, program.IndexRef(l.indices[place]))
 		}
 		own := len(in.free.found)
-		k.Value, k.Cond = c.value(d.Value, in), c.condition(d.Cond, in)
+		if s.proto.IsSet() {
+			k.Value = c.setChange(s, d, in)
+		} else {
+			k.Value = c.value(d.Value, in)
+		}
+		k.Cond = c.condition(d.Cond, in)
 		c.checkFree(in.free, "this definition")
 		for _, i := range in.free.found[own:] {
 			if i.subscripts {
@@ -82,6 +95,8 @@ func (c *compiler) translateLet(s *symbol) program.Kind {
 	}
 	if c.errors > before {
 		l.cases = nil
+	} else if l.cases != nil && l.state != nil && l.state.Dims > 0 {
+		l.cases = c.arrayCases(s, l.cases)
 	}
 	return kind
 }
@@ -195,7 +210,7 @@ func (c *compiler) scheduleLets() {
 		for _, u := range ahead {
 			c.assignFixed(u.v, false)
 		}
-		c.scheduleLet(v, slices.ContainsFunc(uses[v], func(u letUse) bool { return u.v == v }) || len(ahead) > 0 || len(promises) > 0)
+		c.scheduleLet(v, v.State != nil || slices.ContainsFunc(uses[v], func(u letUse) bool { return u.v == v }) || len(ahead) > 0 || len(promises) > 0)
 		c.program.Lets = append(c.program.Lets, v.Let)
 		for _, u := range ahead {
 			promises = append(promises, func() bool {

@@ -105,7 +105,7 @@ func (c *compiler) wrongDims(ref *syntax.Ref, s *symbol, hint string) {
 func (c *compiler) unknownName(ref *syntax.Ref) {
 	names := make([]string, len(c.declared))
 	for i, s := range c.declared {
-		names[i] = s.proto.Name
+		names[i], _ = s.proto.Written(nil)
 	}
 	hint := "a variable is a name that a rule prints or a let defines"
 	flat := strings.NewReplacer("_", "", "{", "", "}", "").Replace(syntax.FormatExpr(ref))

@@ -23,6 +23,7 @@ func (c *compiler) splitConstraints() []*piece {
 	var pieces []*piece
 	add := func(d syntax.Decl, subtask string, topLevel bool) {
 		for _, p := range c.splitDecl(d, topLevel) {
+			c.warnIfQuadratic(p)
 			p.Origin, p.subtask = len(pieces), subtask
 			p.inForce = (topLevel || subtask == c.options.Subtask) && !slices.Contains(c.options.Omit, p.Origin)
 			pieces = append(pieces, p)
@@ -65,7 +66,7 @@ func (c *compiler) splitDecl(d syntax.Decl, topLevel bool) []*piece {
 			}
 			for _, single := range c.singles(part) {
 				if p := c.splitSingle(single, cond); p != nil {
-					pieces = append(pieces, p)
+					pieces = append(pieces, c.atChanges(p)...)
 				}
 			}
 		}
@@ -108,7 +109,6 @@ func (c *compiler) splitSingle(x, cond syntax.Expr) *piece {
 	if c.errors > before {
 		return nil
 	}
-	c.warnIfQuadratic(p)
 	return p
 }
 

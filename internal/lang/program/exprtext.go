@@ -90,6 +90,8 @@ func (e *Expr) text() (string, int) {
 		return e.Args[0].String() + " in {" + exprList(e.Args[1:]) + "}", compareLevel
 	case OpMatches:
 		return e.Args[0].String() + " in " + e.Pattern.String(), compareLevel
+	case OpMember, OpElement, OpChange, OpInsert, OpErase, OpStore, OpEach:
+		return e.stateText()
 	case OpScript:
 		return "script " + strconv.Quote(e.Script.Source), compareLevel
 	}
@@ -107,7 +109,11 @@ func exprList(list []*Expr) string {
 
 // Element spells any element of v: n, a_i or a_{i,j}.
 func (v *Var) Element() string {
-	subs := make([]*Expr, v.Dims)
+	dims := v.Dims
+	if v.State != nil {
+		dims += v.State.Dims
+	}
+	subs := make([]*Expr, dims)
 	for d := range subs {
 		subs[d] = IndexRef(&Index{Name: string(rune('i' + d))})
 	}
@@ -115,14 +121,15 @@ func (v *Var) Element() string {
 }
 
 func subscripted(v *Var, subs []*Expr) string {
-	text := strings.ReplaceAll(exprList(subs), " ", "")
+	name, parts := v.Written([]string{exprList(subs)})
+	text := strings.ReplaceAll(strings.Join(parts, ","), " ", "")
 	switch {
 	case text == "":
-		return v.label()
+		return name
 	case strings.ContainsAny(text, ",+-*/%^(|_"):
-		return v.label() + "_{" + text + "}"
+		return name + "_{" + text + "}"
 	}
-	return v.label() + "_" + text
+	return name + "_" + text
 }
 
 // String writes the pattern with the counts that it has, which may be wider than those of its Text.

@@ -55,6 +55,18 @@ const (
 	OpFirst   // the lowest next subscript that exists; missing if none does
 	OpLast    // the highest
 	OpPresent // whether that element, row or array was read or reserved
+
+	// These read a State. Args[0] is an OpRef to it, which names the line.
+	OpMember  // the set has the member Args[1:]
+	OpElement // the element of the array whose first value is Args[1], which also gives its subscripts
+
+	// OpChange is the Value of a State's case, and yields the size of the set. Args[0] is the line before, or else 0 to
+	// start from nothing. The others are steps, which are the rest of these operations.
+	OpChange
+	OpInsert // the member Args, unless that is absent
+	OpErase
+	OpStore // Args[0] is as Args[1] of OpElement; then come a condition and a value for each case
+	OpEach  // the step Args[2] for Index from Args[0] to Args[1]
 )
 
 // An operator is what is known of an Op beyond its operands.

@@ -109,6 +109,7 @@ type Var struct {
 	Type  Type
 	Reads []*Read // where it is printed; none for a let
 	Let   *Let
+	State *State // set for a let that is updated in place
 
 	numeral.Spelling // of a number
 	// A printed String is read by one of Words and Pattern, unless every Read
@@ -140,7 +141,7 @@ func (v *Var) FixedLength() *Expr {
 
 // Definition returns what a plain let stands for, or nil.
 func (v *Var) Definition() *Expr {
-	if v.Let == nil || v.Dims > 0 || len(v.Let.Cases) != 1 {
+	if v.Let == nil || v.State != nil || v.Dims > 0 || len(v.Let.Cases) != 1 {
 		return nil
 	}
 	return v.Let.Cases[0].Value

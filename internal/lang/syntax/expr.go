@@ -188,7 +188,7 @@ func (r *row) comparison(first Expr) Expr {
 func (r *row) set() Expr {
 	set := r.operand(rangeLevel)
 	switch set := set.(type) {
-	case *Braces, *Pattern, *Range:
+	case *Braces, *Pattern, *Range, *Ref:
 		return set
 	case *Call:
 		if set.Name == "regex" {
@@ -226,6 +226,8 @@ func (p *parser) atom(n *operandNode, t token) Expr {
 		return p.ref(n.Ref)
 	case n.Classes != nil:
 		return p.pattern(n.Classes)
+	case n.Inner == nil && t.text == "{":
+		return &Braces{At: at}
 	case n.Inner == nil:
 		return literal(t)
 	case t.text == "{":

@@ -62,7 +62,7 @@ type operandNode struct {
 	Pos     lexer.Position
 	Ref     *refNode     `parser:"Prefix* ( Number | String | @@ |"`
 	Classes []*classNode `parser:"          @@+ |"`
-	Inner   *exprNode    `parser:"          Open @@ Close )"`
+	Inner   *exprNode    `parser:"          '{' @@? Close | Open @@ Close )"`
 }
 
 var lineParser = sync.OnceValue(func() *participle.Parser[lineNode] {

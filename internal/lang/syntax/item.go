@@ -19,7 +19,7 @@ func (p *parser) head(n *callNode) (name string, params []Expr) {
 func (p *parser) call(n *callNode) (name string, args []Expr) {
 	if n.Args != nil {
 		args = p.list(n.Args)
-		if braces, ok := args[0].(*Braces); ok && len(args) == 1 {
+		if braces, ok := args[0].(*Braces); ok && len(args) == 1 && braces.Elems != nil {
 			args = braces.Elems
 		}
 	}

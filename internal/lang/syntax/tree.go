@@ -248,7 +248,7 @@ type Paren struct {
 	X Expr
 }
 
-// Braces is `{a, b, c}`: a set after `in`, a pool in an aggregate.
+// Braces is `{a, b, c}`: a set after `in` or in a let, a pool in an aggregate. Only a let's may be empty.
 type Braces struct {
 	At
 	Elems []Expr
@@ -276,7 +276,7 @@ type Call struct {
 	If   Expr
 }
 
-// In is `X in Set`. Set is a *Braces, *Pattern, *Range or a *Call of regex.
+// In is `X in Set`. Set is a *Braces, *Pattern, *Range, a *Call of regex, or a *Ref to a let.
 type In struct {
 	At
 	X, Set Expr

@@ -38,6 +38,8 @@ func (e evaluator) eval(x syntax.Expr) value {
 		return v
 	case *syntax.Bars:
 		return apply("abs", []value{e.eval(x.X)})
+	case *syntax.Braces:
+		return e.setOf(x)
 	case *syntax.Tuple:
 		return tuple(e.evalAll(x.Elems))
 	case *syntax.Unary:
@@ -107,6 +109,8 @@ func (e evaluator) connect(op syntax.Op, operands ...syntax.Expr) value {
 
 func (e evaluator) in(x value, set syntax.Expr) value {
 	switch set := set.(type) {
+	case *syntax.Ref:
+		return inSet(x, e.eval(set))
 	case *syntax.Braces:
 		members := e.evalAll(set.Elems)
 		if v, ok := spoiled(append(members, x)...); ok {
@@ -261,9 +265,23 @@ func (e evaluator) lookUpLet(ref *syntax.Ref) (v value, reached int) {
 			return *bad, 0
 		}
 	}
-	exists := false
+	if start := e.startOf(ref.Name); start != nil && subs[0] != clamp(e.eval(start).number) {
+		return e.lookUpChanging(ref, subs, start)
+	}
+	v, exists := e.firstDefinition(definitions, func(let *syntax.Let) (evaluator, bool) { return e.define(let, subs) })
+	if exists {
+		return v, len(subs)
+	}
+	for _, sub := range ref.Subs[:len(subs)] {
+		v.kind = max(v.kind, e.outOfRange(sub).kind)
+	}
+	return v, 0
+}
+
+// firstDefinition evaluates the first of those that cover an element whose condition holds, and reports whether any covers it.
+func (e evaluator) firstDefinition(definitions []*syntax.Let, covers func(*syntax.Let) (evaluator, bool)) (v value, exists bool) {
 	for _, let := range definitions {
-		inner, applies := e.define(let, subs)
+		inner, applies := covers(let)
 		if exists = exists || applies; !applies {
 			continue
 		}
@@ -278,15 +296,9 @@ func (e evaluator) lookUpLet(ref *syntax.Ref) (v value, reached int) {
 		if v.kind == missing {
 			v.kind = undefined
 		}
-		return v, len(subs)
+		return v, true
 	}
-	if exists {
-		return value{kind: undefined}, len(subs)
-	}
-	for _, sub := range ref.Subs[:len(subs)] {
-		v.kind = max(v.kind, e.outOfRange(sub).kind)
-	}
-	return v, 0
+	return value{kind: undefined}, exists
 }
 
 // define binds a definition's indices to subs, and reports whether it covers that element.

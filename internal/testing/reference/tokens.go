@@ -92,7 +92,7 @@ func holdsStrings(constants evaluator, set syntax.Expr) bool {
 	switch set := set.(type) {
 	case *syntax.Braces:
 		return constants.eval(set.Elems[0]).kind == isText
-	case *syntax.Range:
+	case *syntax.Range, *syntax.Ref:
 		return false
 	}
 	return true

@@ -14,17 +14,19 @@ const (
 	isText
 	isTruth
 	isTuple
+	isSet
 	undefined // fails the constraint
 	absent    // drops the comparison
 	missing   // skips this value of the free indices
 )
 
 type value struct {
-	kind   kind
-	number *big.Rat
-	text   string
-	truth  bool
-	tuple  []value
+	kind    kind
+	number  *big.Rat
+	text    string
+	truth   bool
+	tuple   []value
+	members map[string]bool // by key
 }
 
 func number(v *big.Rat) value { return value{number: v} }
@@ -91,6 +93,9 @@ func arithmetic(op syntax.Op, a, b value) value {
 	if v, ok := spoiled(a, b); ok {
 		return v
 	}
+	if a.kind == isSet {
+		return combineSets(op, a, b)
+	}
 	x, y, z := a.number, b.number, new(big.Rat)
 	switch {
 	case op == syntax.Add:
@@ -136,8 +141,8 @@ func apply(name string, args []value) value {
 	x := args[0]
 	switch name {
 	case "abs":
-		if x.kind == isText {
-			return small(int64(len(x.text)))
+		if x.kind == isText || x.kind == isSet {
+			return small(int64(len(x.text) + len(x.members)))
 		}
 		return number(new(big.Rat).Abs(x.number))
 	case "floor":

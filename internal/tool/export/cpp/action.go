@@ -30,6 +30,10 @@ func (u *unit) action(a program.Action) {
 	case *program.Feed:
 		u.feed(a)
 	case *program.Assign:
+		if a.Var.State != nil {
+			u.change(a)
+			return
+		}
 		u.needed.need(letPiece)
 		cases := make([]string, len(a.Cases))
 		for k, c := range a.Cases {

@@ -38,6 +38,7 @@ const (
 	graphPiece     piece = "graph"
 	tablesPiece    piece = "tables"
 	figuresPiece   piece = "figures"
+	historyPiece   piece = "history"
 	memoPiece      piece = "memo"
 	framesPiece    piece = "frames"
 )
@@ -58,7 +59,7 @@ func (p pieces) need(name piece) {
 		p.need(graphPiece)
 	case figuresPiece:
 		p.need(aggregatePiece)
-	case graphPiece, memoPiece:
+	case graphPiece, memoPiece, historyPiece:
 		p.need(distinctPiece)
 	}
 }

@@ -127,6 +127,8 @@ func (u *unit) function(e *program.Expr) string {
 		}
 		keys := e.Aggregate.Keys()
 		return fmt.Sprintf("%s.find(stateOf(%s), %s)", u.aggregates[e.Aggregate], u.list(e.Args[keys:], u.typed), u.list(e.Args[:keys], u.typed))
+	case program.OpMember, program.OpElement:
+		return u.askHistory(e)
 	case program.OpFirst:
 		return u.element(e, e.Args) + ".first()"
 	case program.OpLast:

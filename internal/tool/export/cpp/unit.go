@@ -24,6 +24,7 @@ type unit struct {
 	depth              int
 
 	taken      map[string]int
+	histories  map[*program.Var]string
 	vars       map[*program.Var]string
 	indices    map[*program.Index]string
 	aggregates map[*program.Aggregate]string
@@ -42,7 +43,7 @@ func newUnit(p *program.Program, needed pieces) *unit {
 		p: p, needed: needed, afterText: follow.AfterText(p), anywhere: follow.Anywhere(p), independent: match.Independent(p),
 		taken: map[string]int{}, vars: map[*program.Var]string{}, indices: map[*program.Index]string{},
 		aggregates: map[*program.Aggregate]string{}, retained: map[*program.Scope]string{}, constants: map[string]string{},
-		state: map[*program.Scope][]string{}, returns: map[*program.Rule][]int{},
+		state: map[*program.Scope][]string{}, returns: map[*program.Rule][]int{}, histories: map[*program.Var]string{},
 	}
 }
 
@@ -91,10 +92,12 @@ func (u *unit) declareState() {
 			u.needed.need(arrayPiece)
 			typ = strings.Repeat("Array<", v.Dims) + typ + strings.Repeat(">", v.Dims)
 		}
-		if base == "" {
+		if base = strings.ReplaceAll(base, "_0", "Start"); base == "" {
 			base = "text"
 		}
-		u.vars[v] = u.declare(typ, base, v.Scope)
+		if u.vars[v] = u.declare(typ, base, v.Scope); v.State != nil {
+			u.declareHistory(v)
+		}
 	}
 	for _, l := range u.p.Loops {
 		typ := "Loop"

@@ -41,6 +41,11 @@ func (d *describer) claim(x syntax.Expr) text {
 				return t
 			}
 		}
+		if in, ok := syntax.Unparen(x.X).(*syntax.In); ok && x.Op == syntax.Not && len(elements(in.X)) == 1 {
+			if set, isLet := in.Set.(*syntax.Ref); isLet {
+				return besides(besides(value(in.X), formula(`\notin`)), value(set))
+			}
+		}
 		if x.Op == syntax.Not {
 			return say("it is false that (%s)", d.claim(syntax.Unparen(x.X)))
 		}

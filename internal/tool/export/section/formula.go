@@ -120,6 +120,9 @@ func tex(x syntax.Expr) string {
 	case *syntax.Paren:
 		return "(" + tex(x.X) + ")"
 	case *syntax.Braces:
+		if x.Elems == nil {
+			return `\emptyset`
+		}
 		return `\lbrace ` + texList(x.Elems, ", ") + ` \rbrace`
 	case *syntax.Range:
 		return tex(x.From) + `, \ldots, ` + tex(x.To)
@@ -161,6 +164,10 @@ func texBinary(x *syntax.Binary) string {
 	}
 	op := string(x.Op)
 	switch x.Op {
+	case syntax.Add, syntax.Sub:
+		if isBraces(x.X) || isBraces(x.Y) {
+			op = map[syntax.Op]string{syntax.Add: `\cup`, syntax.Sub: `\setminus`}[x.Op]
+		}
 	case syntax.Pow:
 		return operand(x.X, true) + script("^", tex(syntax.Unparen(x.Y)))
 	case syntax.Mul:
@@ -173,6 +180,11 @@ func texBinary(x *syntax.Binary) string {
 		op = `\lor`
 	}
 	return operand(x.X, false) + " " + op + " " + operand(x.Y, x.Op == syntax.Div || x.Op == syntax.Mod)
+}
+
+func isBraces(x syntax.Expr) bool {
+	_, ok := syntax.Unparen(x).(*syntax.Braces)
+	return ok
 }
 
 func texCall(x *syntax.Call) string {

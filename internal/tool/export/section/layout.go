@@ -40,7 +40,8 @@ func (d *describer) noteTypes(x syntax.Expr) {
 		}
 	case *syntax.In:
 		_, isRange := x.Set.(*syntax.Range)
-		if set, ok := x.Set.(*syntax.Braces); isRange || ok && !isString(set.Elems[0]) {
+		_, isLet := x.Set.(*syntax.Ref)
+		if set, ok := x.Set.(*syntax.Braces); isRange || isLet || ok && !isString(set.Elems[0]) {
 			return
 		}
 		for _, member := range elements(x.X) {

@@ -82,8 +82,28 @@ func (d *describer) definition(decl *syntax.Let) text {
 		return say("let %s be the values %s in ascending order", value(decl.Target), together(call.Args))
 	}
 	t := say("let %s", d.claim(&syntax.Chain{Operands: []syntax.Expr{decl.Target, decl.Value}, Ops: []syntax.Op{syntax.Eq}}))
+	if own := d.indicesOfMembers(decl); own != nil {
+		t = say("%s, with a member for each %s", t, enumerate(values(own), "and"))
+	}
 	if decl.Cond != nil {
 		t = say("%s if %s", t, d.claim(decl.Cond))
 	}
 	return d.explained(decl, t)
+}
+
+// indicesOfMembers lists those over which the braces of a set range, as j does in {a_j}.
+func (d *describer) indicesOfMembers(decl *syntax.Let) (own []syntax.Expr) {
+	syntax.Inspect(decl.Value, func(n syntax.Node) bool {
+		if braces, ok := n.(*syntax.Braces); ok {
+			for _, index := range d.freeIndices(braces) {
+				named := func(x syntax.Expr) bool { return syntax.FormatExpr(x) == index.Name }
+				if !slices.ContainsFunc(decl.Target.Subs, named) && !slices.ContainsFunc(own, named) {
+					own = append(own, index)
+				}
+			}
+		}
+		_, isSum := n.(*syntax.Binary)
+		return isSum
+	})
+	return own
 }
