@@ -12,7 +12,7 @@ import (
 
 // grammarArg is the grammar that a command takes as its first argument.
 type grammarArg struct {
-	Grammar string `arg:"" help:"A .ccfg file or the paper's JSON; - is standard input."`
+	Grammar string `arg:"" help:"A .ccfg file or the paper's JSON; - is standard input. Leave it out to use ccfg.yaml."`
 	constraintFlags
 }
 

@@ -29,6 +29,7 @@ type runnable interface {
 func commands() []command {
 	return []command{
 		{"init", "Start a problem from a shipped grammar.", &initCmd{}},
+		{"build", "Make and check a whole problem from its ccfg.yaml.", &buildCmd{}},
 		{"check", "Find the errors in a grammar, and explain how it is understood.", &checkCmd{}},
 		{"fmt", "Print grammars in their canonical form.", &fmtCmd{}},
 		{"gen", "Generate valid inputs.", &genCmd{}},
@@ -74,6 +75,10 @@ func run(args []string) int {
 	parser := newParser(all)
 	if args[0] == "validate" {
 		args = dropJudgeFlags(args, parser.Model.Children[0])
+	}
+	args, err := withProblemFile(all[0], args)
+	if err != nil {
+		return report(err)
 	}
 	parsed, err := parser.Parse(args)
 	if err == nil {

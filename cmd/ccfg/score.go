@@ -10,7 +10,6 @@ import (
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/plural"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/match"
-	"github.com/ccfg-lang/ccfg-go/internal/judge/runner"
 	"github.com/ccfg-lang/ccfg-go/internal/judge/testset"
 	"github.com/ccfg-lang/ccfg-go/internal/tool/stress"
 )
@@ -78,9 +77,6 @@ func (c *scoreCmd) printJSON(score stress.Score) error {
 }
 
 func (c *scoreCmd) printTable(score stress.Score) error {
-	marks := map[runner.Verdict]string{
-		runner.OK: ".", runner.WrongAnswer: "WA", runner.TimeLimit: "TLE", runner.MemoryLimit: "MLE", runner.OutputLimit: "OLE", runner.Crash: "RE",
-	}
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	cells := []string{"test"}
 	for i := range c.Programs {
@@ -93,7 +89,7 @@ func (c *scoreCmd) printTable(score stress.Score) error {
 			cells = append(cells, printable(row.Unused))
 		}
 		for _, verdict := range row.Verdicts {
-			cells = append(cells, marks[verdict])
+			cells = append(cells, verdict.Mark())
 		}
 		fmt.Fprintln(table, strings.Join(cells, "\t"))
 	}

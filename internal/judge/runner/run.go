@@ -39,6 +39,9 @@ func (v Verdict) String() string {
 	return [...]string{"ok", "wrong answer", "time limit", "memory limit", "output limit", "crash"}[v]
 }
 
+// Mark is the verdict in a table's cell.
+func (v Verdict) Mark() string { return [...]string{".", "WA", "TLE", "MLE", "OLE", "RE"}[v] }
+
 // MarshalText gives the verdict's name.
 func (v Verdict) MarshalText() ([]byte, error) { return []byte(v.String()), nil }
 
