@@ -17,7 +17,7 @@ import (
 )
 
 type stressCmd struct {
-	Grammar   string `arg:"" help:"A .ccfg file or the paper's JSON; - is standard input. Or a statement: a .txt, .md, .tex or .html file."`
+	Grammar   string `arg:"" help:"A .ccfg file or the paper's JSON; - is standard input. Or a statement: a .txt, .md, .tex or .html file. Leave it out to use ccfg.yaml."`
 	Program   string `arg:"" help:"The program to test: a source file, an executable or a quoted command."`
 	Reference string `arg:"" optional:"" help:"A program that is trusted to be right; the same as --ref."`
 	constraintFlags
@@ -25,13 +25,14 @@ type stressCmd struct {
 	Tests string `placeholder:"DIR" help:"Known tests. They are run first, and variants that fail them are dropped."`
 	Out   string `short:"o" placeholder:"FILE" help:"Where to save the failing input (default failure-HASH.in)."`
 	Force bool   `help:"Overwrite the file given by --out."`
-	Keep  string `placeholder:"DIR" help:"Also add the failing input and its answer to this folder of tests."`
+	Keep  string `placeholder:"DIR" help:"Also add the failing input and its answer to this folder of tests. With a ccfg.yaml, DIR may be left out."`
 	sanitizeFlag
 	findingFlags
 	searchFlags
 	programFlags
 	engineFlags
 
+	problemSource
 	toleranceGiven bool // it may be given as 0
 }
 
@@ -78,6 +79,7 @@ func (c *stressCmd) Run(ctx context.Context) error {
 	if s.Tester, err = c.tester(ctx, c.Program, c.sanitized(c.settings(c.jobs()))); err != nil {
 		return err
 	}
+	defer c.warnIfUnlisted(c.Keep)
 	return c.search(ctx, s, known, &c.findingFlags, c.replay, flagArgs("tests", c.Tests)...)
 }
 
