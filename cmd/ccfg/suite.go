@@ -30,6 +30,7 @@ type suiteCmd struct {
 	HTML      string   `placeholder:"FILE" help:"Also write a page that shows the tests and what they reach."`
 	Force     bool     `help:"Replace the suite that was in DIR. Files that you added or edited are kept."`
 	JSON      bool     `help:"Print the result as JSON: tests, answers, bounds_hit, bounds_missed, warnings."`
+	aimFlags
 	seedFlag
 	samplerFlag
 	jobsFlag
@@ -94,7 +95,7 @@ func (c *suiteCmd) Run(ctx context.Context) error {
 
 func (c *suiteCmd) options() (o suite.Options, err error) {
 	o = suite.Options{Version: int(c.Sampler), MaxBytes: int64(c.MaxBytes), Jobs: c.jobs(), Time: time.Duration(c.Time)}
-	if c.Count != nil {
+	if o.Aim, o.Draws = c.Aim, c.Draw; c.Count != nil {
 		o.Count = *c.Count
 	}
 	if o.Statement.Path = c.Statement; c.Statement != "" {
@@ -126,8 +127,8 @@ func (c *suiteCmd) regenerate(ctx context.Context, request suite.Request) error 
 	if c.Seed != nil || c.Count != nil || c.MaxBytes != 0 || c.Where != nil || c.Subtask != "" || c.HTML != "" {
 		return errors.New("--from takes the plan from the manifest, so it takes no --seed, --count, --max-bytes, --where, --subtask or --html")
 	}
-	if c.Wrong != nil || c.Sample != nil || c.Statement != "" || c.Time != 0 || c.Sampler != 0 {
-		return errors.New("--from does not search, so it takes no --wrong, --sample, --statement, --time or --sampler")
+	if c.Wrong != nil || c.Sample != nil || c.Statement != "" || c.Time != 0 || c.Sampler != 0 || c.Aim != "" || c.Draw != nil {
+		return errors.New("--from does not search, so it takes no --wrong, --sample, --statement, --time, --sampler, --aim or --draw")
 	}
 	r, err := suite.Regenerate(ctx, c.From, request)
 	if err != nil {

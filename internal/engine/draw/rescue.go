@@ -36,7 +36,11 @@ func (r *run) recordLoop(p *passes, ok bool) {
 }
 
 func (r *run) mayRepair() bool {
-	return r.version.repairs && !r.triedRepair && !repair.PlanOf(r.program).IsEmpty()
+	if !r.version.repairs || r.triedRepair {
+		return false
+	}
+	plan := repair.PlanOf(r.program)
+	return !plan.IsEmpty() && (len(r.rejections) == 0 || !plan.Ignores(r.worstRejection().source.Pos))
 }
 
 // isStuck reports whether the attempt that just failed makes it time for a repair.

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/ccfg-lang/ccfg-go/internal/base/num"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/machine"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/builtin"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
@@ -18,6 +19,9 @@ type aggregate struct {
 	// holders has the latest row of each key, if rows may not repeat.
 	holders map[uint64]*row
 	graph   *graph
+	// vacant are the values of its range that no row held at listedAt.
+	vacant   []int64
+	listedAt int64
 }
 
 func (r *reader) start(a *program.Start) {
@@ -179,4 +183,25 @@ func (w *row) hash() (key uint64) {
 		}
 	}
 	return key
+}
+
+// isOfOneRange reports whether the rows are single values that share out a range, as those of a permutation do.
+func (g *aggregate) isOfOneRange() bool { return g.from != nil && len(g.rows[0].args) == 1 }
+
+// vacancy returns a value that is likely free. In a long permutation, chance would not find one.
+func (g *aggregate) vacancy(s *search) int64 {
+	from, size := g.from.n.Clamp64(), int64(len(g.rows))
+	if g.vacant == nil || s.work > g.listedAt+4*size {
+		g.vacant, g.listedAt, s.work = g.vacant[:0], s.work, s.work+size
+		trial := row{of: g, term: term{args: []*term{new(term)}}}
+		for v := from; v < from+size; v++ {
+			if trial.term.args[0].n = num.Int(v); g.holders[trial.hash()] == nil {
+				g.vacant = append(g.vacant, v)
+			}
+		}
+	}
+	if len(g.vacant) == 0 {
+		return from + s.Between(0, size-1)
+	}
+	return g.vacant[s.Intn(len(g.vacant))]
 }

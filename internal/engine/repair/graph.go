@@ -51,6 +51,10 @@ func (s *sheet) watchGraphs() {
 	s.graphs = slices.DeleteFunc(s.graphs, func(g *graph) bool { return g.neighbours == nil })
 }
 
+// costOfAFault is so low that no move breaks a formula for the graph's sake, since each later try to mend that would
+// cost a search of the graph.
+const costOfAFault = nearest / 8
+
 // settle brings the graph and its cost up to date.
 func (g *graph) settle(s *sheet) {
 	for _, w := range g.stale {
@@ -78,7 +82,7 @@ func (g *graph) settle(s *sheet) {
 	if g.Has(builtin.NoCycles) {
 		faults += g.edges - len(g.component) + g.components
 	}
-	s.charge(&g.demand, int64(faults)*nearest)
+	s.charge(&g.demand, int64(faults)*costOfAFault)
 }
 
 func (g *graph) link(s *sheet, u, v int32) {

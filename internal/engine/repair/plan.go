@@ -3,6 +3,7 @@ package repair
 import (
 	"slices"
 
+	"github.com/ccfg-lang/ccfg-go/internal/base/diag"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/bounds"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/builtin"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
@@ -23,6 +24,18 @@ func PlanOf(p *program.Program) *Plan { return program.Derived(p, newPlan) }
 
 // Mends reports whether a draft may break atom, which is nil for a let.
 func (pl *Plan) Mends(atom *program.Atom) bool { return atom != nil && pl.mends[atom.ID] }
+
+// Ignores reports whether there is a constraint at pos, and it mends no part of that.
+func (pl *Plan) Ignores(pos diag.Pos) (ignores bool) {
+	for _, atom := range pl.program.Atoms {
+		if atom.Pos == pos {
+			if ignores = true; pl.Mends(atom) {
+				return false
+			}
+		}
+	}
+	return ignores
+}
 
 // IsEmpty reports whether it mends nothing.
 func (pl *Plan) IsEmpty() bool { return !slices.Contains(pl.mends, true) }

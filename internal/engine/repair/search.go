@@ -76,7 +76,7 @@ func (s *search) try(start func()) {
 		}
 		s.push(s.worsened[s.Intn(len(s.worsened))])
 	}
-	if s.total <= before+min(graphs, nearest) {
+	if s.total <= before+min(graphs, costOfAFault) {
 		s.settleGraphs()
 	}
 	if s.total > before {
@@ -111,6 +111,8 @@ func (s *search) push(d *demand) {
 	case c == nil:
 	case last.cell != nil && last.cell.format == c.format && (s.OneIn(4) != (goal == nil)):
 		s.change(c, last.from)
+	case goal == nil && d.term.kind == fed && d.term.row.of.isOfOneRange() && s.OneIn(2):
+		s.change(c, d.term.row.of.vacancy(s))
 	case goal == nil || s.OneIn(8):
 		s.guess(c)
 	case goal.kind == textOrder:

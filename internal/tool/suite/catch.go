@@ -34,10 +34,7 @@ func (p *planner) catchWrong(ctx context.Context) error {
 	all := p.mustCatch()
 	for i, wrong := range all {
 		p.report("catching " + wrong.Name)
-		own, cancel := ctx, func() {}
-		if deadline, isTimed := ctx.Deadline(); isTimed {
-			own, cancel = context.WithTimeout(ctx, time.Until(deadline)/time.Duration(min(len(all)-i, 2)))
-		}
+		own, cancel := shareOf(ctx, min(len(all)-i, 2))
 		// The verdict on the tests that there are must be true, so no limit on time cuts that short.
 		c, outcome := &catcher{planner: p, wrong: wrong}, "the search found none that does"
 		caught, err := c.tryTests(p.untimed)
@@ -182,7 +179,7 @@ func (c *catcher) try(ctx context.Context, from, other *guide.Search, small, lar
 // makeRoom drops the small test that was chosen last, if the folder is full and it catches nothing that is known.
 func (p *planner) makeRoom() {
 	for i, d := range slices.Backward(p.tests) {
-		if p.room() <= 0 && d.kind == small && !d.isNeeded {
+		if p.room() <= 0 && d.kind == small && !d.isNeeded && !d.isOfAim {
 			p.tests = slices.Delete(p.tests, i, i+1)
 			delete(p.owners, d.digest)
 		}

@@ -31,7 +31,11 @@ func (p *planner) budget(whole time.Duration) time.Duration {
 	if p.folder != p.suite.Folders[0] {
 		whole /= time.Duration(len(p.suite.Folders))
 	}
-	return whole * time.Duration(min(p.spare, DefaultCount/2)) / (DefaultCount / 2)
+	tests := p.spare
+	if p.aims.Only.HasAnswer() {
+		tests *= answerEffort
+	}
+	return whole * time.Duration(min(tests, DefaultCount/2)) / (DefaultCount / 2)
 }
 
 // solve gives d its answer, if there is a solution.
@@ -73,7 +77,7 @@ func (p *planner) probeOf(ctx context.Context, program *runner.Program) (*probe.
 func (p *planner) newSearch(ctx context.Context, program *runner.Program, purpose string) (*guide.Search, error) {
 	o := guide.Options{
 		Base: recipe.Recipe{Seed: p.seedFor(purpose, 0), Version: p.version, MaxBytes: p.maxBytes},
-		Jobs: p.options.Jobs, Samples: p.ownSamples(ctx), Dictionary: p.dictionary,
+		Aims: p.aims, Jobs: p.options.Jobs, Samples: p.ownSamples(ctx), Dictionary: p.dictionary,
 	}
 	if program != nil {
 		var err error
@@ -93,7 +97,7 @@ func (p *planner) guidingSolution() *runner.Program {
 	return p.options.Jury.Solution
 }
 
-func (p *planner) needsSearch() bool { return p.room() > 0 || p.mustCatch() != nil }
+func (p *planner) needsSearch() bool { return p.room() > 0 || p.mustCatch() != nil && !p.isOfOneAim }
 
 // instrument is a step of its own, so that a slow build does not use up the time of the search.
 func (p *planner) instrument(ctx context.Context) (err error) {
@@ -118,8 +122,8 @@ func (p *planner) explore(ctx context.Context) (err error) {
 	return p.search.Explore(ctx, p.budget(smallBudget), p.spare, report)
 }
 
-// adopt makes a test of a candidate. It returns nil for a repeat, and for one that is too long to record
-// unless it is to catch a wrong solution.
+// adopt makes a test of a candidate. It returns nil for a repeat, for one off the aim, and for one that is
+// too long to record unless it is to catch a wrong solution.
 func (p *planner) adopt(ctx context.Context, s *guide.Search, c *guide.Candidate, label string, k kind) (*drawn, error) {
 	input, err := s.Text(ctx, c)
 	if err != nil {
@@ -136,12 +140,15 @@ func (p *planner) adopt(ctx context.Context, s *guide.Search, c *guide.Candidate
 	if err != nil || p.isRepeat(d) || k != catching && len(d.literal.Gzip) > mostPackedBytes {
 		return nil, err
 	}
-	return d, p.solve(ctx, d)
+	if err := p.solve(ctx, d); err != nil || p.isOffAim(d) {
+		return nil, err
+	}
+	return d, nil
 }
 
 // addSmall fills the folder with the best of the small candidates.
 func (p *planner) addSmall(ctx context.Context) error {
-	if p.search == nil {
+	if p.search == nil || p.aims.Only.SetsSizes() {
 		return nil
 	}
 	var failed []*drawn
@@ -188,7 +195,10 @@ func (p *planner) warnOfFailures(failed []*drawn) {
 // addHardest adds, for each class of answer, the large inputs on which the solution works hardest.
 func (p *planner) addHardest(ctx context.Context) error {
 	const inHundred = 9
-	quota := (p.spare*inHundred + 50) / 100
+	return p.addHardestOf(ctx, (p.spare*inHundred+50)/100)
+}
+
+func (p *planner) addHardestOf(ctx context.Context, quota int) error {
 	// With no solution, the longest inputs are the hardest, and only worth a search where the largest is out of reach.
 	if p.search == nil || p.search.Probe == nil && (p.reach == 0 || p.large.Size == draw.Max) || quota == 0 {
 		return nil

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/textfile"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
 	"github.com/ccfg-lang/ccfg-go/internal/input/coverage"
 	"github.com/ccfg-lang/ccfg-go/internal/input/recipe"
 	"github.com/ccfg-lang/ccfg-go/internal/input/swarm"
@@ -35,6 +36,10 @@ type Options struct {
 	Jobs     int
 	// Time bounds the planning; 0 leaves that to the plan's own budgets, which go by no clock.
 	Time time.Duration
+
+	// Aim and Draws, as in a recipe, hold for every test. Without them, each aim of the grammar gets some tests.
+	Aim   string
+	Draws []string
 
 	// Samples and the examples of the Statement are the first tests, unless they are kept Apart. The search starts
 	// from them.
@@ -112,7 +117,7 @@ func Plan(ctx context.Context, g *core.Grammar, o Options) (*Suite, error) {
 	for i, f := range s.Folders {
 		f.Targets = coverage.New(f.Grammar)
 		p := planner{
-			searcher: searcher{f.Grammar, f.Targets, o.Seed, o.MaxBytes, o.Version},
+			searcher: searcher{grammar: f.Grammar, targets: f.Targets, seed: o.Seed, maxBytes: o.MaxBytes, version: o.Version},
 			shared:   all, folder: f, hits: f.Targets.NewHits(), count: cmp.Or(o.Count, DefaultCount), start: time.Now(),
 		}
 		if o.OnlyCatching && p.mustCatch() == nil {
@@ -121,7 +126,10 @@ func Plan(ctx context.Context, g *core.Grammar, o Options) (*Suite, error) {
 		if o.Time > 0 {
 			p.time = max((o.Time-time.Since(start))/time.Duration(len(s.Folders)-i), 1)
 		}
-		if err := p.plan(ctx); err != nil && f.Subtask != "" {
+		if err := p.plan(ctx); errors.Is(err, draw.ErrUnsatisfiable) && f.Subtask != "" && o.Aim != "" {
+			all.warnf("subtask %s has no tests, since no input of aim %s is in it", f.Subtask, o.Aim)
+			f.Statuses = make([]Status, len(p.hits))
+		} else if err != nil && f.Subtask != "" {
 			return nil, fmt.Errorf("subtask %s: %w", f.Subtask, err)
 		} else if err != nil {
 			return nil, err
@@ -171,6 +179,8 @@ type planner struct {
 	// reach is as guide.Reach gives it.
 	reach  int64
 	search *guide.Search
+	// isOfOneAim marks the planner of an aim's share of a folder.
+	isOfOneAim bool
 	// spare is the room that was left for all but the samples, the ends and the targets.
 	spare int
 }
@@ -184,6 +194,9 @@ type step struct {
 
 func (p *planner) plan(ctx context.Context) error {
 	p.untimed = ctx
+	if err := p.findAims(); err != nil {
+		return err
+	}
 	least, err := p.addFirst(ctx)
 	if err != nil {
 		return err
@@ -199,7 +212,9 @@ func (p *planner) plan(ctx context.Context) error {
 			return err
 		}
 	}
-	if len(p.tests) == 0 {
+	if len(p.tests) == 0 && p.isOffAim(least) {
+		return p.noTestOfAim()
+	} else if len(p.tests) == 0 {
 		p.keep(least) // each of its inputs is in another folder, and it may not be empty
 	}
 	if p.options.OnlyCatching {
@@ -235,6 +250,13 @@ func (p *planner) steps() []step {
 		{"tests of middle size", p.addMiddle, 89},
 		{"small tests", p.addSmall, 99},
 		{"random tests", p.addFill, 100},
+	}
+	if p.aims.Offered != nil {
+		const share = 25
+		steps = slices.Insert(steps, 1, step{"the aims", p.addAims, steps[0].until})
+		for i := range steps {
+			steps[i].until = steps[i].until*(100-share)/100 + time.Duration(min(i, 1))*share
+		}
 	}
 	if p.mustCatch() == nil {
 		return steps
@@ -296,7 +318,7 @@ func (p *planner) isRepeat(d *drawn) bool { return p.owners[d.digest] != nil }
 
 // add keeps a test if it is new and there is room.
 func (p *planner) add(d *drawn) bool {
-	if p.isRepeat(d) || p.room() <= 0 {
+	if p.isRepeat(d) || p.isOffAim(d) || p.room() <= 0 {
 		return false
 	}
 	p.keep(d)
@@ -312,10 +334,15 @@ func (p *planner) keep(d *drawn) {
 		d.input, d.answer = nil, nil
 	}
 	p.tests, p.owners[d.digest] = append(p.tests, d), p.folder
-	p.hits.Add(d.hits)
+	if p.hits.Add(d.hits); d.retreat != nil {
+		p.warnf("%v", d.retreat)
+	}
 }
 
 func (p *planner) warn(label string, err error) {
+	if p.isOfOneAim {
+		label = Slug(p.aims.Only.Name + " " + label)
+	}
 	if p.folder.Subtask != "" {
 		label = p.folder.Subtask + "/" + label
 	}

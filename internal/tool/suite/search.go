@@ -39,6 +39,7 @@ type searcher struct {
 	seed     uint64
 	maxBytes int64 // 0 for the sampler's default
 	version  int
+	aims     recipe.Aims
 }
 
 // kind orders the tests of a folder.
@@ -65,32 +66,44 @@ type drawn struct {
 	bytes   int64
 	hits    coverage.Hits
 	cost    time.Duration // of drawing it
+	retreat *draw.Error   // set if it falls far short of its recipe
 
 	answer *answer
 	// isNeeded means that it catches a wrong solution.
 	isNeeded bool
+	isOfAim  bool
 }
 
 func (d *drawn) lacksAnswer() bool { return d.answer != nil && d.answer.problem != "" }
 
 // seedFor depends on the folder and a label, and not on the tests before it. It is exact for every reader of JSON.
 func (s *searcher) seedFor(label string, attempt int) uint64 {
+	if s.aims.Only != nil {
+		label += " of " + s.aims.Only.Name
+	}
 	sum := sha256.Sum256(fmt.Append(nil, s.seed, s.grammar.Options().Subtask, label, attempt))
 	return uint64(binary.LittleEndian.Uint32(sum[:]))
 }
 
 // draw completes a recipe with a seed, and draws it.
 func (s *searcher) draw(ctx context.Context, r recipe.Recipe, label string, attempt int, measure bool) (*drawn, error) {
+	r = s.aims.Only.Apply(r)
 	r.Seed = s.seedFor(label, attempt)
 	if r.Version = s.version; r.MaxBytes == 0 || 0 < s.maxBytes && s.maxBytes < r.MaxBytes {
 		r.MaxBytes = s.maxBytes
 	}
-	input, cost, err := r.DrawWithCost(ctx, s.grammar)
+	sampler, err := r.Sampler(s.grammar)
+	if err != nil {
+		return nil, err
+	}
+	var retreat *draw.Error
+	sampler.OnRetreat = func(e *draw.Error) { retreat = e }
+	input, cost, err := sampler.SampleWithCost(ctx, 0)
 	if err != nil {
 		return nil, err
 	}
 	d, err := s.measured(ctx, input, label, measure)
-	d.recipe, d.cost = &r, cost
+	d.recipe, d.cost, d.retreat = &r, cost, retreat
 	return d, err
 }
 

@@ -114,7 +114,7 @@ func (p *planner) addOrWarn(w wish, o outcome) error {
 
 func (p *planner) measureReach(ctx context.Context) (err error) {
 	base := recipe.Recipe{Seed: p.seedFor("reach", 0), Version: p.version, MaxBytes: p.maxBytes}
-	if p.reach, err = guide.Reach(ctx, p.grammar, base); p.reach > 0 {
+	if p.reach, err = guide.Reach(ctx, p.grammar, p.aims.Only.Shrunk(base)); p.reach > 0 {
 		p.large.MaxBytes = p.reach
 	}
 	return err
@@ -157,7 +157,9 @@ func (p *planner) addTargets(ctx context.Context) error {
 			if err := p.solve(ctx, d); err != nil {
 				return err
 			}
-			p.keep(d)
+			if !p.isOffAim(d) {
+				p.keep(d)
+			}
 		}
 	}
 	return nil
