@@ -31,9 +31,6 @@ func (l *List) start(i int) int {
 // At returns the i-th string, which the caller must not change.
 func (l *List) At(i int) []byte { return l.bytes[l.start(i):l.ends[i]] }
 
-// Len counts the strings.
-func (l *List) Len() int { return len(l.ends) }
-
 // Truncate keeps the first n strings.
 func (l *List) Truncate(n int) { l.bytes, l.ends = l.bytes[:l.start(n)], l.ends[:n] }
 

@@ -99,6 +99,7 @@ func (pl *plan) newRun() *run {
 	r.matched, r.letterTables = map[matchKey][]bool{}, map[*bounds.Site][]byte{}
 	r.writers, r.sweepers = make([][2]*writer, len(pl.loops)), make([]*register.Machine, pl.sweeps)
 	r.loopRecords = make([]loopRecord, len(pl.loops))
+	r.state.PicksMembers = true
 	r.state.Interrupt = func() error { return r.ctx.Err() }
 	r.box.Element = func(e *bounds.Element) (num.Num, bool) {
 		// A draft that heeded the values before would be pushed to the end of its range.

@@ -1,9 +1,10 @@
-// Package history holds a set or an array that changes from line to line, as the list of its changes.
+// Package history holds a set or an array that changes from line to line: its present contents, and a log of the
+// values that its changes replaced.
 //
 // Each change is stamped with its line and points to the one before it on the same key. So a line costs what it
-// changes, and to take it back is to shorten the list. Nearly every question is about the latest line or the one
-// before, and takes constant time. A constraint that must wait for a later value asks about older lines, in
-// logarithmic time.
+// changes, and to take it back is to shorten the log. Nearly every question is about the latest line or the one
+// before, and takes one look into a hash table. A constraint that must wait for a later value asks about older lines,
+// in logarithmic time.
 package history
 
 import (
@@ -13,143 +14,186 @@ import (
 
 // History is one set or one array. Its changes must come in the order of their lines. The zero value is empty.
 type History struct {
-	keys    intern.Table
-	entries []entry // by the number of the key
-	// order has the numbers of all keys, of which the first count are the members of the set.
-	order []int32
-	count int
+	// Listed is set, before any change, for a set whose members are to be picked by Key.
+	Listed bool
+
+	table
+	longKeys   intern.Table
+	longValues intern.List
+	count      int
+	// order has all the keys of a Listed set, of which the first count are the members.
+	order []word
+	room  [inWord]byte
 
 	changes []change
-	values  intern.List // by change, for an array
-	// dropped counts the changes that Settle has done without.
+	// dropped counts the changes that Settle has done without. They keep their numbers.
 	dropped int
-}
-
-type entry struct {
-	latest int32 // in changes
-	place  int32 // in order
+	// links are beside the first few changes, as far as a question about an old line has needed them.
+	links []link
 }
 
 type change struct {
-	line int64
-	key  int32
-	// before is the previous change to the key, and skip an earlier one, at a distance that follows the skew binary
-	// numbers. depth counts them all. In a set they insert and erase in turn, so an even depth means a member.
-	before, skip, depth int32
-	// from is where the key stood in order.
-	from int32
+	line     int64
+	key, old word
+	// before is the number of the previous change to the key, and from is where the key stood in order.
+	before, from int32
 }
 
-const none = -1
+// A link leads to an earlier change of the same key, at a distance that follows the skew binary numbers.
+type link struct{ skip, depth int32 }
 
-// at returns the last change to a key up to a line, or none.
-func (h *History) at(key []byte, line int64) int32 {
-	id, known := h.keys.Find(key)
-	if !known {
-		return none
+const (
+	none = -1
+	// member is the value of a key that is in a set. One that is not, or that was never stored, has 0.
+	member word = 1
+)
+
+// at returns the value of a key after a line.
+func (h *History) at(key []byte, line int64) word {
+	s := h.find(h.knownKey(key))
+	// A recent change is in the cache, and tells that all before it are early enough.
+	const recent = 8
+	if k := len(h.changes) - recent; k >= 0 && int(s.latest)-h.dropped <= k && h.changes[k].line <= line {
+		return s.value
 	}
-	return h.upTo(h.entries[id].latest, line)
-}
-
-func (h *History) upTo(k int32, line int64) int32 {
-	for k != none && h.changes[k].line > line {
-		c := &h.changes[k]
-		if k = c.before; c.skip != none && h.changes[c.skip].line > line {
-			k = c.skip
+	value := s.value
+	for k, steps := s.latest, 0; h.isAfter(k, line); steps++ {
+		if steps >= recent {
+			if skip := h.link(k).skip; h.isAfter(skip, line) {
+				k = skip
+			}
 		}
+		c := &h.changes[int(k)-h.dropped]
+		value, k = c.old, c.before
 	}
-	return k
+	return value
 }
 
-func (h *History) isMember(k int32) bool { return k != none && h.changes[k].depth%2 == 0 }
+func (h *History) isAfter(k int32, line int64) bool {
+	return int(k) >= h.dropped && h.changes[int(k)-h.dropped].line > line
+}
+
+// link returns that of change k. One that is gone has depth 0.
+func (h *History) link(k int32) link {
+	if int(k) < h.dropped {
+		return link{skip: none}
+	}
+	for len(h.links) <= int(k)-h.dropped {
+		previous := h.changes[len(h.links)].before
+		before := h.link(previous)
+		own, far := link{previous, before.depth + 1}, h.link(before.skip)
+		if before.depth-far.depth == far.depth-h.link(far.skip).depth {
+			own.skip = far.skip
+		}
+		h.links = append(h.links, own)
+	}
+	return h.links[int(k)-h.dropped]
+}
 
 // Has reports whether the set had a member after a line.
-func (h *History) Has(key []byte, line int64) bool { return h.isMember(h.at(key, line)) }
+func (h *History) Has(key []byte, line int64) bool { return h.at(key, line) == member }
 
-// Value returns an element of the array after a line, unless it still had its first value.
-func (h *History) Value(key []byte, line int64) (value []byte, changed bool) {
-	if k := h.at(key, line); k != none {
-		return h.values.At(int(k)), true
+// Value returns an element of the array after a line, unless it still had its first value. It may use room.
+func (h *History) Value(room, key []byte, line int64) (value []byte, changed bool) {
+	w := h.at(key, line)
+	if w.isLong() {
+		return h.longValues.At(w.number()), true
 	}
-	return nil, false
+	return w.append(room[:0]), w != 0
 }
 
 // Count returns how many members the set has now.
 func (h *History) Count() int { return h.count }
 
-// Keys returns how many it has or is known to have had.
+// Keys returns how many a Listed set has or has had.
 func (h *History) Keys() int { return len(h.order) }
 
-// Key returns the k-th of those, which below Count is a member. The order depends only on the changes so far.
-func (h *History) Key(k int) []byte { return h.keys.At(int(h.order[k])) }
+// Key returns the k-th of those, until the next call. Below Count it is a member. The order depends only on the changes.
+func (h *History) Key(k int) []byte {
+	if w := h.order[k]; w.isLong() {
+		return h.longKeys.At(w.number())
+	}
+	return h.order[k].append(h.room[:0])
+}
+
+// knownKey returns 0 for a long key that has never been changed.
+func (h *History) knownKey(key []byte) word {
+	if len(key) <= inWord {
+		return short(key)
+	}
+	if number, known := h.longKeys.Find(key); known {
+		return long(number)
+	}
+	return 0
+}
+
+// slotOf returns that of a key that is about to change.
+func (h *History) slotOf(key []byte) *slot {
+	if len(key) <= inWord {
+		return h.add(short(key))
+	}
+	number, _ := h.longKeys.Intern(key)
+	return h.add(long(number))
+}
 
 // Insert makes key a member.
 func (h *History) Insert(key []byte, line int64) {
-	if id := h.number(key); int(h.entries[id].place) >= h.count {
-		h.record(id, line)
-		h.swap(h.entries[id].place, int32(h.count))
-		h.count++
+	s := h.slotOf(key)
+	if s.value == member {
+		return
 	}
+	if h.Listed && s.latest == none {
+		s.place, h.order = int32(len(h.order)), append(hugepage.Grow(h.order, 1), s.key)
+	}
+	h.record(s, member, line)
+	h.move(s, h.count)
+	h.count++
 }
 
 // Erase makes key no member.
-func (h *History) Erase(key []byte, line int64) {
-	if id, known := h.keys.Find(key); known && int(h.entries[id].place) < h.count {
-		h.erase(int32(id), line)
+func (h *History) Erase(key []byte, line int64) { h.erase(h.find(h.knownKey(key)), line) }
+
+func (h *History) erase(s *slot, line int64) {
+	if s.value == member {
+		h.record(s, 0, line)
+		h.count--
+		h.move(s, h.count)
 	}
 }
 
-// EraseAll empties the set. The insertions have paid for it.
+// EraseAll empties the set. If that is Listed, the insertions have paid for it.
 func (h *History) EraseAll(line int64) {
-	for h.count > 0 {
-		h.erase(h.order[h.count-1], line)
+	for k := 0; !h.Listed && h.count > 0; k++ {
+		h.erase(&h.slots[k], line)
 	}
-}
-
-func (h *History) erase(id int32, line int64) {
-	h.record(id, line)
-	h.count--
-	h.swap(h.entries[id].place, int32(h.count))
+	for h.count > 0 {
+		h.erase(h.find(h.order[h.count-1]), line)
+	}
 }
 
 // Store gives an element of the array a value. It copies both.
 func (h *History) Store(key, value []byte, line int64) {
-	h.record(h.number(key), line)
-	h.values.Add(value)
+	if len(value) <= inWord {
+		h.record(h.slotOf(key), short(value), line)
+	} else {
+		h.record(h.slotOf(key), long(h.longValues.Add(value)), line)
+	}
 }
 
-// number returns that of a key that is about to change.
-func (h *History) number(key []byte) int32 {
-	id, added := h.keys.Intern(key)
-	if added {
-		h.entries = append(hugepage.Grow(h.entries, 1), entry{none, int32(id)})
-		h.order = append(hugepage.Grow(h.order, 1), int32(id))
-	}
-	return int32(id)
-}
-
-func (h *History) record(id int32, line int64) {
-	e := &h.entries[id]
-	c := change{line: line, key: id, before: e.latest, skip: e.latest, from: e.place}
-	if c.before != none {
-		before := &h.changes[c.before]
-		c.depth = before.depth + 1
-		if before.skip != none {
-			if far := &h.changes[before.skip]; far.skip != none && before.depth-far.depth == far.depth-h.changes[far.skip].depth {
-				c.skip = far.skip
-			}
-		}
-	}
-	e.latest = int32(len(h.changes))
+func (h *History) record(s *slot, value word, line int64) {
+	c := change{line, s.key, s.value, s.latest, s.place}
+	s.value, s.latest = value, int32(h.Size())
 	h.changes = append(hugepage.Grow(h.changes, 1), c)
 }
 
-func (h *History) swap(i, j int32) {
-	a, b := h.order[i], h.order[j]
-	h.order[i], h.order[j], h.entries[a].place, h.entries[b].place = b, a, j, i
+// move exchanges the key of s with the one at a place of order.
+func (h *History) move(s *slot, place int) {
+	if h.Listed && int(s.place) != place {
+		other := h.find(h.order[place])
+		h.order[s.place], h.order[place] = other.key, s.key
+		other.place, s.place = s.place, int32(place)
+	}
 }
-
-func (h *History) isArray() bool { return h.values.Len() > 0 }
 
 // Size counts the changes.
 func (h *History) Size() int { return h.dropped + len(h.changes) }
@@ -160,9 +204,10 @@ func (h *History) Kept() int { return len(h.changes) }
 // Truncate goes back to an earlier Size.
 func (h *History) Truncate(size int) {
 	if size == 0 {
-		h.keys.Truncate(0)
-		h.values.Truncate(0)
-		h.entries, h.order, h.changes, h.count, h.dropped = h.entries[:0], h.order[:0], h.changes[:0], 0, 0
+		h.empty()
+		h.longKeys.Truncate(0)
+		h.longValues.Truncate(0)
+		h.order, h.changes, h.links, h.count, h.dropped = h.order[:0], h.changes[:0], h.links[:0], 0, 0
 	}
 	for h.Size() > size {
 		h.takeBack()
@@ -179,49 +224,33 @@ func (h *History) Revert(line int64, floor int) {
 func (h *History) takeBack() {
 	last := len(h.changes) - 1
 	c := h.changes[last]
+	s := h.find(c.key)
 	switch {
-	case h.isArray():
-		h.values.Truncate(last)
-	case h.isMember(int32(last)):
+	case s.value.isLong():
+		h.longValues.Truncate(s.value.number())
+	case s.value == member:
 		h.count--
-	default:
+	case c.old == member:
 		h.count++
 	}
-	h.swap(h.entries[c.key].place, c.from)
-	h.entries[c.key].latest, h.changes = c.before, h.changes[:last]
-	if c.before == none {
-		h.keys.Truncate(int(c.key))
-		h.entries, h.order = h.entries[:c.key], h.order[:c.key]
+	if h.move(s, int(c.from)); h.Listed && c.before == none {
+		h.order = h.order[:c.from]
 	}
+	s.value, s.latest = c.old, c.before
+	h.changes, h.links = h.changes[:last], h.links[:min(last, len(h.links))]
 }
 
 // Settle promises that Truncate will go no lower than the present Size, except to 0, and that no question will go
-// more than so many lines back from the latest. It then keeps the memory in proportion to the contents.
+// more than so many lines back from the latest. It then drops the changes that nothing needs.
 func (h *History) Settle(lines int) {
 	const slack = 1 << 12 // makes the copying rare
-	needed := h.count
-	if h.isArray() {
-		needed = len(h.order)
-	}
-	if len(h.changes) < 8*needed+slack {
+	if len(h.changes) < slack {
 		return
 	}
 	cut := h.changes[len(h.changes)-1].line - int64(lines) - 1
-	if h.changes[len(h.changes)/2].line > cut {
-		return
+	drop := len(h.changes) - len(h.changes)/8
+	if h.changes[drop].line <= cut {
+		h.changes, h.links = h.changes[:copy(h.changes, h.changes[drop:])], h.links[:0]
+		h.dropped += drop
 	}
-	var kept History
-	for k, c := range h.changes {
-		switch key := h.keys.At(int(c.key)); {
-		case c.line <= cut && h.upTo(h.entries[c.key].latest, cut) != int32(k):
-		case h.isArray():
-			kept.Store(key, h.values.At(k), c.line)
-		case h.isMember(int32(k)):
-			kept.Insert(key, c.line)
-		default:
-			kept.Erase(key, c.line)
-		}
-	}
-	kept.dropped = h.Size() - len(kept.changes)
-	*h = kept
 }

@@ -4,15 +4,17 @@ import (
 	"maps"
 	"math/rand/v2"
 	"strconv"
+	"strings"
 	"testing"
 )
 
 // TestAgreesWithACopyForEachLine changes, takes back and settles at random, and asks about every line that is promised.
 func TestAgreesWithACopyForEachLine(t *testing.T) {
-	const keys, kept = 7, 40
+	const keys, kept = 7, 300
 	for _, isArray := range []bool{false, true} {
 		random := rand.New(rand.NewPCG(1, 2))
-		var h History
+		anyKey := func() string { return strings.Repeat("key", random.IntN(keys)) }
+		h := History{Listed: !isArray}
 		lines, sizes, floor := []map[string]string{{}}, []int{0}, 1
 		for range 30_000 {
 			if random.IntN(8) == 0 {
@@ -22,7 +24,7 @@ func TestAgreesWithACopyForEachLine(t *testing.T) {
 			}
 			line, now := int64(len(lines)), maps.Clone(lines[len(lines)-1])
 			for range random.IntN(3) {
-				switch key, value := strconv.Itoa(random.IntN(keys)), strconv.Itoa(random.Int()); {
+				switch key, value := anyKey(), strconv.Itoa(random.Int()>>random.IntN(64)); {
 				case isArray:
 					h.Store([]byte(key), []byte(value), line)
 					now[key] = value
@@ -42,10 +44,10 @@ func TestAgreesWithACopyForEachLine(t *testing.T) {
 				floor = len(lines)
 			}
 
-			asked, key := max(0, line-random.Int64N(kept+1)), strconv.Itoa(random.IntN(keys))
+			asked, key := max(0, line-random.Int64N(kept+1)), anyKey()
 			value, found := []byte(nil), false
 			if isArray {
-				value, found = h.Value([]byte(key), asked)
+				value, found = h.Value(nil, []byte(key), asked)
 			} else {
 				found = h.Has([]byte(key), asked)
 			}

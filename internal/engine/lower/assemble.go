@@ -118,7 +118,8 @@ func (a *assembler) emitAt(depth int, in instruction) *line {
 		own := a.code.Predicates[in.Data]
 		in.Shared = int32(slices.IndexFunc(a.code.Predicates, func(other register.Predicate) bool { return other.Slot == own.Slot }))
 	}
-	if in.Op == register.Store || in.Op == register.Reserve || in.Op == register.Clear {
+	// The lowerer of a state forgets only what concerns that.
+	if in.Op == register.Store && a.code.Arrays[in.Data].Var.State == nil || in.Op == register.Reserve || in.Op == register.Clear {
 		clear(a.loaded)
 	}
 	l := &line{instruction: in}

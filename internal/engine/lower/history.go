@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/ccfg-lang/ccfg-go/internal/engine/register"
@@ -47,13 +48,18 @@ func (l *lowerer) stateElement(e *program.Expr) value {
 	first := l.value(e.Args[1])
 	key, _ := l.values(e.Args[1].Subscripts())
 	o := l.meet(exists, first.outcome)
+	asked := loadKey{array: v, subs: [2]value{l.whole(line, o), key[0]}}
+	if known, done := l.loaded[asked]; done && len(key) == 1 {
+		return known
+	}
 	in := l.onHistory(register.Recall, v, line, l.isOK(o), key)
 	in.D, l.code.Histories[in.Data].Value = l.reg(l.convert(first, form, v.Name)), form
 	r := l.result(2, in)
-	if o.absent = l.Max(o.absent, l.flag(r+1)); form.Kind == register.String {
-		return l.inForm(form, l.stringInput(r), o)
+	o.absent = l.Max(o.absent, l.flag(r+1))
+	if l.loaded[asked] = l.inForm(form, l.anyInput(r), o); form.Kind == register.String {
+		l.loaded[asked] = l.inForm(form, l.stringInput(r), o)
 	}
-	return l.inForm(form, l.anyInput(r), o)
+	return l.loaded[asked]
 }
 
 // changes gathers the instructions of one line, which wait until it is sure not to fail.
@@ -85,6 +91,7 @@ func (l *lowerer) change(a *program.Assign) {
 	for _, in := range c.pending {
 		l.emit(in)
 	}
+	maps.DeleteFunc(l.loaded, func(key loadKey, _ value) bool { return key.array == c.v })
 	size := l.Int(0)
 	if c.v.IsSet() {
 		size = l.input(l.result(1, l.onHistory(register.Members, c.v, c.line, l.Int(1), nil)), 0, Farthest)

@@ -44,10 +44,18 @@ func (s *State) History(v *program.Var) *history.History {
 func (s *State) EditHistory(v *program.Var) *history.History {
 	sl := s.editStore(s.code.histories[v.ID])
 	if sl.store == nil {
-		sl.store = &historyStore{keep: v.Keep}
+		listed := v.IsSet() && (s.PicksMembers || startsOver(v))
+		sl.store = &historyStore{history.History{Listed: listed}, v.Keep}
 	}
 	sl.status = OK
 	return &sl.store.(*historyStore).History
+}
+
+// startsOver reports whether a set can be emptied on any line.
+func startsOver(set *program.Var) bool {
+	return slices.ContainsFunc(set.Let.Cases, func(c *program.LetCase) bool {
+		return c.Value.Args[0].Op != program.OpRef && len(c.Subs) > 0 && c.Subs[0].Op != program.OpNumber
+	})
 }
 
 // line compiles a Ref to a state for the line that it names.
@@ -82,7 +90,7 @@ func stateElement[T any](
 			return v, status
 		}
 		own, _ := key(s)
-		if later, changed := s.History(array).Value(own, at); changed && len(later) == 0 {
+		if later, changed := s.History(array).Value(nil, own, at); changed && len(later) == 0 {
 			return v, Absent
 		} else if changed {
 			v, _ = cut(later)

@@ -29,6 +29,8 @@ type State struct {
 	// ScriptSteps counts those of all checks, until the caller clears it.
 	ScriptSteps int64
 	Interrupt   func() error
+	// PicksMembers is set, before any action, by a caller that needs the sets to list their members.
+	PicksMembers bool
 	// OnHeld is told of each Check that applied and held.
 	OnHeld func(*program.Check, Sides)
 	// OnBroken is told of each failure, and the action then passes.

@@ -53,7 +53,11 @@ func (m *Machine) recall(in *Instruction, source *History) bool {
 	if r[in.C] == 0 {
 		return true
 	}
-	switch value, changed := m.state.History(source.Var).Value(m.keyOf(source, in.More), r[in.B]); {
+	room := m.element[:]
+	if source.Value.Kind == String {
+		room = nil // the register goes on pointing there
+	}
+	switch value, changed := m.state.History(source.Var).Value(room, m.keyOf(source, in.More), r[in.B]); {
 	case !changed:
 	case len(value) == 0:
 		r[in.A+1] = 1

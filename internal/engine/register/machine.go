@@ -42,6 +42,7 @@ type Machine struct {
 	subs       []int64
 	numbers    []num.Num
 	key        []byte
+	element    [8]byte
 	counts     []machine.Span
 	tries      int
 	dealt      bool
