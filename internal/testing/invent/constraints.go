@@ -12,7 +12,7 @@ func (w *writer) comparator() string { return pick(w, "<=", "<", "=", "!=", ">="
 func (w *writer) constraint(v *visible) {
 	kinds := []func(*visible){w.comparison, w.comparison, w.comparison}
 	if len(v.arrays) > 0 {
-		kinds = append(kinds, w.overArray, w.overArray, w.predicate, w.check)
+		kinds = append(kinds, w.overArray, w.overArray, w.predicate, w.check, w.table)
 	}
 	if len(v.matrices) > 0 {
 		kinds = append(kinds, w.overMatrix, w.overMatrix, w.overMatrix)
@@ -24,7 +24,7 @@ func (w *writer) constraint(v *visible) {
 		kinds = append(kinds, w.overList, w.overList)
 	}
 	if len(v.edges) > 0 {
-		kinds = append(kinds, w.graphPredicate)
+		kinds = append(kinds, w.graphPredicate, w.overPairs)
 	}
 	if v.inLoop && len(v.scalars) > 0 {
 		kinds = append(kinds, w.total, w.total)
@@ -116,7 +116,7 @@ func (w *writer) span(v *visible) string {
 
 func (w *writer) predicate(v *visible) {
 	a, b := pick(w, v.arrays...)+"_i", pick(w, v.arrays...)+"_i"
-	choices := []string{"distinct(" + a + ")", "distinct(" + a + " if " + b + " > 0)", "permutation(" + w.span(v) + ", " + a + ")", "forest(1..3, " + a + ", i)"}
+	choices := []string{"distinct(" + a + ")", "distinct(" + a + " if " + b + " > 0)", "permutation(" + w.span(v) + ", " + a + ")", "forest(1..3, " + a + ", i)", "not distinct(" + a + ")"}
 	if a != b {
 		choices = append(choices, "distinct("+a+", "+b+")", "distinct({"+a+", "+b+"})")
 	}
@@ -125,8 +125,35 @@ func (w *writer) predicate(v *visible) {
 
 func (w *writer) graphPredicate(v *visible) {
 	edge := pick(w, v.edges...)
-	name := pick(w, "tree", "forest", "connected", "bipartite", "simple", "simple_directed", "dag")
+	name := pick(w, "tree", "forest", "connected", "bipartite", "simple", "simple_directed", "dag",
+		"not forest", "not connected", "not bipartite", "not dag")
 	w.state("%s(%s, %s_i, %s_i)%s", name, w.span(v), edge[0], edge[1], w.trailing(v))
+}
+
+// overPairs states something of two columns as edges, intervals or points.
+func (w *writer) overPairs(v *visible) {
+	edge := pick(w, v.edges...)
+	row := edge[0] + "_i, " + edge[1] + "_i"
+	if name := pick(w, "", "", "", "disjoint", "disjoint", "convex", "polygon"); name != "" {
+		w.state("%s(%s)%s", name, row, w.trailing(v))
+		return
+	}
+	degree := fmt.Sprintf(pick(w, "%s", "%s", "%s", "max(%s)", "min(%s)", "count(%s = 1)"), "degree("+w.span(v)+", "+row+")")
+	w.state("%s%s", w.condition(v, degree), w.trailing(v))
+}
+
+// table states something of the groups of an array, or of its sorted form.
+func (w *writer) table(v *visible) {
+	a, b := pick(w, v.arrays...)+"_i", pick(w, v.arrays...)+"_i"
+	if pick(w, false, false, true) {
+		name := fmt.Sprint("sorted", len(w.constraints))
+		w.state("let %s_i = sorted(%s)", name, a)
+		w.state(pick(w, "%[1]s_i < %[1]s_{i+1}", "%[1]s_{i+1} - %[1]s_i <= 1", "%[1]s_{i+1} >= 2*%[1]s_i", "%s_i <= i", "%s_i >= 1", "%[1]s_i != "+b), name)
+		return
+	}
+	form := pick(w, "sum(%s by %s)", "sum(%s by %s)", "sum(1 by %[2]s)", "count(%s = 1 by %s)", "min(%s by %s)", "max(%s by %s)",
+		"sum(%[1]s by i %% 2)", "sum(1 by %s, %s)", "sum(%[1]s by %[2]s if %[1]s > 0)", "max(sum(%s by %s))")
+	w.guarded(v, w.condition(v, fmt.Sprintf(form, a, b)), func() string { return w.operand(v) })
 }
 
 func (w *writer) overMatrix(v *visible) {
@@ -135,12 +162,14 @@ func (w *writer) overMatrix(v *visible) {
 		w.state(form, a)
 		return
 	}
-	left := pick(w, "sum(%s_{i,j})", "sum(%s_{i,j} for j)", "max(%s_{i,j} for j)", "sum(%s_{i,j} for i)", "%s_{i,i}", "%s_{i,1}", "%s_{2,j}")
+	left := pick(w, "sum(%s_{i,j})", "sum(%s_{i,j} for j)", "max(%s_{i,j} for j)", "sum(%s_{i,j} for i)", "%s_{i,i}", "%s_{i,1}", "%s_{2,j}",
+		"sum(%s_{i,j} by i + j)", "sum(1 by %s_{i,j} for j)")
 	w.state("%s", w.condition(v, fmt.Sprintf(left, a)))
 }
 
 func (w *writer) overString(v *visible) {
-	form := pick(w, "palindrome(%s)", "balanced(%s)", "distinct(%s_i)", `count(%s_i = "a") = 1`, "%[1]s_i <= %[1]s_{i+1}", `%s_1 != "a"`, `%s < "b"`, "%s in [a]*", "not palindrome(%s)")
+	form := pick(w, "palindrome(%s)", "balanced(%s)", "distinct(%s_i)", `count(%s_i = "a") = 1`, "%[1]s_i <= %[1]s_{i+1}", `%s_1 != "a"`, `%s < "b"`, "%s in [a]*", "not palindrome(%s)",
+		"sum(1 by %s_i) <= 1", "not distinct(%s_i)")
 	w.state(form, pick(w, v.strings...))
 }
 
@@ -152,5 +181,6 @@ func (w *writer) check(v *visible) {
 
 func (w *writer) overList(v *visible) {
 	w.state(pick(w, "distinct(%s_i)", "%[1]s_i <= %[1]s_{i+1}", `count(%s_{i,j} = "a") = 1`, `count(%s_{i,j} in [b]) >= 1`, "sum(|%s_i|) <= 3",
-		`%s_{i,1} = "a"`, "%[1]s_{i,j} != %[1]s_{i,j+1}", "%[1]s_{i,j} <= %[1]s_{i+1,j}", "palindrome(%s_i)", `%s_i != "ab"`), pick(w, v.lists...))
+		`%s_{i,1} = "a"`, "%[1]s_{i,j} != %[1]s_{i,j+1}", "%[1]s_{i,j} <= %[1]s_{i+1,j}", "palindrome(%s_i)", `%s_i != "ab"`,
+		"sum(1 by %s_i) = 1", "sum(|%[1]s_i| by %[1]s_i) <= 2"), pick(w, v.lists...))
 }
