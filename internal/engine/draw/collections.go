@@ -82,3 +82,10 @@ func (s *keySet) add(key uint64) bool {
 	*slot = key + 1
 	return isNew
 }
+
+// mulDiv returns x*part/whole, rounded down, for 0 <= part <= whole and x >= 0.
+func mulDiv(x, part, whole int64) int64 {
+	high, low := bits.Mul64(uint64(x), uint64(part))
+	quotient, _ := bits.Div64(high, low, uint64(whole))
+	return int64(quotient)
+}

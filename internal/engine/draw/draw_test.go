@@ -41,7 +41,11 @@ func valid(t testing.TB, p *program.Program, o Options, k int) []byte {
 type example struct{ name, source, largest string }
 
 func builtExamples(t *testing.T) []example {
-	text, err := os.ReadFile("testdata/built.txt")
+	return append(examplesIn(t, "testdata/built.txt"), examplesIn(t, "testdata/built-rows.txt")...)
+}
+
+func examplesIn(t *testing.T, path string) []example {
+	text, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -23,7 +23,10 @@ type graph struct {
 	trustsChance bool
 
 	spanning, acyclic, bipartite, dag, simple, simpleDirected bool
+	degrees                                                   *degrees // nil if they are free
+	flaws                                                     flaws
 
+	cycle int        // how many of the first edges are a planted cycle
 	side  []bool     // of each vertex, in a bipartite graph
 	sides [2][]int32 // the vertices of each
 	order []int32    // room for the labels
@@ -46,35 +49,24 @@ func (g *graph) build(m int, room []edge) (edges []edge, names []int64, ok bool)
 	// Of a huge range, the edges can touch only so many vertices.
 	sizes := [2]int{int(min(g.labels[0].count, 2*int64(m)+1)), int(min(g.labels[1].count, int64(m)))}
 	n := sizes[0] + sizes[1]
-	if edges, g.sides = room[:0], [2][]int32{}; cap(edges) < max(m, n-1) {
+	if edges = room[:0]; cap(edges) < max(m, n-1) {
 		edges = hugepage.Make[edge](max(m, n-1))[:0]
 	}
-	needsTree := g.spanning || g.acyclic || g.shape.ofGraph()
-	if needsTree && sizes[1] == 0 {
-		edges = g.tree(edges, n)
-	}
-	if g.bipartite && m > 0 {
-		if n < 2 {
-			return nil, nil, false
-		}
-		edges = g.colour(edges, sizes, m, needsTree)
-	}
-	if len(edges) > m {
-		if !g.shape.ofGraph() {
-			chance.Shuffle(&g.Rand, edges, m)
-		}
-		edges = edges[:m]
-	}
 	directed := g.simpleDirected && !g.simple && !g.dag && g.ordered == 0 && sizes[1] == 0
-	if directed && !g.layout.rooted {
-		g.flip(edges)
+	// All but one edge of a cycle may follow one order, as in a dag.
+	nearDAG := g.flaws.directed && m <= g.capacity(n, false) && min(n, m) > 2 && g.OneIn(2)
+	if directed = directed && !nearDAG; g.flaws.inParts && sizes[1] == 0 && m >= n-1 {
+		g.cycle = 0
+		edges, ok = g.twoParts(edges, n, m, directed)
+	} else {
+		edges, ok = g.structure(edges, sizes, m, directed)
+	}
+	if !ok {
+		return nil, nil, false
 	}
 	// Pairs that chance alone has picked are in random order already, and so are their vertices.
-	mixed := g.trustsChance && len(edges) == 0 && !g.bipartite && !g.dag && g.ordered == 0 && g.layout == layout{} &&
-		g.labels[0].count == int64(n)
-	if edges, ok = g.addEdges(edges, n, m, directed); !ok {
-		return nil, nil, false
-	} else if mixed {
+	if g.trustsChance && (!g.needsTree() || min(n-1, m) == 0) && g.isPlain() && !g.bipartite && !g.dag && g.ordered == 0 &&
+		g.layout == (layout{}) && g.labels[0].count == int64(n) {
 		if !directed {
 			g.flip(edges)
 		}
@@ -86,6 +78,10 @@ func (g *graph) build(m int, room []edge) (edges []edge, names []int64, ok bool)
 		orient(edges, func(e edge) bool { return g.side[e.u] })
 	case g.ordered != 0:
 		orient(edges, func(e edge) bool { return label[e.u] > label[e.v] == (g.ordered > 0) })
+	case nearDAG:
+		orient(edges[g.cycle:], func(e edge) bool { return e.u > e.v })
+	case g.flaws.directed && !directed:
+		g.flip(edges[g.cycle:])
 	case g.dag:
 		g.orientByRank(edges, n)
 	case g.layout.upward:
@@ -101,6 +97,52 @@ func (g *graph) build(m int, room []edge) (edges []edge, names []int64, ok bool)
 		chance.Shuffle(&g.Rand, edges, m)
 	}
 	return edges, names, true
+}
+
+func (g *graph) needsTree() bool { return g.spanning || g.acyclic || g.shape.ofGraph() }
+func (g *graph) isPlain() bool   { return g.degrees == nil && g.flaws == flaws{} }
+func (g *graph) isUnique() bool  { return g.simple || g.simpleDirected }
+
+func (g *graph) allowsLoops() bool { return !g.isUnique() && !g.dag && !g.bipartite && g.ordered == 0 }
+
+// structure returns the edges before they get their labels, directions and order. If directed, u v and v u are different pairs.
+func (g *graph) structure(edges []edge, sizes [2]int, m int, directed bool) ([]edge, bool) {
+	n := sizes[0] + sizes[1]
+	if g.sides, g.cycle = [2][]int32{}, 0; sizes[1] == 0 {
+		g.cycle = g.chooseCycle(n, m, directed)
+	}
+	needsTree := g.needsTree() || g.cycle > 0 && g.bipartite
+	if needsTree && sizes[1] == 0 {
+		edges = g.tree(edges, n)
+	} else if g.cycle > 0 {
+		edges = g.tree(edges, g.cycle)
+	}
+	if g.bipartite && m > 0 {
+		if n < 2 {
+			return nil, false
+		}
+		edges = g.colour(edges, sizes, m, needsTree)
+	}
+	if edges = g.closeCycle(edges); len(edges) > m {
+		if !g.shape.ofGraph() {
+			chance.Shuffle(&g.Rand, edges[g.cycle:], m-g.cycle)
+		}
+		edges = edges[:m]
+	}
+	if directed && !g.layout.rooted {
+		g.flip(edges[g.cycle:])
+	}
+	if g.degrees != nil && m > 0 {
+		return g.meetDegrees(edges, n, m, directed)
+	}
+	return g.addEdges(edges, n, m, directed)
+}
+
+func (e edge) key(directed bool) uint64 {
+	if !directed {
+		e = edge{min(e.u, e.v), max(e.u, e.v)}
+	}
+	return uint64(e.u)<<32 | uint64(e.v)
 }
 
 func orient(edges []edge, backwards func(edge) bool) {
@@ -136,10 +178,11 @@ func (g *graph) orientByRank(edges []edge, n int) {
 // tree appends the edges of a tree on n vertices, each from parent to child.
 func (g *graph) tree(edges []edge, n int) []edge {
 	style, reach, spine := g.Intn(6), 2<<g.Intn(5), (n+1)/2
+	room := g.newRoom(n)
 	for child := 1; child < n; child++ {
 		var parent int
 		switch {
-		case g.shape == Path, (g.shape == Caterpillar || g.shape == Broom) && child < spine:
+		case g.shape == Path, child < g.cycle, (g.shape == Caterpillar || g.shape == Broom) && child < spine:
 			parent = child - 1
 		case g.shape == Star:
 		case g.shape == Binary:
@@ -162,6 +205,9 @@ func (g *graph) tree(edges []edge, n int) []edge {
 		default: // Aldous's construction: once relabelled, every tree is as likely
 			parent = min(child-1, g.Index(n))
 		}
+		if room != nil {
+			parent = room.adopt(parent, child)
+		}
 		edges = append(edges, edge{int32(parent), int32(child)})
 	}
 	return edges
@@ -176,6 +222,9 @@ func (g *graph) colour(tree []edge, sizes [2]int, m int, needsTree bool) []edge 
 		room := int64(second) * int64(n-second)
 		if g.simpleDirected && !g.simple && !g.dag && g.ordered == 0 {
 			room *= 2
+		}
+		if g.degrees != nil && !g.degrees.fitSides(min(second, n-second), max(second, n-second), m) {
+			return false
 		}
 		return room >= int64(m) || room > 0 && !g.simple && !g.simpleDirected
 	}
@@ -198,7 +247,12 @@ func (g *graph) colour(tree []edge, sizes [2]int, m int, needsTree bool) []edge 
 			g.side[i] = i >= 1 && i <= second
 		}
 		chance.Shuffle(&g.Rand, g.side[2:], n)
-		tree = tree[:0]
+		if tree = tree[:0]; g.degrees != nil && needsTree {
+			for i := range g.side {
+				g.side[i] = i < 2*min(second, n-second) && i%2 == 1 || i >= 2*(n-second)
+			}
+			tree, needsTree = g.treeAcross(tree), false
+		}
 	}
 	for v, side := range g.side {
 		own, other := &g.sides[0], g.sides[1]
@@ -212,13 +266,12 @@ func (g *graph) colour(tree []edge, sizes [2]int, m int, needsTree bool) []edge 
 	return tree
 }
 
-// addEdges brings the edges up to m. If directed, u v and v u are different pairs.
+// addEdges brings the edges up to m.
 func (g *graph) addEdges(edges []edge, n, m int, directed bool) ([]edge, bool) {
 	if len(edges) == m {
 		return edges, true
 	}
-	unique := g.simple || g.simpleDirected
-	loops := !unique && !g.dag && !g.bipartite && g.ordered == 0
+	unique, loops := g.isUnique(), g.allowsLoops()
 	room := int64(n) * int64(n-1) / 2
 	if g.bipartite {
 		room = int64(len(g.sides[0])) * int64(len(g.sides[1]))
@@ -229,12 +282,6 @@ func (g *graph) addEdges(edges []edge, n, m int, directed bool) ([]edge, bool) {
 	if g.acyclic || unique && room < int64(m) || room == 0 && !loops {
 		return nil, false
 	}
-	key := func(e edge) uint64 {
-		if !directed {
-			e = edge{min(e.u, e.v), max(e.u, e.v)}
-		}
-		return uint64(e.u)<<32 | uint64(e.v)
-	}
 	if !unique {
 		for len(edges) < m {
 			edges = append(edges, g.pair(n, loops, directed))
@@ -244,11 +291,11 @@ func (g *graph) addEdges(edges []edge, n, m int, directed bool) ([]edge, bool) {
 	if room <= 3*int64(m) || g.Source != nil && room < 1<<12 {
 		used := newKeySet(len(edges))
 		for _, e := range edges {
-			used.add(key(e))
+			used.add(e.key(directed))
 		}
 		free := make([]edge, 0, room)
 		g.eachPair(n, directed, func(e edge) {
-			if !used.has(key(e)) {
+			if !used.has(e.key(directed)) {
 				free = append(free, e)
 			}
 		})
@@ -261,7 +308,7 @@ func (g *graph) addEdges(edges []edge, n, m int, directed bool) ([]edge, bool) {
 	keepNew := func(batch []edge) int {
 		keys, kept := batchKeys[:len(batch)], 0
 		for i, e := range batch {
-			keys[i] = key(e)
+			keys[i] = e.key(directed)
 		}
 		seen.fetch(keys)
 		for i, e := range batch {

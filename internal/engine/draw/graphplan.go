@@ -23,7 +23,8 @@ func canBuild(t *bounds.Tally) bool {
 	if plain(u) && plain(v) {
 		return u.Site != v.Site
 	}
-	return t.Has(builtin.NoCycles|builtin.Spanning) && f.Cond == nil && (plain(u) && v.Index || plain(v) && u.Index)
+	isTree := t.Has(builtin.NoCycles|builtin.Spanning) || t.Tables != nil && f.Ordered() != 0
+	return isTree && f.Cond == nil && (plain(u) && v.Index || plain(v) && u.Index)
 }
 
 // planGraph builds the edges that the predicates of t ask for.
@@ -45,6 +46,14 @@ func (r *run) planGraph(p *passes, t *bounds.Tally) {
 		spanning:     t.Has(builtin.Spanning), acyclic: t.Has(builtin.NoCycles),
 		bipartite: t.Has(builtin.NoOddCycles), dag: t.Has(builtin.NoDirectedCycles),
 		simple: t.Has(builtin.SimpleEdges), simpleDirected: t.Has(builtin.SimpleArcs),
+	}
+	rows := r.plannedRows(p, t)
+	g.flaws = flaws{odd: t.Denies(builtin.NoOddCycles), directed: t.Denies(builtin.NoDirectedCycles), inParts: t.Denies(builtin.Spanning)}
+	if t.Denies(builtin.NoCycles | builtin.NoOddCycles | builtin.NoDirectedCycles) {
+		g.flaws.shortestCycle = t.ShortestCycle()
+	}
+	if g.degrees = r.degreesOf(t, vertices, rows); g.degrees != nil && g.acyclic {
+		g.bipartite = false // as any forest is
 	}
 	if f.Args[0].Index || f.Args[1].Index {
 		r.planParents(p, f, &g)
@@ -69,7 +78,6 @@ func (r *run) planGraph(p *passes, t *bounds.Tally) {
 	if g.layout == (layout{}) {
 		g.layout = r.strategy.layout(p.try)
 	}
-	rows := r.plannedRows(p, t)
 	edges, names, ok := g.build(rows, nil)
 	if !ok {
 		return
@@ -78,7 +86,7 @@ func (r *run) planGraph(p *passes, t *bounds.Tally) {
 	for k, arg := range f.Args {
 		unpack := func(dst []int64, from int) { ends(dst, edges[from:], k == 1, names, first, arg.Offset) }
 		c := r.supplyPacked(len(edges), unpack, arg.Site)
-		c.cond, c.flips = f.Cond, !g.dag && f.Args[0].Offset == f.Args[1].Offset
+		c.cond, c.flips = f.Cond, !g.dag && !g.flaws.directed && f.Args[0].Offset == f.Args[1].Offset
 		c.redraw = func() bool {
 			if c.Values, c.Unpack = nil, unpack; k == 0 {
 				edges, names, ok = g.build(rows, edges)
@@ -90,7 +98,7 @@ func (r *run) planGraph(p *passes, t *bounds.Tally) {
 	join(columns...)
 	// Each vertex but the first is joined to an earlier one, and a set has kept
 	// further edges apart. Neither depends on the order or the direction of the rows.
-	if !g.bipartite && !g.dag && !g.simpleDirected && len(edges) == p.count && (!g.spanning || int64(p.count) >= vertices-1) {
+	if !g.bipartite && !g.dag && (g.isPlain() || g.acyclic && g.spanning) && !g.simpleDirected && len(edges) == p.count && (!g.spanning || int64(p.count) >= vertices-1) {
 		r.vouch(p, t, columns...)
 	}
 }
@@ -142,6 +150,7 @@ func (r *run) planParents(p *passes, f *bounds.Feed, g *graph) {
 	if f.Region != p.Body || int64(p.count) != labels.count-1 || lowest != 0 && lowest != 1 {
 		return
 	}
+	g.spanning, g.acyclic, g.bipartite, g.flaws = true, true, false, flaws{}
 	n, down, shuffled := p.count+1, p.step < 0, towardsRoot == 0 && r.strategy.shufflesParents(p.try)
 	label, parents, edges := hugepage.Make[int32](n), hugepage.Make[int64](n-1), hugepage.Make[edge](n-1)
 	r.supplyDrawn(&domain{step: one}, func() []int64 {
@@ -153,7 +162,11 @@ func (r *run) planParents(p *passes, f *bounds.Feed, g *graph) {
 		if shuffled {
 			chance.Shuffle(&r.Rand, label[1:], n)
 		}
-		for _, e := range g.tree(edges[:0], n) {
+		tree, ok := g.structure(edges[:0], [2]int{n}, n-1, false)
+		if !ok {
+			return nil
+		}
+		for _, e := range tree {
 			parents[int64(label[e.v])-lowest] = int64(label[e.u]) + labels.first - parent.Offset
 		}
 		if down {

@@ -51,9 +51,7 @@ func (pl *plan) loop(l *bounds.Loop) *loop {
 			lp.structures = append(lp.structures, t)
 		}
 	}
-	slices.SortStableFunc(lp.structures, func(a, b *bounds.Tally) int {
-		return slices.Index(built, a.Aggregate.Builtin) - slices.Index(built, b.Aggregate.Builtin)
-	})
+	slices.SortStableFunc(lp.structures, func(a, b *bounds.Tally) int { return turnOf(a) - turnOf(b) })
 	n := l.Source
 	if n == nil {
 		return lp

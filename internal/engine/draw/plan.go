@@ -7,6 +7,7 @@ import (
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/machine"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/bounds"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/builtin"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 )
 
@@ -29,6 +30,7 @@ type plan struct {
 	heights        []int // by rule: the fewest free calls that finish it
 	endless        *program.Call
 	hasEndlessLoop bool
+	cornerLimits   func() []cornerLimit
 
 	runs sync.Pool
 }
@@ -106,6 +108,7 @@ func newPlan(p *program.Program, v *version, system *bounds.System) *plan {
 	if i := slices.IndexFunc(p.Indices, func(index *program.Index) bool { return index.Scope == nil }); i >= 0 {
 		pl.position = p.Indices[i]
 	}
+	pl.cornerLimits = sync.OnceValue(pl.findCornerLimits)
 	pl.measureRules()
 	pl.root = pl.block(p.Body, system.Root)
 	for _, rule := range p.Rules {
@@ -119,7 +122,7 @@ func newPlan(p *program.Program, v *version, system *bounds.System) *plan {
 	}
 	for _, t := range system.Tallies {
 		for _, s := range fedSites(t) {
-			pl.sites[s.ID].crowded = pl.sites[s.ID].crowded || t.Predicates != nil
+			pl.sites[s.ID].crowded = pl.sites[s.ID].crowded || t.Predicates != nil && !t.Denies(builtin.NoRepeats)
 		}
 	}
 	return pl
@@ -142,9 +145,11 @@ func listMembers(system *bounds.System, s *bounds.Site) (list []int64) {
 func fedSites(t *bounds.Tally) []*bounds.Site {
 	var sites []*bounds.Site
 	for _, f := range t.Feeds {
-		for _, arg := range f.Args {
+		for k, arg := range f.Args {
 			if arg.Site != nil {
 				sites = append(sites, arg.Site)
+			} else if t.Has(builtin.Grouped|builtin.OverCorners) || t.Aggregate != nil && t.Aggregate.Builtin == builtin.Disjoint {
+				sites = append(sites, f.Sites(k)...)
 			}
 		}
 	}

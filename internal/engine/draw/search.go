@@ -69,6 +69,9 @@ func (r *run) favour(from *bounds.Region, s *bounds.Site) bool {
 
 // push makes way for the variables that have a mode of their own, on entering a pass of region.
 func (r *run) push(region *bounds.Region) {
+	if region == r.system.Root {
+		r.limitCorners()
+	}
 	if r.ways.square && r.strategy.pushes(r.try) {
 		r.makeSquare(region)
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/ccfg-lang/ccfg-go/internal/base/hugepage"
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/bounds"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/builtin"
 )
 
 // Sorted, distinct and summed arrays are one construction. Values that are at
@@ -139,7 +140,7 @@ func everyNth(values []int64, k, n int) []int64 {
 // distinctOn reports whether s alone is the subject of a distinct or a permutation.
 func (l *loop) distinctOn(s *bounds.Site) bool {
 	return slices.ContainsFunc(l.structures, func(t *bounds.Tally) bool {
-		return !t.Aggregate.IsGraph() && t.Feeds[0].Cond == nil && slices.Equal(fedSites(t), []*bounds.Site{s}) && len(t.Feeds[0].Args) == 1
+		return t.Has(builtin.NoRepeats) && t.Feeds[0].Cond == nil && slices.Equal(fedSites(t), []*bounds.Site{s}) && len(t.Feeds[0].Args) == 1
 	})
 }
 

@@ -46,6 +46,12 @@ func (s strategy) layout(try int) layout {
 // shufflesParents lets a parent come after its child, on this try at a list of parents.
 func (s strategy) shufflesParents(try int) bool { return (try+s.attempt)%2 == 0 }
 
+// levelsGroups gives the rows that share a key one value, on this try at their loop. That meets what two tables ask of each other, as min = max does.
+func (s strategy) levelsGroups(try int) bool { return (try+s.attempt)%2 == 1 }
+
+// startsAtLeastCorner is how a polygon is written, on this try at its loop.
+func (s strategy) startsAtLeastCorner(try int) bool { return (try+s.attempt)%3 == 2 }
+
 // allowance returns what a unit may waste, which grows as attempts fail.
 func (s strategy) allowance(base int64) int64 { return base << min(s.attempt/8, 5) }
 

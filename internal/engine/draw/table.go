@@ -106,6 +106,14 @@ var built = []*builtin.Builtin{
 	builtin.Permutation, builtin.Distinct,
 }
 
+// turnOf orders the tallies of a loop. Groups come last, since they can take keys that another plan has drawn.
+func turnOf(t *bounds.Tally) int {
+	if t.Has(builtin.Grouped) {
+		return len(built)
+	}
+	return slices.Index(built, t.Aggregate.Builtin)
+}
+
 // vouchedRows is the size from which the machine does not check an undirected graph or a permutation that was built.
 const vouchedRows = 1 << 15
 
@@ -212,16 +220,27 @@ func (r *run) isOfType(s *bounds.Site, v num.Num) bool {
 // planTables fills the tables of a loop.
 func (r *run) planTables(p *passes) {
 	p.pinned = r.pinnedPasses(p)
+	r.limitEntries(p)
 	if !p.hasPlans() && len(p.budgets) == 0 && !r.ways.shaped || r.goesUnplanned(p) {
 		return
 	}
 	for _, t := range p.structures {
 		switch {
+		case isGrouped(t):
+			r.planGroups(p, t)
 		case r.box.Fails(t.Guard) || slices.ContainsFunc(fedSites(t), r.isSupplied):
 		case t.Aggregate.IsGraph():
 			r.planGraph(p, t)
 		case t.Has(builtin.NoRepeats):
 			r.planDistinct(p, t)
+		case t.Denies(builtin.NoRepeats):
+			r.planRepeat(p, t)
+		case t.Has(builtin.OverCorners):
+			r.planFigure(p, t)
+		case t.Aggregate.Builtin == builtin.Disjoint:
+			r.planIntervals(p, t)
+		case t.Sorted != nil:
+			r.planSorted(p, t)
 		}
 	}
 	if p.Chain != nil {

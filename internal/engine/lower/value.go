@@ -145,6 +145,7 @@ func (l *lowerer) value(e *program.Expr) value {
 	case program.OpFirst, program.OpLast, program.OpPresent:
 		return l.aboutArray(e)
 	case program.OpLookup:
+		l.at = e.Aggregate.Pos
 		l.refuse("%s is looked up in a table", e.Aggregate.Text)
 	case program.OpMember:
 		return l.member(e)

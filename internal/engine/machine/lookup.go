@@ -152,3 +152,11 @@ func (c *Code) entryPart(e *program.Expr) *part {
 	}
 	return p
 }
+
+// Limit makes a table that has started refuse a row that takes its entry past most, for a caller who knows that no
+// later row could bring it back.
+func (c *Code) Limit(s *State, a *program.Aggregate, most num.Num) {
+	if t, status := s.table(c.aggregateBase + a.ID); status == OK {
+		t.(predicate.Limited).Limit(most)
+	}
+}

@@ -40,7 +40,7 @@ func (d *degrees) Start(r Range) {
 	d.most = math.MaxInt64
 }
 
-func (d *degrees) Limit(_, most num.Num)              { d.most = most.Floor().Clamp64() }
+func (d *degrees) Limit(most num.Num)                 { d.most = most.Floor().Clamp64() }
 func (d *degrees) Size() int                          { return len(d.edges) }
 func (d *degrees) Settle()                            {}
 func (d *degrees) AddBatch(first, second []int64) int { return oneByOne(d, first, second) }

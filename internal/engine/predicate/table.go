@@ -19,9 +19,9 @@ type Table interface {
 	Find(key []byte) (n num.Num, text []byte, found bool)
 }
 
-// A Limited table refuses, until its next Start, a row that takes its entry out of least..most. That is for a caller
+// A Limited table refuses, until its next Start, a row that takes its entry past most. That is for a caller
 // who knows that no later row could bring the entry back.
-type Limited interface{ Limit(least, most num.Num) }
+type Limited interface{ Limit(most num.Num) }
 
 // cutNumber and cutText return the first value of a key, and the rest.
 func cutNumber(key []byte) (num.Num, []byte) {
@@ -42,12 +42,12 @@ func cutText(key []byte) (text, rest []byte) {
 // groups folds the values of the rows that share a key. Each row holds the value so far, so it can be taken back.
 type groups struct {
 	decidedByRows
-	fold        *builtin.Builtin
-	keys        intern.Table
-	latest      []int32 // the row, by the number of its key
-	rows        []groupRow
-	least, most num.Num
-	key         []byte
+	fold   *builtin.Builtin
+	keys   intern.Table
+	latest []int32 // the row, by the number of its key
+	rows   []groupRow
+	most   num.Num
+	key    []byte
 }
 
 type groupRow struct {
@@ -57,10 +57,10 @@ type groupRow struct {
 
 func (g *groups) Start(Range) {
 	g.Truncate(0)
-	g.Limit(num.NegInf, num.Inf)
+	g.Limit(num.Inf)
 }
 
-func (g *groups) Limit(least, most num.Num)          { g.least, g.most = least, most }
+func (g *groups) Limit(most num.Num)                 { g.most = most }
 func (g *groups) Size() int                          { return len(g.rows) }
 func (g *groups) Settle()                            {}
 func (g *groups) Add(a, b int64) Breach              { return g.AddExact(num.Int(a), num.Int(b)) }
@@ -80,7 +80,7 @@ func (g *groups) add(value num.Num, key []byte) Breach {
 		value, _ = g.fold.OfNumbers(g.rows[g.latest[group]].value, value) // none of them can fail
 	}
 	g.rows = append(g.rows, groupRow{value, int32(group), g.latest[group]})
-	if g.latest[group] = int32(len(g.rows) - 1); value.Less(g.least) || g.most.Less(value) {
+	if g.latest[group] = int32(len(g.rows) - 1); g.most.Less(value) {
 		g.Truncate(len(g.rows) - 1)
 		return PastLimit
 	}

@@ -17,6 +17,9 @@ func (b *Box) revise(r *relation) bool {
 	return ok
 }
 
+// Assume narrows the quantities of t to where it can hold, and no others. After false, the caller undoes to a mark.
+func (b *Box) Assume(t *Term) bool { return b.revise(&relation{Term: *t}) }
+
 // assume narrows for the condition at node i to come out as want.
 func (b *Box) assume(t *Term, i int32, want bool) bool {
 	n, v := &t.nodes[i], &b.values[i]

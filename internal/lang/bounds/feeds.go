@@ -16,6 +16,7 @@ type Feed struct {
 	// Values are the columns in full.
 	Values []*Term
 
+	sites  [][]*Site
 	cond   *node
 	args   []*node
 	addend *node
@@ -133,8 +134,32 @@ func (t *translator) feed(a *program.Aggregate, term *program.Term, solution map
 		e = e.Substitute(solution)
 		f.args, f.Args = append(f.args, t.node(e)), append(f.Args, t.arg(e))
 		f.Values = append(f.Values, t.term(f.args[len(f.args)-1]))
+		f.sites = append(f.sites, t.sitesOfRow(e))
 	}
 	return f
+}
+
+// Sites lists the values of its own row that the k-th column reads.
+func (f *Feed) Sites(k int) []*Site { return f.sites[k] }
+
+// HasKeysOf reports whether two feeds of tables group the same rows alike.
+func (f *Feed) HasKeysOf(other *Feed) bool {
+	same := func(a, b *Term) bool { return a == b || a != nil && b != nil && a.key() == b.key() }
+	for k := 1; k < len(f.Args) && len(f.Args) == len(other.Args); k++ {
+		if f.Args[k] != other.Args[k] || f.Args[k].Site == nil && !same(f.Values[k], other.Values[k]) {
+			return false
+		}
+	}
+	return len(f.Args) == len(other.Args) && same(f.Cond, other.Cond)
+}
+
+func (t *translator) sitesOfRow(e *program.Expr) (sites []*Site) {
+	for _, a := range t.anchors(e) {
+		if s := t.arg(a.expr).Site; s != nil && s.Region.Pass().level >= t.region.Pass().level && !slices.Contains(sites, s) {
+			sites = append(sites, s)
+		}
+	}
+	return sites
 }
 
 func (t *translator) arg(e *program.Expr) Arg {

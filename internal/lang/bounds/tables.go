@@ -14,8 +14,11 @@ type Entries struct {
 	Aggregate        *program.Aggregate
 	Least, Any, Most Quantity
 	Scale            num.Num
-	// Gaps means that a constraint may rule out values between two that it allows.
-	Gaps bool
+	// Gaps are the conditions on Any that may rule out values between two that they allow.
+	Gaps []*Term
+	// Counted, if set, is a condition on Any that Count vertices meet.
+	Counted *Term
+	Count   Quantity
 }
 
 // table counts the rows of a, and states the constraints on its entries.
@@ -96,6 +99,7 @@ func (l limiter) entries(a *program.Aggregate) {
 	i := slices.IndexFunc(t.Tables, func(e *Entries) bool { return e.Aggregate == a })
 	if i < 0 {
 		l.sortedSteps(a)
+		l.sortedPlaces(a)
 		return
 	}
 	e, keys := t.Tables[i], leaf(t.Total)
@@ -150,7 +154,16 @@ func (l limiter) constrain(e *Entries, some *node) {
 			}
 			in.relateIf(both(some, in.guard()), in.node(in.test))
 			hasRemainder := in.test.Has(func(part *program.Expr) bool { return part.Op == program.OpMod })
-			e.Gaps = e.Gaps || !in.test.Op.IsBound() || hasRemainder || atom.Cond.Has(program.IsLookup)
+			if each == e.Any && (!in.test.Op.IsBound() || hasRemainder || atom.Cond != nil) {
+				e.Gaps = append(e.Gaps, l.term(implies(in.guard(), in.node(in.test))))
+			}
+		}
+	}
+	for _, a := range l.program.Aggregates {
+		if v := l.values[a]; v != nil && v.region == home && a.Builtin == builtin.Count && a.Terms[0].Cond == nil && e.Aggregate.IsGraph() {
+			if test := l.standIn(a.Terms[0].Args[0], e.Aggregate, func(*builtin.Builtin) *program.Expr { return stands[e.Any] }); test != nil {
+				e.Counted, e.Count = l.term(l.in(home).node(test)), v.Q
+			}
 		}
 	}
 }
@@ -198,69 +211,4 @@ func (l limiter) groups(e *Entries, state func(low, high *node)) {
 		state(apply(opMul, groups, least), sum)
 		state(sum, apply(opMul, groups, most))
 	}
-}
-
-// SortedLet returns the array that a let defines as all of a, a sorted list of numbers, or nil.
-func SortedLet(p *program.Program, a *program.Aggregate) *program.Var {
-	for _, let := range p.Lets {
-		if c := let.Cases[0]; len(let.Cases) == 1 && c.Cond == nil && c.Value.Aggregate == a && a.Builtin == builtin.Sorted &&
-			let.Var.Dims == 1 && a.Keys() == 1 && a.Terms[0].Cond == nil {
-			return let.Var
-		}
-	}
-	return nil
-}
-
-// sortedSteps states of a list what the constraints say of its sorted form, as far as that holds in any order: a
-// condition on each element, and room for a least step between neighbours.
-func (l limiter) sortedSteps(a *program.Aggregate) {
-	t, let := l.tally, SortedLet(l.program, a)
-	if let == nil || len(t.Feeds) > 1 || t.Feeds[0].Args[0].Site == nil {
-		return
-	}
-	s, term := t.Feeds[0].Args[0].Site, a.Terms[0]
-	for _, atom := range l.program.Atoms {
-		if len(atom.Free) != 1 || atom.Cond != nil || atom.Scope != a.Scope || atom.Test.Has(isOpen) {
-			continue
-		}
-		i := program.IndexRef(atom.Free[0])
-		element := &program.Expr{Op: program.OpRef, Var: let, Args: []*program.Expr{i}}
-		each := atom.Test.Rewrite(func(part *program.Expr) *program.Expr {
-			if part.Equal(element) {
-				return term.Args[0]
-			}
-			return part
-		})
-		if !each.Equal(atom.Test) && !each.Has(i.Equal) {
-			l.atom(&program.Atom{Pos: atom.Pos, Text: atom.Text, Scope: atom.Scope, Free: term.Free, Test: each})
-		}
-		if step := leastStep(atom.Test, let, i); step != nil {
-			gap := scaled(l.in(t.Home).node(step), s.Scale)
-			if atom.Test.Op == program.OpLt {
-				gap = apply(opAdd, apply(opFloor, gap), integer(1))
-			}
-			rise, room := apply(opMul, apply(opSub, leaf(t.Total), integer(1)), gap), apply(opSub, hull(opHull, s.Q), hull(opHull, s.Q))
-			l.relate(t.Home, implies(apply(opAtMost, integer(2), leaf(t.Total)), apply(opAtMost, rise, room)), &Source{atom.Pos, atom.Text})
-		}
-	}
-}
-
-// leastStep returns d if test is c_i + d <= c_{i+1} or the same with <, and else nil.
-func leastStep(test *program.Expr, c *program.Var, i *program.Expr) *program.Expr {
-	if test.Op != program.OpLe && test.Op != program.OpLt {
-		return nil
-	}
-	d := program.Difference(test.Args[0], test.Args[1])
-	at := map[num.Num]*program.Expr{}
-	d.Parts = slices.DeleteFunc(d.Parts, func(m program.Multiple) bool {
-		isEnd := m.X.Var == c && at[m.Factor] == nil && m.Factor.Abs() == one && len(program.Difference(m.X.Args[0], i).Parts) == 0
-		if isEnd {
-			at[m.Factor] = m.X.Args[0]
-		}
-		return isEnd
-	})
-	if len(at) < 2 || d.Expr().Has(i.Equal) || !program.Same(at[one.Neg()], program.Apply(program.OpAdd, at[one], program.Int(1))) {
-		return nil
-	}
-	return d.Expr()
 }

@@ -36,7 +36,9 @@ type Tally struct {
 	// For predicates and tables. Those over the same rows share one tally.
 	Predicates []*program.Aggregate
 	// Tables are those of the Predicates that have a number for each key.
-	Tables   []*Entries
+	Tables []*Entries
+	// Sorted is set for a sorted list of which the constraints speak.
+	Sorted   *Sorted
 	Guard    *Term
 	From, To *Term
 	// Direction is set for a dag whose edges are not two plain columns. Making
@@ -132,7 +134,11 @@ func (b *builder) tally(kind TallyKind, a *program.Aggregate, feeds []*Feed, hom
 			own.addend = apply(opChoose, f.cond, own.addend, integer(0))
 		}
 		if exists := fold(opMax, integer(0), f.args); b.term(exists).HasElements() || b.term(own.addend).HasElements() {
-			if slices.ContainsFunc(f.Args, func(arg Arg) bool { return arg.Site == nil && !arg.Index }) || f.cond != nil {
+			columns := f.Args
+			if a != nil && a.IsTable() && f.args[0].isConstant() {
+				columns = columns[1:]
+			}
+			if slices.ContainsFunc(columns, func(arg Arg) bool { return arg.Site == nil && !arg.Index }) || f.cond != nil {
 				own.addend = apply(opOptional, own.addend, exists)
 			}
 		}
