@@ -23,25 +23,27 @@ import (
 type exportCmd struct {
 	grammarArg
 	To       string `required:"" enum:"cpp,kattis,latex,markdown" placeholder:"cpp|kattis|latex|markdown" help:"A standalone validator, a problem package, or a statement's input section."`
-	Out      string `short:"o" placeholder:"PATH" help:"The file to write in place of standard output, or the package's folder."`
+	Out      string `short:"o" placeholder:"PATH" help:"The file to write in place of standard output, or the package's folder; with ccfg.yaml, build/NAME by default."`
 	Force    bool   `help:"Overwrite the file, or export a package again. That keeps its settings where no flag is given, and your own files."`
 	Protocol string `enum:"testlib,kattis" default:"testlib" placeholder:"testlib|kattis" help:"The protocol that the C++ validator speaks by default."`
 
-	Format    kattis.Format  `group:"Packages" enum:"legacy,2025-09" default:"legacy" placeholder:"legacy|2025-09" help:"legacy (the default) for Kattis and DOMjudge, 2025-09 for BAPCtools."`
-	Solution  []string       `group:"Packages" sep:"none" placeholder:"PROGRAM" help:"An accepted solution. The first gives the answers, and any others must agree."`
-	Wrong     []string       `group:"Packages" sep:"none" placeholder:"PROGRAM" help:"A wrong, slow or partial solution. It is judged, and filed under its verdict. May be repeated."`
-	Statement string         `group:"Packages" placeholder:"FILE" help:"The statement, in Markdown or LaTeX. Its examples become samples."`
-	Sample    []string       `group:"Packages" sep:"none" placeholder:"FILE" help:"A further sample input. May be repeated."`
-	Name      string         `group:"Packages" placeholder:"TITLE" help:"The problem's name; by default the statement's title."`
-	Points    map[string]int `group:"Packages" mapsep:"," placeholder:"GROUP=N,..." help:"Points for each subtask and for the group 'full'. Without them, pass or fail."`
-	Count     uint16         `group:"Packages" placeholder:"N" help:"Tests in each group; by default as many as the plan needs."`
-	MaxBytes  byteSize       `group:"Packages" placeholder:"SIZE" help:"The most for one input (default 256MB)."`
-	Fresh     bool           `group:"Packages" help:"With --force, take no settings from the package that is there."`
-	JSON      bool           `group:"Packages" help:"Print what was written as JSON."`
-	seedFlag  `group:"Packages"`
-	jobsFlag  `group:"Packages"`
+	Format       kattis.Format  `group:"Packages" enum:"legacy,2025-09" default:"legacy" placeholder:"legacy|2025-09" help:"legacy (the default) for Kattis and DOMjudge, 2025-09 for BAPCtools."`
+	Solution     []string       `group:"Packages" sep:"none" placeholder:"PROGRAM" help:"An accepted solution. The first gives the answers, and any others must agree."`
+	Wrong        []string       `group:"Packages" sep:"none" placeholder:"PROGRAM" help:"A wrong, slow or partial solution. It is judged, and filed under its verdict. May be repeated."`
+	Statement    string         `group:"Packages" placeholder:"FILE" help:"The statement, in Markdown or LaTeX. Its examples become samples."`
+	InputSection string         `group:"Packages" enum:"grammar,own" default:"grammar" placeholder:"grammar|own" help:"grammar (the default) puts its format and constraints in place of the statement's bounds; own leaves the statement as it is."`
+	Sample       []string       `group:"Packages" sep:"none" placeholder:"FILE" help:"A further sample input. May be repeated."`
+	Name         string         `group:"Packages" placeholder:"TITLE" help:"The problem's name; by default the statement's title."`
+	Points       map[string]int `group:"Packages" mapsep:"," placeholder:"GROUP=N,..." help:"Points for each subtask and for the group 'full'. Without them, pass or fail."`
+	Count        uint16         `group:"Packages" placeholder:"N" help:"Tests in each group; by default as many as the plan needs."`
+	MaxBytes     byteSize       `group:"Packages" placeholder:"SIZE" help:"The most for one input (default 256MB)."`
+	Fresh        bool           `group:"Packages" help:"With --force, take no settings from the package that is there."`
+	JSON         bool           `group:"Packages" help:"Print what was written as JSON."`
+	seedFlag     `group:"Packages"`
+	jobsFlag     `group:"Packages"`
 	programFlags
 
+	problemSource
 	given map[string]bool // the flags on the command line
 }
 
@@ -63,6 +65,7 @@ Examples:
 
     ccfg export problem.ccfg --to cpp --out validator.cpp
     ccfg export problem.ccfg --to latex
+    ccfg export --to kattis
     ccfg export problem.ccfg --to kattis --out stalls --statement statement.md --solution right.cpp`
 }
 
@@ -108,6 +111,11 @@ func (c *exportCmd) render(g *core.Grammar) (string, error) {
 }
 
 func (c *exportCmd) writePackage(ctx context.Context) error {
+	if c.file != nil {
+		if err := c.checkProblemFile(); err != nil {
+			return err
+		}
+	}
 	switch {
 	case c.Out == "" || c.Out == "-":
 		return errors.New("a package needs a folder: --out DIR")
@@ -123,6 +131,13 @@ func (c *exportCmd) writePackage(ctx context.Context) error {
 	options, err := c.options(&problem)
 	if err != nil {
 		return err
+	}
+	if c.file != nil {
+		remove, err := c.takeBuild(ctx, &problem, options)
+		defer remove()
+		if err != nil {
+			return err
+		}
 	}
 	bar := progress.Start("exporting", 0)
 	options.Progress = bar.Status
@@ -160,7 +175,9 @@ func (c *exportCmd) options(p *kattis.Problem) (o kattis.Options, err error) {
 	o = kattis.Options{Format: c.Format, Count: int(c.Count), MaxBytes: int64(c.MaxBytes), Replace: c.Force}
 	var earlier kattis.Inheritance
 	if c.Force && !c.Fresh {
-		if earlier, err = kattis.Inherit(c.Out, p, &o, func(flag string) bool { return c.given[flag] }); err != nil {
+		// What a problem file leaves out has its default, but the file says nothing of the format.
+		given := func(flag string) bool { return c.given[flag] || c.file != nil && flag != "format" && flag != "name" }
+		if earlier, err = kattis.Inherit(c.Out, p, &o, given); err != nil {
 			return o, err
 		}
 	}
@@ -176,7 +193,7 @@ func (c *exportCmd) options(p *kattis.Problem) (o kattis.Options, err error) {
 func (c *exportCmd) problem() (p kattis.Problem, err error) {
 	p = kattis.Problem{
 		Subtask: c.Subtask, Where: c.Where, Name: c.Name, Solutions: c.Solution, Wrong: c.Wrong,
-		Judging: c.quietSettings(c.jobs()), Points: c.Points,
+		Judging: c.quietSettings(c.jobs()), Points: c.Points, OwnInput: c.InputSection == "own",
 	}
 	if p.Grammar, err = new(constraintFlags).loadGrammar(c.Grammar); err != nil {
 		return p, err

@@ -185,7 +185,9 @@ func (l *commandLine) fill() {
 		if l.isPackage {
 			l.addMaterial(accepted)
 			for _, g := range l.Points {
-				l.unlessTyped("points", fmt.Sprint(g.Name.Value, "=", g.Points))
+				if !l.typed["subtask"] { // which leaves no groups
+					l.unlessTyped("points", fmt.Sprint(g.Name.Value, "=", g.Points))
+				}
 			}
 		}
 	case "stress", "shrink":

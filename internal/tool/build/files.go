@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/folder"
+	"github.com/ccfg-lang/ccfg-go/internal/judge/testset"
 	"github.com/ccfg-lang/ccfg-go/internal/tool/suite"
 )
 
@@ -125,6 +126,7 @@ func (b *builder) commit(ctx context.Context) error {
 		}
 	}
 	b.result.Tests = b.tests
+	b.warnOfStrays()
 	text, err := m.Encode()
 	if err != nil {
 		return err
@@ -140,6 +142,24 @@ func (b *builder) commit(ctx context.Context) error {
 	warnings, err := b.update.Commit(ctx)
 	b.warn(warnings...)
 	return err
+}
+
+// warnOfStrays names the inputs that someone has put among the tests.
+func (b *builder) warnOfStrays() {
+	b.update.Shared = true // or it would name each file that needs no change
+	var strays []string
+	found, _ := testset.List(b.result.Dir) // there may be none yet
+	for _, t := range found {
+		name := t.Name + ".in"
+		_, wasOurs := b.update.Earlier[name]
+		if !wasOurs && !b.names[strings.ToLower(name)] && !strings.HasPrefix(name, folder.KeptDir+"/") {
+			strays = append(strays, t.InputPath)
+		}
+	}
+	if strays != nil {
+		b.warnf("these are no part of the build, and are left as they are; to have them run, "+
+			"move them out and list them under tests: %s", folder.List(strays))
+	}
 }
 
 func (b *builder) grammarFromTests() string {

@@ -1,6 +1,7 @@
 package kattis
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/ccfg-lang/ccfg-go/internal/judge/compare"
@@ -18,13 +20,8 @@ import (
 // adapterTitle also tells a later export which protocol the package's checker speaks.
 const adapterTitle = "# Calls a testlib checker, which wants the output as a file, as an output validator."
 
-// testlibAdapter is completed by the command that runs the checker. It decides as package compare does.
-const testlibAdapter = `#!/bin/sh
-` + adapterTitle + `
-here=$(dirname "$0")
-input=$1 answer=$2 feedback=$3
-
-# ask OUTPUT MESSAGE sets points, or else status to 42 or 43. It exits if the checker fails.
+// checkerAdapter is completed by the command that runs a testlib checker. It decides as package compare does.
+const checkerAdapter = `# ask OUTPUT MESSAGE sets points, or else status to 42 or 43. It exits if the checker fails.
 ask() {
     %s "$input" "$1" "$answer" 2> "$2"
     code=$? status=43 points=
@@ -57,40 +54,81 @@ here=$(dirname "$0")
 exec %s "$@"
 `
 
+// A juror is the checker or the interactor.
+type juror struct {
+	role     string
+	original *runner.Program
+	*bundle
+}
+
+// writeChecker makes one output validator of the checker and the interactor, if there are any.
 func (e *exporter) writeChecker(ctx context.Context) error {
 	e.copies.comparer = e.comparer
-	checker := e.comparer.Checker
-	if checker == nil {
-		return nil
-	}
-	language, _ := runner.LanguageOf(checker.Name)
-	if !isSource(checker) || !slices.Contains([]runner.Language{runner.C, runner.CPP, runner.Python}, language) {
-		return fmt.Errorf("%s: a package's checker must be C, C++ or Python source, which every judge can run",
-			checker.Name)
-	}
-	b, err := e.gather(ctx, checker)
-	if err != nil {
+	jurors, err := e.gatherJurors(ctx)
+	if err != nil || jurors == nil {
 		return err
 	}
-	if b.mentions("score.txt") || b.mentions("score_multiplier.txt") {
-		e.warn("%s seems to give scores, for which the package is not set up; make it reject less than full marks",
-			b.origin)
+	all := &bundle{origin: jurors[0].origin, files: map[string][]byte{}}
+	for _, j := range jurors {
+		for name, text := range j.files {
+			if other, taken := all.files[name]; taken && !bytes.Equal(other, text) {
+				return fmt.Errorf("the checker and the interactor each have their own %s; rename one", name)
+			}
+			all.files[name] = text
+		}
 	}
-	e.record.Checker = b.main
-	switch tool := e.addScripts(b); {
-	case tool == "":
-		e.copies.comparer.Checker, err = e.copies.build(ctx, b)
-	case runtime.GOOS == "windows" || !isInstalled("sh") || !isInstalled(tool):
-		e.warn("the checker's scripts were not tried, since they need sh and %s on Unix", tool)
-		e.copies.comparer.Checker, err = e.copies.build(ctx, b)
-	default:
+	tools := e.addScripts(all, jurors)
+	canTry := runtime.GOOS != "windows" && !slices.ContainsFunc(tools, func(tool string) bool { return !isInstalled(tool) })
+	if tools != nil && !canTry {
+		e.warn("the %s's scripts were not tried, since they need %s on Unix", jurors[0].role, strings.Join(tools, " and "))
+	}
+	copies := map[string]*runner.Program{}
+	if tools != nil && canTry {
 		e.copies.comparer.Protocol = compare.Kattis
-		e.copies.comparer.Checker, err = e.copies.buildByScript(ctx, b, checker)
+		copies[jurors[0].role], err = e.copies.buildByScript(ctx, all, jurors)
+	} else {
+		for _, j := range jurors {
+			if err == nil {
+				copies[j.role], err = e.copies.build(ctx, j.bundle)
+			}
+		}
 	}
 	if err != nil {
 		return err
 	}
-	return e.writeBundle(e.Format.layout().checkerDir, b)
+	if e.copies.comparer.Checker = copies["checker"]; e.comparer.Interactive {
+		e.copies.converse(copies["interactor"])
+	}
+	return e.writeBundle(e.Format.layout().checkerDir, all)
+}
+
+func (e *exporter) gatherJurors(ctx context.Context) (jurors []juror, err error) {
+	for _, named := range []struct {
+		role, name string
+		recorded   *string
+	}{{"interactor", e.Judging.Interactor, &e.record.Interactor}, {"checker", e.Judging.Checker, &e.record.Checker}} {
+		if named.name == "" {
+			continue
+		}
+		j := juror{role: named.role}
+		if j.original, err = e.Judging.JuryBuilder().Open(ctx, named.name); err != nil {
+			return nil, err
+		}
+		language, _ := runner.LanguageOf(named.name)
+		if !isSource(j.original) || !slices.Contains([]runner.Language{runner.C, runner.CPP, runner.Python}, language) {
+			return nil, fmt.Errorf("%s: a package's %s must be C, C++ or Python source, which every judge can run",
+				named.name, j.role)
+		}
+		if j.bundle, err = e.gather(ctx, j.original); err != nil {
+			return nil, err
+		}
+		if j.mentions("score.txt") || j.mentions("score_multiplier.txt") {
+			e.warn("%s seems to give scores, for which the package is not set up; make it reject less than full marks",
+				j.origin)
+		}
+		*named.recorded, jurors = j.main, append(jurors, j)
+	}
+	return jurors, nil
 }
 
 func isInstalled(program string) bool {
@@ -98,32 +136,39 @@ func isInstalled(program string) bool {
 	return err == nil
 }
 
-// addScripts adds build and run if the checker needs them, and then returns the program that they call.
-func (e *exporter) addScripts(b *bundle) (tool string) {
-	script := testlibAdapter
-	if e.comparer.Protocol == compare.Kattis {
-		if b.language != runner.Python || len(b.files) == 1 {
-			return ""
+// addScripts adds build and run if the jurors need them, and then returns the programs that they call.
+func (e *exporter) addScripts(all *bundle, jurors []juror) (tools []string) {
+	isKattis := e.comparer.Protocol == compare.Kattis
+	if isKattis && (jurors[0].language != runner.Python || len(all.files) == 1) {
+		return nil
+	}
+	const compile = `cd "$(dirname "$0")" && %s -O2 %s -o %s %s -lm` + "\n"
+	var builds []string
+	commands := map[string]string{}
+	for _, j := range jurors {
+		tool, standard := "cc", cmp.Or(e.standard(runner.C), "-std=gnu17")
+		switch j.language {
+		case runner.Python:
+			tools, commands[j.role] = append(tools, "python3"), `python3 "$here/`+j.main+`"`
+			continue
+		case runner.CPP:
+			tool, standard = "c++", cmp.Or(e.standard(runner.CPP), "-std=gnu++20")
 		}
-		script = pythonLauncher
+		tools, commands[j.role] = append(tools, tool), `"$here/`+j.role+`"`
+		builds = append(builds, fmt.Sprintf(compile, tool, standard, j.role, j.main))
 	}
-	const compile = `cd "$(dirname "$0")" && %s -O2 %s -o checker %s -lm` + "\n"
-	build, run := "", `"$here/checker"`
-	switch b.language {
-	case runner.C:
-		tool = "cc"
-		build = fmt.Sprintf(compile, tool, cmp.Or(e.standard(runner.C), "-std=gnu17"), b.main)
-	case runner.CPP:
-		tool = "c++"
-		build = fmt.Sprintf(compile, tool, cmp.Or(e.standard(runner.CPP), "-std=gnu++20"), b.main)
-	default:
-		tool, run = "python3", `python3 "$here/`+b.main+`"`
+	if len(builds) > 1 {
+		builds[0] = "(" + strings.TrimSpace(builds[0]) + ") || exit\n"
 	}
-	b.files["build"], b.files["run"] = []byte("#!/bin/sh\n"+build), fmt.Appendf(nil, script, run)
-	return tool
+	run := adapter(commands["interactor"], commands["checker"])
+	if isKattis {
+		run = fmt.Sprintf(pythonLauncher, commands[jurors[0].role])
+	}
+	all.files["build"], all.files["run"] = []byte("#!/bin/sh\n"+strings.Join(builds, "")), []byte(run)
+	return append([]string{"sh"}, slices.Compact(tools)...)
 }
 
-func (c *copies) buildByScript(ctx context.Context, b *bundle, original *runner.Program) (*runner.Program, error) {
+func (c *copies) buildByScript(ctx context.Context, b *bundle, jurors []juror) (*runner.Program, error) {
 	dir, err := c.unpack(b)
 	if err != nil {
 		return nil, err
@@ -133,9 +178,11 @@ func (c *copies) buildByScript(ctx context.Context, b *bundle, original *runner.
 		return nil, err
 	}
 	env := []string{"PYTHONPATH=", "CPATH=", "C_INCLUDE_PATH=", "CPLUS_INCLUDE_PATH="}
-	if b.language == runner.Python {
-		// A version manager's python3 takes longer to start than a test takes to check.
-		env = append(env, "PATH="+filepath.Dir(original.Args[0])+":"+os.Getenv("PATH"))
+	for _, j := range jurors {
+		if j.language == runner.Python {
+			// A version manager's python3 takes longer to start than a test takes to check.
+			env = append(env, "PATH="+filepath.Dir(j.original.Args[0])+":"+os.Getenv("PATH"))
+		}
 	}
 	script := func(name string) *runner.Program {
 		args := []string{sh, filepath.Join(dir, name)}

@@ -5,7 +5,9 @@ import (
 	"cmp"
 	"context"
 	"iter"
+	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -56,17 +58,13 @@ func (e *exporter) writeTests(ctx context.Context) error {
 	if err := e.writeEach(ctx, slices.Values(slices.Concat(own, samples))); err != nil {
 		return err
 	}
-	plan, err := suite.Plan(ctx, e.Grammar, suite.Options{
-		Seed: e.Seed, Count: e.Count, MaxBytes: e.MaxBytes, Jobs: e.Judging.Jobs,
-		Samples: e.Samples, Statement: e.Statement, Apart: true, NeedsAnswers: true,
-		Jury:     &suite.Jury{Solution: e.solutions[0], Comparer: e.comparer, Judging: e.Judging},
-		Progress: func(step string) { e.Progress("planning " + step) },
-	})
-	if err != nil {
-		return err
+	secret := e.supplied()
+	if e.Secret == nil {
+		if secret, err = e.plan(ctx); err != nil {
+			return err
+		}
 	}
-	e.Warnings = append(e.Warnings, plan.Warnings...)
-	if err := e.writeEach(ctx, e.planned(plan)); err != nil {
+	if err := e.writeEach(ctx, secret); err != nil {
 		return err
 	}
 	if only := e.groups[0]; len(only.members) == 0 { // the samples are all the inputs that there are
@@ -76,7 +74,35 @@ func (e *exporter) writeTests(ctx context.Context) error {
 	return nil
 }
 
-func (e *exporter) planned(plan *suite.Suite) iter.Seq[test] {
+// supplied gives the tests of Problem.Secret, a group at a time.
+func (e *exporter) supplied() iter.Seq[test] {
+	return func(yield func(test) bool) {
+		for _, g := range e.groups {
+			for _, s := range e.Secret {
+				t := test{name: path.Join(g.dir, strings.TrimSuffix(filepath.Base(s.Input), ".in")), group: g, origin: s.Input}
+				t.read = func(context.Context) ([]byte, error) { return os.ReadFile(s.Input) }
+				if s.Subtask == g.subtask && e.comparer.Interactive {
+					t.given, _ = os.ReadFile(s.Answer) // it is as good as empty if it is not there
+				}
+				if s.Subtask == g.subtask && !yield(t) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (e *exporter) plan(ctx context.Context) (iter.Seq[test], error) {
+	plan, err := suite.Plan(ctx, e.Grammar, suite.Options{
+		Seed: e.Seed, Count: e.Count, MaxBytes: e.MaxBytes, Jobs: e.Judging.Jobs,
+		Samples: e.Samples, Statement: e.Statement, Apart: true, NeedsAnswers: true,
+		Jury:     &suite.Jury{Solution: e.solutions[0], Comparer: e.comparer, Judging: e.Judging},
+		Progress: func(step string) { e.Progress("planning " + step) },
+	})
+	if err != nil {
+		return nil, err
+	}
+	e.Warnings = append(e.Warnings, plan.Warnings...)
 	return func(yield func(test) bool) {
 		for _, g := range e.groups {
 			at := slices.IndexFunc(plan.Folders, func(f *suite.Folder) bool { return f.Subtask == g.subtask })
@@ -89,7 +115,7 @@ func (e *exporter) planned(plan *suite.Suite) iter.Seq[test] {
 				}
 			}
 		}
-	}
+	}, nil
 }
 
 func (e *exporter) writeEach(ctx context.Context, tests iter.Seq[test]) error {
@@ -152,6 +178,11 @@ func (e *exporter) store(t test, s solved) error {
 		if e.update.Keep(t.name + ".in"); t.given != nil {
 			e.update.Keep(t.name + ".ans")
 			s.answer = unixText(t.given)
+		}
+	}
+	if t.group == nil && e.comparer.Interactive {
+		if err := e.writeDialogue(t, s.dialogue); err != nil {
+			return err
 		}
 	}
 	e.longestAnswer = max(e.longestAnswer, len(s.answer))

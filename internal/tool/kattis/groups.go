@@ -55,16 +55,11 @@ func (e *exporter) findGroups(context.Context) (err error) {
 		e.groups = []*group{{dir: secretDir}}
 		return nil
 	}
-	var names []string
-	for _, g := range e.subtasks {
-		name := g.Options().Subtask
-		e.groups, names = append(e.groups, &group{name: name, subtask: name}), append(names, name)
+	names := e.subtasks.Groups()
+	for _, name := range names[:len(e.subtasks)] {
+		e.groups = append(e.groups, &group{name: name, subtask: name})
 	}
-	full := FullGroup
-	for slices.Contains(names, full) {
-		full += "-set"
-	}
-	e.groups, names = append(e.groups, &group{name: full}), append(names, full)
+	e.groups = append(e.groups, &group{name: names[len(e.subtasks)]})
 	for i, g := range e.groups {
 		g.dir = secretDir + "/" + numbered(i, len(e.groups), g.name)
 	}

@@ -24,13 +24,15 @@ import (
 const recordFile = "ccfg-export.yaml"
 
 type record struct {
-	Count    int      `yaml:"count,omitempty"`
-	MaxBytes int64    `yaml:"max_bytes,omitempty"`
-	Subtask  string   `yaml:"subtask,omitempty"`
-	Where    []string `yaml:"where,omitempty"`
-	Checker  string   `yaml:"checker,omitempty"`
-	Examples []string `yaml:"examples,omitempty"`
-	Drawn    []string `yaml:"drawn_samples,omitempty"`
+	Count      int      `yaml:"count,omitempty"`
+	MaxBytes   int64    `yaml:"max_bytes,omitempty"`
+	Subtask    string   `yaml:"subtask,omitempty"`
+	Where      []string `yaml:"where,omitempty"`
+	Checker    string   `yaml:"checker,omitempty"`
+	Interactor string   `yaml:"interactor,omitempty"`
+	OwnInput   bool     `yaml:"own_input_section,omitempty"`
+	Examples   []string `yaml:"examples,omitempty"`
+	Drawn      []string `yaml:"drawn_samples,omitempty"`
 	// Derived are values of problem.yaml that ccfg worked out. Any other there is the setter's choice.
 	Derived struct {
 		Name       string  `yaml:"name,omitempty"`
@@ -221,20 +223,33 @@ func (h *heir) takeComparison() error {
 
 func (h *heir) takeChecker() error {
 	for _, word := range slices.Concat(words(h.problem.Type), strings.Fields(h.problem.Validation)) {
-		if !slices.Contains([]string{"pass-fail", "scoring", "default", "custom"}, word) {
+		isKept := word == "interactive" && (h.record.Interactor != "" || h.given("interactor"))
+		if !isKept && !slices.Contains([]string{"pass-fail", "scoring", "default", "custom"}, word) {
 			h.lost = append(h.lost, "its type, "+word)
 		}
 	}
+	if h.record.Interactor != "" {
+		h.takeJuror("interactor", &h.Judging.Interactor, h.record.Interactor)
+	}
+	// An output validator that ccfg did not write is replaced by a new interactor too.
+	if h.record.Checker != "" || h.record.Interactor == "" && !h.given("interactor") {
+		h.takeJuror("checker", &h.Judging.Checker, h.record.Checker)
+	}
+	return nil
+}
+
+// takeJuror keeps the checker or the interactor, whose main file has that name unless it is "".
+func (h *heir) takeJuror(flag string, field *string, main string) {
 	files := filesUnder(h.dir, checkerDirs...)
 	var sources []string
 	protocol, ownScripts := compare.Kattis, false
 	for _, name := range files {
-		_, known := runner.LanguageOf(name)
-		if known && (h.record.Checker == "" || path.Base(name) == h.record.Checker) {
+		if _, known := runner.LanguageOf(name); known && (main == "" || path.Base(name) == main) {
 			sources = append(sources, name)
 		}
 		if path.Base(name) == "run" {
-			if script, _ := readText(h.dir, name); strings.Contains(script, adapterTitle) {
+			script, _ := readText(h.dir, name)
+			if strings.Contains(script, adapterTitle) || strings.Contains(script, interactorTitle) {
 				protocol = compare.Testlib
 			} else {
 				ownScripts = h.files[name] == folder.Unknown
@@ -243,20 +258,19 @@ func (h *heir) takeChecker() error {
 	}
 	switch {
 	case len(files) == 0:
-	case h.given("checker"):
-		// The same checker, named again, speaks the same protocol.
-		same := len(sources) == 1 && path.Base(sources[0]) == safeName(filepath.Base(h.Judging.Checker))
+	case h.given(flag):
+		// The same program, named again, speaks the same protocol.
+		same := len(sources) == 1 && path.Base(sources[0]) == safeName(filepath.Base(*field))
 		if same && protocol == compare.Kattis {
 			take(h, "checker-protocol", &h.Judging.CheckerProtocol, protocol, protocol)
 		}
 	case len(sources) != 1 || ownScripts:
-		h.lost = append(h.lost, "its checker, unless --checker names one")
+		h.lost = append(h.lost, fmt.Sprintf("its %s, unless --%[1]s names one", flag))
 	default:
 		file := filepath.Join(h.dir, filepath.FromSlash(sources[0]))
-		take(h, "checker", &h.Judging.Checker, file, file)
+		take(h, flag, field, file, file)
 		take(h, "checker-protocol", &h.Judging.CheckerProtocol, protocol, protocol)
 	}
-	return nil
 }
 
 // words reads a string of words, or a list.
@@ -305,7 +319,7 @@ func (h *heir) takeStatement() error {
 	if name := h.inherited.name; name != h.record.Derived.Name && name != filepath.Base(h.dir) {
 		take(h, "name", &h.Name, name, strconv.Quote(name))
 	}
-	if h.given("statement") {
+	if take(h, "input-section", &h.OwnInput, h.record.OwnInput, "own"); h.given("statement") {
 		return nil
 	}
 	for _, name := range filesUnder(h.dir, statementDirs...) {
@@ -336,7 +350,7 @@ func (h *heir) takeSamples() error {
 			continue
 		}
 		var err error
-		if s.input, err = readText(h.dir, file); err == nil && s.kind == example {
+		if s.input, err = readText(h.dir, file); err == nil && (s.kind == example || h.record.Interactor != "") {
 			s.answer, err = readText(h.dir, name+".ans")
 		}
 		if err != nil {

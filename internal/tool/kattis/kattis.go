@@ -56,20 +56,29 @@ type Problem struct {
 	// Statement may be zero. Its examples become samples, as Samples do.
 	Statement textfile.File
 	Samples   []textfile.File
+	// OwnInput keeps the statement's input section as it is, and adds none from the grammar.
+	// That goes without saying for an interactive problem, whose grammar describes a secret.
+	OwnInput bool
+	// Secret, if there are any, are the tests in place of planned ones.
+	Secret []Secret
 	// Solutions are accepted programs, at least one. The first gives the answers.
 	Solutions []string
 	// Wrong are programs that should not be accepted. Each goes into the folder of its verdict.
 	Wrong []string
 	// Judging has limits, which are written into the package where they are not zero.
 	Judging judging.Settings
-	// Points, by the name of a subtask or FullGroup, make it a scoring problem.
+	// Points, by the name of a group as in suite.Subtasks, make it a scoring problem.
 	Points map[string]int
 
 	inherited inherited
 }
 
-// FullGroup names the group of tests that no subtask constrains.
-const FullGroup = "full"
+// A Secret is a valid test in a file.
+type Secret struct {
+	// Input and Answer are paths. Only an interactor is given that answer.
+	Input, Answer string
+	Subtask       string // whose group stores it, or ""
+}
 
 // Options say how a package is made.
 type Options struct {

@@ -8,7 +8,6 @@ import (
 	"maps"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -77,6 +76,7 @@ func (e *exporter) writeMetadata(context.Context) error {
 		return err
 	}
 	e.record.Count, e.record.MaxBytes, e.record.Subtask, e.record.Where = e.Count, e.MaxBytes, e.Subtask, e.Where
+	e.record.OwnInput = e.OwnInput
 	return e.writeYAML(recordFile, e.record)
 }
 
@@ -109,11 +109,16 @@ func (e *exporter) writeProblemFile() (err error) {
 		problem.Type.SetString("scoring")
 	}
 	if e.Format == V2025 {
-		problem.Version = V2025
+		if problem.Version = V2025; e.comparer.Interactive {
+			_ = problem.Type.Encode([]string{cmp.Or(problem.Type.Value, "pass-fail"), "interactive"}) // strings always encode
+			problem.Type.Style = yaml.FlowStyle
+		}
 	} else {
 		problem.ValidatorFlags = strings.Join(e.comparisonFlags(), " ")
 		problem.Grading.ShowGroups = len(e.Points) > 0
-		if e.comparer.Checker != nil {
+		if e.comparer.Interactive {
+			problem.Validation = "custom interactive"
+		} else if e.comparer.Checker != nil {
 			problem.Validation = "custom"
 		}
 	}
@@ -185,17 +190,11 @@ func (e *exporter) newUUID() string {
 }
 
 // comparisonFlags go to the judge's own output validator, or to a checker that speaks its protocol.
-func (e *exporter) comparisonFlags() (flags []string) {
-	if e.comparer.Checker != nil && e.comparer.Protocol != compare.Kattis {
+func (e *exporter) comparisonFlags() []string {
+	if (e.comparer.Checker != nil || e.comparer.Interactive) && e.comparer.Protocol != compare.Kattis {
 		return nil
 	}
-	if e.comparer.CaseSensitive {
-		flags = append(flags, "case_sensitive")
-	}
-	if e.comparer.Tolerance > 0 {
-		flags = append(flags, "float_tolerance", strconv.FormatFloat(e.comparer.Tolerance, 'g', -1, 64))
-	}
-	return flags
+	return e.comparer.KattisFlags()
 }
 
 func (e *exporter) totalPoints() (total int) {

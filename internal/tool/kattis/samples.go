@@ -12,6 +12,7 @@ import (
 	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/match"
 	"github.com/ccfg-lang/ccfg-go/internal/input/recipe"
+	"github.com/ccfg-lang/ccfg-go/internal/judge/testset"
 	"github.com/ccfg-lang/ccfg-go/internal/translate/statement"
 )
 
@@ -25,12 +26,20 @@ type sample struct {
 func (e *exporter) samples(hasOwn bool) (tests []test) {
 	var samples []sample
 	for i, found := range statement.Parse(e.Statement.Text).Examples {
+		if e.comparer.Interactive {
+			break // they show dialogues
+		}
 		origin := fmt.Sprintf("example %d of %s", i+1, e.Statement.Path)
 		samples = append(samples, sample{example, origin, found.Input, found.Output})
 	}
 	samples = append(samples, e.inherited.samples...)
 	for _, file := range e.Samples {
-		samples = append(samples, sample{kind: givenSample, origin: file.Path, input: file.Text})
+		s := sample{kind: givenSample, origin: file.Path, input: file.Text}
+		if e.comparer.Interactive {
+			answer, _ := testset.At(file.Path).Answer() // few interactors need one
+			s.answer = string(answer)
+		}
+		samples = append(samples, s)
 	}
 	var seen []string
 	for _, s := range samples {

@@ -14,6 +14,7 @@ import (
 // solved is a test that every program has passed.
 type solved struct {
 	input, answer []byte
+	dialogue      []byte   // of the first solution
 	subtasks      []string // those that it meets
 	slowest       time.Duration
 }
@@ -37,7 +38,7 @@ func (e *exporter) solve(ctx context.Context, t test) (s solved, err error) {
 			}
 		}
 	}
-	if s.answer, err = e.answer(ctx, t, s.input); err != nil {
+	if s.answer, s.dialogue, err = e.answer(ctx, t, s.input); err != nil {
 		return s, err
 	}
 	for i := range e.solutions {
@@ -50,32 +51,35 @@ func (e *exporter) solve(ctx context.Context, t test) (s solved, err error) {
 	return s, nil
 }
 
-func (e *exporter) answer(ctx context.Context, t test, input []byte) ([]byte, error) {
+func (e *exporter) answer(ctx context.Context, t test, input []byte) (answer, dialogue []byte, err error) {
 	first := e.solutions[0]
-	result, err := first.Run(ctx, input, e.Judging.Limits)
+	result, err := first.RunWithAnswer(ctx, input, t.given, e.Judging.Limits)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	answer, ran := trimLines(result.Output), result.Verdict == runner.OK
 	if result, err = e.comparer.Grade(ctx, input, result, answer); err != nil {
-		return nil, err
+		return nil, nil, err
 	} else if ran && result.Verdict == runner.WrongAnswer {
-		return nil, fmt.Errorf("the checker %s rejects the answer of %s itself on %s, so nothing was exported\n%s",
+		return nil, nil, fmt.Errorf("the checker %s rejects the answer of %s itself on %s, so nothing was exported\n%s",
 			e.Judging.Checker, first.Name, t.name, result.Report())
 	} else if result.Verdict != runner.OK {
-		return nil, failure(first, t.name, result)
+		return nil, nil, failure(first, t.name, result)
 	}
 	if t.given == nil {
-		return answer, nil
+		return answer, result.Dialogue, nil
 	}
 	difference, err := e.comparer.Compare(ctx, input, answer, t.given)
 	if difference != "" && t.kind == added {
 		difference += "; remove its answer to have it written anew"
 	}
 	if difference != "" {
-		return nil, fmt.Errorf("%s disagrees with %s: %s", first.Name, t.origin, difference)
+		return nil, nil, fmt.Errorf("%s disagrees with %s: %s", first.Name, t.origin, difference)
 	}
-	return answer, err
+	if e.comparer.Interactive {
+		answer = unixText(t.given) // the interactor may need it
+	}
+	return answer, result.Dialogue, err
 }
 
 func failure(solution *runner.Program, test string, result runner.Result) error {
@@ -131,7 +135,7 @@ const (
 
 // compareCheckers requires the package's checker to treat wrong outputs as the original does.
 func (e *exporter) compareCheckers(ctx context.Context) error {
-	if e.comparer.Checker == nil {
+	if e.copies.comparer.Checker == nil { // behind an interactor it cannot be called alone
 		return nil
 	}
 	for _, probe := range e.review.Examples.Probes() {

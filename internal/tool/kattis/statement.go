@@ -14,24 +14,31 @@ import (
 	"github.com/ccfg-lang/ccfg-go/internal/translate/statement"
 )
 
-// inputSection describes a grammar's format and constraints.
-func inputSection(grammar string) (string, error) {
+// inputSection describes a grammar's format and constraints, or is "" if that does not parse.
+func inputSection(grammar string, withSubtasks bool) string {
 	file, errs := syntax.Parse("grammar", grammar)
 	if errs.HasErrors() {
-		return "", errs
+		return ""
 	}
-	return strings.TrimSpace(section.LaTeX(file)), nil
+	file.Decls = slices.DeleteFunc(file.Decls, func(d syntax.Decl) bool {
+		_, isSubtask := d.(*syntax.Subtask)
+		return isSubtask && !withSubtasks
+	})
+	return strings.TrimSpace(section.LaTeX(file))
 }
 
-// writeStatement keeps the author's text, and ends its input section with the
-// format and constraints of the grammar. It also settles the problem's name.
+// sectionFor leaves the subtasks to a statement that has its own section on them.
+func (e *exporter) sectionFor(text string) string {
+	return inputSection(e.Grammar.String(), !statement.StatesSubtasks(text))
+}
+
+func (e *exporter) addsInput() bool { return !e.OwnInput && e.Judging.Interactor == "" }
+
+// writeStatement keeps the author's text, and ends its input section with the format and constraints
+// of the grammar, in place of the author's bounds. It also settles the problem's name.
 func (e *exporter) writeStatement(context.Context) error {
-	input, err := inputSection(e.Grammar.String())
-	if err != nil {
-		return err
-	}
 	if e.inherited.statement != "" {
-		return e.carryStatement(input, nil)
+		return e.carryStatement(nil)
 	}
 	o := statement.Cut(e.Statement.Text)
 	if !o.LaTeX {
@@ -39,20 +46,19 @@ func (e *exporter) writeStatement(context.Context) error {
 	}
 	e.settleName(o.Title)
 	name := e.Format.layout().statement()
-	switch {
-	case e.Statement.Text == "":
+	if e.Statement.Text == "" && e.addsInput() {
 		e.warn("%s has only the input section, since no statement was given", name)
-	case o.HadConstraints:
-		e.warn("the constraints section of %s is replaced by the grammar's", e.Statement.Path)
+	} else if e.Statement.Text == "" {
+		e.warn("%s has only the title, since no statement was given", name)
 	}
 	files := newAttachments(e.Statement.Path)
-	text := e.compose(o, input, files)
+	text := e.compose(o, files)
 	if e.update.Earlier[name] == folder.Digest([]byte(text)) && e.update.Theirs(name) {
 		// Only the package's statement has changed since the last export, so its edits stand.
 		e.warn("%s was edited, so it stays; remove it to have it written from %s again",
 			e.update.Path(name), cmp.Or(e.Statement.Path, "the grammar"))
 		e.inherited.statement = name
-		return cmp.Or(files.err, e.carryStatement(input, files.files))
+		return cmp.Or(files.err, e.carryStatement(files.files))
 	}
 	return e.writeWithAttachments(text, files)
 }
@@ -72,20 +78,29 @@ func heading(name string) string {
 	return text
 }
 
-func (e *exporter) compose(o statement.Outline, input string, files *attachments) string {
+func (e *exporter) compose(o statement.Outline, files *attachments) string {
 	var text strings.Builder
 	if !o.LaTeX || o.Title == "" {
 		text.WriteString(heading(e.Name) + "\n")
+	}
+	// A statement that was exported before has the grammar's section already.
+	renewed, isRenewed := e.renew(o.Head + o.Tail)
+	input := e.sectionFor(o.Head + o.Tail)
+	switch {
+	case isRenewed:
+		o.Head, o.Tail = renewed, ""
+	case e.addsInput():
+		o = e.withoutBounds(o)
+	default:
+		o.Head += o.Constraints
 	}
 	if o.LaTeX {
 		o.Head, o.Tail = files.inLaTeX(o.Head), files.inLaTeX(o.Tail)
 	} else {
 		o.Head, o.Tail = fromMarkdown(o.Head, files.linkedPicture), fromMarkdown(o.Tail, files.linkedPicture)
 	}
-	if earlier := e.earlierSection(); earlier != "" && strings.Contains(o.Head, earlier) {
-		// This is a statement that was exported before.
-		text.WriteString(strings.Replace(o.Head, earlier, input, 1) + o.Tail)
-		return strings.TrimSpace(text.String()) + "\n"
+	if isRenewed || !e.addsInput() {
+		return strings.TrimSpace(text.String()+o.Head+o.Tail) + "\n"
 	}
 	text.WriteString(strings.TrimSpace(o.Head) + "\n\n")
 	if o.HasInput {
@@ -97,19 +112,45 @@ func (e *exporter) compose(o statement.Outline, input string, files *attachments
 	return strings.TrimSpace(text.String()) + "\n"
 }
 
-// earlierSection returns the input section of the grammar that the package holds, or "".
-func (e *exporter) earlierSection() string {
-	grammar, _ := readText(e.dir, grammarFile)
-	if grammar == "" {
-		return ""
+var wholeNumber = pattern(`\d+`)
+
+func (e *exporter) withoutBounds(o statement.Outline) statement.Outline {
+	stated := wholeNumber().FindAllString(inputSection(e.Grammar.String(), false), -1)
+	for _, v := range e.Grammar.Program().Vars {
+		stated = append(stated, v.Name)
 	}
-	earlier, _ := inputSection(grammar)
-	return earlier
+	o, dropped := o.WithoutBounds(stated)
+	const remedy = "; --input-section own, or input_section: own, keeps yours"
+	if o.Constraints != "" {
+		e.warn("the constraints section of %s is replaced by the grammar's"+remedy, e.Statement.Path)
+	}
+	if dropped != nil {
+		e.warn("the grammar's constraints replace these words of %s: \"%s\""+remedy,
+			e.Statement.Path, strings.Join(dropped, `", "`))
+	}
+	return o
+}
+
+// earlierGrammar returns the one that the package holds, or "".
+func (e *exporter) earlierGrammar() string {
+	grammar, _ := readText(e.dir, grammarFile)
+	return grammar
+}
+
+// renew replaces the input section that the last export wrote, if the text has it.
+func (e *exporter) renew(text string) (_ string, found bool) {
+	for _, withSubtasks := range []bool{true, false} {
+		earlier := inputSection(e.earlierGrammar(), withSubtasks)
+		if before, after, found := strings.Cut(text, earlier); found && earlier != "" {
+			return before + e.sectionFor(before+after) + after, true
+		}
+	}
+	return text, false
 }
 
 // carryStatement keeps the package's statement, and brings its name and its input section up to date.
 // The newer files replace those that it refers to.
-func (e *exporter) carryStatement(input string, newer map[string][]byte) error {
+func (e *exporter) carryStatement(newer map[string][]byte) error {
 	from, to := e.inherited.statement, e.Format.layout().statement()
 	e.settleName(e.inherited.name)
 	if path.Base(from) != path.Base(to) {
@@ -120,9 +161,8 @@ func (e *exporter) carryStatement(input string, newer map[string][]byte) error {
 	if err != nil {
 		return err
 	}
-	if earlier := e.earlierSection(); earlier != "" && strings.Contains(text, earlier) {
-		text = strings.Replace(text, earlier, input, 1)
-	} else if earlier != input {
+	text, isRenewed := e.renew(text)
+	if !isRenewed && inputSection(e.earlierGrammar(), true) != inputSection(e.Grammar.String(), true) {
 		e.warn("%s has an input section of your own; see that it states the grammar's constraints", e.update.Path(to))
 	}
 	for _, earlier := range []string{e.inherited.name, e.inherited.derived} {

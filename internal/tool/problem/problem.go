@@ -3,6 +3,7 @@ package problem
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -145,4 +146,31 @@ func (f *File) Setting(flag string) string {
 func (f *File) Named() []string {
 	named := []string{FileName, f.Grammar.Value, f.Statement.Value, f.Setting("checker"), f.Setting("interactor")}
 	return slices.Concat(named, f.Accepted(), f.Failing())
+}
+
+// With returns a copy of f that has these solutions, samples and points, as flags give them.
+// A failing solution that the file does not list, or lists with points that are no more, is expected to be rejected.
+func (f *File) With(accepted, failing, samples []string, points map[string]int) *File {
+	next := *f
+	next.Solutions, next.Samples = nil, nil
+	if !maps.Equal(points, f.PointsByGroup()) {
+		next.Points = nil
+	}
+	for _, name := range accepted {
+		next.Solutions = append(next.Solutions, Solution{Program: Text{Value: name}})
+	}
+	for _, name := range failing {
+		s := Solution{Text{Value: name}, Expectation{Rejected: true}}
+		for _, listed := range f.Solutions {
+			e := listed.Expected
+			if listed.Program.Value == name && !e.IsAccepted() && (e.Points == nil || next.Points != nil) {
+				s = listed
+			}
+		}
+		next.Solutions = append(next.Solutions, s)
+	}
+	for _, path := range samples {
+		next.Samples = append(next.Samples, Text{Value: path})
+	}
+	return &next
 }

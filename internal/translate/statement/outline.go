@@ -3,14 +3,18 @@ package statement
 import "strings"
 
 // An Outline is a statement as its author wrote it, cut where a description of
-// the input can be added. It leaves out the examples and the constraints' section.
+// the input can be added. It leaves out the examples.
 type Outline struct {
 	// LaTeX is set if the parts are a LaTeX source, which is kept whole. Otherwise they are Markdown.
 	LaTeX bool
 	Title string
 	// Head runs to the end of the input section, or to where one belongs.
-	Head, Tail               string
-	HasInput, HadConstraints bool
+	Head, Tail string
+	HasInput   bool
+	// Constraints is the section of that title, which is in neither part.
+	Constraints string
+
+	inputAt int // where the input section starts in a Markdown Head
 }
 
 var (
@@ -39,15 +43,15 @@ func Cut(text string) Outline {
 		if m := markdownTitle().FindStringSubmatch(body); i == 0 && m != nil {
 			o.Title, body = strings.Trim(m[1]+m[2], " *#"), body[len(m[0]):]
 		}
-		if s.topic == input {
-			o.HasInput = true
+		if s.topic == input && !o.HasInput {
+			o.HasInput, o.inputAt = true, len(o.Head+o.Tail)
 		}
 		if s.heading != "" && s.topic != legend {
 			body = "## " + s.heading + "\n\n" + body
 		}
 		switch {
 		case s.topic == constraints:
-			o.HadConstraints = true
+			o.Constraints += body
 		case s.topic == input:
 			o.Head, o.Tail = o.Head+o.Tail+body, ""
 		case s.topic == legend && !o.HasInput && o.Tail == "":
