@@ -250,11 +250,7 @@ func (x Num) IsPrime() bool {
 
 // strongProbablePrime is one round of Miller-Rabin.
 func strongProbablePrime(n, base uint64) bool {
-	mul := func(a, b uint64) uint64 {
-		hi, lo := bits.Mul64(a, b)
-		_, r := bits.Div64(hi, lo, n)
-		return r
-	}
+	mul := func(a, b uint64) uint64 { return mulMod(a, b, n) }
 	twos := bits.TrailingZeros64(n - 1)
 	x := uint64(1)
 	for e := (n - 1) >> twos; e > 0; e, base = e>>1, mul(base, base) {

@@ -63,7 +63,27 @@ func (r *run) domainOf(s *bounds.Site) domain {
 	if lattice.Step.Sign() > 0 {
 		d = d.congruent(lattice.Step, lattice.Offset)
 	}
-	return r.restrict(d, s.Congruences)
+	d = r.restrict(d, s.Congruences)
+	for _, dividend := range s.Dividends {
+		value, known := r.box.Known(dividend.Value)
+		if n, fits := value.Abs().Int64(); known && fits && n > 0 && d.lo.Sign() >= 0 && r.box.Holds(dividend.Guard) {
+			return d.among(dividend.Divisors(n))
+		}
+	}
+	return d
+}
+
+// among keeps the values that are in an ascending list.
+func (d domain) among(list []num.Num) domain {
+	if d.isEmpty() {
+		return d
+	}
+	list = bounds.Lattice{Members: list}.Slice(bounds.Interval{Lo: d.lo, Hi: d.at(d.last)})
+	if d.step != one || d.prime {
+		list = slices.DeleteFunc(slices.Clone(list), func(v num.Num) bool { return v.Sub(d.lo).Mod(d.step).Sign() != 0 || d.prime && !v.IsPrime() })
+	}
+	d.members, d.last, d.step, d.prime = list, num.Int(int64(len(list)-1)), one, false
+	return d
 }
 
 // restrict keeps of d what the congruences that apply now allow.

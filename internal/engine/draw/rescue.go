@@ -62,6 +62,8 @@ func (r *run) retreat(size, values Mode) string {
 	switch {
 	case !r.version.repairs || len(r.rejections) == 0 || r.overflowed:
 		return ""
+	case size == Max && r.system.Bytes != 0: // what fails then is mostly the limit on bytes
+		return ""
 	case r.abandoned < fewestAbandoned && r.yielded < fewestYielded:
 		return ""
 	}
@@ -79,7 +81,8 @@ func (r *run) retreat(size, values Mode) string {
 
 // warn passes on a retreat, with the constraint that caused it.
 func (r *run) warn(retreat string) {
-	if worst := r.worstRejection(); r.onRetreat != nil {
+	// After one failure, a small input may be mere chance.
+	if worst := r.worstRejection(); r.onRetreat != nil && worst.count > 1 {
 		r.onRetreat(&Error{
 			Pos: worst.source.Pos, Constraint: worst.source.Text,
 			Message: fmt.Sprintf("an input is %s, since %s rejected the rest", retreat, worst.source.Text),

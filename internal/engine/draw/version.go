@@ -20,7 +20,7 @@ type version struct {
 	quickLetters bool
 	// trustsChance draws a sorted array in order without sorting it, and random edges without shuffling them.
 	trustsChance bool
-	// repairs mends a draft where redrawing fails or retreats, and draws a divisor from among the divisors.
+	// repairs mends a draft where redrawing fails or retreats.
 	repairs bool
 }
 

@@ -174,6 +174,7 @@ func (in instance) state() {
 	case program.OpEq:
 		for i, side := range in.test.Args {
 			in.noteCongruence(s, guard, side, in.test.Args[1-i])
+			in.noteDividend(s, guard, side, in.test.Args[1-i])
 			if _, plain := in.anchorOf(in.test.Args[1-i]); in.local(side) == s && !plain && s.Kind == Number {
 				in.drawFirst(s, in.test.Args[1-i])
 			}

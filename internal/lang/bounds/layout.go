@@ -76,6 +76,7 @@ func build(p *program.Program, edition Edition, size *sizing) *System {
 	b.markSizes()
 	b.solve()
 	b.noteLaterSizes()
+	b.orderDivisors()
 	b.rank()
 	return b.System
 }

@@ -250,6 +250,7 @@ type Site struct {
 	// Divisor marks the value of a gcd, which is worth drawing only if it cannot be 1.
 	Divisor     bool
 	Congruences []Congruence
+	Dividends   []*Dividend
 	// Memberships are the sets that it must be in, or stay out of. Gates means that it decides whether one applies.
 	Memberships []Membership
 	Gates       bool

@@ -156,5 +156,8 @@ func (s subject) sample(t *rapid.T, options draw.Options, most int) (unseen []st
 		}
 		unseen = slices.DeleteFunc(unseen, func(valid string) bool { return valid == string(input) })
 	}
+	if failure, _ := errors.AsType[*draw.Error](err); errors.Is(err, draw.ErrGaveUp) && failure.Constraint == "" {
+		t.Fatalf("%s\nwith %+v, no constraint is named in: %v", s.text, options, err)
+	}
 	return unseen, err
 }

@@ -1,0 +1,6 @@
+grammar: problem.ccfg
+statement: statement.md
+time_limit: 2s
+solutions:
+  right.cpp: accepted
+  greedy.py: wrong answer
