@@ -19,10 +19,12 @@ type Box struct {
 
 	system *System
 	ranges []Interval
-	trail  []change
-	values []value
-	kept   []change // a stack of scratch lists
-	dirty  mask     // changed since the last round of propagation
+	// everyPass stands in for the static ranges while those are solved: ranges, as they were outside any one pass or branch.
+	everyPass []Interval
+	trail     []change
+	values    []value
+	kept      []change // a stack of scratch lists
+	dirty     mask     // changed since the last round of propagation
 	// retired marks the relations that hold whatever a running loop draws; retirees lists them.
 	retired  []bool
 	retirees []int

@@ -84,6 +84,8 @@ func (b *Box) leaf(n *node) value {
 	ranges := b.ranges
 	if n.static && b.system.static != nil {
 		ranges = b.system.static
+	} else if n.static && b.everyPass != nil {
+		ranges = b.everyPass
 	}
 	hull, size := nothing, num.Num{}
 	for _, q := range n.quantities {

@@ -34,6 +34,7 @@ func (b *Box) settle(r *Region, rounds int, fresh mask) bool {
 	for ; rounds > 0; rounds, fresh = rounds-1, 0 {
 		changed := b.dirty
 		b.dirty = 0
+		copy(b.everyPass, b.ranges)
 		before := len(b.trail)
 		for open, also := r, fresh; ; open, also = open.Parent, 0 {
 			if open.Active && !b.visitChanged(open, changed|also) {

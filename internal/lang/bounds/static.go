@@ -38,6 +38,9 @@ func (b *builder) initialBox() *Box {
 		}
 		box.ranges = append(box.ranges, x)
 	}
+	if b.edition != First {
+		box.everyPass = slices.Clone(box.ranges)
+	}
 	return box
 }
 
