@@ -232,6 +232,7 @@ func (c *Closer) Possible(q Quantity, ahead bool) *formula.Formula {
 	possible := c.pool.Int(1)
 	for _, rel := range c.mentions[q] {
 		open := slices.ContainsFunc(rel.Quantities(), func(q Quantity) bool { return !c.base(q).IsPoint() })
+		open = open || slices.ContainsFunc(rel.nodes, func(n node) bool { return n.coming })
 		if c.steps = 0; rel.region == c.region && (open || !ahead) {
 			possible = c.pool.Min(possible, evaluation{c, rel.Term}.can(rel.root(), true))
 		}

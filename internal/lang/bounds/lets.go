@@ -33,7 +33,7 @@ func (b *builder) let(n *program.Assign, r *Region) {
 			t := b.in(region)
 			b.relate(region, apply(opEqual, t.site(s), t.cases(n.Cases, nil)), source)
 		}
-		b.drift(n, s, source)
+		b.drift(n, s, regions, source)
 	})
 }
 
@@ -63,7 +63,7 @@ func (t *translator) beyond(e, previous *program.Expr) *node {
 
 // drift handles a let that moves by steps, such as the size of a stack: its
 // last element must stay within reach of the passes that are left.
-func (b *builder) drift(n *program.Assign, s *Site, source *Source) {
+func (b *builder) drift(n *program.Assign, s *Site, regions []*Region, source *Source) {
 	l := s.Region.Pass().Loop
 	if l == nil || l.to == nil || l.Source.Down || len(n.Subs) != 1 || !n.Subs[0].Equal(program.IndexRef(l.index)) {
 		return
@@ -91,6 +91,16 @@ func (b *builder) drift(n *program.Assign, s *Site, source *Source) {
 	left := apply(opSub, t.node(l.to), leaf(l.Index))
 	b.relate(s.Region, apply(opEqual, leaf(end.q), apply(opAdd, leaf(s.Q), apply(opMul, left, reach))), source)
 	b.finals[n.Var] = end
+	if b.edition != First {
+		// The same in whole steps, which is all that closed forms can take.
+		whole := hull(opHull, step)
+		whole.static, whole.coming = true, true
+		farthest := apply(opAdd, leaf(s.Q), apply(opMul, left, whole))
+		for _, region := range regions {
+			b.relate(region, apply(opAtMost, leaf(end.q), farthest), source)
+			b.relate(region, apply(opAtMost, farthest, leaf(end.q)), source)
+		}
+	}
 }
 
 // anyPass takes the elements in n to exist, as they do wherever a step is taken.

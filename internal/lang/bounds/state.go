@@ -150,8 +150,8 @@ func (t *translator) hullOfMembers(set *program.Var, place int) (low, high *node
 	var inserted []*node
 	for _, c := range set.Let.Cases {
 		c.Value.Walk(func(step *program.Expr) {
-			if step.Op == program.OpInsert {
-				inserted = append(inserted, t.anyPass(t.in(t.region).node(step.Args[place])))
+			if step.Op == program.OpInsert && step.Args[place].Kind != program.Textual {
+				inserted = append(inserted, t.onAnyLine(c, set, step.Args[place]))
 			}
 		})
 	}
@@ -159,6 +159,28 @@ func (t *translator) hullOfMembers(set *program.Var, place int) (low, high *node
 		return nil, nil
 	}
 	return fold(opMin, nil, inserted), fold(opMax, nil, inserted)
+}
+
+// onAnyLine translates a value in the case c of a set's definition, for whichever line that is.
+func (t *translator) onAnyLine(c *program.LetCase, set *program.Var, e *program.Expr) *node {
+	d := program.LinearOf(e)
+	if len(c.Subs) == 0 || c.Subs[0].Op != program.OpIndex || len(d.Parts) != 1 || d.Parts[0].Factor != one || !d.Parts[0].X.Equal(c.Subs[0]) {
+		return t.anyPass(t.in(t.region).node(e))
+	}
+	var lines []Quantity
+	for _, s := range t.sitesOf[set] {
+		if q, known := t.indices[s.subs[0].Index]; known {
+			lines = append(lines, q)
+		} else if s.subs[0].Op != program.OpNumber {
+			return unknown()
+		}
+	}
+	if lines == nil {
+		return unknown()
+	}
+	line := hull(opHull, lines...)
+	line.static = true
+	return apply(opAdd, line, constant(d.Constant))
 }
 
 func (t *translator) mayNotExist(n *node) bool {

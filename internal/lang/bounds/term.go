@@ -59,6 +59,7 @@ type node struct {
 	void       bool  // a leaf that may not exist
 	entered    *Loop // it does exist if this loop has a pass
 	static     bool  // the quantities stand for another pass: read their static ranges
+	coming     bool  // they stand for the passes to come, which no action can check
 	args       []*node
 }
 

@@ -379,7 +379,12 @@ func (t *translator) element(a anchor) *Element {
 		case program.OpRef:
 			reachable = reachable && t.region.Scope.Within(part.Var.Scope)
 			e.level = max(e.level, t.bases[part.Var.Scope].level)
-			for _, s := range t.sitesOf[part.Var] {
+			sites := t.sitesOf[part.Var]
+			// Where a branch has a site of its own, those of the other branches have no say.
+			if own := slices.IndexFunc(sites, func(s *Site) bool { return t.region.Within(s.Region) && sameSubs(s.subs, part.Args) }); own >= 0 && t.edition != First {
+				sites = sites[own : own+1]
+			}
+			for _, s := range sites {
 				// An element of the running pass may be kept only as the latest value.
 				if len(s.subs) > 0 && t.region.Within(s.Region.Pass()) && sameSubs(s.subs, part.Args) {
 					// Outside the branch that reads it, the latest may be that of an earlier pass.
