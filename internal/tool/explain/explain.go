@@ -98,8 +98,9 @@ func ofProgram(p *program.Program) *Explanation {
 			add(&e.Variables, v.Pos, v.Element(), typeOf(v), scopeOf(v.Scope, "one"))
 		}
 	}
+	indices := indicesOf(p)
 	for _, a := range p.Atoms {
-		add(&e.Constraints, a.Pos, a.Text, forAll(a.Free), scopeOf(a.Scope, "checked"))
+		add(&e.Constraints, a.Pos, a.Text, forAll(indices[bounds.Source{Pos: a.Pos, Text: a.Text}]), scopeOf(a.Scope, "checked"))
 	}
 	for _, r := range bounds.Ranges(p) {
 		text := r.String()
@@ -123,6 +124,10 @@ func ofProgram(p *program.Program) *Explanation {
 
 func typeOf(v *program.Var) string {
 	switch {
+	case v.IsSet():
+		return "a set, updated in place"
+	case v.State != nil:
+		return "an array, updated in place"
 	case v.Let != nil:
 		return "computed"
 	case v.Type == program.Decimal && v.MinPlaces == v.MaxPlaces:
@@ -155,13 +160,22 @@ func scopeOf(s *program.Scope, what string) string {
 	return ""
 }
 
-func forAll(free []*program.Index) string {
-	if len(free) == 0 {
-		return ""
+// indicesOf names the free indices of each constraint. One on a changing array is several atoms, each with some of them.
+func indicesOf(p *program.Program) map[bounds.Source][]string {
+	names := map[bounds.Source][]string{}
+	for _, a := range slices.Backward(p.Atoms) {
+		for _, i := range a.Free {
+			if source := (bounds.Source{Pos: a.Pos, Text: a.Text}); !slices.Contains(names[source], i.Name) {
+				names[source] = append(names[source], i.Name)
+			}
+		}
 	}
-	names := make([]string, len(free))
-	for k, i := range free {
-		names[k] = i.Name
+	return names
+}
+
+func forAll(names []string) string {
+	if len(names) == 0 {
+		return ""
 	}
 	return "for all " + strings.Join(names, " and ")
 }
