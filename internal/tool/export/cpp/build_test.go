@@ -94,7 +94,7 @@ func runAll(t *testing.T, sources []string, trials []trial) []result {
 		t.Skip("needs fork")
 	}
 	var all, cases, inputs strings.Builder
-	for _, header := range strings.Fields("climits cstdio cstdlib cstring string vector sys/resource.h sys/wait.h unistd.h") {
+	for _, header := range strings.Fields("algorithm climits cstdio cstdlib cstring set string vector sys/resource.h sys/wait.h unistd.h") {
 		fmt.Fprintf(&all, "#include <%s>\n", header)
 	}
 	shared := map[string]int{}
