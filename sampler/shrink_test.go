@@ -95,6 +95,14 @@ var plantedFailures = []struct {
 		onLines(func(l [][]int64) bool { return hasRepeat(l[1]) }), "2\n1 1\n",
 	},
 	{
+		"whole groups", arrayLayout + "1 <= a_i <= 10^9\nsum(1 by a_i) = 3", "1000 <= n <= 1500",
+		onLines(func(l [][]int64) bool { return l[0][0] > 3 }), "6\n1 1 1 2 2 2\n",
+	},
+	{
+		"a tree whose degrees are 1 and 3", "input:\n n\n for i in 1..n-1:\n  u_i v_i\n2 <= n <= 10^5\ntree(1..n, u_i, v_i)\ndegree(1..n, u_i, v_i) in {1, 3}",
+		"n = 1000", onLines(func(l [][]int64) bool { return hasDegree3(l[1:]) }), "4\n1 2\n1 3\n1 4\n",
+	},
+	{
 		"parallel arrays", "input:\n n\n a_1 ... a_n\n b_1 ... b_n\n1 <= n <= 10^5\n0 <= a_i, b_i <= 10^9", "1000 <= n <= 1500",
 		onLines(func(l [][]int64) bool {
 			a, b := l[1], l[2]

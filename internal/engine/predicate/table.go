@@ -109,12 +109,13 @@ func (g *groups) Find(key []byte) (num.Num, []byte, bool) {
 type sorted struct {
 	decidedByRows
 	ofStrings bool
-	keys      intern.Table // by row: its index, and then its list
-	lists     intern.Table
-	rows      []sortedRow
-	texts     intern.List // by row
-	source    []int32     // for each row, that of its value in order; empty once the rows change
-	key       []byte
+	// keys has for each row its index, and then its list. It is empty while one list comes index by index, as is usual.
+	keys   intern.Table
+	lists  intern.Table
+	rows   []sortedRow
+	texts  intern.List // by row
+	source []int32     // for each row, that of its value in order; empty once the rows change
+	key    []byte
 }
 
 type sortedRow struct {
@@ -148,19 +149,36 @@ func (s *sorted) AddKey(row []byte) Breach {
 }
 
 func (s *sorted) add(value num.Num, text, key []byte) Breach {
-	if _, isNew := s.keys.Intern(key); !isNew {
-		return RepeatedValue
-	}
 	index, rest := cutNumber(key)
-	list, _ := s.lists.Intern(rest)
+	list := 0
+	if _, fits := index.Int64(); !fits || len(rest) > 0 || s.keys.Len() > 0 || len(s.rows) > 0 && s.offsetOf(index) != int64(len(s.rows)) {
+		for _, row := range s.rows[s.keys.Len():] {
+			s.keys.Intern(AppendNumber(nil, num.Int(row.index)))
+		}
+		if _, isNew := s.keys.Intern(key); !isNew {
+			return RepeatedValue
+		}
+		list, _ = s.lists.Intern(rest)
+	}
 	s.rows, s.source = append(s.rows, sortedRow{value, index.Clamp64(), int32(list), int32(len(s.rows))}), s.source[:0]
 	s.texts.Add(text)
 	return None
 }
 
+func (s *sorted) offsetOf(index num.Num) int64 { return index.Sub(num.Int(s.rows[0].index)).Clamp64() }
+
+func (s *sorted) rowOf(key []byte) (int, bool) {
+	if s.keys.Len() > 0 || len(s.rows) == 0 {
+		return s.keys.Find(key)
+	}
+	index, _ := cutNumber(key)
+	row := s.offsetOf(index)
+	return int(row), index.IsInt() && row >= 0 && row < int64(len(s.rows))
+}
+
 func (s *sorted) Truncate(size int) {
 	s.rows, s.source = s.rows[:size], s.source[:0]
-	s.keys.Truncate(size)
+	s.keys.Truncate(min(size, s.keys.Len()))
 	s.texts.Truncate(size)
 }
 
@@ -177,7 +195,7 @@ func (s *sorted) orderedBy(compare func(a, b sortedRow) int) []sortedRow {
 }
 
 func (s *sorted) sourceOf(key []byte) (int, bool) {
-	row, found := s.keys.Find(key)
+	row, found := s.rowOf(key)
 	if !found {
 		return 0, false
 	}

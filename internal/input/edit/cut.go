@@ -74,6 +74,12 @@ func (d *Draft) relabel(seq Sequence, cut gap, how Relabelling) {
 	var merged unions
 	dropped, g := rowSet{}, d.of(seq.v).graph
 	contracts := how == MergeLabels && g != nil
+	if how == DropLabels && g != nil && g.v != nil && g.hasDegrees && g.traits&builtin.Spanning != 0 {
+		d.peel(seq, cut)
+	}
+	if f := d.of(seq.v); how == DropLabels && f.HasGroups() && !f.HasLabels() {
+		d.gather(seq, cut)
+	}
 	if contracts {
 		l, _ := d.of(seq.v).labelOf(g.u)
 		merged = contract(d.edges(seq), cut.of(l))
@@ -211,24 +217,33 @@ func dropRedundant(edges iter.Seq[edge], g *graph, dropped rowSet, renamed func(
 // the loops that it sizes. Each is given by how many come after it.
 func (d *Draft) Renumber(seq Sequence, tailA, tailB int64) {
 	length := d.Length(seq.Part)
+	d.swapThings(seq, map[int64]int64{length - tailA: length - tailB, length - tailB: length - tailA})
+}
+
+// swapThings is Renumber for any number of pairs, which swaps has both ways round, counting from 1.
+func (d *Draft) swapThings(seq Sequence, swaps map[int64]int64) {
+	length := d.Length(seq.Part)
 	d.eachLabel(seq, func(p Part, _ Row, l label) {
-		a, b := length+l.offset-tailA, length+l.offset-tailB
-		if value := d.Num(p).Clamp64(); value == a || value == b {
-			d.SetNumber(p, num.Int(a+b-value))
+		if other, ok := swaps[d.Num(p).Clamp64()-l.offset]; ok {
+			d.SetNumber(p, num.Int(other+l.offset))
 		}
 	})
 	for p := range d.In(seq.frame) {
 		if p.kind != loopItem {
 			continue
 		}
-		last := int64(d.Passes(p) - 1)
-		if v, _ := shifted(p.loop.To); v != seq.v || max(tailA, tailB) > last {
+		if v, _ := shifted(p.loop.To); v != seq.v {
 			continue
 		}
-		if p.loop.Down {
-			d.SwapPasses(p, int(tailA), int(tailB))
-		} else {
-			d.SwapPasses(p, int(last-tailA), int(last-tailB))
+		last := int64(d.Passes(p) - 1)
+		for a, b := range swaps {
+			switch tailA, tailB := length-a, length-b; {
+			case a > b || tailA > last:
+			case p.loop.Down:
+				d.SwapPasses(p, int(tailA), int(tailB))
+			default:
+				d.SwapPasses(p, int(last-tailA), int(last-tailB))
+			}
 		}
 	}
 }

@@ -35,8 +35,9 @@ type Facts struct {
 	// IsCount is set if it sizes a loop, a string, a graph or a permutation.
 	IsCount bool
 
-	labels []label // the variables that number what this one counts
-	graph  *graph  // whose vertices it counts
+	labels []label      // the variables that number what this one counts
+	graph  *graph       // whose vertices it counts
+	key    *program.Var // by which some aggregate groups the rows that it counts
 	loop   *program.Loop
 	order  order
 	// tallied are the characters or values that a constraint counts.
@@ -54,6 +55,9 @@ func (f *Facts) clamp(x num.Num) num.Num { return num.Min(num.Max(x, f.Lo), f.Hi
 
 // HasLabels reports whether other variables number what this one counts.
 func (f *Facts) HasLabels() bool { return f.labels != nil }
+
+// HasGroups reports whether an aggregate with by groups the rows that this one counts.
+func (f *Facts) HasGroups() bool { return f.key != nil }
 
 // A label is a variable whose largest value, the count plus offset, means the last thing counted.
 type label struct {
@@ -76,6 +80,8 @@ func (f *Facts) labelOf(v *program.Var) (label, bool) {
 type graph struct {
 	u, v   *program.Var
 	traits builtin.Trait // of all its predicates
+	// hasDegrees means that some constraint reads them.
+	hasDegrees bool
 }
 
 // An order is how each element of a list compares with the one before.
@@ -204,6 +210,13 @@ func (m *model) noteAggregate(a *program.Aggregate) {
 	if t, ok := tallyOf(a); ok {
 		m.of(t.v).tallied = append(m.of(t.v).tallied, t.text)
 	}
+	if a.Builtin.Has(builtin.Grouped) {
+		if key := variable(a.Terms[0].Args[1]); key != nil && m.of(key).loop != nil {
+			if rows, _ := shifted(m.of(key).loop.To); rows != nil {
+				m.of(rows).key = key
+			}
+		}
+	}
 	count, offset := shifted(a.To)
 	for _, term := range a.Terms {
 		var ends []*program.Var
@@ -231,6 +244,7 @@ func (m *model) noteAggregate(a *program.Aggregate) {
 				}
 			}
 			f.graph.traits |= a.Builtin.Traits
+			f.graph.hasDegrees = f.graph.hasDegrees || a.IsTable()
 		}
 	}
 }

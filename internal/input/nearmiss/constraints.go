@@ -247,7 +247,11 @@ func (a *attempt) bounded(g *core.Grammar) *core.Grammar {
 	var added []string
 	for _, r := range bounds.Ranges(a.grammar.Program()) {
 		isLost := func(site *bounds.Site) bool { return site.Var.Name == r.Site.Var.Name }
-		if r.IsFinite() && slices.ContainsFunc(bounds.Of(g.Program()).Unbounded, isLost) {
+		// What is left to bound a size, such as the number of different values, may allow billions.
+		isLoose := func(now bounds.Range) bool {
+			return now.Site.IsSize && isLost(now.Site) && r.Hi.Add(r.Hi.Abs()).Less(now.Hi)
+		}
+		if r.IsFinite() && (slices.ContainsFunc(bounds.Of(g.Program()).Unbounded, isLost) || slices.ContainsFunc(bounds.Ranges(g.Program()), isLoose)) {
 			r.Lo, r.Hi = r.Lo.Sub(num.Int(2)), r.Hi.Add(num.Int(2))
 			added = append(added, r.String())
 		}

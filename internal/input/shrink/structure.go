@@ -30,6 +30,8 @@ func (s *shrinker) cut(seq edit.Sequence, count, tail int64) bool {
 		}
 		if facts.HasLabels() {
 			last = edit.PackLabels
+		} else if facts.HasGroups() {
+			last = edit.DropLabels
 		}
 	}
 	for how := range last + 1 {

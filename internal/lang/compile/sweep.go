@@ -111,7 +111,7 @@ func (c *compiler) sweep(j *job, g group, exprs []*expr, rest []*index, body swe
 	}
 	if degree := degreeOver(rest, exprs); degree != nil {
 		last := &expr{Op: program.OpLookup, Aggregate: degree.Aggregate}
-		sweep := &program.Sweep{Index: c.newIndex(vertexIndex, c.top), From: program.Int(1), To: last}
+		sweep := &program.Sweep{Index: c.newIndex(program.VertexIndex, c.top), From: program.Int(1), To: last}
 		sweep.Body = inner(degree.Args[0].Index, program.IndexRef(sweep.Index))
 		return []program.Action{sweep}
 	}

@@ -127,9 +127,6 @@ func elementsIn(exprs ...syntax.Expr) (elements []syntax.Expr) {
 	return elements
 }
 
-// vertexIndex names the index of degree. No free index of the user's is so long.
-const vertexIndex = "vertex"
-
 func (c *compiler) degree(x *syntax.Call, in env) *expr {
 	e := c.aggregate(x, in)
 	if e == invalid {
@@ -141,8 +138,8 @@ func (c *compiler) degree(x *syntax.Call, in env) *expr {
 	}
 	f := in.free
 	if f.degree == "" {
-		ref := &syntax.Ref{At: x.At, Name: vertexIndex}
-		f.degree, f.found = e.Aggregate.Text, append(f.found, &freeIndex{c.newIndex(vertexIndex, nil), ref, true})
+		ref := &syntax.Ref{At: x.At, Name: program.VertexIndex}
+		f.degree, f.found = e.Aggregate.Text, append(f.found, &freeIndex{c.newIndex(program.VertexIndex, nil), ref, true})
 	} else if f.degree != e.Aggregate.Text {
 		c.errorf(x.Pos, "write one comparison for each", "a comparison speaks of the degrees in one graph")
 		return invalid
@@ -150,7 +147,7 @@ func (c *compiler) degree(x *syntax.Call, in env) *expr {
 	if f.counts {
 		e.Aggregate.Builtin = builtin.DegreeOfEach
 	}
-	at := slices.IndexFunc(f.found, func(i *freeIndex) bool { return i.ref.Name == vertexIndex })
+	at := slices.IndexFunc(f.found, func(i *freeIndex) bool { return i.ref.Name == program.VertexIndex })
 	e.Op, e.Args = program.OpLookup, []*expr{program.IndexRef(f.found[at].index)}
 	return e
 }

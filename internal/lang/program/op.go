@@ -96,6 +96,9 @@ var operators = [math.MaxUint8 + 1]operator{
 	OpOr:  {sign: " or ", level: orLevel},
 }
 
+// VertexIndex names the index of degree. No free index of the user's is so long.
+const VertexIndex = "vertex"
+
 // IsLookup reports whether e reads a table.
 func IsLookup(e *Expr) bool { return e.Op == OpLookup }
 
