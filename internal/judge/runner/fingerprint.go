@@ -17,6 +17,17 @@ func (p *Program) Fingerprint() string {
 	// The name of a build covers all that the compiler read.
 	parts := [][]byte{[]byte(filepath.Base(filepath.Dir(p.copyPath)))}
 	files := new(IO).dataFiles(p.file)
+	if p.io == nil {
+		// The jury's programs run in the current folder, and may well read a test there.
+		for _, match := range literal().FindAllSubmatch(p.source, -1) {
+			name := string(match[1]) + string(match[2])
+			if data, ok := readIfSmall(name); ok {
+				files[name] = data
+			}
+		}
+	}
+	// A log is what a program writes, so each run would make it another.
+	maps.DeleteFunc(files, func(name string, _ []byte) bool { return logName().MatchString(filepath.Base(name)) })
 	if p.language == Python {
 		addModules(files, p.source, append([]string{p.file.Dir}, foldersIn("PYTHONPATH")...))
 	}

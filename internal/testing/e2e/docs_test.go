@@ -22,6 +22,8 @@ import (
 //
 //	<!-- file: NAME -->      saves the next block
 //	<!-- not run: WHY -->    skips the next block
+//	<!-- output: checked --> requires each command of the next block to print what is shown below it,
+//	                         but for spacing and times; "..." stands for anything
 //	<!-- needs: PROGRAM... -->
 //	<!-- setup: COMMAND -->  runs a command that the reader need not see
 func TestDocs(t *testing.T) {
@@ -45,7 +47,7 @@ func TestDocs(t *testing.T) {
 }
 
 var (
-	step = regexp.MustCompile("(?ms)^<!-- (file|not run|needs|setup): (.*?) -->$|^```(\\w*)[^\n]*\n(.*?)^```$")
+	step = regexp.MustCompile("(?ms)^<!-- (file|not run|output|needs|setup): (.*?) -->$|^```(\\w*)[^\n]*\n(.*?)^```$")
 	// These act on the clone. TestInstall covers the ones that users need.
 	onTheClone = regexp.MustCompile(`^(?:\w+=\S+ )*(?:go |git clone|cd ccfg-go|\.ci/run)`)
 	exits      = regexp.MustCompile(`# exits (\d+)`)
@@ -53,7 +55,7 @@ var (
 )
 
 func follow(s *shell, page string) {
-	file, skip := "", false
+	file, skip, isChecked := "", false, false
 	for _, m := range step.FindAllStringSubmatch(page, -1) {
 		directive, argument, language, block := m[1], m[2], m[3], m[4]
 		switch {
@@ -66,27 +68,46 @@ func follow(s *shell, page string) {
 			s.write(file, block)
 		case language == "sh" || language == "bash" || language == "console":
 			for _, command := range commandsOf(s, block, language == "console") {
-				runCommand(s, command, language == "console")
+				output := runCommand(s, command.text, language == "console" && !isChecked)
+				if isChecked && !shownAs(command.shown).MatchString(strings.Join(strings.Fields(output), " ")) {
+					s.t.Fatalf("%s does not print what the page shows:\n%s", command.text, command.shown)
+				}
 			}
 		}
+		isChecked = directive == "output"
 		if file, skip = "", directive == "not run"; directive == "file" {
 			file = argument
 		}
 	}
 }
 
+// A command has the lines that a page shows below it.
+type command struct{ text, shown string }
+
+var seconds = regexp.MustCompile(`(>|over )?\d+\\\.\d\d s`)
+
+func shownAs(shown string) *regexp.Regexp {
+	pattern := regexp.QuoteMeta(strings.Join(strings.Fields(shown), " "))
+	pattern = seconds.ReplaceAllLiteralString(pattern, `(>|over )?\d+\.\d\d s`)
+	pattern = regexp.MustCompile(` ?\\\.\\\.\\\. ?`).ReplaceAllLiteralString(pattern, `.*`)
+	return regexp.MustCompile(`\A` + pattern + `\z`)
+}
+
 // commandsOf splits a block where bash finds a command complete.
-func commandsOf(s *shell, block string, prompted bool) []string {
-	var commands []string
+func commandsOf(s *shell, block string, prompted bool) []command {
+	var commands []command
 	pending := ""
 	for line := range strings.Lines(block) {
 		line, hasPrompt := strings.CutPrefix(line, "$ ")
 		if pending == "" && prompted && !hasPrompt {
+			if commands != nil {
+				commands[len(commands)-1].shown += line
+			}
 			continue
 		}
 		pending += line
 		if complaint, _ := s.try("bash -n <<'END OF COMMAND'\n" + pending + "END OF COMMAND"); complaint == "" && !strings.HasSuffix(line, "\\\n") {
-			commands, pending = append(commands, strings.TrimSpace(pending)), ""
+			commands, pending = append(commands, command{text: strings.TrimSpace(pending)}), ""
 		}
 	}
 	if pending != "" {
@@ -95,13 +116,13 @@ func commandsOf(s *shell, block string, prompted bool) []string {
 	return commands
 }
 
-func runCommand(s *shell, command string, mayFind bool) {
+func runCommand(s *shell, command string, mayFind bool) (output string) {
 	if onTheClone.MatchString(command) {
-		return
+		return ""
 	}
 	if dir, ok := strings.CutPrefix(command, "cd "); ok && !strings.Contains(dir, " ") {
 		s.dir = filepath.Join(s.dir, dir)
-		return
+		return ""
 	}
 	for _, extension := range compiled.FindAllString(command, -1) {
 		s.needs(map[string]string{".cpp": "g++", ".py": "python3"}[extension])
@@ -116,4 +137,5 @@ func runCommand(s *shell, command string, mayFind bool) {
 	if status != want && (status != 1 || !mayFind) {
 		s.t.Fatalf("exit status %d, want %d", status, want)
 	}
+	return output
 }

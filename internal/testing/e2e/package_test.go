@@ -58,6 +58,24 @@ func TestWorkedProblemsPassTheJudgesTools(t *testing.T) {
 	}
 }
 
+func TestTheInteractiveProblemPassesTheJudgesTools(t *testing.T) {
+	t.Parallel()
+	eachFormat(t, func(s *shell, format string) {
+		s.run("ccfg init leak")
+		if format != "legacy" {
+			s.run("sed -i.bak -e /^points/d -e 's/walk.py: 30/walk.py: rejected/' ccfg.yaml") // bt refuses points
+		}
+		s.run("ccfg export --to kattis --out problem --count 4 --format " + format)
+		s.run("cat problem/data/sample/1.interaction", "<10\n>? 5\n<full\n")
+		// The package alone has enough to be exported again.
+		s.run("ccfg export problem.ccfg --to kattis --out problem --force --solution right.cpp", "--interactor ")
+		verify(s, format)
+		if format != "legacy" {
+			s.run("cd problem && bt run --no-bar --no-generate", "accepted/right.cpp", "rejected/walk.py")
+		}
+	})
+}
+
 func TestJudgesEnforceASubtasksBounds(t *testing.T) {
 	t.Parallel()
 	eachFormat(t, func(s *shell, format string) {

@@ -20,7 +20,6 @@ import (
 	"github.com/ccfg-lang/ccfg-go/internal/judge/classes"
 	"github.com/ccfg-lang/ccfg-go/internal/judge/compare"
 	"github.com/ccfg-lang/ccfg-go/internal/judge/judging"
-	"github.com/ccfg-lang/ccfg-go/internal/judge/runner"
 	"github.com/ccfg-lang/ccfg-go/internal/judge/suspect"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
 	"github.com/ccfg-lang/ccfg-go/internal/tool/problem"
@@ -150,17 +149,18 @@ func (b *builder) openPrograms(ctx context.Context) error {
 		return err
 	}
 	j := b.Judging
-	b.judgeKey = keyOf(j.InputFile, j.OutputFile, j.CheckerProtocol, j.Tolerance, j.CaseSensitive, j.Compilers)
-	for _, name := range []string{j.Checker, j.Interactor} {
-		var program *runner.Program
-		if name == "" {
-			b.judgeKey = keyOf(b.judgeKey)
-		} else if program, err = j.JuryBuilder().Open(ctx, name); err == nil {
-			b.judgeKey = keyOf(b.judgeKey, program.Fingerprint())
-		} else {
+	var checker, interactor string
+	if b.comparer.Checker != nil {
+		checker = b.comparer.Checker.Fingerprint()
+	}
+	if j.Interactor != "" {
+		program, err := j.JuryBuilder().Open(ctx, j.Interactor)
+		if err != nil {
 			return err
 		}
+		interactor = program.Fingerprint()
 	}
+	b.judgeKey = keyOf(checker, interactor, j.CheckerProtocol, j.Tolerance, j.CaseSensitive, j.InputFile, j.OutputFile)
 	return nil
 }
 

@@ -106,7 +106,7 @@ func (b *builder) answer(ctx context.Context, t *Test) (outcome, error) {
 	}
 	result, err := b.main.program.RunWithAnswer(ctx, input, t.given, b.Judging.Limits)
 	if err != nil {
-		return o, b.onTest(t, err)
+		return o, b.onTest(ctx, t, err)
 	}
 	answer, ran := bytes.ReplaceAll(result.Output, []byte("\r\n"), []byte("\n")), result.Verdict == runner.OK
 	want := answer
@@ -116,7 +116,7 @@ func (b *builder) answer(ctx context.Context, t *Test) (outcome, error) {
 		}
 	}
 	if result, err = b.comparer.Grade(ctx, input, result, want); err != nil {
-		return o, b.onTest(t, err)
+		return o, b.onTest(ctx, t, err)
 	} else if ran && result.Verdict != runner.OK && t.given != nil {
 		result.Detail = "it disagrees with " + t.givenIn + ": " + result.Detail
 	}
@@ -129,7 +129,10 @@ func (b *builder) answer(ctx context.Context, t *Test) (outcome, error) {
 }
 
 // onTest gives the input on which a checker or an interactor has failed.
-func (b *builder) onTest(t *Test, err error) error {
+func (b *builder) onTest(ctx context.Context, t *Test, err error) error {
+	if err == nil || ctx.Err() != nil {
+		return err
+	}
 	return fmt.Errorf("on %s, %w", b.lastingPath(t), err)
 }
 
@@ -170,10 +173,7 @@ func (b *builder) scan(
 				return outcome{}, err
 			}
 			result, err := b.comparer.Judge(ctx, s.program, input, answer, limits)
-			if err != nil && ctx.Err() == nil {
-				err = b.onTest(t, err)
-			}
-			return outcomeOf(result), err
+			return outcomeOf(result), b.onTest(ctx, t, err)
 		})
 	}
 	for more := true; more && len(tests) > 0; {
