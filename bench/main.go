@@ -25,6 +25,7 @@ func benchmarks() []benchmark {
 		{"variants", "the same workloads, written in other ways", benchVariants},
 		{"formats", "the cost of a byte in each shipped grammar that gives a large input", benchFormats},
 		{"scaling", "the workloads at their full size and at a tenth", benchScaling},
+		{"additions", "gen and validate with state, hidden values, degrees and polygons", benchAdditions},
 		{"startup", "one small input, from process start to exit", benchStartup},
 
 		{"stress", "cases a second, beside a bash loop of generator, two programs and diff", benchStress},

@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-var onlyFlag = flag.String("only", "", "for speed, variants, formats and scaling: these `workloads`, separated by commas")
+var onlyFlag = flag.String("only", "", "for speed, variants, formats, scaling and additions: these `workloads`, separated by commas")
 
 // A workload is a grammar of one size. A number between < and > in its text grows with the size.
 type workload struct {
