@@ -171,7 +171,9 @@ func (in instance) state() {
 			in.noteOrder()
 			in.noteRise()
 		}
+		in.noteSigns(s, guard)
 	case program.OpEq:
+		in.noteSigns(s, guard)
 		for i, side := range in.test.Args {
 			in.noteCongruence(s, guard, side, in.test.Args[1-i])
 			in.noteDividend(s, guard, side, in.test.Args[1-i])
