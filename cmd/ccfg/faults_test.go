@@ -81,6 +81,11 @@ var faultCases = map[string]struct {
 		"ccfg suite g.ccfg --seed 1 --count 4 --solution cat --out out; echo 77 > out/02-max.in; rm out/small/*",
 		"suite --from out --solution cat --force", false, "",
 	},
+	"build": {
+		"echo '{grammar: g.ccfg, count: 2, tests: 77.in, solutions: {cat: accepted}}' > ccfg.yaml; echo 77 > 77.in; " +
+			"ccfg build; echo 88 > build/tests/02-max.in",
+		"build --seed 2", false, "",
+	},
 	"new package": {"", strings.TrimPrefix(exportCommand, "ccfg ") + "--seed 1", false, ""},
 	"package": {
 		exportCommand + "--seed 1; echo 77 > out/data/secret/hand.in; echo 88 > out/input_validators/validator.cpp; " +
@@ -126,14 +131,15 @@ var faultCases = map[string]struct {
 	},
 }
 
-// A snapshot holds the files below a folder, by their paths. It leaves out the scraps that a kill leaves.
+// A snapshot holds the files below a folder, by their paths. It leaves out a build's cache,
+// which has times, and the scraps that a kill leaves.
 type snapshot map[string]string
 
 func takeSnapshot(t *testing.T, dir string, killed bool) snapshot {
 	t.Helper()
 	s := snapshot{}
 	err := fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() || killed && strings.HasSuffix(name, ".tmp") {
+		if err != nil || entry.IsDir() || entry.Name() == "ccfg-cache.json" || killed && strings.HasSuffix(name, ".tmp") {
 			return err
 		}
 		data, err := os.ReadFile(filepath.Join(dir, name))
@@ -196,8 +202,10 @@ func TestFaultsLeaveFilesWhole(t *testing.T) {
 				dir := t.TempDir()
 				status, output = shell(dir, "cp -a '"+template+"'/. .; exec ccfg "+c.command, fmt.Sprint(kind, " ", at))
 				if kind == "kill" {
-					if err := errors.Join(folder.Recover(dir), folder.Recover(filepath.Join(dir, "out"))); err != nil {
-						t.Fatal(err)
+					for _, updated := range []string{".", "out", "build/tests"} {
+						if err := folder.Recover(filepath.Join(dir, updated)); err != nil {
+							t.Fatal(err)
+						}
 					}
 				}
 				return status, output, takeSnapshot(t, dir, kind == "kill")

@@ -24,6 +24,8 @@ func TestPagesInChromium(t *testing.T) {
 			err = WriteMutation(w, exampleSummary())
 		case "/suite":
 			err = WriteSuite(w, exampleSuite())
+		case "/build":
+			err = WriteBuild(w, exampleBuild())
 		case "/favicon.ico":
 		default:
 			t.Errorf("a page loads %s", r.URL)
@@ -50,7 +52,7 @@ func TestPagesInChromium(t *testing.T) {
 	}
 	_, result, _ := strings.Cut(string(dom), `<pre id="result">`)
 	result, _, _ = strings.Cut(result, "</pre>")
-	if views := 2 * 2 * 2; strings.Count(result, ": fine\n") != views {
+	if views := 3 * 2 * 2; strings.Count(result, ": fine\n") != views {
 		t.Errorf("want %d views to be fine, got\n%s", views, result)
 	}
 }
