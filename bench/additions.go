@@ -23,6 +23,15 @@ tree(1..n, u_i, v_i)
 degree(1..n, u_i, v_i) <= 3
 `}, {name: "convex", grammar: points + `convex(x_i, y_i)
 `}, {name: "polygon", grammar: points + `polygon(x_i, y_i)
+`}, {name: "planted", aim: "solvable", grammar: `input:
+    n k
+    a_1 ... a_n
+n = <1000000>
+1 <= a_i <= 10^9
+0 <= k <= 10^15
+aim solvable:
+    exists x_1 ... x_n in 0..1
+    k = sum(a_i * x_i)
 `}}
 }
 

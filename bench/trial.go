@@ -26,6 +26,9 @@ func (b *bench) newTrial(w workload, divisor int, flags ...string) (trial, error
 		return trial{}, err
 	}
 	t := trial{workload: w, input: b.resolve(name + ".in")}
+	if w.aim != "" {
+		flags = append([]string{"--aim", w.aim}, flags...)
+	}
 	t.gen = process{args: append([]string{ccfg, "gen", grammar, "--seed", "1"}, flags...), stdout: t.input}
 	t.validate = process{args: []string{ccfg, "validate", grammar}, stdin: t.input}
 	if _, err := b.measure(t.gen); err != nil {

@@ -17,6 +17,7 @@ type workload struct {
 	like string
 	// flat means that validating it needs no memory of earlier lines.
 	flat bool
+	aim  string // to generate under
 
 	checktestdata string // a program for that validator, if it can do the job
 	cyaron        string // the body of a Python generator

@@ -279,3 +279,16 @@ func RunWithin(values []int64, low, high int64) int {
 	}
 	return len(values) - len(rest)
 }
+
+// Sqrt returns the floor of the root of an integer that is not negative.
+func (x Num) Sqrt() Num {
+	if x.big != nil {
+		return FromBig(new(big.Int).Sqrt(x.big.Num()))
+	}
+	// The estimate is off by less than one, and the loop makes it exact.
+	root := uint64(math.Sqrt(float64(x.n))) + 1
+	for root*root > uint64(x.n) {
+		root--
+	}
+	return Int(int64(root))
+}

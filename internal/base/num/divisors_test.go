@@ -25,3 +25,12 @@ func TestDivisors(t *testing.T) {
 		}
 	}
 }
+
+func TestSqrt(t *testing.T) {
+	for _, root := range []Num{Int(1), Int(2), Int(94906267), Int(3037000499), Int(3037000500), Pow10(30)} {
+		square := root.Mul(root)
+		if got, below := square.Sqrt(), square.Sub(Int(1)).Sqrt(); !got.Equal(root) || !below.Equal(root.Sub(Int(1))) {
+			t.Errorf("the root of %v is %v, and that of one less %v", square, got, below)
+		}
+	}
+}

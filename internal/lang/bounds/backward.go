@@ -143,8 +143,17 @@ func extreme(result, other Interval) Interval {
 func (b *Box) requirePower(t *Term, n *node, want Interval) bool {
 	base, exponent := b.values[n.a].Interval, b.values[n.b].Interval
 	largest := want.abs().Hi
-	if exponent.Lo.Cmp(one) >= 0 && !b.require(t, n.a, Interval{Hi: rootAbove(largest, exponent.Lo.Floor())}.mirrored(base)) {
-		return false
+	if exponent.Lo.Cmp(one) >= 0 {
+		size := Interval{Hi: rootAbove(largest, exponent.Lo.Floor())}
+		if b.system.edition != First && exponent == Point(num.Int(2)) && t.nodes[n.a].grain == 1 && !want.Hi.Less(num.Max(want.Lo, num.Num{})) {
+			// The square of an integer has exact limits.
+			if size.Lo = rootAbove(num.Max(want.Lo, num.Num{}), exponent.Lo); !want.Hi.IsInf() {
+				size.Hi = rootAbove(want.Hi.Floor().Add(one), exponent.Lo).Sub(one)
+			}
+		}
+		if !b.require(t, n.a, size.mirrored(base)) {
+			return false
+		}
 	}
 	if base.Lo.Cmp(num.Int(2)) >= 0 && !largest.IsInf() {
 		return b.require(t, n.b, AtMost(num.Int(int64(largest.Ceil().BitLen()))))

@@ -1,8 +1,6 @@
 package bounds
 
 import (
-	"math/big"
-
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
 )
 
@@ -187,7 +185,7 @@ func rootAbove(v, k num.Num) num.Num {
 	}
 	v = v.Ceil()
 	if k == num.Int(2) {
-		root := num.FromBig(new(big.Int).Sqrt(v.Rat().Num()))
+		root := v.Sqrt()
 		if root.Mul(root).Less(v) {
 			return root.Add(one)
 		}

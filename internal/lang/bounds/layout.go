@@ -12,7 +12,6 @@ import (
 type builder struct {
 	*System
 	program *program.Program
-	edition Edition
 	at      int
 
 	regions  []*Region
@@ -45,9 +44,9 @@ func build(p *program.Program, edition Edition, size *sizing) *System {
 		System: &System{
 			Reads: make([]*Site, len(p.Reads)), Loops: make([]*Loop, len(p.Loops)), Rules: make([]*Region, len(p.Rules)),
 			Forks: map[program.Node]*Fork{}, Lets: map[*program.Assign]*Site{}, Values: map[program.Node][]*Value{},
-			Position: &program.Index{ID: -1, Name: "position"},
+			Position: &program.Index{ID: -1, Name: "position"}, edition: edition,
 		},
-		program: p, edition: edition, bases: map[*program.Scope]*Region{}, indices: map[*program.Index]Quantity{},
+		program: p, bases: map[*program.Scope]*Region{}, indices: map[*program.Index]Quantity{},
 		sitesOf: map[*program.Var][]*Site{}, values: map[*program.Aggregate]*Value{},
 		starts: map[*program.Aggregate][]*Region{}, lastFeed: map[*program.Aggregate]program.Node{},
 		unsited: map[*program.Var]bool{}, walked: map[*program.Var]bool{}, seen: map[relationKey]bool{},

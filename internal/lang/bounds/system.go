@@ -48,6 +48,7 @@ type System struct {
 	// Unbounded are the printed sites that can never get a finite range.
 	Unbounded []*Site
 
+	edition    Edition
 	quantities []quantity
 	static     []Interval
 	relations  int

@@ -18,3 +18,11 @@ func TestThePromptsExamplesPassVerification(t *testing.T) {
 		}
 	}
 }
+
+func TestAnAimThatDoesNotGenerateIsLeftOut(t *testing.T) {
+	const grammar, sound = "input:\n    n\n\n// kept\n1 <= n <= 9\n", "\naim even:\n    n % 2 = 0\n"
+	c := new(problem).verify(t.Context(), grammar+"\naim large:\n    n > 9\n"+sound+"\naim unknown:\n    m = 1\n")
+	if c.fault != nil || c.Source != grammar+sound || len(c.Warnings) != 2 {
+		t.Errorf("got %v, the warnings %q and\n%s", c.fault, c.Warnings, c.Source)
+	}
+}

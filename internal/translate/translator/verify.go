@@ -34,8 +34,9 @@ func (e *sampleError) Error() string {
 func (p *problem) verify(ctx context.Context, source string) *candidate {
 	ctx, cancel := context.WithTimeout(ctx, checkTime)
 	defer cancel()
-	c := &candidate{Result: Result{Source: source}}
-	g, err := core.FromText(source)
+	c := new(candidate)
+	c.Source, c.Warnings = withSoundAims(ctx, source)
+	g, err := core.FromText(c.Source)
 	if err != nil {
 		c.fault = fmt.Errorf("the grammar does not compile:\n%w", err)
 		return c
