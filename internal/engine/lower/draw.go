@@ -218,18 +218,34 @@ func (w *writer) settleAccounts() {
 		if w.settled[a] || !w.closer.HasLearned(a.Sum) {
 			continue
 		}
-		sum := w.closer.Value(a.Sum)
-		if sum == nil {
+		if sum := w.closer.Value(a.Sum); sum != nil {
+			w.settle(a, sum)
+		}
+	}
+}
+
+// settleOnElements ends a pass. It settles the sums that read another array, and gives up a pass that lacks its element.
+func (w *writer) settleOnElements() {
+	for k := range w.region.Accounts {
+		a := &w.region.Accounts[k]
+		if w.settled[a] || !w.closer.HasLearned(a.Sum) || !a.Sum.HasElements() {
 			continue
 		}
-		// A sum that is whole here is checked by an action, and one that is the same in every pass by the count.
-		if !a.IsWhole() && !w.isFixed(a) {
-			room := w.closer.Room(*a)
-			w.require(w.Min(w.AtMost(room[bounds.Low], sum), w.AtMost(sum, room[bounds.High])), w.rejected)
+		if sum, known := w.closer.Known(a.Sum); !known.Is(0) {
+			w.require(known, bail)
+			w.settle(a, sum)
 		}
-		w.settled[a] = true
-		w.closer.Learn(a.Into, bounds.Exactly(sum))
 	}
+}
+
+func (w *writer) settle(a *bounds.Account, sum expr) {
+	// A sum that is whole here is checked by an action, and one that is the same in every pass by the count.
+	if !a.IsWhole() && !w.isFixed(a) {
+		room := w.closer.Room(*a)
+		w.require(w.Min(w.AtMost(room[bounds.Low], sum), w.AtMost(sum, room[bounds.High])), w.rejected)
+	}
+	w.settled[a] = true
+	w.closer.Learn(a.Into, bounds.Exactly(sum))
 }
 
 func (w *writer) isFixed(a *bounds.Account) bool {

@@ -202,6 +202,7 @@ func (p *loopPlan) enter() {
 func (p *loopPlan) leave() {
 	p.moveTo(p.own.Body, p.own.Body.End)
 	p.settleAccounts()
+	p.settleOnElements()
 	for k, id := range p.budgets {
 		if id < 0 {
 			continue
