@@ -81,3 +81,20 @@ func TestARetreatNamesItsConstraint(t *testing.T) {
 		t.Errorf("at the largest size, got %v", failure)
 	}
 }
+
+func TestSortedParentsAreBushyAtTimes(t *testing.T) {
+	const source = "input:\n    n\n    p_2 ... p_n\nn = 1000\n1 <= p_i < i\np_i <= p_{i+1}\n"
+	for _, source := range []string{source, source + "tree(1..n, p_i, i)\n"} {
+		least := 1000
+		for k := range 10 {
+			depths := []int{0, 0}
+			for _, parent := range rows(t, source, Options{}, k)[1] {
+				depths = append(depths, depths[parent]+1)
+			}
+			least = min(least, slices.Max(depths))
+		}
+		if least > 20 {
+			t.Errorf("%sno tree is less than %d deep", source, least)
+		}
+	}
+}

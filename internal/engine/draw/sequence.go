@@ -89,6 +89,8 @@ func (r *run) planChain(p *passes) {
 	chain := p.Chain
 	first, last := chain.Sites[0], chain.Sites[len(chain.Sites)-1]
 	if c := r.columnOf(first); c != nil {
+		// A list of parents that each come before their child stays one when it is sorted.
+		c.movable = c.movable || r.version.repairs && first.Below && !chain.Down && c.siblings == nil && c.through == nil
 		r.sortRows(p, c, chain.Down)
 		return
 	}
@@ -110,9 +112,12 @@ func (r *run) planChain(p *passes) {
 	}
 	var ranks []int64
 	own := *p // a writer goes on to plan other loops in p
+	ends, tapers := r.taper(p, &d, gaps)
 	for k, s := range chain.Sites {
 		r.supplyDrawn(&d, func() []int64 {
-			if k == 0 {
+			if tapers && r.OneIn(2) {
+				ranks = r.tapered(own.count, ends)
+			} else if k == 0 {
 				ranks = r.ascending(&own, first, d, own.count, gaps)
 			}
 			column := everyNth(ranks, k, len(gaps))
@@ -123,6 +128,39 @@ func (r *run) planChain(p *passes) {
 		}, s)
 	}
 	own.budgets = nil
+}
+
+// taper returns the ranks that a sorted list's first and last values can have, if a bound moves with the index, as in p_i < i.
+// Values from the whole range would mostly be pressed against that bound.
+func (r *run) taper(p *passes, d *domain, gaps []int64) (ends [2]bounds.Interval, ok bool) {
+	s := p.Chain.Sites[0]
+	if !r.version.repairs || !s.Below && !s.Above || len(gaps) > 1 || gaps[0] != 0 || p.count < 2 || d.isEmpty() || r.inBlock ||
+		!r.proposerOf(s).isUniform() || r.shapeOf(s) != NoShape || p.sumOn(s) != nil {
+		return ends, false
+	}
+	for k := range ends {
+		mark, at := r.box.Mark(), r.box.At
+		r.box.Set(p.Index, bounds.Point(num.Int(p.index(k*(p.count-1)))))
+		r.box.Preview(p.Body)
+		ends[k] = d.ranksIn(r.box.Range(s.Q))
+		r.box.Undo(mark)
+		r.box.Move(p.Body.Parent, at)
+	}
+	return ends, true
+}
+
+// tapered draws each rank from its own range, between those of the ends, and sorts them.
+func (r *run) tapered(count int, ends [2]bounds.Interval) []int64 {
+	ranks := hugepage.Make[int64](count)
+	for k := range ranks {
+		between := func(first, last num.Num) int64 {
+			return first.Add(last.Sub(first).Mul(num.Int(int64(k))).Quo(num.Int(int64(count - 1))).Floor()).Clamp64()
+		}
+		lo := between(ends[0].Lo, ends[1].Lo)
+		ranks[k] = r.Between(lo, max(lo, between(ends[0].Hi, ends[1].Hi)))
+	}
+	sortRanks(ranks)
+	return ranks
 }
 
 // everyNth returns the k-th of each n values.
