@@ -358,3 +358,46 @@ func (g *graph) treeAcross(tree []edge) []edge {
 	}
 	return tree
 }
+
+// mostEnds returns how often a vertex may be the first end of an edge of t, and the second, if by limits either.
+func (r *run) mostEnds(p *passes, t *bounds.Tally, edges int) (most [2]int, isLimited bool) {
+	for k, arg := range t.Feeds[0].Args {
+		most[k] = edges
+		for _, other := range p.structures {
+			if f := other.Feeds[0]; !isGrouped(other) || len(f.Args) != 2 || f.Args[1].Site != arg.Site || f.Cond != nil {
+				continue
+			}
+			if sizes := r.sizesOfGroups([]*bounds.Tally{other}, edges); len(sizes) > 0 {
+				most[k] = min(most[k], sizes.most())
+			}
+		}
+	}
+	return most, min(most[0], most[1]) < edges
+}
+
+// ascendingArcs returns m arcs that lead to higher vertices, within g.mostEnds. Each vertex in turn takes arcs from
+// those before it that have room: about its share of what is left, or all that it can once the rest would be half full.
+func (g *graph) ascendingArcs(edges []edge, n, m int) ([]edge, bool) {
+	var open []int32
+	out, most := make([]int, n), g.mostEnds
+	for v := range n {
+		left := m - len(edges)
+		share := (g.Intn(2*left+1) + g.Intn(n-v)) / (n - v)
+		if 2*int64(left) > int64(n-1-v)*int64(min(most[0], most[1], n/2)) {
+			share = left
+		}
+		if g.spanning {
+			share = max(1, min(share, left-(n-1-v)))
+		}
+		share = min(share, left, most[1], len(open))
+		chance.Shuffle(&g.Rand, open, share)
+		for k := share - 1; k >= 0; k-- {
+			u := open[k]
+			if edges, out[u] = append(edges, edge{u, int32(v)}), out[u]+1; out[u] == most[0] {
+				open[k], open = open[len(open)-1], open[:len(open)-1]
+			}
+		}
+		open = append(open, int32(v))
+	}
+	return edges, len(edges) == m
+}

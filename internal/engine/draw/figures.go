@@ -37,6 +37,9 @@ func (r *run) planFigure(p *passes, t *bounds.Tally) {
 			window = r.window(&domains[k], mode, false)
 		}
 		low[k], size[k], last[k] = window.Lo.Clamp64(), window.Hi.Sub(window.Lo).Clamp64(), domains[k].last.Clamp64()
+		if p.pinned != nil {
+			size[k] = min(size[k], last[k]/2) // which leaves room to move it
+		}
 		l, _ := r.linearIn(t.Feeds[0].Values[k], axes[k:k+1])
 		mirrored = mirrored != (l.factors[0].Sign() < 0)
 	}
@@ -63,6 +66,9 @@ func (r *run) planFigure(p *passes, t *bounds.Tally) {
 	if r.strategy.startsAtLeastCorner(p.try) {
 		first = slices.Index(corners, slices.MinFunc(corners, figure.Compare))
 	}
+	if p.pinned != nil && n == p.count {
+		first, low = r.pinFigure(p, axes, &domains, corners, first, low)
+	}
 	var columns []*column
 	for k, s := range axes {
 		ranks := make([]int64, n)
@@ -75,6 +81,29 @@ func (r *run) planFigure(p *passes, t *bounds.Tally) {
 	for _, c := range columns {
 		c.cond, c.movable = t.Feeds[0].Cond, false
 	}
+}
+
+// pinFigure turns and moves a polygon so that the first pass that a constraint singles out, as x_1 = 0 does, gets a
+// corner that suits it. It returns the corner to start with and what to add to each, or those given if nothing fits.
+func (r *run) pinFigure(p *passes, axes []*bounds.Site, domains *[2]domain, corners []figure.Point, first int, low figure.Point) (int, figure.Point) {
+	var wanted, shifts [2]bounds.Interval
+	for k, s := range axes {
+		wanted[k] = bounds.Interval{Hi: domains[k].last}
+		r.previewPass(p, p.pinned[0], func() { wanted[k] = domains[k].ranksIn(r.box.Range(s.Q)) })
+		least, most := corners[0][k], corners[0][k]
+		for _, c := range corners {
+			least, most = min(least, c[k]), max(most, c[k])
+		}
+		shifts[k] = bounds.Interval{Lo: num.Int(-least), Hi: domains[k].last.Sub(num.Int(most))}
+	}
+	for turn := range corners {
+		c := corners[(first+turn+p.pinned[0])%len(corners)]
+		x := shifts[0].Meet(wanted[0].Sub(bounds.Point(num.Int(c[0]))))
+		if y := shifts[1].Meet(wanted[1].Sub(bounds.Point(num.Int(c[1])))); !x.IsEmpty() && !y.IsEmpty() {
+			return first + turn, figure.Point{r.Between(x.Lo.Clamp64(), x.Hi.Clamp64()), r.Between(y.Lo.Clamp64(), y.Hi.Clamp64())}
+		}
+	}
+	return first, low
 }
 
 // fewCorners is the most that a convex polygon may have for the search to find it by itself.

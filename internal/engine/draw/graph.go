@@ -26,6 +26,9 @@ type graph struct {
 	degrees                                                   *degrees // nil if they are free
 	flaws                                                     flaws
 
+	// mostEnds, if set, bounds the arcs out of a vertex of a dag, and those into it.
+	mostEnds [2]int
+
 	cycle int        // how many of the first edges are a planted cycle
 	side  []bool     // of each vertex, in a bipartite graph
 	sides [2][]int32 // the vertices of each
@@ -58,6 +61,8 @@ func (g *graph) build(m int, room []edge) (edges []edge, names []int64, ok bool)
 	if directed = directed && !nearDAG; g.flaws.inParts && sizes[1] == 0 && m >= n-1 {
 		g.cycle = 0
 		edges, ok = g.twoParts(edges, n, m, directed)
+	} else if g.mostEnds[0] > 0 {
+		edges, ok = g.ascendingArcs(edges, n, m)
 	} else {
 		edges, ok = g.structure(edges, sizes, m, directed)
 	}
@@ -78,6 +83,7 @@ func (g *graph) build(m int, room []edge) (edges []edge, names []int64, ok bool)
 		orient(edges, func(e edge) bool { return g.side[e.u] })
 	case g.ordered != 0:
 		orient(edges, func(e edge) bool { return label[e.u] > label[e.v] == (g.ordered > 0) })
+	case g.mostEnds[0] > 0:
 	case nearDAG:
 		orient(edges[g.cycle:], func(e edge) bool { return e.u > e.v })
 	case g.flaws.directed && !directed:

@@ -75,6 +75,9 @@ func (r *run) planGraph(p *passes, t *bounds.Tally) {
 		}
 		g.bipartite = true
 	}
+	if most, isLimited := r.mostEnds(p, t, rows); isLimited && g.dag && g.isPlain() && !g.acyclic && !g.bipartite && g.ordered == 0 {
+		g.mostEnds = most
+	}
 	if g.layout == (layout{}) {
 		g.layout = r.strategy.layout(p.try)
 	}

@@ -285,18 +285,25 @@ func (r *run) pinnedPasses(p *passes) []int {
 // value that suits them, before the rows above use it up or climb past it.
 func (r *run) applyPins(p *passes) {
 	for _, k := range p.pinned {
-		mark, at := r.box.Mark(), r.box.At
-		r.box.Set(p.Index, bounds.Point(num.Int(p.index(k))))
-		if r.box.Preview(p.Body) {
+		r.previewPass(p, k, func() {
 			for _, s := range p.Body.Sites {
 				if c := r.columnOf(s); c != nil && c.through == nil && !c.strict && c.cond == nil && c.Next+p.count <= len(c.Values) {
 					r.pin(p, c, k, r.box.Range(s.Q))
 				}
 			}
-		}
-		r.box.Undo(mark)
-		r.box.Move(p.Body.Parent, at)
+		})
 	}
+}
+
+// previewPass calls look with the box as it would be in the k-th pass, unless there can be none.
+func (r *run) previewPass(p *passes, k int, look func()) {
+	mark, at := r.box.Mark(), r.box.At
+	r.box.Set(p.Index, bounds.Point(num.Int(p.index(k))))
+	if r.box.Preview(p.Body) {
+		look()
+	}
+	r.box.Undo(mark)
+	r.box.Move(p.Body.Parent, at)
 }
 
 func (r *run) pin(p *passes, c *column, k int, x bounds.Interval) {

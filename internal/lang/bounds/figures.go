@@ -1,6 +1,9 @@
 package bounds
 
-import "github.com/ccfg-lang/ccfg-go/internal/lang/builtin"
+import (
+	"github.com/ccfg-lang/ccfg-go/internal/lang/builtin"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
+)
 
 // negation states the fewest rows that can break a predicate, beside what the others of the tally ask.
 func (l limiter) negation(b *builtin.Builtin) {
@@ -27,6 +30,25 @@ func (l limiter) negation(b *builtin.Builtin) {
 	l.needs(shortest, n, "vertices")
 	if t.Has(builtin.Spanning) {
 		l.atLeast(n, "edges")
+	}
+}
+
+// someEqual states a negated distinct over a few single numbers as the pairs that could be equal.
+func (b *builder) someEqual(atom *program.Atom) {
+	const most = 6
+	terms, either := atom.Test.Aggregate.Terms, &program.Expr{Op: program.OpOr, Kind: program.Boolean}
+	for k, term := range terms {
+		x := term.Args[0]
+		if len(terms) > most || len(term.Args) > 1 || term.Cond != nil || !x.Kind.IsNumber() || b.bases[atom.Scope] == nil ||
+			b.in(b.bases[atom.Scope]).local(x) == nil {
+			return
+		}
+		for _, earlier := range terms[:k] {
+			either.Args = append(either.Args, program.Apply(program.OpEq, x, earlier.Args[0]))
+		}
+	}
+	if len(either.Args) > 0 {
+		b.atom(&program.Atom{Pos: atom.Pos, Text: atom.Text, Scope: atom.Scope, Cond: atom.Cond, Test: either})
 	}
 }
 

@@ -32,6 +32,8 @@ type order struct {
 	passes    int // from the pass of low to that of high
 	gap       *node
 	source    *Source
+	// implied means that a predicate asks for it, and no atom.
+	implied bool
 }
 
 // noteOrder recognises x + gap <= y, where x and y come from one loop and gap from outside it.
@@ -148,6 +150,9 @@ func (in instance) varies(e *program.Expr, l *Loop) bool {
 
 // chains joins the orders of each loop.
 func (b *builder) chains() {
+	// The first order between two sites counts, and a stated one may be the stricter.
+	stated := slices.DeleteFunc(slices.Clone(b.orders), func(o order) bool { return o.implied })
+	b.orders = append(stated, slices.DeleteFunc(b.orders, func(o order) bool { return !o.implied })...)
 	for _, o := range b.orders {
 		l := o.low.Region.Loop
 		if o.passes == 0 && o.low != o.high && !slices.ContainsFunc(l.Orders, func(known Order) bool { return known.Low == o.low && known.High == o.high }) {

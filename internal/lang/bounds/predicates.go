@@ -234,6 +234,9 @@ func (l limiter) distinct() {
 // implied states what a predicate asks of each row by itself: that its columns lie in the range, or in order.
 func (b *builder) implied(atom *program.Atom) {
 	a := atom.Test.Aggregate
+	if a.Builtin.Denies(builtin.NoRepeats) {
+		b.someEqual(atom)
+	}
 	for _, term := range a.Terms {
 		cond := operands(atom.Cond, term.Cond)
 		if cond.Kind = program.Boolean; len(cond.Args) == 0 {
@@ -251,7 +254,10 @@ func (b *builder) implied(atom *program.Atom) {
 			}
 		}
 		if a.Builtin == builtin.Disjoint {
-			state(term.Args[0], term.Args[1], operands(term.Args...))
+			k := len(b.orders)
+			for state(term.Args[0], term.Args[1], operands(term.Args...)); k < len(b.orders); k++ {
+				b.orders[k].implied = true
+			}
 		}
 		for k := 0; a.From != nil && k < len(term.Args); k++ {
 			state(a.From, term.Args[k], term.Args[k])

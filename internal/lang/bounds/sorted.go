@@ -128,7 +128,7 @@ func (l limiter) sortedPlaces(a *program.Aggregate) {
 		if !near {
 			continue
 		}
-		in := instance{translator: l.in(f.Region), pins: pins}
+		in := instance{translator: &translator{builder: l.builder, region: f.Region, looksUp: true}, pins: pins}
 		if atom.Cond != nil {
 			in.cond = whole.Args[1]
 		}

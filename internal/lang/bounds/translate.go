@@ -15,6 +15,8 @@ type translator struct {
 	// pinned stands for the site pin, whatever its subscripts say.
 	pinned *program.Expr
 	pin    *Site
+	// looksUp asks the machine for the entries of tables, which is sound only once those are complete.
+	looksUp bool
 }
 
 func (b *builder) in(r *Region) *translator { return &translator{builder: b, region: r} }
@@ -178,6 +180,11 @@ func (t *translator) node(e *program.Expr) *node {
 		return t.matches(e)
 	case program.OpAggregate:
 		return t.aggregate(e.Aggregate)
+	case program.OpLookup:
+		if t.looksUp {
+			t.Elements = append(t.Elements, &Element{ID: len(t.Elements), Expr: e, level: t.region.level})
+			return &node{op: opElement, constant: always, void: true, element: t.Elements[len(t.Elements)-1]}
+		}
 	}
 	return unknown()
 }

@@ -177,7 +177,7 @@ func forAll(names []string) string {
 	if len(names) == 0 {
 		return ""
 	}
-	return "for all " + strings.Join(names, " and ")
+	return "for all " + strings.ReplaceAll(strings.Join(names, " and "), program.VertexIndex, "vertices")
 }
 
 func (e *Explanation) String() string {
