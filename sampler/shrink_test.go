@@ -365,3 +365,21 @@ func TestShrinkRefusesAnInputThatIsInvalidOrPasses(t *testing.T) {
 		t.Errorf("an input that passes gave %v", err)
 	}
 }
+
+func TestShrinkAPermutationOfSeveralColumns(t *testing.T) {
+	g := ccfg.MustCompile("input:\n n\n for i in 1..n:\n  l_i r_i\n1 <= n <= 40\npermutation(1..2*n, {l_i, r_i})\nl_i < r_i")
+	input, err := newSampler(t, g, sampler.Options{Size: sampler.Max}).Sample(t.Context(), 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	crosses := onLines(func(lines [][]int64) bool {
+		return slices.ContainsFunc(lines[1:], func(a []int64) bool {
+			return slices.ContainsFunc(lines[1:], func(b []int64) bool { return a[0] < b[0] && b[0] < a[1] && a[1] < b[1] })
+		})
+	})
+	for want, fails := range map[string]func([]byte) bool{"1\n1 2\n": func([]byte) bool { return true }, "2\n1 3\n2 4\n": crosses} {
+		if got, err := sampler.Shrink(t.Context(), g, input, fails, sampler.ShrinkOptions{}); string(got) != want {
+			t.Errorf("got %q and %v, want %q", got, err, want)
+		}
+	}
+}

@@ -2,6 +2,7 @@ package edit
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/builtin"
@@ -32,7 +33,9 @@ func (d *Draft) Cut(seq Sequence, count, tail int64, how Relabelling) {
 		d.Repair()
 		return
 	}
-	if how < KeepLabels {
+	if d.of(seq.v).sharers != nil && how == MergeLabels {
+		d.packSharers(seq, gap{length - tail - count + 1, count})
+	} else if how < KeepLabels {
 		d.relabel(seq, gap{length - tail - count + 1, count}, how)
 	}
 	d.SetNumber(seq.Part, d.Num(seq.Part).Sub(num.Int(count)))
@@ -102,6 +105,24 @@ func (d *Draft) relabel(seq Sequence, cut gap, how Relabelling) {
 		d.SetNumber(p, renamed(old, l))
 	})
 	d.dropAll(dropped)
+}
+
+// packSharers closes the gaps that the rows of a cut will leave in a permutation of several columns.
+func (d *Draft) packSharers(seq Sequence, cut gap) {
+	d.Pack(func(yield func(Part) bool) {
+		for p, r := range d.In(seq.frame) {
+			if !slices.Contains(d.of(seq.v).sharers, p.v) {
+				continue
+			}
+			var count *program.Var
+			if loop := d.of(p.v).loop; loop != nil && r.InLoop() {
+				count, _ = shifted(loop.To)
+			}
+			if (count != seq.v || !cut.has(int64(r.Pass+1))) && !yield(p) {
+				return
+			}
+		}
+	})
 }
 
 // rerank closes the gaps between the values of a permutation, or of all labels.

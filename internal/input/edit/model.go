@@ -38,8 +38,10 @@ type Facts struct {
 	labels []label      // the variables that number what this one counts
 	graph  *graph       // whose vertices it counts
 	key    *program.Var // by which some aggregate groups the rows that it counts
-	loop   *program.Loop
-	order  order
+	// sharers are the columns of its rows that together are a permutation, as in permutation(1..2*n, {l_i, r_i}).
+	sharers []*program.Var
+	loop    *program.Loop
+	order   order
 	// tallied are the characters or values that a constraint counts.
 	tallied              []string
 	isLabel, isEnd       bool
@@ -217,6 +219,9 @@ func (m *model) noteAggregate(a *program.Aggregate) {
 			}
 		}
 	}
+	if a.Builtin.Has(builtin.CoversRange) && len(a.Terms) > 1 {
+		m.noteSharers(a)
+	}
 	count, offset := shifted(a.To)
 	for _, term := range a.Terms {
 		var ends []*program.Var
@@ -245,6 +250,22 @@ func (m *model) noteAggregate(a *program.Aggregate) {
 			}
 			f.graph.traits |= a.Builtin.Traits
 			f.graph.hasDegrees = f.graph.hasDegrees || a.IsTable()
+		}
+	}
+}
+
+func (m *model) noteSharers(a *program.Aggregate) {
+	var sharers []*program.Var
+	for _, term := range a.Terms {
+		if v := variable(term.Args[0]); v != nil {
+			sharers = append(sharers, v)
+		}
+	}
+	for _, v := range sharers {
+		if loop := m.of(v).loop; loop != nil {
+			if count, _ := shifted(loop.To); count != nil {
+				m.of(count).sharers = sharers
+			}
 		}
 	}
 }
