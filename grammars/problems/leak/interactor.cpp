@@ -17,7 +17,8 @@ int main(int, char **argv) {
         long long i;
         if (!(std::cin >> kind >> i) || (kind != "?" && kind != "!")) return reject("expected a question or an answer");
         if (i < 1 || i > n) return reject("there is no segment " + std::to_string(i));
-        if (kind == "!") return i == leak ? 0 : reject("the leak is in segment " + std::to_string(leak));
+        if (kind == "!" && i != leak) return reject("the leak is in segment " + std::to_string(leak));
+        if (kind == "!") return std::cin >> kind ? reject("there is more after the answer") : 0;
         if (gauges == 0) return reject("no gauge is left");
         std::cout << (leak <= i ? "low" : "full") << std::endl;
     }

@@ -68,16 +68,33 @@ func (c *copies) converse(interactor *runner.Program) {
 // interactor's secret. It is the one beside the setter's sample, or else the first solution's dialogue.
 func (e *exporter) writeDialogue(t test, dialogue []byte) error {
 	const extension = ".interaction"
-	name := t.name + extension
 	own, err := os.ReadFile(strings.TrimSuffix(t.origin, filepath.Ext(t.origin)) + extension)
-	switch {
-	case e.update.Theirs(name):
-		e.update.Keep(name)
-		return nil
-	case err == nil && t.kind == givenSample:
+	if err == nil && t.kind == givenSample {
 		dialogue = unixText(own)
-	case bytes.Contains(dialogue, []byte("\n"+runner.Gap+"\n")):
+	} else if bytes.Contains(dialogue, []byte("\n"+runner.Gap+"\n")) {
 		return fmt.Errorf("the dialogue on %s is too long for a sample; give a shorter one", t.origin)
 	}
-	return e.update.Write(name, dialogue)
+	files := map[string][]byte{extension: dialogue}
+	if e.Format == V2025 {
+		// Or the secret would be offered for download.
+		files[".in.download"], files[".ans.download"] = linesOf(dialogue, "<"), linesOf(dialogue, ">")
+	}
+	for suffix, data := range files {
+		if name := t.name + suffix; e.update.Theirs(name) {
+			e.update.Keep(name)
+		} else if err := e.update.Write(name, data); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// linesOf returns what one side says in a dialogue.
+func linesOf(dialogue []byte, mark string) (said []byte) {
+	for line := range bytes.Lines(dialogue) {
+		if text, isOwn := bytes.CutPrefix(line, []byte(mark)); isOwn {
+			said = append(said, text...)
+		}
+	}
+	return said
 }
