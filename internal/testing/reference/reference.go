@@ -48,7 +48,7 @@ func New(text, subtask string) (*Grammar, error) {
 		memo:      newMemo(),
 	}
 	var stated, added []syntax.Decl
-	for _, decl := range file.Decls {
+	for _, decl := range file.WithoutAims().Decls {
 		switch d := decl.(type) {
 		case *syntax.BlockRule:
 			g.addHead(d.Name, &head{params: d.Params, body: d.Body})
