@@ -53,11 +53,11 @@ func (h *History) at(key []byte, line int64) word {
 	s := h.find(h.knownKey(key))
 	// A recent change is in the cache, and tells that all before it are early enough.
 	const recent = 8
-	if k := len(h.changes) - recent; k >= 0 && int(s.latest)-h.dropped <= k && h.changes[k].line <= line {
-		return s.value
+	value, early := s.value, none
+	if k := len(h.changes) - recent; k >= 0 && h.changes[k].line <= line {
+		early = h.dropped + k
 	}
-	value := s.value
-	for k, steps := s.latest, 0; h.isAfter(k, line); steps++ {
+	for k, steps := s.latest, 0; int(k) > early && h.isAfter(k, line); steps++ {
 		if steps >= recent {
 			if skip := h.link(k).skip; h.isAfter(skip, line) {
 				k = skip

@@ -48,18 +48,23 @@ func (l *lowerer) stateElement(e *program.Expr) value {
 	first := l.value(e.Args[1])
 	key, _ := l.values(e.Args[1].Subscripts())
 	o := l.meet(exists, first.outcome)
-	asked := loadKey{array: v, subs: [2]value{l.whole(line, o), key[0]}}
+	asked := l.elementKey(v, line, key)
 	if known, done := l.loaded[asked]; done && len(key) == 1 {
+		known.outcome = o
 		return known
 	}
 	in := l.onHistory(register.Recall, v, line, l.isOK(o), key)
 	in.D, l.code.Histories[in.Data].Value = l.reg(l.convert(first, form, v.Name)), form
-	r := l.result(2, in)
-	o.absent = l.Max(o.absent, l.flag(r+1))
+	r := l.result(1, in)
 	if l.loaded[asked] = l.inForm(form, l.anyInput(r), o); form.Kind == register.String {
 		l.loaded[asked] = l.inForm(form, l.stringInput(r), o)
 	}
 	return l.loaded[asked]
+}
+
+// elementKey is where loaded has an element of a changing array with one subscript.
+func (l *lowerer) elementKey(v *program.Var, line expr, key []value) loadKey {
+	return loadKey{array: v, subs: [2]value{l.whole(line, l.fine()), key[0]}}
 }
 
 // changes gathers the instructions of one line, which wait until it is sure not to fail.
@@ -69,6 +74,8 @@ type changes struct {
 	line    expr
 	fails   expr
 	pending []instruction
+	// stored is the element that the last of those is sure to leave, if it exists.
+	stored map[loadKey]value
 }
 
 // change lowers the Assign of a state.
@@ -76,7 +83,9 @@ func (l *lowerer) change(a *program.Assign) {
 	c := &changes{lowerer: l, v: a.Var, line: l.integer(program.LineOf(a.Subs)), fails: l.Int(0)}
 	none := c.firstOf(a.Cases, l.Int(1), func(e *program.Expr, applies expr) {
 		if before := e.Args[0]; before.Op == program.OpRef {
+			l.insisting = applies.Is(1)
 			c.failIf(applies, l.Not(l.isOK(l.value(before).outcome)))
+			l.insisting = false
 		} else {
 			c.pending = append(c.pending, l.onHistory(register.EraseAll, c.v, c.line, applies, nil))
 		}
@@ -91,7 +100,9 @@ func (l *lowerer) change(a *program.Assign) {
 	for _, in := range c.pending {
 		l.emit(in)
 	}
-	maps.DeleteFunc(l.loaded, func(key loadKey, _ value) bool { return key.array == c.v })
+	before := l.Plus(c.line, -1)
+	maps.DeleteFunc(l.loaded, func(key loadKey, _ value) bool { return key.array == c.v && key.subs[0].f != before })
+	maps.Copy(l.loaded, c.stored)
 	size := l.Int(0)
 	if c.v.IsSet() {
 		size = l.input(l.result(1, l.onHistory(register.Members, c.v, c.line, l.Int(1), nil)), 0, Farthest)
@@ -144,7 +155,9 @@ func (c *changes) store(e *program.Expr, open expr) {
 		c.require(c.Not(c.Min(applies, v.absent)), bail)
 		in := c.onHistory(register.Replace, c.v, c.line, applies, key)
 		in.A, c.code.Histories[in.Data].Value = c.reg(c.convert(v, formOf(v), c.v.Name)), formOf(v)
-		c.pending = append(c.pending, in)
+		if c.pending, c.stored = append(c.pending, in), nil; applies == c.isOK(first) && len(key) == 1 && v.kind == register.Number {
+			c.stored = map[loadKey]value{c.elementKey(c.v, c.line, key): v}
+		}
 	})
 }
 

@@ -212,6 +212,9 @@ func (l *lowerer) reference(e *program.Expr) value {
 	if copy(key.subs[:], args) < len(args) {
 		return l.load(e, args)
 	}
+	if insisted, done := l.loaded[loadKey{array: e.Var, subs: key.subs, strict: e.Strict, insisting: true}]; done {
+		return insisted
+	}
 	if _, done := l.loaded[key]; !done {
 		l.loaded[key] = l.load(e, args)
 	}

@@ -2,6 +2,7 @@ package register
 
 import (
 	"math"
+	"slices"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/machine"
@@ -18,10 +19,24 @@ type tail struct {
 	hasReserved bool
 	// isWhole means that the State has the list, and no element of it.
 	isWhole bool
+	// isFixed means that the code never changes the list. Then seen is its cells in the State, from the subscript first on.
+	isFixed bool
+	seen    []int64
+}
+
+// tailsOf returns one for each of the Arrays.
+func tailsOf(code *Code) []tail {
+	tails := slices.Repeat([]tail{{isFixed: true}}, len(code.Arrays))
+	for _, in := range code.Instructions {
+		if in.Op == Store || in.Op == Reserve || in.Op == Clear {
+			tails[in.Shared].isFixed = false
+		}
+	}
+	return tails
 }
 
 // empty drops the elements.
-func (t *tail) empty() { *t = tail{values: t.values[:0], places: t.places[:0]} }
+func (t *tail) empty() { *t = tail{values: t.values[:0], places: t.places[:0], isFixed: t.isFixed} }
 
 // reserved stands in a tail for an element that is only reserved. To store that integer bails.
 const reserved = math.MinInt64
@@ -132,6 +147,15 @@ func (m *Machine) loadElement(in *Instruction) bool {
 		// This is a_{i-1} in the first pass, for which a short list need not go to the State.
 		result[0], result[1], result[2], result[3] = 0, 1, 0, 0
 		return !in.Insists
+	}
+	if t := &m.tails[in.Shared]; t.isFixed && in.Listed {
+		if t.seen == nil {
+			t.first, t.seen = m.state.Ints(m.code.Arrays[in.Data].Slot, nil)
+		}
+		if at := uint64(m.Registers[in.More[0]] + m.Registers[in.C] - t.first); at < uint64(len(t.seen)) && t.seen[at] >= machine.LeastInt {
+			result[0], result[1], result[2], result[3] = t.seen[at], 0, 0, 0
+			return true
+		}
 	}
 	a, subs := m.locate(in, in.More)
 	if in.Listed {

@@ -47,7 +47,7 @@ func (m *Machine) onHistory(in *Instruction) bool {
 
 func (m *Machine) recall(in *Instruction, source *History) bool {
 	r := m.Registers
-	if r[in.A], r[in.A+1] = r[in.D], 0; source.Value.Kind == String {
+	if r[in.A] = r[in.D]; source.Value.Kind == String {
 		m.strings[in.A] = m.strings[in.D]
 	}
 	if r[in.C] == 0 {
@@ -60,7 +60,7 @@ func (m *Machine) recall(in *Instruction, source *History) bool {
 	switch value, changed := m.state.History(source.Var).Value(room, m.keyOf(source, in.More), r[in.B]); {
 	case !changed:
 	case len(value) == 0:
-		r[in.A+1] = 1
+		return false
 	case source.Value.Kind == String:
 		text, _ := predicate.CutText(value)
 		return m.encode(source.Value, in.A, num.Num{}, text)

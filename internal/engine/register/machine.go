@@ -102,7 +102,7 @@ func New(code *Code, state *machine.State) *Machine {
 		code: code, state: state,
 		Inputs: slices.Clone(code.Registers), Registers: make([]int64, len(code.Registers)),
 		strings: make([][]byte, len(code.Registers)), predicates: make([]openPredicate, len(code.Predicates)),
-		tails: make([]tail, len(code.Arrays)), Sources: make([]Source, code.Sources), Budgets: make([]Budget, code.Budgets),
+		tails: tailsOf(code), Sources: make([]Source, code.Sources), Budgets: make([]Budget, code.Budgets),
 		floors:    make([]int, len(code.Histories)),
 		Preferred: slices.Repeat([]int{-1}, len(code.Choices)), choices: slices.Clone(code.Choices),
 	}

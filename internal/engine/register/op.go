@@ -77,7 +77,7 @@ const (
 
 	// Histories[Data] says which set or changing array, More is the key and B the line. Each applies if C is not 0.
 	Contains // A = whether the key is a member
-	Recall   // A = the element, or D if it has its first value; A+1 says whether it is absent
+	Recall   // A = the element, or D if it has its first value; it bails if that is absent
 	Members  // A = how many there are now
 	Insert
 	Erase
@@ -205,7 +205,7 @@ var shapes = [ops]shape{
 	Holds:    {"holds", "w", 2, true},
 
 	Contains: {"contains", "wrr", 1, true},
-	Recall:   {"recall", "wrrr", 2, true},
+	Recall:   {"recall", "wrrr", 1, true},
 	Members:  {"members", "w", 1, true},
 	Insert:   {"insert", "-rr", 0, false},
 	Erase:    {"erase", "-rr", 0, false},
