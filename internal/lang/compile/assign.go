@@ -2,6 +2,7 @@ package compile
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 )
@@ -133,6 +134,10 @@ func (c *compiler) scheduleLet(v *program.Var, ordered bool) {
 		if may, _ := c.overlap(v, k, drivers); may || guards == nil {
 			cases = append(cases, &program.LetCase{Pos: k.Pos, Subs: k.Subs, Cond: guarded(k.Cond, guards...), Value: k.Value})
 		}
+	}
+	if strings.HasSuffix(v.Name, program.StartName("")) {
+		// Like a printed array, it is there even if it has no elements.
+		c.bodies[v.Scope].start().add(&program.Reserve{Var: v})
 	}
 	c.assign(v, main.Subs, cases, drivers, ordered)
 }
