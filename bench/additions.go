@@ -14,7 +14,32 @@ func additionWorkloads() []workload {
 n = <100000>
 -10^9 <= x_i, y_i <= 10^9
 `
-	return []workload{{name: "low-degree", grammar: `input:
+	return []workload{{name: "set", grammar: `input:
+    q
+    for i in 1..q:
+        c_i="put" k_i @3 | c_i="del" k_i @2
+q = <1000000>
+1 <= k_i <= 10^9
+let live_0 = {}
+let live_i = live_{i-1} + {k_i} if c_i = "put"
+let live_i = live_{i-1} - {k_i} if c_i = "del"
+k_i in live_{i-1} if c_i = "del"
+not k_i in live_{i-1} if c_i = "put"
+`}, {name: "changing-array", grammar: `input:
+    n q
+    a_1 ... a_n
+    for i in 1..q:
+        x_i w_i
+n = <100000>
+q = <1000000>
+0 <= a_j <= 10^9
+1 <= x_i <= n
+-10^9 <= w_i <= 10^9
+let h_{0,j} = a_j
+let h_{i,j} = h_{i-1,j} + w_i if j = x_i
+let h_{i,j} = h_{i-1,j}
+0 <= h_{i,j} <= 10^9
+`}, {name: "low-degree", grammar: `input:
     n
     for i in 1..n-1:
         u_i v_i
