@@ -265,14 +265,18 @@ func (e evaluator) lookUpLet(ref *syntax.Ref) (v value, reached int) {
 			return *bad, 0
 		}
 	}
-	if start := e.startOf(ref.Name); start != nil && subs[0] != clamp(e.eval(start).number) {
-		return e.lookUpChanging(ref, subs, start)
+	doubtful := ref.Subs[:len(subs)]
+	if start := e.startOf(ref.Name); start != nil {
+		if subs[0] != clamp(e.eval(start).number) {
+			return e.lookUpChanging(ref, subs, start)
+		}
+		doubtful = doubtful[1:]
 	}
 	v, exists := e.firstDefinition(definitions, func(let *syntax.Let) (evaluator, bool) { return e.define(let, subs) })
 	if exists {
 		return v, len(subs)
 	}
-	for _, sub := range ref.Subs[:len(subs)] {
+	for _, sub := range doubtful {
 		v.kind = max(v.kind, e.outOfRange(sub).kind)
 	}
 	return v, 0
