@@ -64,15 +64,7 @@ func benchAdditions(b *bench) error {
 	b.row("workload", "size", "generate", "validate", "generate / a tenth", "validate / a tenth")
 	var slowestGen, slowestValidate time.Duration
 	for _, w := range chosen(additionWorkloads()) {
-		full, err := b.newTrial(w, 1)
-		if err != nil {
-			return err
-		}
-		tenth, err := b.newTrial(w, 10)
-		if err != nil {
-			return err
-		}
-		u, err := b.interleave(full.gen, tenth.gen, full.validate, tenth.validate)
+		full, u, err := b.besideATenth(w)
 		if err != nil {
 			return err
 		}

@@ -226,15 +226,7 @@ func benchScaling(b *bench) error {
 	var slowestGen, slowestValidate time.Duration
 	steepest := 0.0
 	for _, w := range chosen(slices.Concat(plainWorkloads(), everydayWorkloads(), structureWorkloads())) {
-		full, err := b.newTrial(w, 1)
-		if err != nil {
-			return err
-		}
-		tenth, err := b.newTrial(w, 10)
-		if err != nil {
-			return err
-		}
-		u, err := b.interleave(full.gen, tenth.gen, full.validate, tenth.validate)
+		full, u, err := b.besideATenth(w)
 		if err != nil {
 			return err
 		}

@@ -42,6 +42,19 @@ func (b *bench) newTrial(w workload, divisor int, flags ...string) (trial, error
 	return t, nil
 }
 
+// besideATenth times generating w at its full size and at a tenth, and then validating each.
+func (b *bench) besideATenth(w workload) (full trial, u []usage, err error) {
+	if full, err = b.newTrial(w, 1); err != nil {
+		return full, nil, err
+	}
+	tenth, err := b.newTrial(w, 10)
+	if err != nil {
+		return full, nil, err
+	}
+	u, err = b.interleave(full.gen, tenth.gen, full.validate, tenth.validate)
+	return full, u, err
+}
+
 // scratchFile takes the output of every timed process.
 const scratchFile = "scratch.out"
 
