@@ -2,7 +2,7 @@
 //
 // A build does only what is new. The manifest holds the plan, which stands until the grammar, the seed or the
 // counts change. Every other result is cached under a digest of all that it depends on, so nothing is ever
-// invalidated. The folder of tests changes at the end, and only if every test is valid and has an answer.
+// invalidated. The folder of tests changes only when every test is valid and has an answer.
 package build
 
 import (
@@ -110,13 +110,13 @@ func Run(ctx context.Context, o Options) (_ *Result, err error) {
 	if b.update, err = folder.Begin(r.Dir, true); err != nil {
 		return nil, err
 	}
-	defer b.update.Close()
+	defer func() { b.update.Close() }()
 	b.cache, b.bar = openCache(filepath.Join(o.Dir, cacheName), o.Rerun), progress.Start("checking", 0)
 	defer b.bar.Done()
 	// What can fail quickly comes before the plan.
 	for _, step := range []func(context.Context) error{
-		b.readManifest, b.addOwnTests, b.solve, b.addPlannedTests, b.solve,
-		b.judgeAndCatch, b.adviseOnTime, b.review, b.commit,
+		b.readManifest, b.addOwnTests, b.solve, b.addPlannedTests, b.solve, b.commit,
+		b.judgeAndCatch, b.adviseOnTime, b.review,
 	} {
 		if err = step(ctx); err != nil {
 			break
@@ -124,7 +124,7 @@ func Run(ctx context.Context, o Options) (_ *Result, err error) {
 	}
 	saveErr := b.cache.save(err == nil)
 	if r.Withheld = errors.Is(err, errWithheld); r.Withheld {
-		err = nil
+		err, r.Tests = nil, nil
 	}
 	return r, cmp.Or(err, saveErr)
 }

@@ -109,6 +109,7 @@ func (b *builder) read(t *Test) (input, answer []byte, err error) {
 	return input, answer, err
 }
 
+// commit comes before the solutions are judged, and after each search, so that an interrupted build keeps its tests.
 func (b *builder) commit(ctx context.Context) error {
 	m := &suite.Manifest{
 		SamplerVersion: b.version, Grammar: b.grammarFromTests(), Source: b.Grammar.String(),
@@ -140,7 +141,17 @@ func (b *builder) commit(ctx context.Context) error {
 		return err
 	}
 	warnings, err := b.update.Commit(ctx)
-	b.warn(warnings...)
+	if b.warn(warnings...); err != nil {
+		return err
+	}
+	for _, t := range b.tests {
+		t.inputPath, t.answerPath = b.update.Path(t.Name), b.update.Path(t.AnswerName())
+	}
+	b.update.Close()
+	next, err := folder.Begin(b.result.Dir, true)
+	if err == nil {
+		b.update, b.earlier, next.Earlier = next, m, m.Files()
+	}
 	return err
 }
 

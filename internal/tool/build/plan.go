@@ -204,5 +204,8 @@ func (b *builder) catch(ctx context.Context, wrong []suite.Wrong) error {
 	if err := b.addPlanned(ctx, added); err != nil {
 		return err
 	}
-	return b.solve(ctx)
+	if err := b.solve(ctx); err != nil {
+		return err
+	}
+	return b.commit(ctx)
 }
