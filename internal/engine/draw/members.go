@@ -200,7 +200,8 @@ func (r *run) drawMember(s *bounds.Site, accept func(num.Num) bool) (ok, decided
 		v, outcome := r.suggest(s, m, &d, r.proposerOf(s), u.tries)
 		if outcome == hopeless {
 			return r.end(&u, r.reject(m.Test.Source)), true
-		} else if outcome == noSuggestion {
+		}
+		if outcome == noSuggestion {
 			v = d.value(r.propose(s, r.proposerOf(s), &d))
 		}
 		if r.offer(s, v, accept) {
