@@ -163,7 +163,7 @@ func (d *degrees) vertexAt(offset int64) (vertex num.Num, degree int32) {
 }
 
 func (d *degrees) Find(key []byte) (num.Num, []byte, bool) {
-	entry, _ := cutNumber(key)
+	entry, _ := CutNumber(key)
 	var degree int32
 	if k := entry.Clamp64() - 1; d.ofEach {
 		_, degree = d.vertexAt(k)
@@ -177,7 +177,7 @@ func (d *degrees) Origin(key []byte) string {
 	if d.ofEach {
 		return ""
 	}
-	entry, _ := cutNumber(key)
+	entry, _ := CutNumber(key)
 	v := d.listExamples()[entry.Clamp64()-1]
 	for offset := int64(0); v == noVertex; offset++ {
 		if vertex, degree := d.vertexAt(offset); degree == 0 {

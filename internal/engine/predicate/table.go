@@ -3,8 +3,6 @@ package predicate
 import (
 	"bytes"
 	"cmp"
-	"encoding/binary"
-	"math/big"
 	"slices"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/intern"
@@ -22,22 +20,6 @@ type Table interface {
 // A Limited table refuses, until its next Start, a row that takes its entry past most. That is for a caller
 // who knows that no later row could bring the entry back.
 type Limited interface{ Limit(most num.Num) }
-
-// cutNumber and cutText return the first value of a key, and the rest.
-func cutNumber(key []byte) (num.Num, []byte) {
-	if key[0] == 0 {
-		v, length := binary.Varint(key[1:])
-		return num.Int(v), key[1+length:]
-	}
-	text, rest := cutText(key[1:])
-	v, _ := new(big.Rat).SetString(string(text))
-	return num.FromRat(v), rest
-}
-
-func cutText(key []byte) (text, rest []byte) {
-	size, length := binary.Uvarint(key)
-	return key[length : length+int(size)], key[length+int(size):]
-}
 
 // groups folds the values of the rows that share a key. Each row holds the value so far, so it can be taken back.
 type groups struct {
@@ -65,7 +47,7 @@ func (g *groups) Size() int                          { return len(g.rows) }
 func (g *groups) Settle()                            {}
 func (g *groups) Add(a, b int64) Breach              { return g.AddExact(num.Int(a), num.Int(b)) }
 func (g *groups) AddBatch(first, second []int64) int { return oneByOne(g, first, second) }
-func (g *groups) AddKey(row []byte) Breach           { return g.add(cutNumber(row)) }
+func (g *groups) AddKey(row []byte) Breach           { return g.add(CutNumber(row)) }
 
 func (g *groups) AddExact(value, key num.Num) Breach {
 	g.key = AppendNumber(g.key[:0], key)
@@ -141,15 +123,15 @@ func (s *sorted) AddExact(value, index num.Num) Breach {
 
 func (s *sorted) AddKey(row []byte) Breach {
 	if s.ofStrings {
-		text, key := cutText(row)
+		text, key := CutText(row)
 		return s.add(num.Num{}, text, key)
 	}
-	value, key := cutNumber(row)
+	value, key := CutNumber(row)
 	return s.add(value, nil, key)
 }
 
 func (s *sorted) add(value num.Num, text, key []byte) Breach {
-	index, rest := cutNumber(key)
+	index, rest := CutNumber(key)
 	list := 0
 	if _, fits := index.Int64(); !fits || len(rest) > 0 || s.keys.Len() > 0 || len(s.rows) > 0 && s.offsetOf(index) != int64(len(s.rows)) {
 		for _, row := range s.rows[s.keys.Len():] {
@@ -171,7 +153,7 @@ func (s *sorted) rowOf(key []byte) (int, bool) {
 	if s.keys.Len() > 0 || len(s.rows) == 0 {
 		return s.keys.Find(key)
 	}
-	index, _ := cutNumber(key)
+	index, _ := CutNumber(key)
 	row := s.offsetOf(index)
 	return int(row), index.IsInt() && row >= 0 && row < int64(len(s.rows))
 }
