@@ -45,7 +45,7 @@ func (c *exportCmd) takeBuild(ctx context.Context, p *kattis.Problem, k kattis.O
 		return remove, err
 	}
 	// Flags that make it another problem leave the file's build alone.
-	others := []string{"seed", "count", "max-bytes", "where", "subtask", "solution", "wrong", "sample", "statement", "points"}
+	others := strings.Fields("seed count max-bytes where subtask solution wrong sample statement points")
 	if slices.ContainsFunc(others, func(flag string) bool { return c.typed[flag] }) {
 		o.File = c.file.With(c.Solution, c.Wrong, c.Sample, c.Points)
 		dir, removeDir, err := tidy.TempDir("", "ccfg-build-")

@@ -70,7 +70,7 @@ func (c *initCmd) adopt(ctx context.Context, s *problem.Survey) error {
 	files := map[string][]byte{}
 	var unfinished error
 	if s.Grammar == "" && s.Statement.Path == "" {
-		return fmt.Errorf("%s has no statement and no grammar; start from a shipped one, which ccfg init --list shows", c.Out)
+		return fmt.Errorf("%s has no statement and no grammar; ccfg init --list shows the shipped ones", c.Out)
 	} else if s.Grammar == "" {
 		result, err := translateStatement(ctx, s.Statement.Text, translator.Options{Engine: translator.Rules})
 		if s.Grammar = grammarFile; result != nil {

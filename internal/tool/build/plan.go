@@ -133,8 +133,9 @@ func (b *builder) judgeAndCatch(ctx context.Context) error {
 					note(b.cache, key, true)
 					continue
 				}
-				b.Log(fmt.Sprintf("searching for a test that %s fails%s", s.File, inSubtask(b.subtaskOf(group))))
-				tried[key], wrong = true, append(wrong, suite.Wrong{Program: s.program, Subtasks: []string{b.subtaskOf(group)}})
+				subtask := b.subtaskOf(group)
+				b.Log(fmt.Sprintf("searching for a test that %s fails%s", s.File, inSubtask(subtask)))
+				tried[key], wrong = true, append(wrong, suite.Wrong{Program: s.program, Subtasks: []string{subtask}})
 				break // the test may catch it in other groups too
 			}
 		}

@@ -79,12 +79,16 @@ func (e *exporter) supplied() iter.Seq[test] {
 	return func(yield func(test) bool) {
 		for _, g := range e.groups {
 			for _, s := range e.Secret {
-				t := test{name: path.Join(g.dir, strings.TrimSuffix(filepath.Base(s.Input), ".in")), group: g, origin: s.Input}
+				if s.Subtask != g.subtask {
+					continue
+				}
+				name := path.Join(g.dir, strings.TrimSuffix(filepath.Base(s.Input), ".in"))
+				t := test{name: name, group: g, origin: s.Input}
 				t.read = func(context.Context) ([]byte, error) { return os.ReadFile(s.Input) }
-				if s.Subtask == g.subtask && e.comparer.Interactive {
+				if e.comparer.Interactive {
 					t.given, _ = os.ReadFile(s.Answer) // it is as good as empty if it is not there
 				}
-				if s.Subtask == g.subtask && !yield(t) {
+				if !yield(t) {
 					return
 				}
 			}

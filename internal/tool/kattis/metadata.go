@@ -110,7 +110,8 @@ func (e *exporter) writeProblemFile() (err error) {
 	}
 	if e.Format == V2025 {
 		if problem.Version = V2025; e.comparer.Interactive {
-			_ = problem.Type.Encode([]string{cmp.Or(problem.Type.Value, "pass-fail"), "interactive"}) // strings always encode
+			types := []string{cmp.Or(problem.Type.Value, "pass-fail"), "interactive"}
+			_ = problem.Type.Encode(types) // strings always encode
 			problem.Type.Style = yaml.FlowStyle
 		}
 	} else {

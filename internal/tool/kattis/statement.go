@@ -119,14 +119,18 @@ func (e *exporter) withoutBounds(o statement.Outline) statement.Outline {
 	for _, v := range e.Grammar.Program().Vars {
 		stated = append(stated, v.Name)
 	}
-	o, dropped := o.WithoutBounds(stated)
+	o, doubts := o.WithoutBounds(stated)
 	const remedy = "; --input-section own, or input_section: own, keeps yours"
 	if o.Constraints != "" {
 		e.warn("the constraints section of %s is replaced by the grammar's"+remedy, e.Statement.Path)
 	}
-	if dropped != nil {
+	if doubts.Dropped != nil {
 		e.warn("the grammar's constraints replace these words of %s: \"%s\""+remedy,
-			e.Statement.Path, strings.Join(dropped, `", "`))
+			e.Statement.Path, strings.Join(doubts.Dropped, `", "`))
+	}
+	if doubts.Left != nil {
+		e.warn("these words of %s may repeat a bound of the grammar's, so reword them: \"%s\""+remedy,
+			e.Statement.Path, strings.Join(doubts.Left, `", "`))
 	}
 	return o
 }

@@ -61,7 +61,8 @@ func SurveyOf(dir string) *Survey {
 
 // says reports whether a path has one of some words.
 func says(name, words string) bool {
-	return regexp.MustCompile(`(?i)(^|[^a-z])(` + words + `)([^a-z]|$)`).MatchString(strings.TrimSuffix(name, path.Ext(name)))
+	stem := strings.TrimSuffix(name, path.Ext(name))
+	return regexp.MustCompile(`(?i)(^|[^a-z])(` + words + `)([^a-z]|$)`).MatchString(stem)
 }
 
 // enters keeps to the folders that problems have, and out of those that ccfg fills.
@@ -185,8 +186,9 @@ func (s *Survey) String() string {
 		entry("checker_protocol", "kattis", "")
 	}
 	entry("points", "", "{small: 30, full: 70}")
-	text.WriteString("# Each is accepted, wrong answer, time limit, memory limit, crash, rejected, or a number of points.\n" +
-		"# The first that is accepted gives the answers.\nsolutions:\n")
+	text.WriteString(
+		"# Each is accepted, wrong answer, time limit, memory limit, crash, rejected, or a number of points.\n" +
+			"# The first that is accepted gives the answers.\nsolutions:\n")
 	if len(s.Solutions) == 0 {
 		text.WriteString("  # right.cpp: accepted\n")
 	}

@@ -11,7 +11,7 @@ import (
 
 const (
 	sign       = `\\(?:le|ge|lt|gt)(?:q|qslant)?(?:\b|\d)|<=|>=|[≤≥≦≧⩽⩾]|[\w}|)] *[<>] *[-\w\\|(]`
-	boundWords = `\b(?:at most|at least|up to|between|exceed\w*|(?:more|less|greater|larger|smaller|longer) than)\b`
+	boundWords = `\b(?:at most|at least|up to|(?:is|are|be|lies?) between|bounded by|exceed\w*|(?:more|less|greater|larger|smaller|longer) than)\b`
 	operand    = `(?:\$[^$]+\$|-?\d[\w^*,]*\b)`
 	// structure is markup that a sentence does not reach across.
 	structure = `(?m:^[ \t]*(?:[-*+]|\d+\.) +|^#.*)|\\(?:begin|end|(?:sub)*section\*?)\{[^{}]*\}|\\item\b`
@@ -20,28 +20,40 @@ const (
 var (
 	hasSign     = pattern(sign)
 	statesBound = pattern(`(?is)(?:` + sign + `).*\d|\d.*(?:` + sign + `)|` + boundWords + `[^.;]{0,12}\d`)
-	otherSense  = pattern(`(?i)\b(?:if|when|unless|means?|otherwise|answers?|outputs?|results?)\b`)
+	otherSense  = pattern(`(?i)\b(?:if|when|unless|means?|otherwise)\b`)
+	ofOutput    = pattern(`(?i)\b(?:answers?|outputs?|results?)\b`)
 	proseWord   = pattern(`\\[A-Za-z]+|\pL{4,}`)
 	token       = pattern(`\\[A-Za-z]+|[A-Za-z]+|\d+`)
 
 	verbatimBlock = pattern("(?s)```.*?```|" + `\\begin\{verbatim\}.*?\\end\{verbatim\}`)
 	aside         = pattern(`(?:[ ~\t]|\n\b)*(?:\$\((?:[^()$]|\([^()$]*\))*\)\$|\\?\((?:[^()]|\([^()]*\))*\))`)
-	boundedName   = pattern(`(?i)\b(integers?|numbers?|and) \$[^$<\\]*(?:\\cdot[^$<\\]*)?(?:\\leq?|<=?) *([^$<\\]+?) *(?:\\leq?|<=?)[^$]*\$`)
-	boundedValues = pattern(`(?i)\b(integers?|numbers?),? (?:each )?(?:between ` + operand + ` and|from ` + operand + ` to) ` +
-		operand + `(?:,? \(?inclusive\)?)?`)
-	lastClause  = pattern(`(?i),?\s+(?:where|with|such that|satisfying)\s+(?:\$[^$]*\$|[^.$])*`)
+	boundedName   = pattern(`(?i)\b(integers?|numbers?|and) \$[^$<\\]*(?:\\cdot[^$<\\]*)?(?:\\leq?|<=?) *` +
+		`([^$<\\]+?) *(?:\\leq?|<=?)[^$]*\$`)
+	boundedValues = pattern(`(?i)\b(integers?|numbers?),? (?:each )?(?:between ` + operand + ` and|` +
+		`from ` + operand + ` to) ` + operand + `(?:,? \(?inclusive\)?)?`)
+	halfBoundedName = pattern(`(?i)\b(integers?|numbers?|and) \$([A-Za-z]\w*) *(?:\\[lg]eq?|[<>]=?)[^$]*\$`)
+	upperBound      = pattern(`(?i)(?:,? (?:of|with|which is|that is))?(?: length)? (?:at least ` + operand + ` and )?` +
+		`(?:at most|up to|not exceeding|no (?:more|greater|larger|longer) than|between ` + operand + ` and) ` +
+		operand + `(?: characters| letters| digits)?(?: long| in length)?`)
+	ofLayout    = pattern(`(?i)\b(?:lines?|contain\w*|consist\w*|follow\w*)\b`)
+	lastClause  = pattern(`(?is),?\s+(?:where|with|such that|satisfying)\s+(.*)`)
 	sentenceGap = pattern(`\.(?:\s+|\z)|\n\s*\n|` + structure)
 	emptyItem   = pattern(`(?m)\\item\s*(\\item\b|\\end\b)|^[ \t]*(?:[-*+]|\d+\.)[ \t]*$\n?`)
 	emptyList   = pattern(`\\begin\{(?:itemize|enumerate)\}\s*\\end\{\w+\}`)
 
-	latexConstraints = pattern(`(?s)\\(?:sub)?section\*?\{(?:Constraints|Limits)\}.*?(\\(?:sub)?section\b|\\(?:begin\{Output|end\{Input)\}|\z)`)
-	nextSection      = pattern(`\\section\b|\z`)
-	scoringSection   = pattern(`(?is)(?:\\(?:sub)?section\*?\{|## )(?:scoring|subtasks?|partial \w+)\b(.*?)(?:\\section\b|\n## |\z)`)
+	latexConstraints = pattern(`(?s)\\(?:sub)?section\*?\{(?:Constraints|Limits)\}.*?` +
+		`(\\(?:sub)?section\b|\\(?:begin\{Output|end\{Input)\}|\z)`)
+	nextSection    = pattern(`\\section\b|\z`)
+	scoringSection = pattern(`(?is)(?:\\(?:sub)?section\*?\{|## )(?:scoring|subtasks?|partial \w+)\b` +
+		`(.*?)(?:\\section\b|\n## |\z)`)
 )
 
+// Doubts are the sentences with a bound that could not be cut out: those that went whole, and those that stay.
+type Doubts struct{ Dropped, Left []string }
+
 // WithoutBounds takes the bounds out of the input section, and the constraints' section out of LaTeX. A whole
-// sentence goes only if it has one of the names or numbers that the grammar states. Those are returned.
-func (o Outline) WithoutBounds(stated []string) (_ Outline, dropped []string) {
+// sentence goes only if it has one of the names or numbers that the grammar states.
+func (o Outline) WithoutBounds(stated []string) (Outline, Doubts) {
 	if o.LaTeX {
 		for _, part := range []*string{&o.Head, &o.Tail} {
 			o.Constraints += latexConstraints().FindString(*part)
@@ -49,20 +61,20 @@ func (o Outline) WithoutBounds(stated []string) (_ Outline, dropped []string) {
 		}
 	}
 	if !o.HasInput {
-		return o, nil
+		return o, Doubts{}
 	}
 	start, end := o.inputAt, len(o.Head)
 	if o.LaTeX {
 		heading := latexInput().FindStringIndex(o.Head)
 		if heading == nil {
-			return o, nil
+			return o, Doubts{}
 		}
 		start = heading[1]
 		end = start + nextSection().FindStringIndex(o.Head[start:])[0]
 	}
 	s := &stripper{stated: stated}
 	o.Head = o.Head[:start] + between(verbatimBlock(), o.Head[start:end], s.strip) + o.Head[end:]
-	return o, s.dropped
+	return o, s.Doubts
 }
 
 // StatesSubtasks reports whether a text has a section on scoring that gives bounds.
@@ -82,43 +94,59 @@ func between(re *regexp.Regexp, text string, rewrite func(string) string) string
 	return out.String() + rewrite(text[at:])
 }
 
-type stripper struct{ stated, dropped []string }
+type stripper struct {
+	Doubts
+	stated []string
+}
 
 // strip goes from the smallest cut to the largest.
 func (s *stripper) strip(text string) string {
-	text = aside().ReplaceAllStringFunc(text, func(m string) string {
-		// \( opens a formula, and no aside.
-		if !strings.HasPrefix(strings.TrimLeft(m, " ~\t\n"), `\`) && isWhole(m) &&
-			(onlyCompares(m) || statesBound().MatchString(m) && s.isRestated(m)) {
-			return ""
-		}
-		return m
-	})
-	text = boundedName().ReplaceAllStringFunc(text, func(m string) string {
-		parts := boundedName().FindStringSubmatch(m)
-		return parts[1] + " $" + parts[2] + "$"
-	})
-	text = boundedValues().ReplaceAllString(text, "$1")
-	text = lastClause().ReplaceAllStringFunc(text, func(m string) string {
-		if _, rest, _ := strings.Cut(strings.Replace(strings.TrimLeft(m, ", \n"), "such that", "that", 1), " "); onlyCompares(rest) && isWhole(m) {
-			return ""
-		}
-		return m
-	})
-	const gone = "\x00" // so that its full stop can go too
-	text = between(sentenceGap(), text, func(sentence string) string {
-		if !statesBound().MatchString(sentence) || !isWhole(sentence) || !s.isRestated(sentence) {
-			return sentence
-		}
-		s.dropped = append(s.dropped, strings.Join(strings.Fields(sentence), " "))
-		return sentence[:len(sentence)-len(strings.TrimLeft(sentence, " \n"))] + gone +
-			sentence[len(strings.TrimRight(sentence, " \n")):]
-	})
+	text = between(sentenceGap(), aside().ReplaceAllStringFunc(text, s.stripAside), s.stripSentence)
 	text = strings.NewReplacer(gone+". ", "", gone+".", "", gone, "").Replace(text)
 	for emptyItem().MatchString(text) {
 		text = emptyItem().ReplaceAllString(text, "$1")
 	}
 	return emptyList().ReplaceAllString(text, "")
+}
+
+func (s *stripper) stripAside(aside string) string {
+	opensFormula := strings.HasPrefix(strings.TrimLeft(aside, " ~\t\n"), `\(`)
+	isBound := onlyCompares(aside) || statesBound().MatchString(aside) && s.isRestated(aside)
+	if isBound && !opensFormula && isWhole(aside) {
+		return ""
+	}
+	return aside
+}
+
+// gone marks where a sentence was, so that its full stop can go too.
+const gone = "\x00"
+
+func (s *stripper) stripSentence(sentence string) string {
+	if ofOutput().MatchString(sentence) {
+		return sentence
+	}
+	words := strings.Trim(sentence, " \n")
+	before, after, _ := strings.Cut(sentence, words)
+	words = boundedName().ReplaceAllString(words, "$1 $$${2}$$")
+	words = halfBoundedName().ReplaceAllString(words, "$1 $$${2}$$")
+	words = boundedValues().ReplaceAllString(words, "$1")
+	if m := lastClause().FindStringSubmatch(words); m != nil && onlyCompares(m[1]) && isWhole(m[1]) {
+		words = strings.TrimSuffix(words, m[0])
+	}
+	isBound := func() bool { return statesBound().MatchString(words) && s.isRestated(words) }
+	// A sentence on the layout also says what the values mean, so it cannot go whole.
+	saysMore := ofLayout().MatchString(words) || !isWhole(words)
+	if saysMore && isBound() {
+		words = upperBound().ReplaceAllString(words, "")
+	}
+	switch quoted := strings.Join(strings.Fields(words), " "); {
+	case !isBound():
+	case saysMore:
+		s.Left = append(s.Left, quoted)
+	default:
+		s.Dropped, words = append(s.Dropped, quoted), gone
+	}
+	return before + words + after
 }
 
 // onlyCompares reports whether a text is comparisons, with only the words that join them.
@@ -135,7 +163,10 @@ func isWhole(text string) bool {
 }
 
 func (s *stripper) isRestated(text string) bool {
-	return !otherSense().MatchString(text) && slices.ContainsFunc(token().FindAllString(text, -1), func(word string) bool {
+	if otherSense().MatchString(text) || ofOutput().MatchString(text) {
+		return false
+	}
+	return slices.ContainsFunc(token().FindAllString(text, -1), func(word string) bool {
 		isCommon := slices.Contains([]string{"0", "1", "2", "A"}, word) || word == "a" && !strings.Contains(text, "a_")
 		return !isCommon && slices.ContainsFunc(s.stated, func(name string) bool { return strings.EqualFold(name, word) })
 	})
