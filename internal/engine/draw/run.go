@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/diag"
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
@@ -11,6 +12,7 @@ import (
 	"github.com/ccfg-lang/ccfg-go/internal/engine/register"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/repair"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/bounds"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 )
 
 // run is the state of drawing one input.
@@ -64,7 +66,8 @@ type run struct {
 	rejections          []rejection
 	limitMet            *Error // if the output was not what overflowed
 	overflowed          bool
-	stop                error // ends the attempt at once
+	reading             *program.Var // the latest that the search has come to
+	stop                error        // ends the attempt at once
 
 	// draft numbers a draw that package repair is to mend, from 1; it is 0 for any other.
 	draft       int
@@ -134,7 +137,7 @@ func (r *run) reset() {
 func (r *run) beginDraw() {
 	r.state.ScriptSteps, r.strategy.attempt = 0, 0
 	r.steps, r.box.Steps, r.rejections, r.overflowed = 0, 0, r.rejections[:0], false
-	r.draft, r.triedRepair, r.repairSteps, r.abandoned = 0, false, 0, 0
+	r.draft, r.triedRepair, r.repairSteps, r.abandoned, r.reading = 0, false, 0, 0, nil
 	clear(r.loopRecords)
 }
 
@@ -284,6 +287,9 @@ func (r *run) gaveUp() error {
 	if r.overflowed && worst.count < r.strategy.attempt {
 		return &Error{Reason: ErrTooLarge, Message: fmt.Sprintf("found no valid input of at most %d bytes", r.options.MaxBytes), Hint: "raise --max-bytes"}
 	}
+	if worst.count == 0 {
+		worst.source = r.suspect()
+	}
 	err := &Error{Reason: ErrGaveUp, Pos: worst.source.Pos, Constraint: worst.source.Text}
 	err.Message = fmt.Sprintf("gave up after %d attempts", r.strategy.attempt)
 	err.Hint = "there may be no valid input; if there is, bounds that rule out the hopeless values will help"
@@ -293,8 +299,23 @@ func (r *run) gaveUp() error {
 	}
 	if worst.count > 0 {
 		err.Message += fmt.Sprintf("; the constraint that rejected most (%d times) is %s", worst.count, worst.source.Text)
+	} else {
+		err.Message += "; it got no further than " + worst.source.Text
 	}
 	return err
+}
+
+// suspect returns the last constraint on the variable at which the search ended, for a failure that none was blamed for.
+func (r *run) suspect() bounds.Source {
+	for _, atom := range slices.Backward(r.program.Atoms) {
+		if r.reading == nil || atom.Test.Has(func(e *program.Expr) bool { return e.Var == r.reading }) {
+			return bounds.Source{Pos: atom.Pos, Text: atom.Text}
+		}
+	}
+	if r.reading != nil && r.reading.Pattern != nil {
+		return bounds.Source{Pos: r.reading.Pattern.Pos, Text: r.reading.Pattern.Text}
+	}
+	return bounds.Source{Text: "the layout"}
 }
 
 func (r *run) work() int64 { return r.steps + r.box.Steps + r.state.Work/8 }

@@ -95,6 +95,7 @@ func (r *run) push(region *bounds.Region) {
 // read draws and prints the value of a step.
 func (r *run) read(st *step) bool {
 	s := st.site
+	r.reading = s.Var
 	r.box.Move(s.Region, s.At)
 	if s.Kind == bounds.Length {
 		return r.readText(st)

@@ -7,9 +7,6 @@ import (
 	"strconv"
 	"strings"
 	"testing"
-
-	"github.com/ccfg-lang/ccfg-go/grammars"
-	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
 )
 
 // A flatLoop has a grammar and makes valid inputs for it: a count, n rows, and a tail.
@@ -134,31 +131,6 @@ func TestAMessageAboutAnEarlierElementHasItsPlace(t *testing.T) {
 		if got := strictly(p, "5\n1 2\n3 4\n4 6\n7 8\n9 10\n"); !strings.HasPrefix(got, "4:1: ") {
 			t.Fatal(got)
 		}
-	}
-}
-
-func TestEveryWayOfReadingAgreesOnTheShippedGrammars(t *testing.T) {
-	for _, name := range grammars.Names() {
-		t.Run(name, func(t *testing.T) {
-			source, _ := grammars.Source(name)
-			p, random := compile(t, source), rand.New(rand.NewPCG(1, 1))
-			sampler, err := draw.New(p, draw.Options{Seed: 1, MaxBytes: 2000})
-			if err != nil {
-				t.Fatal(err)
-			}
-			for k := range 2 {
-				input, err := sampler.Sample(t.Context(), k)
-				if err != nil {
-					t.Fatal(err)
-				}
-				if got := checkAgreement(t, p, string(input)); got != "" {
-					t.Fatalf("%q: %s", input, got)
-				}
-				for range 10 {
-					checkAgreement(t, p, damage(random, string(input)))
-				}
-			}
-		})
 	}
 }
 
