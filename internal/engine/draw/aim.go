@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/diag"
+	"github.com/ccfg-lang/ccfg-go/internal/base/num"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/match"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/bounds"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
@@ -65,9 +66,8 @@ func (pl *plan) checkWay(d program.Drawing, way Way) error {
 		if s.Var == nil || s.Var.Name != d.Of || s.Read == nil && s.Kind != bounds.Character {
 			continue
 		}
-		fitting = append(fitting, pl.shapesOf(s)...)
-		listable = listable || s.Kind != bounds.Number && s.Kind != bounds.Symbol || s.Read.Literal != nil ||
-			slices.ContainsFunc(spansOf(pl.system, s, way.Among), func(w weightedSpan) bool { return !w.Meet(pl.system.Static(s.Q)).IsEmpty() })
+		fitting = append(fitting, pl.shapesFor(s, true)...)
+		listable = listable || pl.canBeAmong(s, way)
 	}
 	switch {
 	case !listable:
@@ -81,6 +81,26 @@ func (pl *plan) checkWay(d program.Drawing, way Way) error {
 		hint += [...]string{", or one of the shapes ", ", "}[min(k, 1)] + s.String()
 	}
 	return &Error{Reason: ErrBadWay, Pos: d.Pos, Message: "the shape " + d.How + " does not apply to " + d.Of, Hint: hint}
+}
+
+// canBeAmong reports whether look-ahead leaves s any of the values that a way lists.
+func (pl *plan) canBeAmong(s *bounds.Site, way Way) bool {
+	x := pl.system.Static(s.Q)
+	switch {
+	case s.Kind == bounds.Character:
+		return false // its string answers
+	case s.Read.Literal != nil:
+		return slices.ContainsFunc(way.Among, func(m Member) bool { return m.Value == s.Read.Literal.Text })
+	case s.Kind == bounds.Length:
+		return slices.ContainsFunc(way.Among, func(m Member) bool {
+			classes := s.Var.Pattern.Classes
+			isForeign := func(letter rune) bool {
+				return classes != nil && !slices.ContainsFunc(classes, func(c *program.Class) bool { return strings.ContainsRune(c.Chars, letter) })
+			}
+			return !strings.ContainsFunc(m.Value, isForeign) && (way.Characters || x.Has(num.Int(int64(len(m.Value)))))
+		})
+	}
+	return slices.ContainsFunc(spansOf(pl.system, s, way.Among), func(w weightedSpan) bool { return !w.Meet(x).IsEmpty() })
 }
 
 // unmark makes an input of what a program for the sampler has printed, and reports whether that is valid.

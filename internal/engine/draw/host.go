@@ -57,7 +57,7 @@ func (w *writer) setSource(k int) bool {
 		}
 		source.Lower, source.Higher = w.ranksOf(s)
 		if c := w.packedColumnOf(s); c != nil && !w.Draws[k].Early {
-			if source.Table, c.Shared = &c.Table, len(c.sites) > 1; c.through != nil || c.cond != nil {
+			if source.Table, c.Shared = &c.Table, len(c.sites) > 1; c.through != nil || c.cond != nil || s.IsMember() {
 				return false
 			}
 		}

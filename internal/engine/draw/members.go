@@ -2,6 +2,7 @@ package draw
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/predicate"
@@ -59,6 +60,10 @@ func (r *run) membership(s *bounds.Site, applies func(k int) bool) (chosen *boun
 // membershipNow is membership for the search.
 func (r *run) membershipNow(s *bounds.Site) *bounds.Membership {
 	return r.membership(s, func(k int) bool { return r.box.Holds(s.Memberships[k].Guard) })
+}
+
+func (r *run) isMemberNow(s *bounds.Site) bool {
+	return slices.ContainsFunc(s.Memberships, func(m bounds.Membership) bool { return m.Inside && r.box.Holds(m.Guard) })
 }
 
 // pickFromSet returns the value that a member has for a site, as it is written in a key. tries counts those rejected.

@@ -136,7 +136,7 @@ func (r *run) draw(s *bounds.Site, accept func(num.Num) bool) bool {
 	if s.Linked && !r.box.Propagate(s.Region) {
 		return r.refuted()
 	}
-	if c := r.columnOf(s); c != nil {
+	if c := r.columnOf(s); c != nil && !r.isMemberNow(s) {
 		return r.deal(s, c, accept)
 	}
 	return (!s.Linked && len(s.Splits) == 0 || r.prepare(s)) && r.search(s, accept)

@@ -50,19 +50,25 @@ func (pl *plan) canSkew(l *loop, part *bounds.Part) bool {
 		pl.system.Static(part.Whole).Hi.Less(each.Hi.Mul(count.Hi))
 }
 
-// shapesOf lists those that one site can have.
-func (pl *plan) shapesOf(s *bounds.Site) (list []Shape) {
+// shapesOf lists those that one site takes when they are asked of the whole input.
+func (pl *plan) shapesOf(s *bounds.Site) []Shape { return pl.shapesFor(s, false) }
+
+// shapesFor lists more if s is named: it may then stand in an alternative, be a member of a set at times, or be the upper end of a range.
+func (pl *plan) shapesFor(s *bounds.Site, named bool) (list []Shape) {
 	x := pl.system.Static(s.Q)
 	if s.Kind == bounds.Length && s.Chars == nil && len(s.Traits) == 0 && s.Read.Literal == nil && one.Less(x.Hi) &&
 		slices.ContainsFunc(s.Var.Pattern.Classes, func(c *program.Class) bool { return len(c.Chars) > 1 }) {
 		return arrayShapes(true, false)
 	}
 	l := pl.loopOf[s.Region.Loop]
+	if named {
+		l = pl.loopOf[s.Region.Pass().Loop]
+	}
 	if slices.ContainsFunc(pl.system.Tallies, func(t *bounds.Tally) bool {
 		return t.Predicates != nil && t.Aggregate.IsGraph() && canBuild(t) && slices.Contains(fedSites(t), s)
 	}) {
 		return shapesWith(ofGraph)
-	} else if !canTable(s) || !x.IsFinite() || x.IsPoint() {
+	} else if !isDealable(s) || s.IsMember() && !named || !x.IsFinite() || x.IsPoint() {
 		return nil
 	}
 	repeats := !pl.sites[s.ID].crowded
@@ -71,11 +77,11 @@ func (pl *plan) shapesOf(s *bounds.Site) (list []Shape) {
 	if isWide && repeats && !s.IsSize && !s.Prime && (l == nil || l.Chain == nil) {
 		list = shapesWith(ofValues)
 	}
-	if slices.ContainsFunc(pl.system.Pairs, func(p bounds.Pair) bool { return p.Low == s }) && s.Region.Pass().Loop != nil {
+	if slices.ContainsFunc(pl.system.Pairs, func(p bounds.Pair) bool { return p.Low == s || named && p.High == s }) && s.Region.Pass().Loop != nil {
 		list = append(list, shapesWith(ofRanges)...)
 	}
 	switch {
-	case l == nil || !l.takesShape(s) || !one.Less(pl.system.Static(l.Count).Hi):
+	case l == nil || s.IsSize || !named && !l.takesShape(s) || !one.Less(pl.system.Static(l.Count).Hi):
 	case l.Chain == nil || !slices.Contains(l.Chain.Sites, s):
 		isKey := isWide && num.Int(1e5).Less(x.Hi) && num.Int(1e4).Less(pl.system.Static(l.Count).Hi)
 		list = append(list, arrayShapes(repeats, isKey)...)

@@ -254,18 +254,34 @@ func (r *run) planTables(p *passes) {
 			r.planColumn(p, s)
 		}
 	}
-	for _, s := range r.system.Sites {
-		// A value of an alternative takes the next row whenever that is taken.
-		inBranch := r.ways.of(s).shape.ofArray() && s.Region != p.Body && s.Region.Pass() == p.Body
-		if inBranch && canTable(s) && !r.isSupplied(s) && r.box.Range(s.Q).IsFinite() {
-			r.planColumn(p, s)
-		}
-	}
+	r.planNamedShapes(p)
 	r.applyPins(p)
 }
 
-func canTable(s *bounds.Site) bool {
-	return s.Kind == bounds.Character || s.Kind.IsNumberOrSymbol() && s.Read.Literal == nil && !s.IsMember()
+// planNamedShapes gives a column to each variable that has a shape of its own and none so far.
+// Its sites in different alternatives share it, and whichever is taken gets the next row.
+func (r *run) planNamedShapes(p *passes) {
+	first := len(r.columns)
+	for _, s := range r.system.Sites {
+		if !r.ways.of(s).shape.ofArray() || s.Region.Pass() != p.Body || s.Region == p.Body && canTable(s) ||
+			!isDealable(s) || r.isSupplied(s) || !r.box.Range(s.Q).IsFinite() {
+			continue
+		}
+		own := r.columns[first:]
+		if k := slices.IndexFunc(own, func(c *column) bool {
+			return c.sites[0].Var == s.Var && r.box.Range(c.sites[0].Q) == r.box.Range(s.Q) && p.sumOn(c.sites[0]) == nil
+		}); k >= 0 {
+			own[k].sites = append(own[k].sites, s)
+		} else {
+			r.planColumn(p, s)
+		}
+	}
+}
+
+func canTable(s *bounds.Site) bool { return isDealable(s) && !s.IsMember() }
+
+func isDealable(s *bounds.Site) bool {
+	return s.Kind == bounds.Character || s.Kind.IsNumberOrSymbol() && s.Read.Literal == nil
 }
 
 func (r *run) pinnedPasses(p *passes) []int {

@@ -34,7 +34,9 @@ func planStorage(p *program.Program) {
 		s.inRules = append(s.inRules, boundIn(rule.Body)...)
 	}
 	for _, v := range p.Vars {
-		v.LengthOnly = v.Type == program.String
+		// A string that an aim lists has to be matched against its type.
+		isListed := func(d program.Drawing) bool { return d.Of == v.Name && d.Members != nil && !d.Characters }
+		v.LengthOnly = v.Type == program.String && !slices.ContainsFunc(p.Drawings, isListed)
 	}
 	s.block(p.Body, latest{}, nil)
 	for _, rule := range p.Rules {
