@@ -33,15 +33,15 @@ func (c *compiler) adoptAim() {
 			c.aimLines, c.program.Weight = aim.Body, c.weightOf(aim.Weight)
 		}
 	}
+	outside := slices.Concat(file.Decls, c.options.Where)
 	for _, d := range c.aimLines {
 		switch d := d.(type) {
 		case *syntax.Let:
-			if slices.ContainsFunc(c.file.Decls, func(outer syntax.Decl) bool { return defines(outer, d.Target.Name) }) {
-				c.errorf(d.Target.Pos, "give it a new name", "%s is already defined outside this aim", d.Target.Name)
-			}
+			c.checkIsNew(d.Target, outside)
 			file.Decls = append(file.Decls, d)
 		case *syntax.Exists:
 			for _, value := range d.Values {
+				c.checkIsNew(value.First, outside)
 				file.Decls = append(file.Decls, c.hide(value, d.Set)...)
 			}
 		}
@@ -49,9 +49,19 @@ func (c *compiler) adoptAim() {
 	c.file = &file
 }
 
-func defines(d syntax.Decl, name string) bool {
-	let, ok := d.(*syntax.Let)
-	return ok && let.Target.Name == name
+// checkIsNew refuses a name that an aim brings in, if it occurs outside. Even a free index would change its meaning.
+func (c *compiler) checkIsNew(name *syntax.Ref, outside []syntax.Decl) {
+	var first *syntax.Ref
+	syntax.Inspect(&syntax.File{Decls: outside}, func(n syntax.Node) bool {
+		if ref, ok := n.(*syntax.Ref); ok && first == nil && ref.Name == name.Name {
+			first = ref
+		}
+		return first == nil
+	})
+	if first != nil {
+		c.errorf(name.Pos, "give it a new name; to narrow a variable, write a constraint",
+			"%s is already in use outside this aim, on line %d", name.Name, first.Pos.Line)
+	}
 }
 
 // readAim translates the lines that depend on which names are variables.

@@ -85,7 +85,9 @@ func newCompiler(file *syntax.File, options Options) *compiler {
 }
 
 func (c *compiler) compile() {
-	c.adoptAim()
+	if c.adoptAim(); c.errors > 0 && c.aimLines != nil {
+		return
+	}
 	c.declareNames()
 	c.declareHidden()
 	if c.declareStates(); !c.checkEmptyBraces() {

@@ -61,10 +61,7 @@ func (c *compiler) lettersInUse() map[string]bool {
 func (c *compiler) declareHidden() {
 	for _, h := range c.hidden {
 		if known := c.symbols[h.First.Name]; known != nil {
-			c.errorf(h.First.Pos, "give the hidden value a new name; to narrow a variable, write a constraint",
-				"%s is already a variable on line %d", h.First.Name, known.proto.Pos.Line)
-		} else if at, isIndex := c.indexNames[h.First.Name]; isIndex {
-			c.errorf(h.First.Pos, "give the hidden value another letter", "%s is an index on line %d", h.First.Name, at.Line)
+			c.errorf(h.First.Pos, "give it a new name", "%s is already declared on line %d", h.First.Name, known.proto.Pos.Line)
 		} else {
 			c.declare(h.First)
 		}
@@ -149,6 +146,9 @@ func (c *compiler) placeHidden(pieces []*piece) {
 			return
 		}
 		home, at := c.innermostHome(c.company(v, groups, needs)), 0
+		if home != c.innermostHome(needs) {
+			c.warnOfLookups(v, home, pieces)
+		}
 		c.eachRead(func(read *program.Read, where place) {
 			if k := slices.IndexFunc(where, func(s position) bool { return s.in == home }); k >= 0 && needs[read.Var] {
 				at = max(at, where[k].at+1)
@@ -158,6 +158,17 @@ func (c *compiler) placeHidden(pieces []*piece) {
 			at++
 		}
 		*home = slices.Insert(slices.Clone(*home), at, h.line...)
+	}
+}
+
+// warnOfLookups finds the slip of c_u != c_v under `repeat m`, where each edge would get colours of its own.
+func (c *compiler) warnOfLookups(v *program.Var, home *block, pieces []*piece) {
+	looksUp := func(e *expr) bool {
+		return e.Op == program.OpRef && e.Var == v && c.innermostHome(c.variablesBehind(map[*program.Var]bool{}, e.Args...)) == home
+	}
+	if slices.ContainsFunc(pieces, func(p *piece) bool { return p.inForce && (p.Test.Has(looksUp) || p.Cond.Has(looksUp)) }) {
+		c.list.Warnf(v.Pos, "for all passes to share it, number them and their variables, as in for i in 1..m: u_i v_i",
+			"each pass of the loop that reads its subscripts gets a new %s", v.Name)
 	}
 }
 
