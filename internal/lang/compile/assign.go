@@ -139,7 +139,9 @@ func (c *compiler) scheduleLet(v *program.Var, ordered bool) {
 		// Like a printed array, it is there even if it has no elements.
 		c.bodies[v.Scope].start().add(&program.Reserve{Var: v})
 	}
-	c.assign(v, main.Subs, cases, drivers, ordered)
+	if c.assign(v, main.Subs, cases, drivers, ordered); v.State != nil {
+		c.checkStart(v)
+	}
 }
 
 // assign schedules the elements at subs, and records where they are bound.

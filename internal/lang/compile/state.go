@@ -3,6 +3,7 @@ package compile
 import (
 	"slices"
 
+	"github.com/ccfg-lang/ccfg-go/internal/base/num"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/syntax"
 )
@@ -99,6 +100,37 @@ func (c *compiler) findStart(s *symbol) {
 		} else {
 			st.start = line
 		}
+	}
+}
+
+// checkStart refuses a start that the first line does not follow, since constraints on the lines before would be skipped.
+func (c *compiler) checkStart(v *program.Var) {
+	start := c.symbols[v.Name].let.state.start
+	if start == nil {
+		return
+	}
+	var firsts []num.Num
+	for _, s := range c.sites[v] {
+		if len(s.passes) == 0 || s.passes[len(s.passes)-1].scope.Loop == nil {
+			continue
+		}
+		loop := s.passes[len(s.passes)-1].scope.Loop
+		if !mentions(s.subs[0], loop.Index) {
+			continue
+		}
+		first := program.Difference(substitute(s.subs[0], map[*index]*expr{loop.Index: loop.From}), program.Int(0))
+		if len(first.Parts) > 0 || loop.Down {
+			return
+		}
+		firsts = append(firsts, first.Constant)
+	}
+	if firsts == nil {
+		return
+	}
+	_, line := splitOffset(start)
+	first := slices.MinFunc(firsts, num.Num.Cmp)
+	if before := first.Sub(num.Int(1)); line.Less(before) || first.Less(line) {
+		c.errorf(start.Position(), "start it on line "+before.String(), "%s starts on line %v, but its first line is %v", v.Name, line, first)
 	}
 }
 
