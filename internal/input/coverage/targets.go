@@ -202,14 +202,17 @@ func (m *Map) addInequality(atom *program.Atom, ranges []bounds.Range) {
 	if inequality.Strict {
 		t.slack = num.Int(1)
 	}
-	// A constant bound on a variable is an end of its range, or lies outside it.
+	// A constant bound on a variable is an end of its range, or lies outside it. One on a changing array is not about its start.
+	isOfState := slices.ContainsFunc(m.program.Atoms, func(part *program.Atom) bool {
+		return part.Pos == atom.Pos && part.Text == atom.Text && part.Test.Has(func(e *program.Expr) bool { return e.Op == program.OpElement })
+	})
 	for side, x := range atom.Test.Args {
 		if x.Op == program.OpLen {
 			x = x.Args[0]
 		}
 		limit := atom.Test.Args[1-side]
 		i := slices.IndexFunc(ranges, func(r bounds.Range) bool { return r.Site.Var == x.Var })
-		if atom.Cond != nil || !isWhole(x) || limit.Op != program.OpNumber || i < 0 {
+		if atom.Cond != nil || isOfState || !isWhole(x) || limit.Op != program.OpNumber || i < 0 {
 			continue
 		}
 		stated, end := limit.Num.Sub(t.slack), ranges[i].Hi
