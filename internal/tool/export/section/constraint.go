@@ -8,13 +8,19 @@ import (
 )
 
 func (d *describer) constraints(decls []syntax.Decl) (items []block) {
+	// The first definition whose condition holds is the one that counts.
+	defined := map[string]bool{}
 	for _, decl := range decls {
 		var t text
 		switch decl := decl.(type) {
 		case *syntax.Constraint:
 			t = d.explained(decl, d.claim(decl.X))
 		case *syntax.Let:
-			t = d.definition(decl)
+			target := syntax.FormatExpr(decl.Target)
+			if t = d.definition(decl); defined[target] {
+				t = say("otherwise, %s", t)
+			}
+			defined[target] = true
 		case *syntax.Check:
 			t = say("the condition %s holds, where arrays count from 0", code(decl.OneLine()))
 		default:

@@ -102,3 +102,10 @@ func TestLaTeXCompiles(t *testing.T) {
 		t.Fatalf("%v\n%s", err, out[max(0, len(out)-2000):])
 	}
 }
+
+func TestALaterDefinitionIsAnOtherwise(t *testing.T) {
+	got := Markdown(parse(t, "input:\n a_1 ... a_3\nlet d_0 = 0\nlet d_i = 1 if a_i > 0\nlet d_i = d_{i-1}\n"))
+	if !strings.Contains(got, "- Let $d_i = 1$ if") || !strings.Contains(got, "- Otherwise, let $d_i = d_{i - 1}$.") {
+		t.Errorf("got\n%s", got)
+	}
+}
