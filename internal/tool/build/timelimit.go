@@ -32,6 +32,9 @@ type Timing struct {
 	Of    string
 	Time  time.Duration
 	IsCut bool // it takes longer still
+
+	// failsAnyway means that more time only shows another fault, so no limit lets it pass.
+	failsAnyway bool
 }
 
 func (t Timing) String() string {
@@ -47,7 +50,7 @@ func (a *Advice) String() string {
 	case a.Suggested == 0:
 		return text + fmt.Sprintf("none is safe, since %v and %v.", a.Fast, a.Slow)
 	case a.Slow == nil:
-		return text + fmt.Sprintf("%v is suggested, since %v. No solution is meant to be too slow.", a.Suggested, a.Fast)
+		return text + fmt.Sprintf("%v is suggested, since %v. No solution fails for its time alone.", a.Suggested, a.Fast)
 	}
 	return text + fmt.Sprintf("%v is suggested, since %v and %v.", a.Suggested, a.Fast, a.Slow)
 }
@@ -88,18 +91,18 @@ func (b *builder) adviseOnTime(ctx context.Context) error {
 		case e.Points != nil:
 			needs.Of += " in " + s.needsIn
 		case e.IsAccepted() && timings != nil:
-			needs = Timing{s.File, s.Time, s.IsCut}
+			needs = Timing{Of: s.File, Time: s.Time, IsCut: s.IsCut}
 		case e.Verdict == runner.TimeLimit && s.Failure == nil:
 			timings = []Timing{needs}
 		case e.Verdict == runner.TimeLimit && timings != nil:
-			timings = []Timing{{s.File, s.Time, s.IsCut}}
+			timings = []Timing{{Of: s.File, Time: s.Time, IsCut: s.IsCut}}
 		}
 		if (e.IsAccepted() || e.Points != nil && s.AsExpected) && needs.Time > a.Fast.Time {
 			a.Fast = needs
 		}
 		for _, t := range timings {
 			isMeant := e.Verdict == runner.TimeLimit || s.AsExpected && (e.Rejected || e.Points != nil)
-			if isMeant && (a.Slow == nil || t.Time < a.Slow.Time) {
+			if isMeant && !t.failsAnyway && (a.Slow == nil || t.Time < a.Slow.Time) {
 				a.Slow = &t
 			}
 		}
@@ -160,7 +163,9 @@ func (b *builder) timeIn(ctx context.Context, s *Solution, group int, slow *Test
 		if o.is(runner.TimeLimit) {
 			timing.Time = limits.Time
 		}
-		timing.IsCut = o.is(runner.TimeLimit) || slowRuns == mostSlowRuns
+		isOtherFault := !o.is(runner.OK) && !o.is(runner.TimeLimit)
+		timing.failsAnyway = isOtherFault && s.Expected.Verdict != runner.TimeLimit
+		timing.IsCut = o.is(runner.TimeLimit) || timing.failsAnyway || slowRuns == mostSlowRuns
 		return !timing.IsCut
 	})
 	return timing, err
