@@ -145,6 +145,9 @@ func (c *exportCmd) writePackage(ctx context.Context) error {
 	if bar.Done(); err != nil {
 		return err
 	}
+	if c.file != nil {
+		summary.Warnings = append(summary.Warnings, c.otherVerdicts(summary.Results)...)
+	}
 	warn(summary.Warnings)
 	if c.JSON {
 		return printJSON(summary)

@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/tidy"
+	"github.com/ccfg-lang/ccfg-go/internal/judge/runner"
 	"github.com/ccfg-lang/ccfg-go/internal/tool/build"
 	"github.com/ccfg-lang/ccfg-go/internal/tool/kattis"
 	"github.com/ccfg-lang/ccfg-go/internal/tool/suite"
@@ -70,11 +72,27 @@ func (c *exportCmd) takeBuild(ctx context.Context, p *kattis.Problem, k kattis.O
 	if result.Withheld {
 		return remove, errors.New("the build fails, so nothing was exported")
 	}
-	for _, t := range result.Tests {
+	// The shortest come first, as in the build, so that a solution with two faults shows the judge the same one.
+	byLength := func(a, b *build.Test) int { return cmp.Compare(a.Bytes, b.Bytes) }
+	for _, t := range slices.SortedStableFunc(slices.Values(result.Tests), byLength) {
 		if t.Kind != build.Sample {
 			input, answer := filepath.Join(result.Dir, t.Name), filepath.Join(result.Dir, t.AnswerName())
 			p.Secret = append(p.Secret, kattis.Secret{Input: input, Answer: answer, Subtask: t.Subtask})
 		}
 	}
 	return remove, nil
+}
+
+// otherVerdicts warns of each solution that the package files under another verdict than it expects.
+func (c *exportCmd) otherVerdicts(results []kattis.Result) (warnings []string) {
+	for _, r := range results {
+		for _, s := range c.file.Solutions {
+			expected := s.Expected.Verdict
+			if s.Program.Value == r.File && expected != runner.OK && r.Verdict != runner.OK && r.Verdict != expected {
+				warnings = append(warnings, fmt.Sprintf("%s should get the verdict %v, but a judge first meets %s, "+
+					"where it gets %v", r.File, expected, r.Test, r.Verdict))
+			}
+		}
+	}
+	return warnings
 }

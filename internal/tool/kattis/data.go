@@ -74,15 +74,14 @@ func (e *exporter) writeTests(ctx context.Context) error {
 	return nil
 }
 
-// supplied gives the tests of Problem.Secret, a group at a time.
+// supplied gives the tests of Problem.Secret, a group at a time, numbered so that a judge keeps their order.
 func (e *exporter) supplied() iter.Seq[test] {
 	return func(yield func(test) bool) {
 		for _, g := range e.groups {
-			for _, s := range e.Secret {
-				if s.Subtask != g.subtask {
-					continue
-				}
-				name := path.Join(g.dir, strings.TrimSuffix(filepath.Base(s.Input), ".in"))
+			own := slices.DeleteFunc(slices.Clone(e.Secret), func(s Secret) bool { return s.Subtask != g.subtask })
+			for i, s := range own {
+				label := strings.TrimLeft(strings.TrimSuffix(filepath.Base(s.Input), ".in"), "0123456789-")
+				name := path.Join(g.dir, numbered(i, len(own), label))
 				t := test{name: name, group: g, origin: s.Input}
 				t.read = func(context.Context) ([]byte, error) { return os.ReadFile(s.Input) }
 				if e.comparer.Interactive {
