@@ -17,6 +17,7 @@ func TestHardConstraintsAtTheLargestSize(t *testing.T) {
 		"near the identity": arrayOf + "1 <= n <= 200\n|a_i - i| <= 2\n" + permutation,
 		"an involution":     arrayOf + "1 <= n <= 500\na_{a_i} = i\na_i != i\n" + permutation,
 		"sorted edges":      graphOf + "2 <= n <= 200\n1 <= m <= 200\nu_i < v_i\nu_i < u_{i+1} or (u_i = u_{i+1} and v_i < v_{i+1})\n" + simple,
+		"sums of columns":   "input:\n n\n for i in 1..n:\n  a_{i,1} ... a_{i,n}\n1 <= n <= 15\n0 <= a_{i,j} <= 10^6\nsum(a_{i,j} for i) = 10^6\n",
 		"simple at times":   graphOf + "2 <= n <= 300\n1 <= m <= 900\nconnected(1..n, u_i, v_i)\nsimple(1..n, u_i, v_i) if n > 9\n",
 	} {
 		got := rows(t, source, Options{Size: Max}, 0)

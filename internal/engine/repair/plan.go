@@ -67,6 +67,14 @@ func newPlan(p *program.Program) *Plan {
 			walkBehind(pl.need, atom.Cond, atom.Test)
 		}
 	}
+	// The extent of a column is an aggregate that only the schedule mentions.
+	p.Walk(func(n program.Node) {
+		if sweep, ok := n.(*program.Sweep); ok {
+			walkBehind(pl.need, sweep.From, sweep.To)
+		} else if check, ok := n.(*program.Check); ok && pl.Mends(check.Atom) {
+			walkBehind(pl.need, check.Cond)
+		}
+	})
 	return pl
 }
 
