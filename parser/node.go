@@ -29,6 +29,7 @@ const (
 	Name       Kind = "name"     // a variable or an index; its subscripts are inside it
 	Literal    Kind = "literal"  // a number or a quoted string
 	Pattern    Kind = "pattern"  // classes in a row; their counts are inside it
+	Group      Kind = "group"    // items in parentheses, or one that `?`, `*` or `+` follows
 )
 
 // Kind returns what n is.
@@ -57,6 +58,9 @@ func (n Node) Kind() Kind {
 	case *syntax.Item:
 		if node.Kind == syntax.CallItem {
 			return Call
+		}
+		if node.Kind == syntax.GroupItem {
+			return Group
 		}
 	case *syntax.Call:
 		return Function

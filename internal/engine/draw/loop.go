@@ -124,7 +124,7 @@ func (r *run) extent(l *loop) (passes, bool) {
 			return p, r.noLargest(bounds.Source{Pos: l.Source.Pos, Text: "this rule"})
 		}
 		if l.endless {
-			r.box.Try(region, l.Count, bounds.AtMost(r.box.Range(l.Count).Lo.Add(num.Int(int64(max(r.fuel, 0))))))
+			r.box.Try(region, l.Count, bounds.AtMost(r.box.Range(l.Count).Lo.Add(num.Int(int64(r.sparePasses(l))))))
 		}
 		if !r.draw(l.Open, acceptAny) {
 			return p, false

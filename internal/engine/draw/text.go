@@ -16,9 +16,10 @@ import (
 
 // text is the plan of a string.
 type text struct {
-	own    *pattern
-	chars  *loop // nil if no constraint reads a character
-	traits []trait
+	own     *pattern
+	chars   *loop // nil if no constraint reads a character
+	traits  []trait
+	endless bool // it has no name, and its pattern no longest match
 	// matches says whether the string just bound is of the variable's type,
 	// for those that were made some other way.
 	matches func(*machine.State) (bool, machine.Status)
@@ -40,6 +41,8 @@ type trait struct {
 
 func (pl *plan) text(s *bounds.Site) *text {
 	t := &text{own: pl.pattern(s.Var.Pattern)}
+	plain := pl.version.lookahead.Of(pl.program)
+	t.endless = s.Var.Name == "" && plain.Static(plain.Reads[s.Read.ID].Q).Hi.IsInf()
 	if s.Chars != nil {
 		t.chars = pl.loop(s.Chars)
 	}
@@ -68,7 +71,7 @@ func (pl *plan) pattern(p *program.Pattern) *pattern {
 	compiled := &pattern{Pattern: p}
 	if p.Classes == nil {
 		// The compiler has checked the pattern.
-		compiled.regex, _ = regexgen.New(p.Regex)
+		compiled.regex, _ = regexgen.New(p.Regex, pl.version.lookahead.Charset())
 	}
 	for _, class := range p.Classes {
 		counts := [2]number{pl.code.Number(class.Min)}
@@ -120,6 +123,9 @@ func (r *run) readText(st *step) bool {
 	}
 	if s.Linked && (!r.box.Propagate(s.Region) || !r.prepare(s)) {
 		return r.refuted()
+	}
+	if t.endless && !r.limitLength(s) {
+		return false
 	}
 	if s.IsMember() {
 		if ok, decided := r.drawMemberText(s, func(member []byte) bool { return given(member, true) }); decided {

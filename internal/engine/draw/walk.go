@@ -143,6 +143,12 @@ func (r *run) pickAlt(f *fork, n *program.Choice, untried []int64) int {
 			return i
 		}
 	}
+	if n.Optional && len(untried) == 2 && r.size == Min {
+		return 0
+	}
+	if n.Optional && len(untried) == 2 && r.size == Max && r.fuel > 0 {
+		return 1
+	}
 	shortest := unreachableHeight
 	for _, k := range untried {
 		shortest = min(shortest, f.heights[k])

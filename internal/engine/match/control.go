@@ -72,7 +72,7 @@ func (m *matcher) startLoop(in *instruction) bool {
 		return m.failLayout("the repetition at %s runs from %v to %v, which is not whole", machine.Cite(l.Pos), from, to)
 	}
 	m.loops++
-	c := counter{id: m.loops, index: 1, least: passes(from), most: passes(to)}
+	c := counter{id: m.loops, index: 1, pos: m.pos, least: passes(from), most: passes(to)}
 	if !l.Open {
 		c.least = passes(to.Sub(from).Add(num.Int(1)))
 		c.most = c.least
@@ -141,6 +141,10 @@ func (m *matcher) endPass(l *loop) bool {
 func (m *matcher) afterPasses(l *loop, passes int64) bool {
 	c := &m.counter
 	c.count(l, passes)
+	// A pass of `*` that is not needed and reads nothing adds no reading. A lenient one would only make up spacing.
+	if l.Repetition && (l.independent || m.Lenient) && c.done-passes >= c.least && m.pos == c.pos {
+		return false
+	}
 	if l.independent && len(m.choices) > 0 {
 		if l.wholeLines && !m.Lenient {
 			m.commit(c.choices)

@@ -43,12 +43,13 @@ type matcher struct {
 	best     failure
 	evidence machine.Evidence // for best, if it is a broken constraint
 
-	events []Event // those that backtracking could still take back
-	subs   []int64 // room for the subscripts of events
-	fixed  []byte
-	counts []machine.Span
-	spans  []machine.Span
-	ways   []int
+	events  []Event // those that backtracking could still take back
+	subs    []int64 // room for the subscripts of events
+	fixed   []byte
+	counts  []machine.Span
+	spans   []machine.Span
+	ways    []int
+	walkers map[*reader]*machine.Walker
 }
 
 // thread is all that a choice point must restore, beside the machine's state.
@@ -66,7 +67,7 @@ func (m *matcher) reset(ctx context.Context, r io.Reader, o Options) {
 		thread: thread{cursor: cursor{line: 1}},
 		in:     input{source: r, buffer: m.in.buffer},
 		frames: m.frames[:0], choices: m.choices[:0], events: m.events[:0],
-		counts: m.counts, spans: m.spans, ways: m.ways, runners: m.runners,
+		counts: m.counts, spans: m.spans, ways: m.ways, runners: m.runners, walkers: m.walkers,
 		hurries: o.Observe == nil && o.fix == nil, lowers: o.Observe == nil && !o.Unlowered,
 		best: failure{progress: -1},
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/byteset"
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
@@ -134,6 +135,9 @@ func (m *matcher) lengths(r *reader) []machine.Span {
 			longest = min(longest+max(count.Max, 0), machine.Unlimited)
 		}
 	}
+	if r.automaton != nil {
+		return m.matches(r)
+	}
 	var text []byte
 	if m.separate(&start, r.startsBlank) {
 		var length int
@@ -150,6 +154,34 @@ func (m *matcher) lengths(r *reader) []machine.Span {
 		m.spans = append(m.spans[:0], machine.Span{Max: int64(len(text))})
 	}
 	return m.spans
+}
+
+// matches returns the lengths at which r's regex matches, ascending.
+func (m *matcher) matches(r *reader) []machine.Span {
+	start := m.cursor
+	if !m.separate(&start, r.startsBlank) {
+		return append(m.spans[:0], machine.Span{})
+	}
+	if m.walkers[r] == nil {
+		if m.walkers == nil {
+			m.walkers = map[*reader]*machine.Walker{}
+		}
+		m.walkers[r] = machine.NewWalker(r.automaton)
+	}
+	for need := 32; ; {
+		text, read := m.window(start.pos, need), 0
+		m.spans, read = m.walkers[r].Prefixes(text, m.spans[:0])
+		m.steps += int64(read / bytesPerStep)
+		if read >= mostHeld {
+			m.giveUp(fmt.Sprintf("%s is longer than %d MB", m.nameOf(r), mostHeld>>20))
+			return nil
+		}
+		// The window may end within a character.
+		if read+utf8.UTFMax <= len(text) || len(text) < need {
+			return m.spans
+		}
+		need = 2 * len(text)
+	}
 }
 
 // readOneOf takes the longest of lengths that fits, and leaves a choice point if another does.
@@ -236,7 +268,7 @@ func (r *reader) spells(text []byte) bool {
 		_, found := slices.BinarySearch(r.Var.Words, string(text))
 		return found
 	}
-	return r.pattern.Regex == nil || r.pattern.Regex().Match(text)
+	return r.pattern.Regex == nil || r.automaton != nil || r.pattern.Regex().Match(text)
 }
 
 // isGreedy reports whether each class must take all that it can, so that one scan reads the string.

@@ -1,6 +1,7 @@
 package match
 
 import (
+	"regexp/syntax"
 	"slices"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/byteset"
@@ -27,6 +28,8 @@ type reader struct {
 	follow follow.Set
 	// splits means that what follows could be taken for more of the value.
 	splits bool
+	// automaton is set for a regex that splits, where trying each length would take quadratic time.
+	automaton *syntax.Prog
 	// stops says of each class that nothing after it can start with one of its characters.
 	stops []bool
 }
@@ -49,7 +52,7 @@ func newReader(code *machine.Code, read *program.Read) *reader {
 		}
 	default:
 		if r.pattern, r.bytes = code.Pattern(v.Pattern), follow.Alphabet(v); r.pattern.Regex != nil {
-			first = follow.Set{Bytes: r.bytes, Empty: r.pattern.Regex().Match(nil)}
+			first.Empty = r.pattern.Regex().Match(nil)
 		}
 	}
 	first.Bytes.Remove('\n')
@@ -64,6 +67,9 @@ func (r *reader) setFollow(after follow.Set) {
 	r.follow, r.splits = after, r.bytes.Meets(after.Bytes)
 	if r.pattern == nil {
 		return
+	}
+	if r.splits && r.pattern.Regex != nil {
+		r.automaton = follow.Automaton(r.Var.Pattern.Regex)
 	}
 	r.stops = make([]bool, len(r.pattern.Classes))
 	for i, class := range slices.Backward(r.Var.Pattern.Classes) {

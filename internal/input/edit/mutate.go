@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"unicode/utf8"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/chance"
@@ -187,6 +188,9 @@ func (u *mutation) step() *Input {
 	}
 	if u.out = d.Append(u.out[:0]); len(u.out) > u.maxBytes || bytes.Equal(u.out, u.in.text) {
 		return nil
+	}
+	if !utf8.Valid(u.out) && utf8.Valid(u.in.text) {
+		return nil // a character was cut in two, which a regex would let pass
 	}
 	next, _ := parse(u.ctx, u.model, bytes.Clone(u.out), match.Options{Hasty: true}) // nil if it is not valid
 	return next

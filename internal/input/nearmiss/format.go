@@ -6,6 +6,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
@@ -162,7 +163,11 @@ func otherCase(word string) string {
 // patternFaults make a string hold a stranger, or be one character too long or too short.
 func patternFaults(pattern *program.Pattern) []func(string) string {
 	if pattern.Classes == nil {
-		return []func(string) string{func(s string) string { return s[:max(0, len(s)-1)] + "~" }}
+		return []func(string) string{
+			func(s string) string { return withoutLast(s) + "~" },
+			func(s string) string { return withoutLast(s) + "\x01" },
+			withoutLast,
+		}
 	}
 	class := pattern.Classes[len(pattern.Classes)-1]
 	stranger := class.Chars[len(class.Chars)-1] + 1
@@ -189,6 +194,11 @@ func patternFaults(pattern *program.Pattern) []func(string) string {
 			return s[:max(0, len(s)-1)]
 		},
 	}
+}
+
+func withoutLast(s string) string {
+	_, size := utf8.DecodeLastRuneInString(s)
+	return s[:len(s)-size]
 }
 
 func constantOr(e *program.Expr, otherwise num.Num) num.Num {

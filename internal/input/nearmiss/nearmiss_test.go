@@ -117,7 +117,8 @@ func TestShippedGrammars(t *testing.T) {
 			text, _ := grammars.Source(name)
 			_, misses := oneOfEach(t, text, recipe.Recipe{MaxBytes: 5000})
 			for _, breaks := range []string{"format: CRLF line ends", "format: no final newline", "format: trailing space"} {
-				if find(misses, breaks) == nil {
+				// JSON allows any spacing at its end.
+				if allowed := name == "json" && breaks != "format: no final newline"; find(misses, breaks) == nil && !allowed {
 					t.Errorf("no miss of %s", breaks)
 				}
 			}

@@ -17,6 +17,7 @@ import (
 	"errors"
 	"runtime"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/ccfg-lang/ccfg-go/internal/engine/match"
 	"github.com/ccfg-lang/ccfg-go/internal/input/edit"
@@ -106,6 +107,7 @@ func (s *shrinker) search() {
 		s.cutAll()
 		s.simplifyStructure()
 		s.lowerNumbers()
+		s.lowerRunes()
 		s.lowerText()
 		if s.adopted == before {
 			s.lowerPairs()
@@ -179,6 +181,10 @@ func (s *shrinker) try(move func(*edit.Draft)) outcome {
 	order := cmp.Or(cmp.Compare(d.Size(), s.size), cmp.Compare(len(candidate), len(s.best)))
 	if cmp.Or(order, bytes.Compare(candidate, s.best)) >= 0 {
 		return useless
+	}
+	// A regex matches a stray byte as U+FFFD, but no user would call that simpler.
+	if !utf8.Valid(candidate) && utf8.Valid(s.best) {
+		return invalid
 	}
 	key := sha256.Sum256(candidate)
 	if known, ok := s.seen[key]; ok {

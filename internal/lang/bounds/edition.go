@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/regexgen"
 )
 
 // Edition is a state of the look-ahead. What a seed gives hangs on every value
@@ -16,6 +17,14 @@ const (
 	First Edition = iota
 	Latest
 )
+
+// Charset returns the characters of a regex that this edition leaves room for.
+func (e Edition) Charset() regexgen.Charset {
+	if e == First {
+		return regexgen.Printable
+	}
+	return regexgen.Named
+}
 
 // systems are those of one program in one edition: without a tally of bytes, and with each kind.
 type systems struct{ plain, narrowest, widest func() *System }

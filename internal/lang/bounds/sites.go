@@ -110,7 +110,7 @@ func (b *builder) text(n *program.Read, r *Region) *Site {
 // lengths returns the conditions that a pattern puts on the length of its strings.
 func (t *translator) lengths(length *node, p *program.Pattern) []*node {
 	if p.Classes == nil {
-		least, most := regexgen.Lengths(p.Regex)
+		least, most := regexgen.Lengths(p.Regex, t.edition.Charset())
 		if most < 0 {
 			return []*node{apply(opAtMost, integer(least), length)}
 		}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/ccfg-lang/ccfg-go/internal/lang/builtin"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/regexgen"
 )
 
 // Size says in which ways a variable decides how long an input is. It is 0 for none.
@@ -141,10 +142,24 @@ func (b *builder) markRivals(rel *relation) {
 	}
 }
 
+// isEndless reports whether s is the count of a `*` or `+`, or the length of a nameless string with no longest.
+// The sampler limits it when its turn comes. Before that, only the limit on bytes would.
+func (s *Site) isEndless() bool {
+	if s.Kind != Length || s.Var.Name != "" {
+		return slices.ContainsFunc(s.Region.Loops, func(l *Loop) bool { return l.Open == s && l.Source.Repetition })
+	}
+	if p := s.Var.Pattern; p.Classes != nil {
+		return slices.ContainsFunc(p.Classes, func(c *program.Class) bool { return c.Max == nil })
+	}
+	_, most := regexgen.Lengths(s.Var.Pattern.Regex, regexgen.Named)
+	return most < 0
+}
+
 func (b *builder) noteLaterSizes() {
 	for _, s := range b.Sites {
 		for _, other := range b.Sites {
-			if s.Linked && !s.IsSize && s.Read != nil && other.IsSize && other.Linked && other.At > s.At && other.Region.Within(s.Region) {
+			if s.Linked && !s.IsSize && s.Read != nil && other.IsSize && other.Linked && other.At > s.At && other.Region.Within(s.Region) &&
+				!other.isEndless() {
 				s.Sizes = append(s.Sizes, other)
 			}
 		}

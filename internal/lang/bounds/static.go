@@ -268,7 +268,8 @@ func (b *builder) findUnbounded() {
 		for r := s.Region; r != nil; r = r.Parent {
 			reachable = reachable && r.Fork == nil && !r.inRule && (r.Loop == nil || b.static[r.Loop.Count].Hi.Sign() > 0)
 		}
-		if s.Read != nil && endless(s.Q) && (reachable || !b.mayBeDead(s.Region)) {
+		// No constraint can bound a nameless string, so the sampler does.
+		if s.Read != nil && s.Var.Name != "" && endless(s.Q) && (reachable || !b.mayBeDead(s.Region)) {
 			b.Unbounded = append(b.Unbounded, s)
 		}
 	}

@@ -274,6 +274,7 @@ func (c *compiler) regex(x *syntax.Call) *program.Pattern {
 			hint = "RE2 repeats at most 1000 times; use + or *, and bound the length with |s|"
 		}
 		c.errorf(x.Args[0].Position(), hint, "bad regex: %s in %q", fault.Code, fault.Expr)
+		return nil
 	}
 	if source == "" {
 		source = "(?:)"

@@ -3,6 +3,7 @@ package compile
 import (
 	"slices"
 
+	"github.com/ccfg-lang/ccfg-go/internal/lang/follow"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 )
 
@@ -66,9 +67,12 @@ func (c *compiler) isEmpty(p *property, n program.Node) bool {
 		if n.Literal != nil {
 			return n.Literal.Text == ""
 		}
+		if n.Var.Pattern != nil && n.Var.Pattern.Classes == nil {
+			return follow.OfRead(n).Empty
+		}
 		return n.Var.Pattern != nil && !slices.ContainsFunc(n.Var.Pattern.Classes, func(class *program.Class) bool { return !atLeast(program.Int(0), class.Min, 0) })
 	case *program.If:
-		if slices.Contains(c.tails, n) || c.guards[n] {
+		if c.startsLoop(n) || c.guards[n] {
 			return p.holds(n.Then)
 		}
 		return p.holds(n.Then) || p.holds(n.Else)
@@ -85,7 +89,7 @@ func (c *compiler) isEmpty(p *property, n program.Node) bool {
 func (c *compiler) canEnd(p *property, n program.Node) bool {
 	switch n := n.(type) {
 	case *program.If:
-		return p.holds(n.Then) || !slices.Contains(c.tails, n) && p.holds(n.Else)
+		return p.holds(n.Then) || !c.startsLoop(n) && p.holds(n.Else)
 	case *program.Loop:
 		return n.To != nil && !atLeast(n.To, n.From, 0) || n.Open && !atLeast(n.From, program.Int(1), 0) || p.holds(n.Body)
 	}
@@ -128,7 +132,7 @@ func (c *compiler) firstCalls(b block, empty *property) []*program.Rule {
 				rules = append(rules, n.Rule)
 			}
 		case *program.If:
-			if rules = append(rules, c.firstCalls(n.Then, empty)...); !slices.Contains(c.tails, n) || empty.holds(n.Then) {
+			if rules = append(rules, c.firstCalls(n.Then, empty)...); !c.startsLoop(n) || empty.holds(n.Then) {
 				rules = append(rules, c.firstCalls(n.Else, empty)...)
 			}
 		default:

@@ -30,6 +30,8 @@ type expander struct {
 	counters []*expr
 	// tails holds what left recursion repeats.
 	tails []*program.If
+	// lists are like tails, for `x ("+" x | "-" x)*`.
+	lists []*program.If
 }
 
 type pin struct {
@@ -218,8 +220,8 @@ func (c *compiler) line(alt *syntax.Alt, in env, e edge) (block, bool) {
 // sequence expands the items of an arrow rule.
 func (c *compiler) sequence(items []*syntax.Item, in env, e edge) (block, bool) {
 	var b block
-	for _, item := range solid(items) {
-		nodes, ok := c.item(item, in, e)
+	for _, term := range syntax.Terms(solid(items)) {
+		nodes, ok := c.term(term, in, e)
 		if !ok {
 			return nil, false
 		}
@@ -248,6 +250,10 @@ func (c *compiler) item(item *syntax.Item, in env, e edge) (block, bool) {
 	case syntax.PatternItem:
 		v := &program.Var{Pos: item.Pos, Type: program.String, Pattern: c.pattern(item.Pattern, in)}
 		return block{&program.Read{Pos: item.Pos, Var: v}}, true
+	case syntax.RegexItem:
+		if pattern := c.regex(item.Regex); pattern != nil {
+			return block{&program.Read{Pos: item.Pos, Var: &program.Var{Pos: item.Pos, Type: program.String, Pattern: pattern}}}, true
+		}
 	}
 	return texts(item.Pos, fixedText(item)), true
 }

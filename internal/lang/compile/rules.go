@@ -228,7 +228,7 @@ func (o option) calls() []*syntax.Item {
 		if ok && item.Kind == syntax.CallItem {
 			items = append(items, item)
 		}
-		return !ok
+		return !ok || item.Kind == syntax.GroupItem
 	}
 	if o.alt != nil {
 		syntax.Inspect(o.alt, visit)
@@ -242,8 +242,7 @@ func (o option) calls() []*syntax.Item {
 // firstItems lists the items that the option can start with, outside loops.
 func (o option) firstItems() []*syntax.Item {
 	if o.alt != nil {
-		items := solid(o.alt.Items)
-		return items[:min(1, len(items))]
+		return leftmost(o.alt)
 	}
 	var items []*syntax.Item
 	if len(o.body) == 0 {

@@ -144,6 +144,9 @@ func alike(a, b *syntax.Item) bool {
 	if a.Kind != b.Kind || a.Rule != b.Rule || isEllipsis(a) || len(subscriptsOf(a)) != len(subscriptsOf(b)) || (a.Literal == nil) != (b.Literal == nil) {
 		return false
 	}
+	if a.Kind == syntax.GroupItem || a.Regex != nil && !sameText(a.Regex, b.Regex) {
+		return false
+	}
 	sameClass := func(x, y *syntax.Class) bool { return x.Chars == y.Chars && x.Quantifier == y.Quantifier }
 	return (a.Ref == nil || a.Ref.Name == b.Ref.Name) && (a.Literal == nil || sameText(a.Literal, b.Literal)) &&
 		(a.Pattern == nil || slices.EqualFunc(a.Pattern.Parts, b.Pattern.Parts, sameClass))

@@ -43,6 +43,8 @@ type Loop struct {
 	// Open means that the file does not print the count: Index counts from 1,
 	// and the number of passes is anything in From..To. To is nil for no limit.
 	Open bool
+	// Repetition marks an open loop that was written with `*` or `+`.
+	Repetition bool
 	// Between stands between two passes. It holds only Text and Gap.
 	Between Block
 	Body    Block
@@ -60,6 +62,8 @@ type Choice struct {
 	ID   int
 	Pos  diag.Pos
 	Alts []*Alt
+	// Optional marks a `?`: the first alternative is empty, and the second is what it follows.
+	Optional bool
 }
 
 // Alt is one alternative. Copies made by inlining share its Pos.

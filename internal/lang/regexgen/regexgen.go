@@ -14,28 +14,29 @@ import (
 	"unicode/utf8"
 )
 
-// Lengths returns the least and the most bytes that a match can have; most is -1 for no limit.
-func Lengths(pattern string) (least, most int64) {
-	tree, err := syntax.Parse(pattern, syntax.Perl)
+// Lengths returns the least and the most bytes that a drawn match can have; most is -1 for no limit.
+func Lengths(pattern string, charset Charset) (least, most int64) {
+	tree, r, err := parse(pattern, charset)
 	if err != nil {
 		return 0, -1
 	}
-	return lengths(tree.Simplify())
+	return r.lengths(tree)
 }
 
-func lengths(re *syntax.Regexp) (least, most int64) {
+func (r repertoire) lengths(re *syntax.Regexp) (least, most int64) {
 	switch re.Op {
-	case syntax.OpLiteral:
-		return int64(len(re.Rune)), int64(len(string(re.Rune)))
-	case syntax.OpCharClass:
-		if len(re.Rune) > 0 && re.Rune[0] >= utf8.RuneSelf {
-			return 2, utf8.UTFMax
+	case syntax.OpLiteral, syntax.OpCharClass, syntax.OpAnyChar, syntax.OpAnyCharNotNL:
+		if r.charset == Printable {
+			return printableLengths(re)
 		}
-		return 1, 1
-	case syntax.OpAnyChar, syntax.OpAnyCharNotNL:
-		return 1, 1
+		for _, class := range classesOf(re) {
+			if drawn := r.drawn(class); drawn != nil {
+				least, most = least+int64(utf8.RuneLen(drawn[0].lo)), most+int64(utf8.RuneLen(drawn[len(drawn)-1].hi))
+			}
+		}
+		return least, most
 	case syntax.OpStar, syntax.OpPlus, syntax.OpQuest:
-		least, most = lengths(re.Sub[0])
+		least, most = r.lengths(re.Sub[0])
 		if re.Op != syntax.OpPlus {
 			least = 0
 		}
@@ -45,7 +46,7 @@ func lengths(re *syntax.Regexp) (least, most int64) {
 		return least, most
 	}
 	for i, sub := range re.Sub {
-		a, b := lengths(sub)
+		a, b := r.lengths(sub)
 		endless := most < 0 || b < 0
 		if re.Op == syntax.OpAlternate && i > 0 {
 			least, most = min(least, a), max(most, b)
@@ -59,10 +60,23 @@ func lengths(re *syntax.Regexp) (least, most int64) {
 	return least, most
 }
 
-// state reads one of its bytes and goes on to any of next.
+func printableLengths(re *syntax.Regexp) (least, most int64) {
+	switch {
+	case re.Op == syntax.OpLiteral:
+		return int64(len(re.Rune)), int64(len(string(re.Rune)))
+	case re.Op == syntax.OpCharClass && len(re.Rune) > 0 && re.Rune[0] >= utf8.RuneSelf:
+		return 2, utf8.UTFMax
+	}
+	return 1, 1
+}
+
+// state reads one byte and goes on to any of next.
 type state struct {
 	bytes []byte
-	next  []int
+	// runes is set in place of bytes on the first of the states that read a character of several bytes. All have the same length.
+	runes   class
+	follows bool // it is one of the others
+	next    []int
 }
 
 // match is the state that reads nothing and ends the string.
@@ -84,31 +98,39 @@ type Generator struct {
 }
 
 // New compiles a pattern that regexp accepts.
-func New(pattern string) (*Generator, error) {
-	tree, err := syntax.Parse(pattern, syntax.Perl)
+func New(pattern string, charset Charset) (*Generator, error) {
+	tree, r, err := parse(pattern, charset)
 	if err != nil {
 		return nil, err
 	}
-	prog, err := syntax.Compile(tree.Simplify())
+	prog, err := syntax.Compile(tree)
 	if err != nil {
 		return nil, err
 	}
 	g := &Generator{states: []state{match: {}}}
-	first, last := make([]int, len(prog.Inst)), make([]int, len(prog.Inst))
+	// The states that start and end the character of each instruction.
+	first, last := make([][]int, len(prog.Inst)), make([][]int, len(prog.Inst))
 	for pc := range prog.Inst {
 		switch inst := &prog.Inst[pc]; inst.Op {
+		case syntax.InstMatch:
+			first[pc] = []int{match}
 		case syntax.InstRune, syntax.InstRune1, syntax.InstRuneAny, syntax.InstRuneAnyNotNL:
-			first[pc] = len(g.states)
-			g.addRune(inst)
-			last[pc] = len(g.states) - 1
+			for _, chain := range r.spellings(inst) {
+				first[pc] = append(first[pc], len(g.states))
+				for _, st := range chain {
+					st.next = []int{len(g.states) + 1}
+					g.states = append(g.states, st)
+				}
+				last[pc] = append(last[pc], len(g.states)-1)
+			}
 		case syntax.InstEmptyWidth:
 			if g.confirm == nil {
 				g.confirm, err = regexp.Compile(`^(?:` + pattern + `)$`)
 			}
 		}
 	}
-	for pc, s := range last {
-		if s != 0 {
+	for pc, ends := range last {
+		for _, s := range ends {
 			g.states[s].next = closure(prog, prog.Inst[pc].Out, first)
 		}
 	}
@@ -116,27 +138,51 @@ func New(pattern string) (*Generator, error) {
 	return g, err
 }
 
-// addRune adds the states for one character: the printable ASCII ones that inst
-// takes, or else a tab, or else the bytes of its first printable character.
-func (g *Generator) addRune(inst *syntax.Inst) {
+// spellings returns the states for one character: a chain for each number of bytes that it can have.
+func (r repertoire) spellings(inst *syntax.Inst) (chains [][]state) {
+	if r.charset == Printable {
+		return printableSpellings(inst)
+	}
+	drawn := r.drawn(classOf(inst.Rune, syntax.Flags(inst.Arg)))
+	if ascii := drawn.within(widths[:1]); ascii != nil {
+		var bytes []byte
+		for _, s := range ascii {
+			for c := s.lo; c <= s.hi; c++ {
+				bytes = append(bytes, byte(c))
+			}
+		}
+		chains = append(chains, []state{{bytes: bytes}})
+	}
+	for more := 1; more < len(widths); more++ {
+		if runes := drawn.within(widths[more : more+1]); runes != nil {
+			chains = append(chains, append([]state{{runes: runes}}, slices.Repeat([]state{{follows: true}}, more)...))
+		}
+	}
+	return chains
+}
+
+func printableSpellings(inst *syntax.Inst) [][]state {
 	var bytes []byte
 	for c := byte(' '); c <= '~'; c++ {
 		if inst.Op >= syntax.InstRuneAny || inst.MatchRune(rune(c)) {
 			bytes = append(bytes, c)
 		}
 	}
-	if bytes == nil && len(inst.Rune) > 0 && (inst.Rune[0] == '\t' || unicode.IsGraphic(inst.Rune[0])) {
-		encoded := []byte(string(inst.Rune[0]))
-		for _, c := range encoded[:len(encoded)-1] {
-			g.states = append(g.states, state{[]byte{c}, []int{len(g.states) + 1}})
-		}
-		bytes = encoded[len(encoded)-1:]
+	if bytes != nil {
+		return [][]state{{{bytes: bytes}}}
 	}
-	g.states = append(g.states, state{bytes: bytes})
+	if len(inst.Rune) == 0 || inst.Rune[0] != '\t' && !unicode.IsGraphic(inst.Rune[0]) {
+		return nil
+	}
+	var chain []state
+	for _, c := range []byte(string(inst.Rune[0])) {
+		chain = append(chain, state{bytes: []byte{c}})
+	}
+	return [][]state{chain}
 }
 
 // closure lists the states that pc leads to without reading.
-func closure(prog *syntax.Prog, pc uint32, stateAt []int) []int {
+func closure(prog *syntax.Prog, pc uint32, statesAt [][]int) []int {
 	var states []int
 	seen := map[uint32]bool{}
 	for stack := []uint32{pc}; len(stack) > 0; {
@@ -152,7 +198,7 @@ func closure(prog *syntax.Prog, pc uint32, stateAt []int) []int {
 			stack = append(stack, inst.Out)
 		case syntax.InstFail:
 		default:
-			states = append(states, stateAt[pc])
+			states = append(states, statesAt[pc]...)
 		}
 	}
 	return states
@@ -169,7 +215,7 @@ func (g *Generator) tabulate() {
 			if set[s] {
 				key[s] = 1
 			}
-			before[s] = len(st.bytes) > 0 && slices.ContainsFunc(st.next, func(next int) bool { return set[next] })
+			before[s] = slices.ContainsFunc(st.next, func(next int) bool { return set[next] })
 		}
 		if k, ok := seen[string(key)]; ok {
 			g.loop = k
@@ -220,6 +266,14 @@ func (g *Generator) FillFrom(text []byte, below func(n int) int, preferred strin
 			return g.confirm == nil || g.confirm.Match(text)
 		}
 		st := g.states[alive[below(len(alive))]]
+		if st.runes != nil {
+			s := st.runes[below(len(st.runes))]
+			i += utf8.EncodeRune(text[i:], s.lo+rune(below(int(s.hi-s.lo)+1))) - 1
+			for options = st.next; len(options) == 1 && g.states[options[0]].follows; {
+				options = g.states[options[0]].next
+			}
+			continue
+		}
 		text[i], options = st.bytes[below(len(st.bytes))], st.next
 		if preferred != "" {
 			if b := preferred[below(len(preferred))]; slices.Contains(st.bytes, b) {

@@ -239,6 +239,17 @@ func formatItem(item *Item, arrow bool) string {
 		return formatPattern(item.Pattern, arrow)
 	case CallItem:
 		return formatCall(item.Rule, item.Args)
+	case RegexItem:
+		return FormatExpr(item.Regex)
+	case GroupItem:
+		text := formatAlts(item.Alts, true)
+		if !item.Bare {
+			text = "(" + text + ")"
+		}
+		if item.Repeat != 0 {
+			text += string(item.Repeat)
+		}
+		return text
 	case EllipsisItem:
 		return "..."
 	case SpaceItem:

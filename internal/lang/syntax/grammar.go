@@ -31,10 +31,13 @@ type altNode struct {
 
 type itemNode struct {
 	Pos     lexer.Position
-	Var     *refNode    `parser:"'[' @@ ']' | @@"`
+	Var     *refNode    `parser:"( '[' @@ ']' | @@"`
 	Literal lexer.Token `parser:"('=' @(Number | String))? | @(Number | String) | Mark |"`
 	Class   *classNode  `parser:"@@ |"`
-	Call    *callNode   `parser:"@@"`
+	Call    *callNode   `parser:"@@ |"`
+	Group   []*altNode  `parser:"Group @@ ('|' @@)* Close |"`
+	Regex   *exprNode   `parser:"'regex(' @@ Close )"`
+	Repeat  lexer.Token `parser:"@Repeat?"`
 }
 
 type callNode struct {
@@ -77,7 +80,7 @@ var kindsByName = sync.OnceValue(func() map[string]lexer.TokenType {
 		"EOF": lexer.EOF, "Name": nameToken, "Number": numberToken, "String": stringToken,
 		"Class": classToken, "Quantifier": quantifierToken, "Rule": ruleToken, "Mark": markToken,
 		"Prefix": prefixToken, "Infix": infixToken, "Open": openToken, "Close": closeToken,
-		"Raw": rawToken, "Layout": layoutToken, "Lead": leadToken,
+		"Raw": rawToken, "Layout": layoutToken, "Lead": leadToken, "Group": groupToken, "Repeat": repeatToken,
 	}
 })
 

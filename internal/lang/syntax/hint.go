@@ -115,6 +115,14 @@ func (p *parser) layoutHint(previous, t token) string {
 		return p.formHint()
 	case previous.kind == 0 && t.kind == markToken:
 		return "<s> is a space and <n> a newline; a rule's name starts with a capital, as in <S>"
+	case !p.arrow && previous.text == "regex" && t.text == "(":
+		return `name the string, and write s in regex("…") as a constraint; or call an arrow rule that holds the regex`
+	case !p.arrow && t.text == "?":
+		return `groups, ?, * and + belong to arrow rules; quote a sign that is printed: "?"`
+	case previous.kind == groupToken && t.kind == closeToken:
+		return `a group needs an item; quote brackets that are printed: "()"`
+	case t.kind == repeatToken:
+		return "?, * and + follow the item that they repeat; quote a sign that is printed: " + quoteString(t.text)
 	case t.text == "->":
 		return "a rule starts a line of its own, at the left margin"
 	case t.text == "|" || previous.text == "|":

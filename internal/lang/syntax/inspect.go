@@ -58,6 +58,10 @@ func Inspect(n Node, visit func(Node) bool) {
 		if n.Pattern != nil {
 			each(n.Pattern)
 		}
+		if n.Regex != nil {
+			each(n.Regex)
+		}
+		inspectAll(n.Alts, visit)
 		each(n.Literal)
 		each(n.Args...)
 	case *Ref:

@@ -80,7 +80,19 @@ func (p *parser) item(n *itemNode) *Item {
 		item.Rule, item.Args = p.call(n.Call)
 	case first.kind == markToken:
 		item.Kind = p.mark(first)
+	case n.Group != nil:
+		item.Kind, item.Alts = GroupItem, p.alts(n.Group)
+	case n.Regex != nil:
+		item.Kind, item.Regex = RegexItem, &Call{At: item.At, Name: "regex", Args: p.list(n.Regex)}
 	}
+	if n.Repeat.Value == "" {
+		return item
+	}
+	if item.Kind != GroupItem {
+		item.Glued = false
+		item = &Item{At: item.At, Kind: GroupItem, Glued: first.glued, Bare: true, Alts: []*Alt{{At: item.At, Items: []*Item{item}}}}
+	}
+	item.Repeat = n.Repeat.Value[0]
 	return item
 }
 

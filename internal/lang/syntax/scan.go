@@ -129,7 +129,11 @@ func (s *scanner) innermost() string {
 	return s.open[len(s.open)-1].text
 }
 
-func (s *scanner) inLayout() bool { return s.layout && len(s.open) == 0 }
+func (s *scanner) inLayout() bool {
+	return s.layout && (len(s.open) == 0 || s.open[len(s.open)-1].kind == groupToken)
+}
+
+func (s *scanner) inArrow() bool { return s.arrow && s.inLayout() }
 
 // scanLine reads one logical line and leaves the cursor at its end.
 func (s *scanner) scanLine(inBlock bool) {
@@ -260,6 +264,8 @@ func (s *scanner) scanToken() {
 		s.scanSquare()
 	case r == '<' && s.inLayout() && isLetter(s.peek(1)):
 		s.scanAngle()
+	case r == '(' && s.inArrow():
+		s.push(groupToken, s.take(1))
 	case r == '(' || r == '{':
 		s.push(openToken, s.take(1))
 	case r == '|' && !s.inLayout() && !s.last().endsOperand():
@@ -268,9 +274,26 @@ func (s *scanner) scanToken() {
 		s.pop(s.take(1))
 	case strings.ContainsRune("?+*", r) && !s.gap && s.last().kind == classToken:
 		s.emit(quantifierToken, s.take(1))
+	case strings.ContainsRune("?+*", r) && s.inArrow():
+		s.scanRepeat()
 	default:
 		s.scanSymbol()
 	}
+}
+
+// scanRepeat reads the sign after an item, and refuses one that could be meant otherwise.
+func (s *scanner) scanRepeat() {
+	previous, after := s.last(), s.span(1, isBlank)
+	isValue := previous.kind == nameToken || previous.kind == numberToken || previous.text == "}"
+	switch sign := string(s.peek(0)); {
+	case previous.kind == closeToken && previous.text == "]":
+		s.fail("put the counter in a group: ([n])"+sign, "after square brackets, %s is the count of a class", sign)
+	case previous.kind == repeatToken:
+		s.fail("put the item and its first sign in a group", "an item takes only one of ?, * and +")
+	case sign != "?" && isValue && isAlnum(s.peek(1+after)) && s.gap == (after > 0):
+		s.fail(hintLayoutArithmetic+"; to repeat an item, leave a gap only after the sign", "a line of the layout holds no arithmetic")
+	}
+	s.emit(repeatToken, s.take(1))
 }
 
 func (s *scanner) scanWord() {
@@ -285,7 +308,7 @@ func (s *scanner) scanWord() {
 	// Only a function's name may hold an underscore, as in simple_directed.
 	if s.last().text != "_" || closerOf(s.innermost()) == ">" {
 		long := s.spanAtMost(maxFunctionName, func(r rune) bool { return isAlnum(r) || r == '_' })
-		if s.peek(long) == '(' && !isKeyword && !s.inLayout() {
+		if s.peek(long) == '(' && !isKeyword && (!s.inLayout() || s.arrow && s.lookingAt("regex(")) {
 			s.push(openToken, s.take(long+1))
 			return
 		}

@@ -41,6 +41,8 @@ const (
 	rawToken                        // a subtask's name, or the source of a check
 	layoutToken                     // has no text; starts a line of a block rule
 	leadToken                       // `aim`, `exists` or `draw`, where it starts such a line
+	groupToken                      // the `(` of a group in an arrow rule
+	repeatToken                     // `?`, `+` or `*` after any other item of an arrow rule
 	plainToken                      // any other keyword or punctuation
 )
 

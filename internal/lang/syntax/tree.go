@@ -146,6 +146,8 @@ const (
 	SpaceItem                    // `<s>`
 	NewlineItem                  // `<n>`
 	EmptyItem                    // `ε`
+	GroupItem                    // Alts, Repeat and Bare
+	RegexItem                    // Regex: a nameless string
 )
 
 // Item is one piece of an alternative.
@@ -159,6 +161,10 @@ type Item struct {
 	Pattern *Pattern
 	Rule    string
 	Args    []Expr
+	Regex   *Call
+	Alts    []*Alt
+	Repeat  byte // '?', '*' or '+', or 0 for none
+	Bare    bool // one item and its sign, written with no parentheses
 }
 
 // Expr is an expression or a condition.

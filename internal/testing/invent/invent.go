@@ -150,7 +150,7 @@ func (w *writer) block(v *visible, copies, most int) (lines []string) {
 }
 
 func (w *writer) statement(v *visible, copies int) []string {
-	kinds := []func(*visible, int) []string{w.scalarLine, w.run, w.alternatives, w.stringLine, w.arrowList, w.queries, w.typedRows}
+	kinds := []func(*visible, int) []string{w.scalarLine, w.run, w.alternatives, w.stringLine, w.arrowList, w.queries, w.typedRows, w.groups}
 	if w.room >= 3*copies {
 		kinds = append(kinds, w.run, w.rows, w.edgeList, w.matrix, w.repeat, w.repeat, w.branch, w.runningState, w.grid, w.parents, w.sentinel,
 			w.setState, w.arrayState)

@@ -191,10 +191,41 @@ func (d *deriver) sequence(p place, s state, pieces []piece, isLine, started boo
 		s = s.withGap()
 	}
 	rest := func(s state) bool { return d.sequence(p, s, pieces[1:], isLine, true, then) }
+	if pieces[0].item != nil && pieces[0].item.Kind == syntax.GroupItem {
+		return d.group(p, s, pieces[0], rest)
+	}
 	if pieces[0].item != nil {
 		return d.item(p, s, pieces[0].item, rest)
 	}
 	return d.run(p, s, pieces[0], rest)
+}
+
+func (d *deriver) group(p place, s state, group piece, then next) bool {
+	item, least := group.item, len(group.opening)
+	switch item.Repeat {
+	case 0:
+		return d.choose(p, s, item.Alts, false, then)
+	case '?':
+		return then(d.reserve(s, false, func(v surveyor) { v.alts(p, item.Alts) })) || d.choose(p, s, item.Alts, false, then)
+	case '+':
+		least++
+	}
+	var pass func(s state, done int) bool
+	pass = func(s state, done int) bool {
+		d.step()
+		if done >= least && then(s) {
+			return true
+		}
+		alts, inner := item.Alts, p.inside(item, nil).begin()
+		if done < len(group.opening) {
+			alts = group.opening
+		}
+		return d.choose(inner, s.know(fact{frame: inner.frame}), alts, false, func(after state) bool {
+			after = d.reserve(after, false, func(v surveyor) { v.alts(inner, item.Alts) })
+			return (done < least || len(after.text) > len(s.text)) && pass(after, done+1)
+		})
+	}
+	return pass(s, 0)
 }
 
 func (d *deriver) run(p place, s state, run piece, then next) bool {
@@ -236,6 +267,8 @@ func (d *deriver) item(p place, s state, item *syntax.Item, then next) bool {
 		return d.print(s, literal(item.Literal).text, then)
 	case syntax.PatternItem:
 		return slices.ContainsFunc(d.members(d.steering(p, s), s, item.Pattern, true), func(text string) bool { return d.print(s, text, then) })
+	case syntax.RegexItem:
+		return slices.ContainsFunc(d.members(d.steering(p, s), s, item.Regex, true), func(text string) bool { return d.print(s, text, then) })
 	case syntax.VarItem:
 		subs, ok := d.integers(p, s, item.Ref.Subs...)
 		owner := p.frame.of(d.owner(p, item.Ref))

@@ -134,8 +134,9 @@ func (g *Grammar) passesOn(rule string, k int) bool {
 type piece struct {
 	item        *syntax.Item
 	first, last []*syntax.Item
-	glued       bool // to the piece before
-	tight       bool // the run has no gaps between its groups
+	opening     []*syntax.Alt // the first pass of item, if that is a list
+	glued       bool          // to the piece before
+	tight       bool          // the run has no gaps between its groups
 }
 
 func (g *Grammar) pieces(alt *syntax.Alt) []piece {
@@ -145,8 +146,11 @@ func (g *Grammar) pieces(alt *syntax.Alt) []piece {
 func findPieces(items []*syntax.Item) (pieces []piece) {
 	dots := slices.IndexFunc(items, func(item *syntax.Item) bool { return item.Kind == syntax.EllipsisItem })
 	if dots < 0 {
-		for _, item := range items {
-			pieces = append(pieces, piece{item: item, glued: item.Glued})
+		for _, term := range syntax.Terms(items) {
+			pieces = append(pieces, piece{item: term.Item, glued: term.Glued})
+			if term.First != nil {
+				pieces[len(pieces)-1].opening = []*syntax.Alt{{Items: term.First}}
+			}
 		}
 		return pieces
 	}

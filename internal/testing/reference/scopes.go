@@ -17,7 +17,7 @@ type scope struct {
 }
 
 type scopeKey struct {
-	loop syntax.Stmt
+	loop syntax.Node // a statement, or a group under `*` or `+`
 	rule string
 }
 
@@ -88,7 +88,7 @@ func (p place) with(name string, i index) place {
 }
 
 // inside returns the place within a loop, with no pass begun.
-func (p place) inside(loop syntax.Stmt, value *big.Rat) place {
+func (p place) inside(loop syntax.Node, value *big.Rat) place {
 	p.scope = p.scope.child(scopeKey{loop: loop})
 	if f, ok := loop.(*syntax.For); ok {
 		return p.with(f.Index.Name, index{value, []*scope{p.scope}})
@@ -193,6 +193,9 @@ func (v surveyor) piece(p place, piece piece) {
 	if piece.item != nil {
 		v.item(p, piece.item)
 	}
+	if piece.opening != nil {
+		v.alts(p.inside(piece.item, nil), piece.opening)
+	}
 	for j := range piece.first {
 		item, _, _ := piece.member(j)
 		v.item(p.with(runIndex, index{}), item)
@@ -204,6 +207,10 @@ func (v surveyor) item(p place, item *syntax.Item) {
 	if item.Kind == syntax.VarItem {
 		v.visit(p, item)
 	}
+	if item.IsLoop() {
+		p = p.inside(item, nil)
+	}
+	v.alts(p, item.Alts)
 	if item.Kind != syntax.CallItem || p.scope.enclosing(item.Rule) != nil {
 		return
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/ccfg-lang/ccfg-go/internal/lang/syntax"
 )
@@ -232,8 +233,10 @@ func (d *deriver) words(s state, alphabet []byte) []string {
 	words := []string{""}
 	if d.universe == nil {
 		line := d.ahead(s)
-		for end := range len(line) {
-			words = append(words, line[:end+1])
+		for end := 0; end < len(line); {
+			_, size := utf8.DecodeRuneInString(line[end:])
+			end += size
+			words = append(words, line[:end])
 		}
 		return words
 	}

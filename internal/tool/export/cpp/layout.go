@@ -125,6 +125,10 @@ func (u *unit) loop(l *program.Loop) {
 		if starts.Empty {
 			u.line("spend(1);")
 		}
+		mayIdle := starts.Empty && l.Repetition && u.independent[l.ID]
+		if mayIdle {
+			u.line("%s.begin();", index)
+		}
 		if len(l.Between) > 0 {
 			u.line("if (%s.done > 0) {", index)
 			u.nested(l.Between)
@@ -133,6 +137,9 @@ func (u *unit) loop(l *program.Loop) {
 		u.clear(u.state[l.Scope])
 		labels, calls := u.labels, u.calls
 		u.block(l.Body)
+		if mayIdle {
+			u.line("MUST(%s.wasWorthIt());", index)
+		}
 		if u.independent[l.ID] && (u.labels > labels || u.calls > calls) {
 			u.needed.need(memoPiece)
 			u.line("MUST(endsAnew(%s));", index)

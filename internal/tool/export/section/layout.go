@@ -235,6 +235,8 @@ func (d *describer) phrase(items []*syntax.Item) (text, int) {
 	switch item := items[0]; {
 	case item.Kind == syntax.PatternItem:
 		return say("a string of %s", pattern(item.Pattern)), 1
+	case item.Kind == syntax.RegexItem:
+		return matching(item), 1
 	case item.Kind == syntax.CallItem:
 		return d.call(item), 1
 	case !isVariable(item):
@@ -284,6 +286,8 @@ func (d *describer) template(items []*syntax.Item) text {
 			t = t.plus(formula(`\ldots`))
 		case item.Kind == syntax.PatternItem:
 			t = t.plus(say("(%s)", pattern(item.Pattern)))
+		case item.Kind == syntax.RegexItem:
+			t = t.plus(say("(%s)", matching(item)))
 		case item.Kind == syntax.CallItem:
 			t = t.plus(d.reference(item.Rule, item.Args))
 		}

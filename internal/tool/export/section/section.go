@@ -137,6 +137,10 @@ func (d *describer) derivation(alt *syntax.Alt) text {
 			parts = append(parts, say("a space"))
 		case syntax.NewlineItem:
 			parts = append(parts, say("a line break"))
+		case syntax.GroupItem:
+			parts = append(parts, d.group(item))
+		case syntax.RegexItem:
+			parts = append(parts, matching(item))
 		case syntax.EmptyItem:
 		default:
 			parts = append(parts, d.template([]*syntax.Item{item}))
@@ -146,4 +150,27 @@ func (d *describer) derivation(alt *syntax.Alt) text {
 		return say("empty")
 	}
 	return join(parts, ", then ")
+}
+
+func (d *describer) group(item *syntax.Item) text {
+	var alts []text
+	for _, alt := range item.Alts {
+		alts = append(alts, d.derivation(alt))
+	}
+	body := alts[0]
+	if len(alts) > 1 {
+		body = say("(either %s)", join(alts, "; or "))
+	} else if len(item.Alts[0].Items) > 1 {
+		body = say("(%s)", body)
+	}
+	return say(map[byte]string{'?': "optionally ", '*': "zero or more times ", '+': "one or more times "}[item.Repeat]+"%s", body)
+}
+
+func matching(regex *syntax.Item) text {
+	return say("a string that matches the regular expression %s", value(regex.Regex.Args[0]))
+}
+
+// hasGroup reports whether a rule needs more words than a line's form has.
+func hasGroup(rule *syntax.ArrowRule) bool {
+	return slices.ContainsFunc(rule.Alts[0].Items, func(item *syntax.Item) bool { return item.Kind == syntax.GroupItem })
 }

@@ -83,7 +83,8 @@ func (d *describer) flatten(items []*syntax.Item) (out []*syntax.Item) {
 
 func (d *describer) onlyBody(call *syntax.Item) []*syntax.Item {
 	rules := d.arrows[call.Rule]
-	if call.Kind != syntax.CallItem || len(rules) != 1 || len(rules[0].Alts) != 1 || len(rules[0].Params) != len(call.Args) || len(call.Args) > 1 {
+	if call.Kind != syntax.CallItem || len(rules) != 1 || len(rules[0].Alts) != 1 || len(rules[0].Params) != len(call.Args) || len(call.Args) > 1 ||
+		hasGroup(rules[0]) {
 		return nil
 	}
 	body := slices.Clone(rules[0].Alts[0].Items)
@@ -161,7 +162,7 @@ type list struct {
 func (d *describer) list(call *syntax.Item) *list {
 	rules := d.arrows[call.Rule]
 	if call.Kind != syntax.CallItem || len(call.Args) != 1 || len(rules) != 2 ||
-		slices.ContainsFunc(rules, func(r *syntax.ArrowRule) bool { return len(r.Params) != 1 || len(r.Alts) != 1 }) {
+		slices.ContainsFunc(rules, func(r *syntax.ArrowRule) bool { return len(r.Params) != 1 || len(r.Alts) != 1 || hasGroup(r) }) {
 		return nil
 	}
 	step, base := rules[0], rules[1]

@@ -24,7 +24,7 @@ inline i64 choose(int label, const char* what, std::initializer_list<bool> fits)
 }
 
 struct OpenLoop : Loop {
-    i64 least = 0;
+    i64 least = 0, began = 0;
 
     bool start(Num from, Num to, const char* what) {
         if (!counts(from, what) || !Loop::start(1, to, what)) return false;
@@ -40,4 +40,8 @@ struct OpenLoop : Loop {
         if (endFits) pushChoice(label, 1);
         return true;
     }
+
+    // An empty pass that is not needed changes nothing, and could be taken for ever.
+    void begin() { assign(began, pos); }
+    bool wasWorthIt() const { return done < least || pos > began; }
 };

@@ -1,0 +1,33 @@
+package draw
+
+import (
+	"github.com/ccfg-lang/ccfg-go/internal/base/num"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/bounds"
+)
+
+// longTail returns a limit that is mostly the usual one, and now and then far more. Its mean is three times that.
+func (r *run) longTail(usual int) int {
+	for usual < 1<<12 && r.Intn(4) == 3 {
+		usual *= 3
+	}
+	return usual
+}
+
+// sparePasses returns how many passes an endless loop may have beyond its least.
+// A `*` within a choice, a loop or a recursion takes little of the fuel, or the first would leave none for the others.
+func (r *run) sparePasses(l *loop) int {
+	if l.Source.Repetition && l.Body.Parent != r.system.Root {
+		return max(min(r.fuel, r.longTail(3)), 0)
+	}
+	return max(r.fuel, 0)
+}
+
+// limitLength bounds a string that nothing else does.
+func (r *run) limitLength(s *bounds.Site) bool {
+	if r.options.Size == Max {
+		return r.noLargest(bounds.Source{Pos: s.Var.Pos, Text: s.Var.Pattern.Text})
+	}
+	const usual = 12
+	r.box.Try(s.Region, s.Q, bounds.AtMost(r.box.Range(s.Q).Lo.Add(num.Int(int64(r.longTail(usual))))))
+	return true
+}
