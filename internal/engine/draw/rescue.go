@@ -2,6 +2,7 @@ package draw
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/ccfg-lang/ccfg-go/internal/engine/repair"
 )
@@ -18,6 +19,10 @@ const (
 	steadfastAttempts = 4
 	// The attempts before a repair get one part in so many of the budget.
 	steadfastShare = 8
+
+	// A repair that keeps fewer than one in so many of a draft's different values has left it nearly constant.
+	collapseFactor = 32
+	lessVaried     = "less varied than was asked"
 
 	drafts = 6
 	// repairWorkPerStep is how many formulas a repair evaluates in the time of one step.
@@ -74,7 +79,7 @@ func (r *run) retreat(size, values Mode) string {
 	}
 	hasYielded := r.yielded >= fewestYielded && r.yielded*retreatFactor > r.placed
 	if !values.isNarrow() && (hasYielded || r.values != values && r.values.isNarrow()) {
-		return "less varied than was asked"
+		return lessVaried
 	}
 	return ""
 }
@@ -114,11 +119,23 @@ func (r *run) rescue(size, values Mode, budget int64) bool {
 			continue
 		}
 		if input := job.Repair(r.ctx, d.out.bytes()); input != nil && int64(len(input)) <= r.options.MaxBytes {
+			if job.Spreads && variety(input)*collapseFactor < variety(d.out.bytes()) {
+				r.warn(lessVaried)
+			}
 			r.out.replace(input)
 			return true
 		}
 	}
 	return false
+}
+
+// variety counts the different words of an input.
+func variety(input []byte) int {
+	words := map[string]bool{}
+	for word := range strings.FieldsSeq(string(input)) {
+		words[word] = true
+	}
+	return len(words)
 }
 
 // overlooks reports whether a draft does without a budget. Every other one keeps only those on sizes.

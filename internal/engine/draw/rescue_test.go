@@ -99,3 +99,16 @@ func TestSortedParentsAreBushyAtTimes(t *testing.T) {
 		}
 	}
 }
+
+func TestARepairThatFlattensIsNotSilent(t *testing.T) {
+	s, err := New(compile(t, arrayOf+"n = 400\n1 <= a_i <= 10^6\na_{i-1} + a_{i+1} >= 2*a_i\n"), Options{Seed: 1})
+	if err != nil {
+		t.Fatal(err)
+	}
+	warned := false
+	s.OnRetreat = func(*Error) { warned = true }
+	input, err := s.Sample(t.Context(), 0)
+	if err != nil || variety(input) < 20 && !warned {
+		t.Errorf("got %d values and %v, with no warning", variety(input), err)
+	}
+}
