@@ -65,6 +65,11 @@ func suggest(fast time.Duration, slow *Timing) (limit time.Duration) {
 			break
 		}
 	}
+	if limit == 0 { // the gap may lie between two round limits
+		if tenths := (2 * slow.Time / 3).Truncate(100 * time.Millisecond); tenths >= 2*fast {
+			return tenths
+		}
+	}
 	return limit
 }
 

@@ -13,6 +13,7 @@ func TestSuggest(t *testing.T) {
 		{10 * ms, 6000 * ms, 1000 * ms},
 		{700 * ms, 3000 * ms, 2000 * ms},
 		{50 * ms, 600 * ms, 400 * ms},
+		{760 * ms, 2940 * ms, 1900 * ms},
 		{700 * ms, 2000 * ms, 0},
 		{10 * ms, 20 * ms, 0},
 	} {
