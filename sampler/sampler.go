@@ -24,15 +24,19 @@ type Options struct {
 	Shape        Shape
 	// MaxBytes is the most for one input; 0 means 256 MB. Every Size but Max draws within it.
 	MaxBytes int64
+	// Aim names one of the grammar's, under which every input is drawn. It must not speak of the answer.
+	Aim string
+	// Draw says how some variables are drawn, one on each line, as in "a_i as few".
+	Draw string
 	// Version selects how a seed becomes an input; 0 is the latest. A version
 	// that was released gives the same bytes for ever, so set it to keep old seeds.
 	Version int
 }
 
-func (o Options) internal() draw.Options {
-	return draw.Options{
+func (o Options) recipe() recipe.Recipe {
+	return recipe.Recipe{
 		Seed: o.Seed, Size: draw.Mode(o.Size), Values: draw.Mode(o.Values), Shape: draw.Shape(o.Shape),
-		MaxBytes: o.MaxBytes, Version: o.Version,
+		MaxBytes: o.MaxBytes, Aim: o.Aim, Draws: recipe.DrawLines(o.Draw), Version: o.Version,
 	}
 }
 
@@ -43,7 +47,7 @@ type Sampler struct{ inner *draw.Sampler }
 // New returns a sampler for g. It fails if the options do not suit g, or if it
 // is plain at once that nothing can be drawn.
 func New(g *ccfg.Grammar, o Options) (*Sampler, error) {
-	inner, err := recipe.NewSampler((*core.Grammar)(g), o.internal())
+	inner, err := o.recipe().SamplerWithoutSolution((*core.Grammar)(g))
 	if err != nil {
 		return nil, public(err)
 	}

@@ -1,140 +1,123 @@
 // Package rapidgen makes a grammar a generator for the property-testing library
-// [pgregory.net/rapid].
+// [pgregory.net/rapid], and for Go's own fuzzing.
 //
-// Use [Check] to test a property of a grammar's inputs and end at a minimal one.
-// Use [New] to draw inputs beside rapid's other generators.
+// Use [CheckOf] to test a property of a grammar's inputs and end at a minimal one, and [Fuzz] to do the same under
+// `go test -fuzz`. Use [Of] to draw inputs beside rapid's other generators.
+//
+// Each takes the type that an input is given as:
+//
+//	a struct          filled as [ccfg.Input.Decode] does
+//	string, []byte    the text, without its final newline
+//	*ccfg.Input       the input itself
 package rapidgen
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"runtime/debug"
+	"math/bits"
 
 	"pgregory.net/rapid"
 
 	"github.com/ccfg-lang/ccfg-go/ccfg"
-	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
-	"github.com/ccfg-lang/ccfg-go/internal/input/recipe"
-	"github.com/ccfg-lang/ccfg-go/internal/input/values"
-	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
+	"github.com/ccfg-lang/ccfg-go/internal/input/swarm"
 	"github.com/ccfg-lang/ccfg-go/sampler"
 )
 
-// Options say what to draw. The zero value keeps counts and lengths to about
-// ten, since rapid slows down with the number of draws.
+// Options say what to draw. The zero value keeps counts and lengths to about ten. It draws each input in a way of its
+// own: with values that are small, huge, at the bounds or all from a few; with one alternative or letter far more often
+// than the others; with deep recursion; or under one of the grammar's aims.
 type Options struct {
 	// MaxBytes, if set, allows sizes of every magnitude that fit in so many bytes.
 	MaxBytes int64
-	Values   sampler.Mode
-	Shape    sampler.Shape
+	// Values, unless it is Random, holds for all inputs, and so does a Shape.
+	Values sampler.Mode
+	Shape  sampler.Shape
+	// Uniform draws every input in the same way, and without rapid's bias towards small numbers: each value as likely
+	// as any other, unless Values says otherwise, and alternatives by their weights.
+	Uniform bool
+	// Aim and Draw are as in sampler.Options.
+	Aim, Draw string
 	// Version is as in sampler.Options. It keeps the meaning of rapid's seeds and fail files.
 	Version int
 }
 
-// New returns a generator of the valid inputs of g. Every choice is drawn from
+// Of returns a generator of the valid inputs of g. Every choice is drawn from
 // rapid, so its shrinking, its seeds and its fail files all apply. If g or o
-// allows no input, the test that draws from it fails with the reason.
-func New(g *ccfg.Grammar, o Options) *rapid.Generator[*ccfg.Input] {
-	p := (*core.Grammar)(g).Program()
-	// A grammar that is hard for some of rapid's choices should cost a skip, not seconds.
-	options := draw.Options{Size: draw.Small, Values: draw.Mode(o.Values), Shape: draw.Shape(o.Shape), MaxBytes: o.MaxBytes, Patience: 10}
-	if options.Version = o.Version; o.MaxBytes != 0 {
-		options.Size = draw.Log
-	}
-	s, refusal := recipe.NewSampler((*core.Grammar)(g), options)
-	return rapid.Custom(func(t *rapid.T) *ccfg.Input {
+// allows no input, or one does not fit a T, the test that draws from it fails with the reason.
+func Of[T any](g *ccfg.Grammar, o Options) *rapid.Generator[T] {
+	inputs, refusal := inputsOf(g, o)
+	return rapid.Custom(func(t *rapid.T) T {
 		if refusal != nil {
 			t.Fatal(refusal)
 		}
-		choices := source{t: t}
-		text, err := s.SampleFrom(t.Context(), &choices)
+		choices, variant := source{t: t, isFair: o.Uniform}, 0
+		if inputs.varies() {
+			variant = int(choices.Below(swarm.PoolSize))
+		}
+		text, err := inputs.sampler(variant).SampleFrom(contextOf(t, o), &choices)
 		if !choices.used {
 			choices.Below(2) // rapid refuses a generator that draws nothing
 		}
-		if errors.Is(err, draw.ErrGaveUp) {
+		if isHard(err) {
 			t.Skip(err)
 		}
-		var in *values.Input
+		var v T
 		if err == nil {
-			in, err = values.Parse(t.Context(), p, text)
+			v, err = decode[T](g, text)
 		}
 		if err != nil {
 			t.Fatal(err)
 		}
-		return (*ccfg.Input)(in)
+		return v
 	})
+}
+
+// New is [Of] for the input itself.
+func New(g *ccfg.Grammar, o Options) *rapid.Generator[*ccfg.Input] { return Of[*ccfg.Input](g, o) }
+
+// contextOf spares a small input the cost of a context that it has no time to look at.
+func contextOf(t *rapid.T, o Options) context.Context {
+	if o.MaxBytes == 0 {
+		return context.Background()
+	}
+	return t.Context()
 }
 
 type source struct {
-	t    *rapid.T
-	used bool
+	t            *rapid.T
+	isFair, used bool
 }
 
+var coin = rapid.Bool()
+
+// dice are the generators of the commonest choices, since to make one costs more than to draw from it.
+var dice = func() (dice [swarm.PoolSize]*rapid.Generator[uint64]) {
+	for last := range dice {
+		dice[last] = rapid.Uint64Max(uint64(last))
+	}
+	return dice
+}()
+
 func (s *source) Below(n uint64) uint64 {
-	s.used = true
+	switch s.used = true; {
+	case s.isFair:
+		return s.fairlyBelow(n)
+	case n <= uint64(len(dice)):
+		return dice[n-1].Draw(s.t, "choice")
+	}
 	return rapid.Uint64Max(n-1).Draw(s.t, "choice")
 }
 
-// Check is [rapid.Check] for a property of g's inputs, which fails by returning
-// an error or by panicking. Rapid shrinks only its own draws, and stalls where
-// values must change together, so Check goes on with [sampler.Shrink] and reports
-// the minimal input last.
-func Check(t rapid.TB, g *ccfg.Grammar, o Options, property func(*ccfg.Input) error) {
-	t.Helper()
-	var failing *ccfg.Input
-	// rapid.Check ends a test that fails with FailNow, which runs this on its way out.
-	defer func() {
-		t.Helper()
-		if failing != nil && t.Failed() {
-			minimal, err := shrink(g, failing, property)
-			if p, ok := errors.AsType[*panicked](err); ok {
-				t.Log(p.stack)
+// fairlyBelow tosses coins, which are all that rapid draws without a bias.
+func (s *source) fairlyBelow(n uint64) uint64 {
+	for {
+		var v uint64
+		for range bits.Len64(n - 1) {
+			if v <<= 1; coin.Draw(s.t, "bit") {
+				v++
 			}
-			t.Errorf("minimal failing input:\n%s\n%v", minimal, err)
 		}
-	}()
-	inputs := New(g, o)
-	rapid.Check(t, func(t *rapid.T) {
-		in := inputs.Draw(t, "input")
-		if err := run(property, in); err != nil {
-			failing = in
-			t.Fatal(err)
+		if v < n {
+			return v
 		}
-	})
-}
-
-// shrink returns a minimal input on which property fails, and how it fails.
-func shrink(g *ccfg.Grammar, failing *ccfg.Input, property func(*ccfg.Input) error) (*ccfg.Input, error) {
-	ctx := context.Background()
-	failure := run(property, failing)
-	if failure == nil {
-		return failing, errors.New("(it passed when it was run again, so the property is flaky)")
 	}
-	_, err := sampler.Shrink(ctx, g, []byte(failing.String()), func(text []byte) bool {
-		in, err := values.Parse(ctx, (*core.Grammar)(g).Program(), append([]byte(nil), text...))
-		if err != nil {
-			return false
-		}
-		if err = run(property, (*ccfg.Input)(in)); err != nil {
-			failing, failure = (*ccfg.Input)(in), err
-		}
-		return err != nil
-	}, sampler.ShrinkOptions{})
-	return failing, errors.Join(failure, err)
-}
-
-// panicked is a panic of the property. Its text leaves out the stack, which
-// differs between runs and would make rapid take the test for flaky.
-type panicked struct{ message, stack string }
-
-func (p *panicked) Error() string { return "panic: " + p.message }
-
-func run(property func(*ccfg.Input) error, in *ccfg.Input) (err error) {
-	defer func() {
-		if r := recover(); r != nil {
-			err = &panicked{fmt.Sprint(r), string(debug.Stack())}
-		}
-	}()
-	return property(in)
 }

@@ -316,3 +316,17 @@ func (r *Rand) Permute(order []int32) {
 	}
 	r.state = state
 }
+
+// Bytes is a Source that takes each choice from its next few, and makes the simplest once they run out.
+type Bytes []byte
+
+// Below is for Source.
+func (s *Bytes) Below(n uint64) uint64 {
+	taken := min((bits.Len64(n-1)+7)/8, len(*s))
+	var v uint64
+	for i, b := range (*s)[:taken] {
+		v |= uint64(b) << (8 * i)
+	}
+	*s = (*s)[taken:]
+	return v % n
+}

@@ -123,13 +123,14 @@ func (r *run) extent(l *loop) (passes, bool) {
 		if l.endless && r.options.Size == Max {
 			return p, r.noLargest(bounds.Source{Pos: l.Source.Pos, Text: "this rule"})
 		}
-		if l.endless {
+		descends := r.spine > 0 && calls(l.Source.Body) && r.box.Try(region, l.Count, bounds.Interval{Lo: one, Hi: two})
+		if l.endless && !descends {
 			r.box.Try(region, l.Count, bounds.AtMost(r.box.Range(l.Count).Lo.Add(num.Int(int64(r.sparePasses(l))))))
 		}
 		if !r.draw(l.Open, acceptAny) {
 			return p, false
 		}
-		if count = r.box.Range(l.Count).Lo; l.endless {
+		if count = r.box.Range(l.Count).Lo; l.endless && !descends {
 			r.fuel -= int(min(count.Clamp64(), 1<<30))
 		}
 	} else {

@@ -84,6 +84,26 @@ func (r *run) recursionFuel() int {
 	return fuel
 }
 
+// spineDepth is for the shape Deep. Fuel alone rarely nests far, since most alternatives end at once.
+func (r *run) spineDepth() int {
+	if r.options.Shape != Deep || r.endless == nil || r.size == Min {
+		return 0
+	}
+	most := 64
+	if r.size != Small {
+		most <<= r.Intn(6)
+	}
+	return (1 + r.Intn(most)) >> min(r.strategy.attempt, 16)
+}
+
+func calls(b program.Block) (found bool) {
+	b.Walk(func(n program.Node) {
+		_, isCall := n.(*program.Call)
+		found = found || isCall
+	})
+	return found
+}
+
 // noLargest ends a run that was asked for the largest of endlessly many sizes.
 func (r *run) noLargest(source bounds.Source) bool {
 	r.stop = &Error{
@@ -111,7 +131,10 @@ func (r *run) call(s *step, n *program.Call) bool {
 	if r.depth >= maxDepth {
 		return r.tooLarge(n.Pos, source.Text+" nests more than 100,000 deep")
 	}
-	if isFree(n) {
+	if r.depth >= r.spine {
+		r.spine = 0
+	}
+	if isFree(n) && r.spine == 0 {
 		r.fuel--
 	}
 	r.steps++
@@ -125,7 +148,7 @@ func (r *run) call(s *step, n *program.Call) bool {
 	r.depth, r.columnFloor = r.depth+1, len(r.columns)
 	ok := r.hasRoom(0) && r.enter(body.region, 0) && r.block(body)
 	r.dropColumns(r.columnFloor)
-	r.depth, r.columnFloor = r.depth-1, floor
+	r.depth, r.columnFloor, r.spine = r.depth-1, floor, 0
 	if ok {
 		r.state.Leave(n.Rule.Scope)
 		r.box.Undo(mark)

@@ -33,6 +33,7 @@ type run struct {
 	improvising         bool // this attempt leaves short loops unplanned
 	try, passesLeft     int  // of the innermost pass
 	fuel, depth         int  // of recursion
+	spine               int  // the depth that recursion goes straight down to, or 0 once it has turned
 	spelling            []byte
 	spelled             int     // how much of spelling is drawn
 	classEnds           []int64 // where in spelling each class of its pattern ends
@@ -230,7 +231,7 @@ func (r *run) whole() bool {
 	if r.out.limit = r.options.MaxBytes; r.draft > 0 {
 		r.out.limit = min(r.out.limit, repair.MostBytes)
 	}
-	r.fuel = r.recursionFuel()
+	r.fuel, r.spine = r.recursionFuel(), r.spineDepth()
 	if r.system.Bytes != 0 && !r.limitBytes(r.options.MaxBytes) {
 		return r.refuted()
 	}

@@ -30,6 +30,9 @@ func (pl *plan) shapes() []Shape {
 	if pl.hasRivals(pl.system.Root) {
 		list = append(list, Square)
 	}
+	if pl.endless != nil {
+		list = append(list, Deep)
+	}
 	for _, s := range pl.system.Sites {
 		list = append(list, pl.shapesOf(s)...)
 	}

@@ -154,8 +154,12 @@ func (r *run) pickAlt(f *fork, n *program.Choice, untried []int64) int {
 		shortest = min(shortest, f.heights[k])
 	}
 	asked := r.weightsOf(n)
+	descends := r.spine > 0 && slices.ContainsFunc(untried, func(k int64) bool { return calls(n.Alts[k].Body) })
 	weight := func(k int64) uint64 {
 		switch {
+		case descends && calls(n.Alts[k].Body):
+		case descends:
+			return 0
 		case r.fuel <= 0 && f.heights[k] > shortest:
 			return 0
 		case asked != nil && r.fuel > 0:

@@ -109,14 +109,24 @@ func (r Recipe) program(g *core.Grammar) (*program.Program, error) {
 	return g.Program(), nil
 }
 
-// NewSampler is draw.New for a grammar, for a caller whose options are no recipe.
-func NewSampler(g *core.Grammar, o draw.Options) (*draw.Sampler, error) {
-	p, err := Recipe{Version: o.Version}.program(g)
-	if err != nil {
-		return nil, err
+// SamplerWithoutSolution is Sampler for a caller that cannot tell whether an input has the answer that an aim asks for.
+func (r Recipe) SamplerWithoutSolution(g *core.Grammar) (*draw.Sampler, error) {
+	if r.Aim != "" {
+		if _, _, err := AimsOf(g, r, false); err != nil {
+			return nil, err
+		}
 	}
-	o.Plain = g.Program()
-	return draw.New(p, o)
+	return r.Sampler(g)
+}
+
+// DrawLines returns the Draws in a text that has one on each line.
+func DrawLines(text string) (lines []string) {
+	for line := range strings.Lines(text) {
+		if line = strings.TrimSpace(line); line != "" {
+			lines = append(lines, line)
+		}
+	}
+	return lines
 }
 
 // Flags returns the flags of `ccfg gen` that the recipe stands for.

@@ -30,12 +30,7 @@ type Generator func(ctx context.Context, w io.Writer, k int) (Input, error)
 // Valid returns the generator of a recipe's batch. It warns, once for each constraint, of inputs that fall far short of
 // what the recipe asks.
 func Valid(g *core.Grammar, r recipe.Recipe, warn func(string)) (Generator, error) {
-	if r.Aim != "" {
-		if _, _, err := recipe.AimsOf(g, r, false); err != nil {
-			return nil, err
-		}
-	}
-	s, err := r.Sampler(g)
+	s, err := r.SamplerWithoutSolution(g)
 	if err != nil {
 		return nil, err
 	}

@@ -1,0 +1,91 @@
+package swarm
+
+import (
+	"cmp"
+	"slices"
+	"sync/atomic"
+
+	"github.com/ccfg-lang/ccfg-go/internal/base/num"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/chance"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
+	"github.com/ccfg-lang/ccfg-go/internal/input/recipe"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
+)
+
+// PoolSize is how many samplers a Pool has.
+const PoolSize = 1 << 10
+
+// A Pool is samplers that each vary one recipe, for a caller that draws so many small inputs that to set up a sampler
+// for each would take most of the time. Sampler 0 is the recipe itself. It is safe for concurrent use.
+type Pool struct {
+	swarm    *Swarm
+	base     recipe.Recipe
+	aims     recipe.Aims
+	samplers [PoolSize]atomic.Pointer[draw.Sampler]
+}
+
+// NewPool varies what base leaves open: the values if it has them Random, the shape, and the aim.
+func NewPool(g *core.Grammar, base recipe.Recipe) (*Pool, error) {
+	plain, err := base.Sampler(g)
+	if err != nil {
+		return nil, err
+	}
+	p := &Pool{swarm: New(g, Dictionary{Numbers: wordLimits}), base: base}
+	p.samplers[0].Store(plain)
+	// A shape of sizes would make an input larger than was asked.
+	p.swarm.shapes = slices.DeleteFunc(p.swarm.shapes, func(s draw.Shape) bool { return s.Family() == draw.OfSizes })
+	p.aims, _, err = recipe.AimsOf(g, base, false)
+	return p, err
+}
+
+// mostAimedBytes leaves out an aim that has only large inputs, unless that was asked for.
+const mostAimedBytes = 4 << 10
+
+// wordLimits are where the integer types of a program end.
+var wordLimits = func() (limits []num.Num) {
+	for _, bits := range []int{7, 8, 15, 16, 31, 32, 53} {
+		limits = append(limits, num.Int(1<<bits), num.Int(-1<<bits))
+	}
+	return limits
+}()
+
+// Sampler returns the k-th.
+func (p *Pool) Sampler(k int) *draw.Sampler {
+	s := p.samplers[k].Load()
+	if s == nil {
+		var err error
+		if s, err = p.recipe(k).Sampler(p.swarm.grammar); err != nil {
+			s = p.Sampler(0)
+		}
+		p.samplers[k].Store(s)
+	}
+	return s
+}
+
+func (p *Pool) recipe(k int) recipe.Recipe {
+	r, how := new(chance.Seeded(uint64(k), 0)), p.base
+	if p.base.Values == draw.Random {
+		modes := [...]draw.Mode{draw.Random, draw.High, draw.Log, draw.Edge, draw.Small, draw.Random, draw.Log, draw.Max}
+		if how.Values = modes[k%len(modes)]; k >= len(modes) && how.Shape == draw.NoShape && r.OneIn(2) {
+			how = p.swarm.Vary(r, how)
+		}
+	}
+	switch shapes := p.swarm.shapes; {
+	case how.Shape != draw.NoShape:
+	case slices.Contains(shapes, draw.Deep) && p.swarm.program.Rules != nil && k%3 == 2:
+		how.Shape = draw.Deep
+	case shapes != nil && r.OneIn(4):
+		how.Shape = pick(r, shapes...)
+	}
+	aim := p.aims.Pick(r)
+	if how = aim.Shrunk(how); aim != p.aims.Only {
+		how.MaxBytes = cmp.Or(how.MaxBytes, mostAimedBytes)
+	}
+	if p.base.Values != draw.Random {
+		how.Values = p.base.Values
+	}
+	if p.base.Shape != draw.NoShape {
+		how.Shape = p.base.Shape
+	}
+	return how
+}
