@@ -74,7 +74,7 @@ func (p *Pool) recipe(k int) recipe.Recipe {
 	case how.Shape != draw.NoShape:
 	case slices.Contains(shapes, draw.Deep) && p.swarm.program.Rules != nil && k%3 == 2:
 		how.Shape = draw.Deep
-	case shapes != nil && r.OneIn(4):
+	case len(shapes) > 0 && r.OneIn(4):
 		how.Shape = pick(r, shapes...)
 	}
 	aim := p.aims.Pick(r)
