@@ -177,13 +177,14 @@ func (c checker[T]) shrink(ctx context.Context, failing []byte, failure error) (
 
 // replay runs the property on a failing input with the test's own handle.
 func replay[T any](t testing.TB, g *ccfg.Grammar, text []byte, failure error, property func(testing.TB, T)) {
-	t.Helper()
-	t.Errorf("minimal failing input:\n%s", text)
+	// No line of the user's is on the stack any more, so these messages bear none.
+	t.Fail()
+	_, _ = fmt.Fprintf(t.Output(), "minimal failing input:\n%s\n", text)
 	v, err := decode[T](g, text)
 	if p, isPanic := errors.AsType[*panicked](failure); isPanic {
-		t.Errorf("%v\n%s", p, p.stack)
+		_, _ = fmt.Fprintf(t.Output(), "%v\n%s", p, p.stack)
 	} else if err != nil || try(t, property, v) == nil {
-		t.Error(failure)
+		_, _ = fmt.Fprintln(t.Output(), failure)
 	} else {
 		v, _ = decode[T](g, text) // the property may have changed it
 		property(t, v)

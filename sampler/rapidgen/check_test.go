@@ -45,7 +45,7 @@ func TestAFailureIsShrunkAndNamesTheUsersLine(t *testing.T) {
 		cmd := exec.CommandContext(t.Context(), os.Args[0], "-test.run", "^"+name+"$", "-rapid.nofailfile", "-rapid.seed=1")
 		cmd.Env = append(os.Environ(), failingTests+"=1")
 		out, err := cmd.CombinedOutput()
-		want := regexp.MustCompile(`(?s)check_test.go:\d+: minimal failing input:\s+2\s+1 1\s+1 1\s.*check_test.go:24: too long: \[1 1\]`)
+		want := regexp.MustCompile(`(?s)\n +minimal failing input:\s+2\s+1 1\s+1 1\s.*check_test.go:24: too long: \[1 1\]`)
 		if err == nil || !want.Match(out) || strings.Count(string(out), "noise") != 1 {
 			t.Errorf("%s ended with %v:\n%s", name, err, out)
 		}

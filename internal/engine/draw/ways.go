@@ -134,7 +134,7 @@ func resolveWays(pl *plan, o *Options) (ways, error) {
 		}
 		own := w.of(s)
 		shape := cmp.Or(own.shape, o.Shape)
-		if shape.ofValues() && s.Kind == bounds.Number && (own.shape != NoShape || !s.IsSize) {
+		if shape.ofValues() && s.Kind == bounds.Number && (own.shape != NoShape || !s.IsSize && own.among == nil) {
 			own.spans = notableSpans(shape, pl.system.Static(s.Q), s.Scale)
 		} else if own.spans == nil {
 			own.spans = spansOf(pl.system, s, own.among)

@@ -1,7 +1,6 @@
 package values
 
 import (
-	"bytes"
 	"encoding"
 	"errors"
 	"fmt"
@@ -30,6 +29,8 @@ func (in *Input) Decode(target any) error {
 	pointer := reflect.ValueOf(target)
 	if pointer.Kind() != reflect.Pointer || pointer.IsNil() || pointer.Elem().Kind() != reflect.Struct {
 		return fmt.Errorf("cannot decode into %T; pass a pointer to a struct", target)
+	} else if in.tree == nil {
+		return errors.New("an empty Input has no variables")
 	}
 	return in.decode(pointer.Elem())
 }
@@ -57,17 +58,41 @@ func variableOf(f reflect.StructField, variables []string) string {
 	return f.Name
 }
 
+// A field is one of a struct, and what fills it: a variable, or else the passes of some loops.
+type field struct {
+	reflect.StructField
+	variable string
+	loops    []*program.Loop
+	fault    error
+}
+
+func (in *Input) fieldsOf(t reflect.Type) []field {
+	if known, ok := in.body.fields.Load(t); ok {
+		return known.([]field)
+	}
+	var list []field
+	for _, f := range fields(t) {
+		own := field{StructField: f, variable: variableOf(f, in.top.names)}
+		if isRows(f.Type) {
+			own.loops, own.fault = in.loopsOf(f.Type.Elem())
+		}
+		list = append(list, own)
+	}
+	in.body.fields.Store(t, list)
+	return list
+}
+
 func (in *Input) decode(dst reflect.Value) error {
-	variables := names(in.program.Body)
-	for _, f := range fields(dst.Type()) {
-		var err error
-		if field := dst.FieldByIndex(f.Index); isRows(f.Type) {
-			err = in.decodeRows(field, variables)
-		} else {
-			name := variableOf(f, variables)
+	list := in.fieldsOf(dst.Type())
+	for i := range list {
+		f := &list[i]
+		err := f.fault
+		if target := dst.FieldByIndex(f.Index); err == nil && f.loops != nil {
+			err = in.decodeRows(target, f.loops)
+		} else if err == nil {
 			var v value
-			if v, err = in.lookup(name); err == nil {
-				err = store(name, v, field)
+			if v, err = in.lookup(f.variable); err == nil {
+				err = store(f.variable, v, target)
 			}
 		}
 		if err != nil {
@@ -77,31 +102,29 @@ func (in *Input) decode(dst reflect.Value) error {
 	return nil
 }
 
-// decodeRows fills a slice from the passes of the loop that prints its struct's fields.
-func (in *Input) decodeRows(dst reflect.Value, variables []string) error {
-	wanted := wantedBy(dst.Type().Elem(), variables, nil)
-	prints := func(loop *program.Loop) bool {
-		return slices.ContainsFunc(names(loop.Body), func(name string) bool { return slices.Contains(wanted, name) })
-	}
-	var loops []*program.Loop
-	in.body.Walk(func(n program.Node) {
-		if loop, ok := n.(*program.Loop); ok && prints(loop) && !slices.ContainsFunc(loops, func(outer *program.Loop) bool { return loop.Scope.Within(outer.Scope) }) {
+// loopsOf returns the outermost loops that print the fields of a struct.
+func (in *Input) loopsOf(row reflect.Type) (loops []*program.Loop, err error) {
+	wanted := wantedBy(row, in.top.names, nil)
+	in.body.block.Walk(func(n program.Node) {
+		loop, ok := n.(*program.Loop)
+		if ok && slices.ContainsFunc(wanted, func(name string) bool { return in.prints(loop, name) }) &&
+			!slices.ContainsFunc(loops, func(outer *program.Loop) bool { return loop.Scope.Within(outer.Scope) }) {
 			loops = append(loops, loop)
 		}
 	})
 	if len(loops) == 0 {
-		return fmt.Errorf("no loop here prints any of %s", strings.Join(wanted, ", "))
+		return nil, fmt.Errorf("no loop here prints any of %s", strings.Join(wanted, ", "))
 	}
 	for _, loop := range loops {
-		for _, other := range loops {
-			if slices.ContainsFunc(names(other.Body), func(name string) bool {
-				return slices.Contains(wanted, name) && !slices.Contains(names(loop.Body), name)
-			}) {
-				return errors.New("its fields are printed by different loops; give each loop a slice of its own")
-			}
+		if slices.ContainsFunc(wanted, func(name string) bool { return in.prints(loop, name) != in.prints(loops[0], name) }) {
+			return nil, errors.New("its fields are printed by different loops; give each loop a slice of its own")
 		}
 	}
-	passes := in.passes(prints)
+	return loops, nil
+}
+
+func (in *Input) decodeRows(dst reflect.Value, loops []*program.Loop) error {
+	passes := in.passes(func(loop *program.Loop) bool { return slices.Contains(loops, loop) })
 	dst.Set(reflect.MakeSlice(dst.Type(), len(passes), len(passes)))
 	for i, pass := range passes {
 		if err := pass.decode(dst.Index(i)); err != nil {
@@ -160,32 +183,32 @@ func storeItem(name string, v value, dst reflect.Value) error {
 	isString := v.read.Var.Type == program.String
 	if v.read.Var.Width > 0 && kind != reflect.String {
 		// Leading zeros would be read as octal.
-		text = text[len(text)-max(len(bytes.TrimLeft(text, "0")), 1):]
+		text = text[len(text)-max(len(strings.TrimLeft(text, "0")), 1):]
 	}
 	fits := true
 	switch {
 	case dst.Addr().Type().Implements(unmarshaler):
-		fits = dst.Addr().Interface().(encoding.TextUnmarshaler).UnmarshalText(text) == nil
+		fits = dst.Addr().Interface().(encoding.TextUnmarshaler).UnmarshalText([]byte(text)) == nil
 	case kind == reflect.String:
-		dst.SetString(string(text))
+		dst.SetString(text)
 	case isString && kind == reflect.Slice && dst.Type().Elem().Kind() == reflect.Uint8:
-		dst.SetBytes(bytes.Clone(text))
+		dst.SetBytes([]byte(text))
 	case isString && len(text) == 1 && kind == reflect.Uint8:
 		dst.SetUint(uint64(text[0]))
 	case isString:
 		return fmt.Errorf("%s is a string, not %v", name, dst.Type())
 	case dst.CanFloat():
-		f, err := strconv.ParseFloat(string(text), dst.Type().Bits())
+		f, err := strconv.ParseFloat(text, dst.Type().Bits())
 		fits = err == nil
 		dst.SetFloat(f)
 	case v.read.Var.Type == program.Decimal:
 		return fmt.Errorf("%s is a decimal, not %v; use float64, big.Rat or string", name, dst.Type())
 	case dst.CanInt():
-		n, err := strconv.ParseInt(string(text), 10, dst.Type().Bits())
+		n, err := strconv.ParseInt(text, 10, dst.Type().Bits())
 		fits = err == nil
 		dst.SetInt(n)
 	case dst.CanUint():
-		n, err := strconv.ParseUint(string(text), 10, dst.Type().Bits())
+		n, err := strconv.ParseUint(text, 10, dst.Type().Bits())
 		fits = err == nil
 		dst.SetUint(n)
 	default:

@@ -10,6 +10,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/ccfg-lang/ccfg-go/internal/input/edit"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
@@ -17,11 +18,42 @@ import (
 
 // Input is a valid input, or one pass of a loop in it. It is immutable.
 type Input struct {
+	*layout
+	tree  *edit.Input
+	row   edit.Row
+	body  *body
+	outer *Input
+}
+
+// A layout is what the inputs of one program share, since a property test decodes thousands.
+type layout struct {
 	program *program.Program
-	tree    *edit.Input
-	row     edit.Row
-	body    program.Block
-	outer   *Input
+	top     *body
+	loops   []*body           // by Loop.ID
+	fixed   [][]*program.Expr // by Read.ID
+}
+
+// A body is that of the file or of a loop.
+type body struct {
+	block program.Block
+	names []string
+	// fields has a []field for each type of struct that was decoded from it.
+	fields sync.Map
+}
+
+func newLayout(p *program.Program) *layout {
+	l := &layout{p, &body{block: p.Body, names: names(p.Body)}, make([]*body, len(p.Loops)), make([][]*program.Expr, len(p.Reads))}
+	for _, loop := range p.Loops {
+		l.loops[loop.ID] = &body{block: loop.Body, names: names(loop.Body)}
+	}
+	for _, read := range p.Reads {
+		l.fixed[read.ID] = fixedSubs(read)
+	}
+	return l
+}
+
+func (l *layout) prints(loop *program.Loop, name string) bool {
+	return slices.Contains(l.loops[loop.ID].names, name)
 }
 
 // Parse validates text, strictly, and keeps it.
@@ -30,7 +62,8 @@ func Parse(ctx context.Context, p *program.Program, text []byte) (*Input, error)
 	if err != nil {
 		return nil, err
 	}
-	return &Input{program: p, tree: tree, body: p.Body}, nil
+	l := program.Derived(p, newLayout)
+	return &Input{layout: l, tree: tree, body: l.top}, nil
 }
 
 // Text returns the part of the file that in stands for.
@@ -64,8 +97,11 @@ func (in *Input) passes(want func(*program.Loop) bool) []*Input {
 	}
 	each(in.tree, in.tree.Children(in.row), func(p edit.Part) {
 		if loop, ok := p.Node().(*program.Loop); ok && want(loop) {
-			for pass := range in.tree.Passes(p) {
-				passes = append(passes, &Input{in.program, in.tree, edit.Row{Loop: p, Pass: pass}, loop.Body, in})
+			own := make([]Input, in.tree.Passes(p))
+			passes = slices.Grow(passes, len(own))
+			for pass := range own {
+				own[pass] = Input{in.layout, in.tree, edit.Row{Loop: p, Pass: pass}, in.loops[loop.ID], in}
+				passes = append(passes, &own[pass])
 			}
 		}
 	})
@@ -104,7 +140,7 @@ func names(b program.Block) []string {
 // value is what a name holds: nothing, one item, or a list.
 type value struct {
 	read   *program.Read // of an item
-	text   []byte
+	text   string
 	list   []value
 	isList bool
 }
@@ -113,32 +149,28 @@ func (v value) isAbsent() bool { return v.read == nil && !v.isList }
 
 // lookup returns the value of a name, here or in a pass around this one.
 func (in *Input) lookup(name string) (value, error) {
+	if in.tree == nil {
+		return value{}, fmt.Errorf("an empty Input has no variable %s", name)
+	}
 	for at := in; at != nil; at = at.outer {
-		if slices.Contains(names(at.body), name) {
-			c := collector{tree: in.tree, name: name, prints: map[*program.Loop]bool{}}
-			return c.collect(at.row), nil
+		if slices.Contains(at.body.names, name) {
+			return in.collect(name, at.row), nil
 		}
 	}
-	return value{}, fmt.Errorf("the grammar prints no variable %s; it has %s", name, strings.Join(names(in.program.Body), ", "))
+	return value{}, fmt.Errorf("the grammar prints no variable %s; it has %s", name, strings.Join(in.top.names, ", "))
 }
 
-type collector struct {
-	tree   *edit.Input
-	name   string
-	prints map[*program.Loop]bool
-}
-
-func (c *collector) collect(pass edit.Row) value {
+func (in *Input) collect(name string, pass edit.Row) value {
 	var v value
 	var row *program.Expr // the fixed subscript of the last row
-	each(c.tree, c.tree.Children(pass), func(p edit.Part) {
+	each(in.tree, in.tree.Children(pass), func(p edit.Part) {
 		switch n := p.Node().(type) {
 		case *program.Read:
-			if n.Var.Name != c.name {
+			if n.Var.Name != name {
 				return
 			}
-			item := value{read: n, text: []byte(c.tree.Text(p))}
-			switch fixed := fixedSubs(n); {
+			item := value{read: n, text: in.tree.Text(p)}
+			switch fixed := in.fixed[n.ID]; {
 			case len(fixed) == 0 && !inRule(n.Var.Scope):
 				v = item
 			case len(fixed) < 2:
@@ -151,15 +183,10 @@ func (c *collector) collect(pass edit.Row) value {
 				last.list = append(last.list, item)
 			}
 		case *program.Loop:
-			prints, known := c.prints[n]
-			if !known {
-				prints = slices.Contains(names(n.Body), c.name)
-				c.prints[n] = prints
-			}
-			if prints {
-				v.isList = true
-				for k := range c.tree.Passes(p) {
-					v.list = append(v.list, c.collect(edit.Row{Loop: p, Pass: k}))
+			if in.prints(n, name) {
+				v.isList, v.list = true, slices.Grow(v.list, in.tree.Passes(p))
+				for k := range in.tree.Passes(p) {
+					v.list = append(v.list, in.collect(name, edit.Row{Loop: p, Pass: k}))
 				}
 			}
 		}
