@@ -68,7 +68,7 @@ func benchMutate(b *bench) error {
 		}
 	}
 
-	program, err := mutate.Read(b.resolve("routes.cpp"))
+	program, err := mutate.Read(b.resolve("routes.cpp"), false)
 	if err != nil {
 		return err
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/ccfg-lang/ccfg-go/internal/base/atomicfile"
 	"github.com/ccfg-lang/ccfg-go/internal/base/parallel"
 	"github.com/ccfg-lang/ccfg-go/internal/base/progress"
+	"github.com/ccfg-lang/ccfg-go/internal/judge/judging"
 	"github.com/ccfg-lang/ccfg-go/internal/judge/testset"
 	"github.com/ccfg-lang/ccfg-go/internal/tool/mutate"
 	"github.com/ccfg-lang/ccfg-go/internal/tool/mutate/mutant"
@@ -22,9 +23,10 @@ import (
 
 type mutateCmd struct {
 	mutationFlags
-	Shard    parallel.Shard `placeholder:"I/N" help:"Run only the I-th of N disjoint parts of the mutants, from 0."`
-	Coverage bool           `help:"Also measure which lines and branches the tests run."`
-	Show     *int           `placeholder:"ID" help:"Print the source of one mutant, and run nothing."`
+	TestCommand string         `placeholder:"CMD" help:"In place of --tests, a shell command such as 'go test ./...'. A mutant is killed when it fails."`
+	Shard       parallel.Shard `placeholder:"I/N" help:"Run only the I-th of N disjoint parts of the mutants, from 0."`
+	Coverage    bool           `help:"Also measure which lines and branches the tests run."`
+	Show        *int           `placeholder:"ID" help:"Print the source of one mutant, and run nothing."`
 }
 
 // mutationFlags are shared by mutate and strengthen.
@@ -42,30 +44,19 @@ type mutationFlags struct {
 }
 
 func (c *mutateCmd) Help() string {
-	return `Puts small faults into a right solution, one at a time, and runs each such mutant until a test kills it. A survivor is a gap in the tests, or a change that makes no difference.
+	return `Puts small faults into a right solution, one at a time, and runs each such mutant until a test kills it. A survivor is a gap in the tests, or a change that makes no difference. With --test-command, it scores a project's own unit tests on one of its files.
 
-Example:
+Examples:
 
-    ccfg mutate solution.cpp --tests data --html mutants.html`
+    ccfg mutate solution.cpp --tests data --html mutants.html
+    ccfg mutate cache.go --test-command 'go test ./...'`
 }
 
 func (c *mutateCmd) Run(ctx context.Context) error {
 	if c.Show != nil {
 		return c.show(*c.Show)
 	}
-	if err := c.check(); err != nil {
-		return err
-	}
-	tests, err := testset.Load(c.Tests)
-	if err != nil {
-		return err
-	}
-	subject, result, err := c.measure(ctx, tests, c.Shard)
-	if err != nil {
-		return err
-	}
-	defer subject.Close()
-	summary, err := subject.Conclude(ctx, result, c.Coverage, note)
+	summary, err := c.score(ctx)
 	if err != nil {
 		return err
 	}
@@ -80,8 +71,46 @@ func (c *mutateCmd) Run(ctx context.Context) error {
 	return c.finish(summary)
 }
 
+func (c *mutateCmd) score(ctx context.Context) (*mutate.Summary, error) {
+	if c.TestCommand != "" {
+		return c.scoreCommand(ctx)
+	}
+	if err := mutate.CheckRuns(c.Program); err != nil {
+		return nil, err
+	}
+	if c.Tests == "" {
+		return nil, errors.New("missing flag: --tests DIR, or --test-command CMD for a library")
+	}
+	if err := c.checkReport(); err != nil {
+		return nil, err
+	}
+	tests, err := testset.Load(c.Tests)
+	if err != nil {
+		return nil, err
+	}
+	subject, result, err := c.measure(ctx, tests, c.Shard)
+	if err != nil {
+		return nil, err
+	}
+	defer subject.Close()
+	return subject.Conclude(ctx, result, c.Coverage, note)
+}
+
+func (c *mutateCmd) scoreCommand(ctx context.Context) (*mutate.Summary, error) {
+	switch {
+	case c.Tests != "":
+		return nil, errors.New("give either --tests or --test-command")
+	case c.Coverage:
+		return nil, errors.New("--coverage needs --tests; ask the test command for its own")
+	}
+	if err := c.checkReport(); err != nil {
+		return nil, err
+	}
+	return mutate.ScoreCommand(ctx, c.Program, c.TestCommand, c.options(c.quietSettings(c.jobs()), c.Shard), notePrintable)
+}
+
 func (c *mutateCmd) show(id int) error {
-	program, err := mutate.Read(c.Program)
+	program, err := mutate.Read(c.Program, c.TestCommand != "")
 	if err != nil {
 		return err
 	}
@@ -94,9 +123,14 @@ func (c *mutateCmd) show(id int) error {
 
 // check refuses, before minutes of work, what would fail after them.
 func (f *mutationFlags) check() error {
-	switch inRange := 0 <= f.MinScore && f.MinScore <= 1; {
-	case f.Tests == "":
+	if f.Tests == "" {
 		return errors.New("missing flag: --tests DIR")
+	}
+	return f.checkReport()
+}
+
+func (f *mutationFlags) checkReport() error {
+	switch inRange := 0 <= f.MinScore && f.MinScore <= 1; {
 	case !inRange:
 		return errors.New("--min-score must be from 0 to 1")
 	case f.HTML == "":
@@ -116,10 +150,15 @@ func (f *mutationFlags) measure(
 	if err != nil {
 		return nil, nil, err
 	}
-	return mutate.Measure(ctx, f.Program, tests, mutate.Options{
-		Builder: settings.Builder(), Comparer: comparer, Limits: settings.Limits, Jobs: settings.Jobs,
-		Operators: f.Operator, MaxMutants: int(min(f.MaxMutants, 1<<30)), Shard: shard,
-	})
+	options := f.options(settings, shard)
+	options.Builder, options.Comparer = settings.Builder(), comparer
+	return mutate.Measure(ctx, f.Program, tests, options)
+}
+
+func (f *mutationFlags) options(settings judging.Settings, shard parallel.Shard) mutate.Options {
+	return mutate.Options{
+		Limits: settings.Limits, Jobs: settings.Jobs, Operators: f.Operator, MaxMutants: int(min(f.MaxMutants, 1<<30)), Shard: shard,
+	}
 }
 
 // finish writes the page, and applies --min-score.

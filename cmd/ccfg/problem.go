@@ -106,8 +106,10 @@ func traceLine(c command, args []string) *commandLine {
 
 func (l *commandLine) wantsFile() bool {
 	switch l.node.Name {
-	case "build", "mutate":
+	case "build":
 		return true
+	case "mutate":
+		return !l.typed["test-command"] // a problem's limits are not those of a test command
 	case "hunt":
 		return !l.typed["grammar"]
 	case "check", "fmt", "translate", "audit":
@@ -202,7 +204,7 @@ func (l *commandLine) fill() {
 		if l.arguments == nil {
 			l.add(main...)
 		}
-		if !l.typed["tests"] && !l.typed["test-command"] {
+		if !l.typed["tests"] {
 			l.unlessTyped("tests", tests)
 			l.unlessTyped("out", l.HandFolder()) // the tests of a build are not for others to add to
 		}

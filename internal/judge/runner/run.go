@@ -138,6 +138,9 @@ type origin struct {
 	links     []string          // linked into it
 }
 
+// AllowReserving lets p reserve any amount of memory, as a test suite under a race detector must. What it uses is still limited.
+func (p *Program) AllowReserving() { p.reserves.Store(true) }
+
 // WithEnv returns a copy of p that also has the given KEY=VALUE settings.
 func (p *Program) WithEnv(settings ...string) *Program {
 	return &Program{Name: p.Name, Args: p.Args, Env: slices.Concat(p.Env, settings), Dir: p.Dir, origin: p.origin}

@@ -85,44 +85,65 @@ func (s *Subject) Score(ctx context.Context, stored []testset.Test) (*Result, er
 	if err != nil {
 		return nil, err
 	}
+	wanted := s.share()
+	if s.built, err = s.build(ctx, s.chosen(), wanted); err != nil {
+		return nil, err
+	}
+	result := &Result{Tests: tests}
+	order := &ranking{tests: tests, records: map[*Test]record{}}
+	return result, s.sortOut(ctx, wanted, result, func(ctx context.Context, m mutant.Mutant) (fate, error) {
+		if _, ok := s.built[m.ID]; !ok {
+			return unbuilt, nil
+		}
+		for _, t := range order.forMutant(m) {
+			kills, err := s.Kills(ctx, t, m)
+			order.note(t, m, kills)
+			if kills || err != nil {
+				return fateIf(kills), err
+			}
+		}
+		return survived, nil
+	})
+}
+
+// share returns the mutants of this shard.
+func (s *Subject) share() (wanted []mutant.Mutant) {
 	all := s.chosen()
-	var wanted []mutant.Mutant
 	for i := range s.options.Shard.Below(len(all)) {
 		wanted = append(wanted, all[i])
 	}
-	if s.built, err = s.build(ctx, all, wanted); err != nil {
-		return nil, err
-	}
+	return wanted
+}
 
-	bar := progress.Start("running mutants", len(wanted))
+type fate uint8
+
+const (
+	unbuilt fate = iota
+	killed
+	survived
+)
+
+func fateIf(isKilled bool) fate {
+	if isKilled {
+		return killed
+	}
+	return survived
+}
+
+// sortOut files each mutant in result, by its fate.
+func (s *Subject) sortOut(
+	ctx context.Context, mutants []mutant.Mutant, result *Result, fateOf func(context.Context, mutant.Mutant) (fate, error),
+) error {
+	bar := progress.Start("running mutants", len(mutants))
 	defer bar.Done()
-	result := &Result{Tests: tests}
-	order := &ranking{tests: tests, records: map[*Test]record{}}
-	err = parallel.Ordered(ctx, s.options.Jobs, slices.Values(wanted), func(ctx context.Context, m mutant.Mutant) (bool, error) {
+	lists := [...]*[]mutant.Mutant{unbuilt: &result.Unbuilt, killed: &result.Killed, survived: &result.Survivors}
+	return parallel.Ordered(ctx, s.options.Jobs, slices.Values(mutants), func(ctx context.Context, m mutant.Mutant) (fate, error) {
 		defer bar.Add(1)
-		if _, ok := s.built[m.ID]; !ok {
-			return false, nil
-		}
-		for _, t := range order.forMutant(m) {
-			killed, err := s.Kills(ctx, t, m)
-			order.note(t, m, killed)
-			if killed || err != nil {
-				return killed, err
-			}
-		}
-		return false, nil
-	}, func(m mutant.Mutant, killed bool) error {
-		switch _, built := s.built[m.ID]; {
-		case !built:
-			result.Unbuilt = append(result.Unbuilt, m)
-		case killed:
-			result.Killed = append(result.Killed, m)
-		default:
-			result.Survivors = append(result.Survivors, m)
-		}
+		return fateOf(ctx, m)
+	}, func(m mutant.Mutant, f fate) error {
+		*lists[f] = append(*lists[f], m)
 		return nil
 	})
-	return result, err
 }
 
 func (s *Subject) admitAll(ctx context.Context, stored []testset.Test) ([]*Test, error) {

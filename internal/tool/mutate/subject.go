@@ -6,6 +6,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"go/parser"
+	"go/token"
 	"os"
 	"path/filepath"
 	"slices"
@@ -51,8 +53,8 @@ type Subject struct {
 	coverage        *Coverage // of covered
 }
 
-// Read finds the mutants of a source file.
-func Read(path string) (*mutant.Program, error) {
+// Read finds the mutants of a source file. If other files call it, no function counts as unused.
+func Read(path string, isCalled bool) (*mutant.Program, error) {
 	language, _ := runner.LanguageOf(path)
 	lexed, ok := map[runner.Language]lexer.Language{
 		runner.C: lexer.C, runner.CPP: lexer.CPP, runner.Go: lexer.Go, runner.Java: lexer.Java, runner.Python: lexer.Python,
@@ -71,12 +73,38 @@ func Read(path string) (*mutant.Program, error) {
 		// Old solutions have comments in any encoding, which is the compiler's to refuse.
 		text = strings.ReplaceAll(string(data), "\r\n", "\n")
 	}
+	if isCalled || isGoLibrary(path) {
+		return mutant.FindInLibrary(lexed, text), nil
+	}
 	return mutant.Find(lexed, text), nil
+}
+
+func isGoLibrary(path string) bool {
+	if language, _ := runner.LanguageOf(path); language != runner.Go {
+		return false
+	}
+	file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.PackageClauseOnly)
+	return err == nil && file.Name.Name != "main"
+}
+
+// CheckRuns refuses a file that is known not to be a whole program.
+func CheckRuns(path string) error {
+	if isGoLibrary(path) {
+		return libraryError(path, "go test ./...")
+	}
+	return nil
+}
+
+func libraryError(path, example string) error {
+	return fmt.Errorf("%s is part of a library, not a program that reads tests; to score its unit tests, use ccfg mutate with --test-command '%s'", path, example)
 }
 
 // Open reads and builds a program. It only ever reads the file.
 func Open(ctx context.Context, path string, o Options) (*Subject, error) {
-	program, err := Read(path)
+	if err := CheckRuns(path); err != nil {
+		return nil, err
+	}
+	program, err := Read(path, false)
 	if err != nil {
 		return nil, err
 	}
@@ -85,6 +113,9 @@ func Open(ctx context.Context, path string, o Options) (*Subject, error) {
 	s.options.Limits, s.options.Jobs = o.Limits.OrDefaults(), max(o.Jobs, 1)
 	s.flags = s.precompile(ctx)
 	if s.original, err = s.compile(ctx, s.Text); err != nil {
+		if _, failed := errors.AsType[*runner.CompileError](err); failed && s.language != runner.Python && !strings.Contains(s.Text, "main") {
+			return nil, errors.Join(err, libraryError(path, "make test"))
+		}
 		return nil, err
 	}
 	if len(s.chosen()) == 0 {

@@ -76,6 +76,16 @@ type Program struct {
 // Find returns the mutants of text, which need not be a valid program.
 func Find(language lexer.Language, text string) *Program {
 	s := newSource(language, text)
+	s.freezeUnused()
+	return s.program()
+}
+
+// FindInLibrary is Find for a file whose functions others call.
+func FindInLibrary(language lexer.Language, text string) *Program {
+	return newSource(language, text).program()
+}
+
+func (s *source) program() *Program {
 	// Where two operators make the same edit, the more specific one names it.
 	s.resets()
 	s.moduli()
@@ -92,7 +102,7 @@ func Find(language lexer.Language, text string) *Program {
 	mutants := slices.CompactFunc(s.mutants, func(a, b Mutant) bool {
 		return a.Start == b.Start && a.End == b.End && a.Replacement == b.Replacement
 	})
-	line, lineStart, counted := 1, 0, 0
+	text, line, lineStart, counted := s.text, 1, 0, 0
 	for i := range mutants {
 		m := &mutants[i]
 		passed := text[counted:m.Start]
@@ -103,7 +113,7 @@ func Find(language lexer.Language, text string) *Program {
 		m.ID, m.Line, m.Column = i+1, line, utf8.RuneCountInString(text[lineStart:m.Start])+1
 	}
 	keepNested(mutants)
-	return &Program{Language: language, Text: text, Mutants: mutants, source: s}
+	return &Program{Language: s.language, Text: text, Mutants: mutants, source: s}
 }
 
 // Spread returns at most n evenly spaced mutants, or all if n is 0.

@@ -72,7 +72,6 @@ func newSource(language lexer.Language, text string) *source {
 	s.findDeclarations()
 	s.findSizes()
 	s.freezeScaffolding()
-	s.freezeUnused()
 	return s
 }
 
