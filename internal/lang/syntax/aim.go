@@ -169,6 +169,8 @@ func (p *parser) draw(line sourceLine) Decl {
 		return nil
 	}
 	switch how, t := r.operands[0], p.tokens[r.operands[0].Pos.Offset]; {
+	case t.text == "{" && how.Inner == nil:
+		p.failAt(t.pos, hintDraw, "this set is empty")
 	case t.text == "{":
 		d.Members = p.members(how.Inner)
 	case t.kind == nameToken:
