@@ -20,6 +20,7 @@ func waysOfAim(pl *plan, o *Options) ([]Way, error) {
 		for _, m := range d.Members {
 			way.Among = append(way.Among, Member(m))
 		}
+		way.Among = append(way.Among, pl.literalsInRanges(way)...)
 		var mode Mode
 		switch {
 		case d.How == "":
@@ -38,6 +39,23 @@ func waysOfAim(pl *plan, o *Options) ([]Way, error) {
 		}
 	}
 	return list, nil
+}
+
+// literalsInRanges lists each number that an alternative binds, as in t=2, and that only a range of the way has.
+func (pl *plan) literalsInRanges(way Way) (members []Member) {
+	for _, s := range pl.system.Sites {
+		if s.Kind != bounds.Number || s.Read == nil || s.Read.Literal == nil || s.Var.Name != way.Of {
+			continue
+		}
+		literal := s.Read.Literal
+		for _, m := range way.Among {
+			spans := spansOf(pl.system, s, []Member{m})
+			if spans != nil && spans[0].Has(literal.Num.Mul(s.Scale)) && m.Value != literal.Text {
+				members = append(members, Member{literal.Text, m.Weight})
+			}
+		}
+	}
+	return members
 }
 
 func (pl *plan) hasVariable(name string) bool {
@@ -59,6 +77,7 @@ func unknownWay(d program.Drawing) error {
 // checkWay refuses a way that could have no effect.
 func (pl *plan) checkWay(d program.Drawing, way Way) error {
 	fitting, listable := pl.shapes(), way.Among == nil
+	isDrawn := !pl.hasVariable(d.Of)
 	if pl.hasVariable(d.Of) {
 		fitting = slices.DeleteFunc(fitting, func(s Shape) bool { return s.Family() != OfSizes })
 	}
@@ -67,9 +86,15 @@ func (pl *plan) checkWay(d program.Drawing, way Way) error {
 			continue
 		}
 		fitting = append(fitting, pl.shapesFor(s, true)...)
+		isDrawn = isDrawn || s.Read != nil && s.Read.Literal == nil
 		listable = listable || pl.canBeAmong(s, way)
 	}
 	switch {
+	case !isDrawn && way.Among == nil:
+		return &Error{
+			Reason: ErrBadWay, Pos: d.Pos, Message: d.Of + " is fixed by the alternative that is taken",
+			Hint: "list its values with weights, as in {1 @9, 2}",
+		}
 	case !listable:
 		return &Error{Reason: ErrBadWay, Pos: d.Pos, Message: d.Of + " can be none of these values", Hint: "a draw yields to the constraints"}
 	case way.Shape == NoShape || slices.Contains(fitting, way.Shape):

@@ -83,3 +83,41 @@ func TestStringsAreDrawnFromAList(t *testing.T) {
 		}
 	}
 }
+
+func TestAnEqualityWithAnEarlierRowOrColumn(t *testing.T) {
+	const source = "input:\n for i in 1..20:\n  a_{i,1} ... a_{i,20}\n b_1 ... b_20\n0 <= a_{i,j} <= 10^6\n|b_i| <= 10^15\n"
+	for _, aim := range [][]string{
+		{"b_i = sum(a_{i,j} for j)"},
+		{"b_j + 1 = sum(a_{i,j} for i)"},
+		{"exists x_1 ... x_20 in -9..9", "b_i = sum(a_{i,j} * x_j for j)"},
+	} {
+		// A repair has no time for these.
+		lines, err := underAim(t, source, Options{Patience: 1}, aim...)
+		if words := strings.Fields(strings.Join(lines, " ")); err != nil || len(slices.Compact(slices.Sorted(slices.Values(words)))) < 415 {
+			t.Errorf("%q gives %.200q: %v", aim, lines, err)
+		}
+	}
+}
+
+func TestAnEqualityWithSeveralSolutionsGetsThemAll(t *testing.T) {
+	var got []int64
+	for k := range 30 {
+		got = append(got, rows(t, "input:\n a_1 ... a_3\n k\na_i = 1\n0 <= k <= 3\nk = count(i <= k and a_i = 1)\n", Options{}, k)[1][0])
+	}
+	if different(got) != 4 {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestAlternativesAreWeighedByARange(t *testing.T) {
+	const source = "input:\n repeat 40:\n  t=1 | t=2 | t=3\n"
+	lines, err := underAim(t, source, Options{}, "draw t as {2..3}")
+	if slices.Sort(lines); err != nil || !slices.Equal(slices.Compact(lines), []string{"2", "3"}) {
+		t.Errorf("got %q: %v", lines, err)
+	}
+	for _, line := range []string{"draw t as {4..5}", "draw t as max"} {
+		if _, err := underAim(t, source, Options{}, line); !errors.Is(err, ErrBadWay) {
+			t.Errorf("%s: got %v", line, err)
+		}
+	}
+}

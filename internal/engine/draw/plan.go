@@ -77,6 +77,7 @@ type step struct {
 	node    program.Node // nil if there are only effects
 	effects []effect
 	site    *bounds.Site
+	demand  *demand
 	loop    *loop
 	fork    *fork
 	args    []number
@@ -165,9 +166,13 @@ func (pl *plan) block(nodes program.Block, region *bounds.Region) *block {
 		drawingLines += min(draws, 1)
 		b.lines, current, draws = append(b.lines, current), line{}, 0
 	}
-	for _, n := range nodes {
+	for k, n := range nodes {
 		if _, isAction := n.(program.Action); !isAction {
-			current.steps = append(current.steps, pl.step(n))
+			s := pl.step(n)
+			if s.site != nil {
+				s.demand = pl.demandOf(s.site, nodes[k+1:])
+			}
+			current.steps = append(current.steps, s)
 		} else if len(current.steps) == 0 {
 			current.steps = []step{{}}
 		}

@@ -105,9 +105,8 @@ func (r *run) read(st *step) bool {
 		places += r.Intn(s.Var.MaxPlaces - places + 1)
 	}
 	r.places = places
-	return r.draw(s, func(v num.Num) bool {
-		return r.print(s, v, places) && r.perform(st)
-	})
+	accept := func(v num.Num) bool { return r.print(s, v, places) && r.perform(st) }
+	return st.demand != nil && r.meetDemand(st, accept) || r.draw(s, accept)
 }
 
 // print binds and prints v.
