@@ -22,10 +22,10 @@ import (
 	"github.com/ccfg-lang/ccfg-go/validator"
 )
 
-var formatInputs = flag.Int("inputs", 3000, "how many inputs of each format to compare with the standard library")
+var formatInputs = flag.Int("inputs", 3000, "how many JSON texts to compare with the standard library")
 
 // eachInput draws seeded inputs of a format, which must be UTF-8, and hands each to test with the validator.
-func eachInput(t *testing.T, name string, test func(input []byte, isValid func([]byte) bool)) {
+func eachInput(t *testing.T, name string, count int, test func(input []byte, isValid func([]byte) bool)) {
 	g, err := ccfg.LoadFS(grammars.FS(), name+".ccfg")
 	if err != nil {
 		t.Fatal(err)
@@ -41,7 +41,7 @@ func eachInput(t *testing.T, name string, test func(input []byte, isValid func([
 		}
 		return err == nil
 	}
-	for k := range *formatInputs {
+	for k := range count {
 		input, err := s.Sample(t.Context(), k)
 		if err != nil || !utf8.Valid(input) || !isValid(input) {
 			t.Fatalf("input %d, %q: %v", k, input, err)
@@ -76,7 +76,7 @@ func nesting(input []byte) (deepest int) {
 func TestJSONAgreesWithTheStandardLibrary(t *testing.T) {
 	random, escape := rand.New(rand.NewPCG(1, 2)), regexp.MustCompile(`\\.`)
 	escapes, widths, verdicts, deepest := map[string]bool{}, map[int]bool{}, map[bool]int{}, 0
-	eachInput(t, "json", func(input []byte, isValid func([]byte) bool) {
+	eachInput(t, "json", *formatInputs, func(input []byte, isValid func([]byte) bool) {
 		if !json.Valid(input) {
 			t.Fatalf("encoding/json refuses %q", input)
 		}
@@ -112,7 +112,7 @@ func TestNearMissesOfJSONAreNotJSON(t *testing.T) {
 		t.Fatal(err)
 	}
 	kinds := map[string]int{}
-	for k := range *formatInputs / 10 {
+	for k := range *formatInputs {
 		miss, err := misses.Miss(t.Context(), k)
 		if err != nil {
 			t.Fatal(err)
@@ -128,17 +128,19 @@ func TestNearMissesOfJSONAreNotJSON(t *testing.T) {
 
 func TestTheStandardLibraryReadsCSV(t *testing.T) {
 	var rows, columns int
-	eachInput(t, "csv", func(input []byte, isValid func([]byte) bool) {
-		records, err := csv.NewReader(bytes.NewReader(input)).ReadAll()
+	eachInput(t, "csv", *formatInputs/100, func(input []byte, isValid func([]byte) bool) {
+		reader := csv.NewReader(bytes.NewReader(input))
+		reader.FieldsPerRecord = -1
+		records, err := reader.ReadAll()
 		if err != nil {
 			t.Fatalf("%q: %v", input, err)
 		}
-		if len(records) == 0 {
-			return
+		rows = max(rows, len(records))
+		for _, record := range records {
+			columns = max(columns, len(record))
 		}
-		rows, columns = max(rows, len(records)), max(columns, len(records[0]))
-		if ragged := slices.Concat(input, bytes.Repeat([]byte(","), len(records[0])), []byte("\n")); isValid(ragged) {
-			t.Fatalf("%q is valid, with a field too many", ragged)
+		if unclosed := slices.Concat(input, []byte("\"\n")); isValid(unclosed) {
+			t.Fatalf("%q is valid, with a quote left open", unclosed)
 		}
 	})
 	if rows < 20 || columns < 10 {

@@ -16,10 +16,13 @@ func (r *run) longTail(usual int) int {
 // sparePasses returns how many passes an endless loop may have beyond its least.
 // A `*` within a choice, a loop or a recursion takes little of the fuel, or the first would leave none for the others.
 func (r *run) sparePasses(l *loop) int {
-	if l.Source.Repetition && l.Body.Parent != r.system.Root {
-		return max(min(r.fuel, r.longTail(3)), 0)
+	if !l.Source.Repetition || l.Body.Parent == r.system.Root {
+		return max(r.fuel, 0)
 	}
-	return max(r.fuel, 0)
+	if len(r.rules) == 0 {
+		return r.longTail(3) // without recursion it needs no fuel to end
+	}
+	return max(min(r.fuel, r.longTail(3)), 0)
 }
 
 // limitLength bounds a string that nothing else does.

@@ -88,7 +88,8 @@ func TestEveryShippedGrammarGrowsToTheLimit(t *testing.T) {
 					large++
 				}
 			}
-			if large < 2 && name != "knapsack" { // whose inputs are all short
+			// All inputs of knapsack are short, and a JSON text such as true has nothing to grow.
+			if large < 2 && name != "knapsack" && (name != "json" || slices.Max(sizes) > 0) {
 				t.Errorf("%s, seed %d: the ways give %v bytes", name, seed, sizes)
 			}
 		}
