@@ -90,7 +90,7 @@ func Run(
 		ctx: ctx, program: p, fails: fails,
 		calls: maxCalls - 1,
 		work:  int64(min(maxCalls, 1<<30))*bytesPerCall + int64(len(input))*inputCopies,
-		seen:  map[[sha256.Size]byte]outcome{},
+		seen:  map[[sha256.Size]byte]outcome{sha256.Sum256(input): passed},
 		width: firstWidth,
 	}
 	if s.adopt(input); s.err == nil && !fails(slices.Clone(input)) {
