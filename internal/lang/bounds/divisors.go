@@ -38,7 +38,10 @@ func (in instance) noteDividend(s *Site, guard *node, side, rest *program.Expr) 
 		return
 	}
 	at := slices.IndexFunc(side.Args, func(e *program.Expr) bool { return in.local(e) == s })
-	if at < 0 || side.Op == program.OpMod && at == 0 || slices.ContainsFunc(side.Args, func(e *program.Expr) bool { return e.Kind != program.Whole || side.Op == program.OpMul && e.Op == program.OpNumber }) {
+	isOther := func(e *program.Expr) bool {
+		return e.Kind != program.Whole || side.Op == program.OpMul && e.Op == program.OpNumber
+	}
+	if at < 0 || side.Op == program.OpMod && at == 0 || slices.ContainsFunc(side.Args, isOther) {
 		return
 	}
 	value := rest

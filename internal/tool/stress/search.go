@@ -241,7 +241,7 @@ func (s *search) record(ctx context.Context, k int, a attempt) error {
 	if crash := a.trial.crash; crash != nil && !s.crashes.onlyWhenLarge(ctx, s.Tester, a.Input, *crash) {
 		return referenceFailed(s.Peers[0], a.Input, crash.Report())
 	}
-	if s.budget.Aim.HasAnswer() && !(a.trial.hasAnswer && s.budget.Aim.Admits(a.trial.answer)) {
+	if s.budget.Aim.HasAnswer() && (!a.trial.hasAnswer || !s.budget.Aim.Admits(a.trial.answer)) {
 		s.report.OffAim++
 		s.fresh++
 		return s.rest(1)
