@@ -212,6 +212,7 @@ func (c *Code) stateElementPart(e *program.Expr) *part {
 	p := c.part(e, e.Args[0])
 	p.subs = append(p.subs, compileAll(e.Args[1].Subscripts(), c.Number)...)
 	p.rank = 2*(p.v.Scope.Depth+len(p.subs)) - 1
+	p.place = func(*State) Place { return 0 } // it stands nowhere in the input, so the failure stays where it was found
 	return p
 }
 
