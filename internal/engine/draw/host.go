@@ -68,7 +68,7 @@ func (w *writer) setSource(k int) bool {
 
 // narrowProposerOf returns nil unless any range of s is a narrow domain, if it is not too far out.
 func (r *run) narrowProposerOf(s *bounds.Site) proposer {
-	if s == nil || s.Memberships != nil || s.Prime || r.Source != nil || r.system.Lattice(s.Q).Members != nil || s.Kind == bounds.Symbol || s.Kind == bounds.Character {
+	if s == nil || s.Memberships != nil && s.Kind == bounds.Length || s.Prime || r.Source != nil || r.system.Lattice(s.Q).Members != nil || s.Kind == bounds.Symbol || s.Kind == bounds.Character {
 		return nil
 	}
 	return r.proposerOf(s)
@@ -99,7 +99,7 @@ func (w *writer) Propose(source int, r register.Request) (int64, bool) {
 	if s == nil {
 		return w.Between(r.Low, r.High), true
 	}
-	if p := w.proposers[source]; p != nil && r.Step == 1 && r.Pace == 0 && r.Tries == 0 {
+	if p := w.proposers[source]; p != nil && r.Step == 1 && r.Pace == 0 && r.Tries == 0 && !w.heedsSets(source, r) {
 		if n, ok := narrowOf(r.Low, r.High, s.Scale); ok {
 			return w.proposeNarrow(s, p, n), true
 		}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/predicate"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/register"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/bounds"
 )
 
@@ -236,6 +237,19 @@ func (r *run) drawMemberText(s *bounds.Site, offer func([]byte) bool) (ok, decid
 		}
 	}
 	return r.end(&u, false), false
+}
+
+// heedsSets reports whether a draw is to be in some set, or outside one that chance may well hit.
+func (w *writer) heedsSets(source int, r register.Request) bool {
+	const sparse = 64
+	own := &w.Draws[source]
+	for k := range own.Site.Memberships {
+		m := &own.Site.Memberships[k]
+		if w.machine.Registers[own.Guards[k]] != 0 && (m.Inside || uint64(r.High-r.Low)/sparse <= uint64(w.state.History(m.Set).Count())) {
+			return true
+		}
+	}
+	return false
 }
 
 // proposeMember is suggest for the register machine. For a string it returns the length, and keeps the text for Spell.

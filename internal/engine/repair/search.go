@@ -238,7 +238,7 @@ func (s *search) solve(c *cell, goal *term) {
 // spread takes a random walk among valid inputs, since the cells that were moved lie on the edge of what is valid.
 func (s *search) spread() {
 	moved := slices.DeleteFunc(slices.Concat(s.numbers, s.letters), func(c *cell) bool { return c.at == c.drawn || c.lo == c.hi })
-	const perCell, perCellOfMany, many = 40, 2, 20_000
+	const perCell, perCellOfMany, many = 40, 1, 20_000
 	budget := s.budget
 	s.budget = s.work + (budget-s.work)/2
 	for k := min(perCell*len(moved), perCellOfMany*len(moved)+many); k > 0 && s.goesOn(); k-- {
