@@ -93,9 +93,24 @@ func (e evaluator) lookUpChanging(ref *syntax.Ref, subs []int64, start syntax.Ex
 		for k, sub := range let.Target.Subs {
 			inner = inner.with(sub.(*syntax.Ref).Name, subs[k])
 		}
-		return inner, true
+		return inner, len(subs) != 2 || !inner.namesAbsent(let.Cond, let.Target.Subs[1].(*syntax.Ref).Name)
 	})
 	return v, len(subs)
+}
+
+// namesAbsent reports whether a condition, or one of the parts that `and` joins, sets an index equal to what is absent.
+func (e evaluator) namesAbsent(cond syntax.Expr, index string) bool {
+	switch x := cond.(type) {
+	case *syntax.Binary:
+		return x.Op == syntax.And && (e.namesAbsent(x.X, index) || e.namesAbsent(x.Y, index))
+	case *syntax.Chain:
+		for side := 0; side < 2 && len(x.Ops) == 1 && x.Ops[0] == syntax.Eq; side++ {
+			if ref, ok := x.Operands[side].(*syntax.Ref); ok && ref.Name == index && e.eval(x.Operands[1-side]).kind == absent {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // hasLine reports whether a printed variable that a definition subscripts with its line exists on this one.
