@@ -1,17 +1,12 @@
 package edit_test
 
 import (
-	"flag"
-	"os"
 	"testing"
+
+	"github.com/ccfg-lang/ccfg-go/internal/testing/testenv"
 )
 
-// TestMain seeds rapid. For another search, pass -rapid.seed=N.
 func TestMain(m *testing.M) {
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.nofailfile": "true"} {
-		if err := flag.Set(name, value); err != nil {
-			panic(err)
-		}
-	}
-	os.Exit(m.Run())
+	testenv.SeedRapid(100)
+	m.Run()
 }

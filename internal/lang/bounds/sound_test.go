@@ -3,9 +3,7 @@ package bounds_test
 import (
 	"context"
 	"errors"
-	"flag"
 	"iter"
-	"os"
 	"slices"
 	"testing"
 
@@ -19,16 +17,12 @@ import (
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 	"github.com/ccfg-lang/ccfg-go/internal/testing/invent"
 	"github.com/ccfg-lang/ccfg-go/internal/testing/reference"
+	"github.com/ccfg-lang/ccfg-go/internal/testing/testenv"
 )
 
-// TestMain seeds rapid. For a longer search, pass -rapid.checks=N -rapid.seed=N.
 func TestMain(m *testing.M) {
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "400", "rapid.nofailfile": "true"} {
-		if err := flag.Set(name, value); err != nil {
-			panic(err)
-		}
-	}
-	os.Exit(m.Run())
+	testenv.SeedRapid(400)
+	m.Run()
 }
 
 func TestLookAheadKeepsEveryValidInput(t *testing.T) {

@@ -2,8 +2,6 @@ package reference_test
 
 import (
 	"errors"
-	"flag"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -17,16 +15,12 @@ import (
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 	"github.com/ccfg-lang/ccfg-go/internal/testing/invent"
 	"github.com/ccfg-lang/ccfg-go/internal/testing/reference"
+	"github.com/ccfg-lang/ccfg-go/internal/testing/testenv"
 )
 
-// TestMain seeds rapid. For a longer search, pass -rapid.checks=N -rapid.seed=N.
 func TestMain(m *testing.M) {
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "70", "rapid.nofailfile": "true"} {
-		if err := flag.Set(name, value); err != nil {
-			panic(err)
-		}
-	}
-	os.Exit(m.Run())
+	testenv.SeedRapid(70)
+	m.Run()
 }
 
 // subject is a random grammar with its valid inputs, and invalid ones of the right layout.
