@@ -3,10 +3,10 @@ package classes
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/ccfg-lang/ccfg-go/internal/base/lazy"
 )
 
 // A Class is the kinds of line that an answer has, in order and with " + " between them.
@@ -35,9 +35,9 @@ var usualWords = strings.Fields(
 	"yes no impossible possible true false none draw tie win lose first second alice bob inf infinity")
 
 var (
-	literal  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"(?:[^"\\\n]|\\.)*"|'[^'\n]*'`) })
-	exponent = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[eE][-+]\d+$`) })
-	escape   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\\.|%[-+ #\d.]*l*[a-zA-Z]`) })
+	literal  = lazy.Regexp(`"(?:[^"\\\n]|\\.)*"|'[^'\n]*'`)
+	exponent = lazy.Regexp(`^[eE][-+]\d+$`)
+	escape   = lazy.Regexp(`\\.|%[-+ #\d.]*l*[a-zA-Z]`)
 )
 
 func isLetter(r rune) bool { return 'a' <= r|0x20 && r|0x20 <= 'z' }

@@ -9,6 +9,8 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+
+	"github.com/ccfg-lang/ccfg-go/internal/base/lazy"
 )
 
 // standards are tried in turn, unless the user gave flags. GCC 8 and 9 know only the second name of C++20.
@@ -65,7 +67,7 @@ func refuses(messages, flag string) bool {
 }
 
 // In the words of GCC, and of clang.
-var notFound = pattern(`error: (?:(\S+): No such file|'(\S+)' file not found)`)
+var notFound = lazy.Regexp(`error: (?:(\S+): No such file|'(\S+)' file not found)`)
 
 func missingHeader(messages string) string {
 	if match := notFound().FindStringSubmatch(messages); match != nil {

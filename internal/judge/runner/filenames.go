@@ -4,27 +4,23 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/ccfg-lang/ccfg-go/internal/base/lazy"
 )
 
 // Which files a program uses is told from their names. The first pattern finds those that
 // may be a test's, in a source or in a binary.
 var (
-	quotedName = pattern(`(?i)["'\x00]([\w.-]*\.(?:in|inp|out|ans|txt|dat))["'\x00]`)
-	literal    = pattern(`(?m)^\s*#\s*include.*|"([^"\n]{1,200})"|'([^'\n]{1,200})'`)
-	inputName  = pattern(`(?i)\.inp?$|^(in|inp|input)\d*(\.|$)`)
-	outputName = pattern(`(?i)\.(out|ans)$|^(out|output|ans|answer)\d*(\.|$)`)
-	logName    = pattern(`(?i)\.(log|err)$|^(log|err|error|stderr|debug)s?(\.|$)`)
+	quotedName = lazy.Regexp(`(?i)["'\x00]([\w.-]*\.(?:in|inp|out|ans|txt|dat))["'\x00]`)
+	literal    = lazy.Regexp(`(?m)^\s*#\s*include.*|"([^"\n]{1,200})"|'([^'\n]{1,200})'`)
+	inputName  = lazy.Regexp(`(?i)\.inp?$|^(in|inp|input)\d*(\.|$)`)
+	outputName = lazy.Regexp(`(?i)\.(out|ans)$|^(out|output|ans|answer)\d*(\.|$)`)
+	logName    = lazy.Regexp(`(?i)\.(log|err)$|^(log|err|error|stderr|debug)s?(\.|$)`)
 	// With these a program reads its input and leaves no trace in the stream's position.
-	readsUnseen = pattern(`\bmmap\s*\(|/dev/stdin|/dev/fd/0`)
+	readsUnseen = lazy.Regexp(`\bmmap\s*\(|/dev/stdin|/dev/fd/0`)
 )
-
-func pattern(text string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(text) })
-}
 
 func looksLikeTest(name string) bool {
 	return inputName().MatchString(name) || outputName().MatchString(name)

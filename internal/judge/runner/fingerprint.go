@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/ccfg-lang/ccfg-go/internal/base/lazy"
 )
 
 // Fingerprint changes when p may do something else: with its source, headers, compiler and flags,
@@ -38,8 +40,8 @@ func (p *Program) Fingerprint() string {
 }
 
 var (
-	importLine = pattern(`(?m)(?:^|[;:])[ \t]*(?:from[ \t]+(\S+)[ \t]+)?import[ \t]+(\([^)]*\)|[^#;\n]+)`)
-	dottedName = pattern(`[\w.]+`)
+	importLine = lazy.Regexp(`(?m)(?:^|[;:])[ \t]*(?:from[ \t]+(\S+)[ \t]+)?import[ \t]+(\([^)]*\)|[^#;\n]+)`)
+	dottedName = lazy.Regexp(`[\w.]+`)
 )
 
 // addModules adds the files in some folders that a Python source may import, and those that they may.

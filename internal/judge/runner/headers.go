@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/ccfg-lang/ccfg-go/internal/base/lazy"
 )
 
 // searchVariables change what a compiler finds, so they are part of a build's key.
@@ -12,7 +14,7 @@ var searchVariables = []string{
 	"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "COMPILER_PATH", "GCC_EXEC_PREFIX", "SDKROOT",
 }
 
-var includedName = pattern(`(?:#\s*include(?:_next)?|__has_include\s*\()\s*[<"]([^<>"\n]+)[>"]`)
+var includedName = lazy.Regexp(`(?:#\s*include(?:_next)?|__has_include\s*\()\s*[<"]([^<>"\n]+)[>"]`)
 
 // unlisted returns the files that bear on a C or C++ build and that the compiler does not
 // list: those that the flags name, and each place where a header or a library would be found

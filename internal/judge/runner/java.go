@@ -5,10 +5,10 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/ccfg-lang/ccfg-go/internal/base/lazy"
 )
 
 // javaOptions are a judge's. The locale decides whether printf writes 0.5 or 0,5.
@@ -20,9 +20,7 @@ var javaOptions = []string{
 // javaOverhead is more than the JVM needs for itself, beside the heap and the stack.
 const javaOverhead = 256 << 20
 
-var javaToken = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?s)//[^\n]*|/\*.*?\*/|""".*?"""|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|[{}]|[\pL\pN_$]+`)
-})
+var javaToken = lazy.Regexp(`(?s)//[^\n]*|/\*.*?\*/|""".*?"""|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|[{}]|[\pL\pN_$]+`)
 
 // publicClass returns the name that javac demands of the file.
 func publicClass(text []byte) string {

@@ -3,11 +3,10 @@ package eval
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"github.com/ccfg-lang/ccfg-go/internal/base/lazy"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/syntax"
 )
@@ -84,7 +83,7 @@ func canonicalLines(g *core.Grammar) (ruleLines, constraintLines []string) {
 }
 
 // comment matches one, unless a quote or a class may hold its slashes.
-var comment = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^ *//.*|//[^"\]]*$`) })
+var comment = lazy.Regexp(`^ *//.*|//[^"\]]*$`)
 
 func headOf(params []syntax.Expr) string {
 	var head string

@@ -2,25 +2,20 @@ package guide
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"github.com/ccfg-lang/ccfg-go/internal/base/lazy"
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
 	"github.com/ccfg-lang/ccfg-go/internal/input/swarm"
 )
 
-func pattern(text string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(text) })
-}
-
 var (
 	// quoted finds text in the quotes of a program or of prose, and in LaTeX's and Markdown's marks for code.
-	quoted = pattern("\"([^\"\n]+)\"|\\B'([^'\n]+)'\\B|“([^”\n]+)”|`+([^`'\n]+)['`]|\\\\texttt\\{([^{}\n]+)\\}|\\\\verb\\|([^|\n]+)\\||<(?:code|tt)>([^<\n]+)<")
+	quoted = lazy.Regexp("\"([^\"\n]+)\"|\\B'([^'\n]+)'\\B|“([^”\n]+)”|`+([^`'\n]+)['`]|\\\\texttt\\{([^{}\n]+)\\}|\\\\verb\\|([^|\n]+)\\||<(?:code|tt)>([^<\n]+)<")
 	// aside is what a program has besides its logic.
-	aside   = pattern(`(?m)^\s*(#\s*include|import|from|using|package)\b.*|//.*|(?s:/\*.*?\*/)`)
-	numeral = pattern(`\b(?:(\d+)\s*(?:\^|\*\*)\s*\{?(\d{1,2})\b|1(?:LL|ll|L)?\s*<<\s*(\d{1,2})\b|(\d[\d_']*(?:\.\d+)?(?:[eE]-?\d{1,2})?))`)
+	aside   = lazy.Regexp(`(?m)^\s*(#\s*include|import|from|using|package)\b.*|//.*|(?s:/\*.*?\*/)`)
+	numeral = lazy.Regexp(`\b(?:(\d+)\s*(?:\^|\*\*)\s*\{?(\d{1,2})\b|1(?:LL|ll|L)?\s*<<\s*(\d{1,2})\b|(\d[\d_']*(?:\.\d+)?(?:[eE]-?\d{1,2})?))`)
 )
 
 // These keep the chance of each entry from getting small.

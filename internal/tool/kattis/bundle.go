@@ -11,9 +11,9 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
-	"sync"
 	"time"
 
+	"github.com/ccfg-lang/ccfg-go/internal/base/lazy"
 	"github.com/ccfg-lang/ccfg-go/internal/judge/runner"
 )
 
@@ -23,10 +23,6 @@ type bundle struct {
 	language runner.Language
 	main     string
 	files    map[string][]byte
-}
-
-func pattern(text string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(text) })
 }
 
 // gather finds what a source needs by reading it. Whatever that misses shows when the copy is built and run.
@@ -110,7 +106,7 @@ func (e *exporter) addModules(ctx context.Context, b *bundle) error {
 	return nil
 }
 
-var rustModule = pattern(`(?m)^\s*(?:pub(?:\([^)]*\))?\s+)?mod\s+(\w+)\s*;`)
+var rustModule = lazy.Regexp(`(?m)^\s*(?:pub(?:\([^)]*\))?\s+)?mod\s+(\w+)\s*;`)
 
 // addRustModules adds those that a file declares, which are in dir below the program's folder.
 func (b *bundle) addRustModules(name, dir string) error {

@@ -10,13 +10,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ccfg-lang/ccfg-go/internal/base/lazy"
 	"github.com/ccfg-lang/ccfg-go/internal/judge/runner"
 )
 
 // A judge has only the standard headers, no -I, and in DOMjudge's checkers no subfolders. So
 // each other header is put beside the source, and each directive is rewritten to name it there.
 
-var include = pattern(`(?m)^([ \t]*#[ \t]*include[ \t]*)(?:"([^"\n]+)"|<([^>\n]+)>)`)
+var include = lazy.Regexp(`(?m)^([ \t]*#[ \t]*include[ \t]*)(?:"([^"\n]+)"|<([^>\n]+)>)`)
 
 // A headerSearch copies headers into a bundle.
 type headerSearch struct {

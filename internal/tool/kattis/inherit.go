@@ -12,12 +12,12 @@ import (
 	"strings"
 	"time"
 
-	"go.yaml.in/yaml/v3"
-
 	"github.com/ccfg-lang/ccfg-go/internal/base/folder"
+	"github.com/ccfg-lang/ccfg-go/internal/base/lazy"
 	"github.com/ccfg-lang/ccfg-go/internal/base/plural"
 	"github.com/ccfg-lang/ccfg-go/internal/judge/compare"
 	"github.com/ccfg-lang/ccfg-go/internal/judge/runner"
+	"go.yaml.in/yaml/v3"
 )
 
 // recordFile holds what the format's own files do not tell of an export. The first release wrote none.
@@ -145,7 +145,7 @@ func take[T comparable](h *heir, flag string, field *T, earlier T, shown any) {
 	}
 }
 
-var seedComment = pattern(`with seed (\d+)\.`)
+var seedComment = lazy.Regexp(`with seed (\d+)\.`)
 
 func (h *heir) takePlan() error {
 	if version := h.problem.Version; version != "" && !strings.HasPrefix(string(version), string(Legacy)) {

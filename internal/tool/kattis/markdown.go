@@ -5,6 +5,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/ccfg-lang/ccfg-go/internal/base/lazy"
 	"github.com/yuin/goldmark/v2/ast"
 	"github.com/yuin/goldmark/v2/extension"
 	"github.com/yuin/goldmark/v2/parser"
@@ -79,7 +80,7 @@ func (*formula) Kind() ast.NodeKind { return formulaKind }
 func (f *formula) Dump([]byte) *ast.NodeDump { return ast.NewNodeDump(f, nil) }
 
 // formulaPattern has no space inside single dollars, so that "5$ or 6$" is text.
-var formulaPattern = pattern(`(?s)\A(?:\$\$\$(.+?)\$\$\$|\$\$(?P<displayed>.+?)\$\$|\\\[(?P<displayed>.+?)\\\]` +
+var formulaPattern = lazy.Regexp(`(?s)\A(?:\$\$\$(.+?)\$\$\$|\$\$(?P<displayed>.+?)\$\$|\\\[(?P<displayed>.+?)\\\]` +
 	`|\\\((.+?)\\\)|\$([^$\s](?:[^$]*[^$\s\\])?)\$)`)
 
 type formulaParser struct{}
@@ -109,7 +110,7 @@ func (*picture) Kind() ast.NodeKind { return pictureKind }
 
 func (p *picture) Dump([]byte) *ast.NodeDump { return ast.NewNodeDump(p, nil) }
 
-var picturePattern = pattern(`\A!\[[^\]]*\]\(\s*(?:<([^>]+)>|([^)"]+?))\s*(?:"[^"]*"\s*)?\)`)
+var picturePattern = lazy.Regexp(`\A!\[[^\]]*\]\(\s*(?:<([^>]+)>|([^)"]+?))\s*(?:"[^"]*"\s*)?\)`)
 
 type pictureParser struct{}
 

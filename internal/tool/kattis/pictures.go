@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/ccfg-lang/ccfg-go/internal/base/lazy"
 )
 
 // attachments are the pictures and other files that a statement reads.
@@ -27,11 +29,11 @@ func newAttachments(statement string) *attachments {
 
 var (
 	// What TeX does not read as commands comes first, so that a reference inside it is passed over.
-	texReference = pattern(`(?s)\\[%\\]|%[^\n]*|\\verb\|[^|]*\||\\begin\{(?:verbatim|lstlisting|Verbatim)\}.*?` +
+	texReference = lazy.Regexp(`(?s)\\[%\\]|%[^\n]*|\\verb\|[^|]*\||\\begin\{(?:verbatim|lstlisting|Verbatim)\}.*?` +
 		`\\end\{(?:verbatim|lstlisting|Verbatim)\}|` +
 		`\\(includegraphics\*?|illustration\s*\{[^{}]*\}|input|include|lstinputlisting|[vV]erbatim[iI]nput)` +
 		`\s*(?:\[[^\]]*\]\s*)?\{([^{}#\\]+)\}`)
-	graphicsPath = pattern(`\\graphicspath\s*\{((?:\s*\{[^{}]*\})+)\s*\}`)
+	graphicsPath = lazy.Regexp(`\\graphicspath\s*\{((?:\s*\{[^{}]*\})+)\s*\}`)
 
 	// pictureTypes are those that LaTeX takes.
 	pictureTypes = []string{".png", ".jpg", ".jpeg", ".pdf"}
@@ -121,9 +123,9 @@ func (a *attachments) add(name, file string, convert func([]byte) []byte) string
 }
 
 var (
-	imageTag       = pattern(`(?is)<img\s(?:[^>]*?\s)?src\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))[^>]*>`)
-	labelledImage  = pattern(`!\[([^\]\n]*)\]\[([^\]\n]*)\]`)
-	linkDefinition = pattern(`(?m)^ {0,3}\[([^\]\n]+)\]:[ \t]*(\S+).*\n?`)
+	imageTag       = lazy.Regexp(`(?is)<img\s(?:[^>]*?\s)?src\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))[^>]*>`)
+	labelledImage  = lazy.Regexp(`!\[([^\]\n]*)\]\[([^\]\n]*)\]`)
+	linkDefinition = lazy.Regexp(`(?m)^ {0,3}\[([^\]\n]+)\]:[ \t]*(\S+).*\n?`)
 )
 
 // inlineImages rewrites HTML's pictures, and those that Markdown gives by a label, as ![](FILE).

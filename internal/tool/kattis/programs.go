@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ccfg-lang/ccfg-go/internal/base/lazy"
 	"github.com/ccfg-lang/ccfg-go/internal/judge/compare"
 	"github.com/ccfg-lang/ccfg-go/internal/judge/runner"
 	"github.com/ccfg-lang/ccfg-go/internal/tool/export/cpp"
@@ -77,7 +78,7 @@ func (e *exporter) judgesBuilder() *runner.Builder {
 	return b
 }
 
-var standardFlag = pattern(`\A-std=[\w+:]+\z`)
+var standardFlag = lazy.Regexp(`\A-std=[\w+:]+\z`)
 
 // standard returns the user's flag for the version of a language, or "".
 func (e *exporter) standard(l runner.Language) (flag string) {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ccfg-lang/ccfg-go/internal/base/lazy"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/match"
 	"github.com/ccfg-lang/ccfg-go/internal/input/recipe"
@@ -75,7 +76,7 @@ func (e *exporter) mend(ctx context.Context, t test, text []byte) (input []byte,
 	return input, nil
 }
 
-var judgesTake = pattern(`\A\w[\w.-]*\z`)
+var judgesTake = lazy.Regexp(`\A\w[\w.-]*\z`)
 
 // addedTests returns the inputs that the setter has put into the package, or edited there.
 func (e *exporter) addedTests() (tests []test, err error) {

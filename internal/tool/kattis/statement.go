@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/folder"
+	"github.com/ccfg-lang/ccfg-go/internal/base/lazy"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/syntax"
 	"github.com/ccfg-lang/ccfg-go/internal/tool/export/section"
 	"github.com/ccfg-lang/ccfg-go/internal/translate/statement"
@@ -112,7 +113,7 @@ func (e *exporter) compose(o statement.Outline, files *attachments) string {
 	return strings.TrimSpace(text.String()) + "\n"
 }
 
-var wholeNumber = pattern(`\d+`)
+var wholeNumber = lazy.Regexp(`\d+`)
 
 func (e *exporter) withoutBounds(o statement.Outline) statement.Outline {
 	stated := wholeNumber().FindAllString(inputSection(e.Grammar.String(), false), -1)
