@@ -26,8 +26,9 @@ type Mutator struct {
 	numbers  []num.Num
 	// sampler is nil if the grammar cannot be drawn from.
 	sampler func() *draw.Sampler
-	// draws are its first inputs, each made when it is first wanted. A draw can cost ten moves.
-	draws [512]atomic.Pointer[Input]
+	// draws are its first inputs, each made when it is first wanted. A draw can cost ten moves, and one
+	// that fails far more, so that is kept too, as nil.
+	draws [512]atomic.Pointer[*Input]
 	idle  sync.Pool // of *mutation
 }
 
@@ -38,9 +39,9 @@ func NewMutator(p *program.Program, maxBytes int, dictionary []string) *Mutator 
 	m := &Mutator{model: modelOf(p), maxBytes: min(maxBytes, mostBytes/16)}
 	m.findFacts()
 	m.words = slices.Clone(dictionary)
-	const longestNumber = 40
+	const mostBits = 160
 	for _, word := range dictionary {
-		if value, err := num.Parse(word); err == nil && value.BitLen() <= 4*longestNumber {
+		if value, err := num.Parse(word); err == nil && value.BitLen() <= mostBits {
 			m.numbers = append(m.numbers, value)
 		}
 	}
@@ -196,12 +197,10 @@ func (u *mutation) step() *Input {
 	return next
 }
 
-func pick[T any](r *chance.Rand, from []T) T { return from[r.Intn(len(from))] }
-
 // pickValue gives a lone variable a fair chance beside a long array, and the ends of an array a better one.
 func (u *mutation) pickValue(values []site) site {
 	if u.rand.OneIn(2) {
-		return pick(u.rand, values)
+		return chance.Pick(u.rand, values...)
 	}
 	var room [16]*program.Var
 	vars := room[:0]
@@ -210,7 +209,7 @@ func (u *mutation) pickValue(values []site) site {
 			vars = append(vars, s.v)
 		}
 	}
-	v, count := pick(u.rand, vars), 0
+	v, count := chance.Pick(u.rand, vars...), 0
 	for _, s := range values {
 		if s.v == v {
 			count++
@@ -244,16 +243,22 @@ func (u *mutation) few(most int64) int64 {
 // donor returns another input to take a part from: a given one, a drawn one, or the input itself.
 func (u *mutation) donor() *Input {
 	if len(u.donors) > 0 && !u.rand.OneIn(3) {
-		return pick(u.rand, u.donors)
+		return chance.Pick(u.rand, u.donors...)
 	}
 	k := u.rand.Intn(len(u.draws))
 	if s := u.sampler(); s != nil && u.draws[k].Load() == nil {
+		var drawn *Input
 		if text, err := s.Sample(u.ctx, k); err == nil {
-			drawn, _ := parse(u.ctx, u.model, text, match.Options{Hasty: true}) // nil if it is too ambiguous
-			u.draws[k].Store(drawn)
+			drawn, _ = parse(u.ctx, u.model, text, match.Options{Hasty: true}) // nil if it is too ambiguous
+		}
+		if u.ctx.Err() == nil {
+			u.draws[k].Store(&drawn)
 		}
 	}
-	return cmp.Or(u.draws[k].Load(), u.in)
+	if drawn := u.draws[k].Load(); drawn != nil {
+		return cmp.Or(*drawn, u.in)
+	}
+	return u.in
 }
 
 // partOf picks one of the parts of an input that keep accepts.

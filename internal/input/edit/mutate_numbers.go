@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/chance"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 )
 
@@ -29,7 +30,7 @@ func (u *mutation) changeNumber() {
 func (u *mutation) setNumber(p Part, value num.Num) {
 	f := u.of(p.v)
 	if value = f.clamp(value); f.Members != nil && !slices.ContainsFunc(f.Members, value.Equal) {
-		value = pick(u.rand, f.Members)
+		value = chance.Pick(u.rand, f.Members...)
 	}
 	// No number of more bits could be printed within the limit.
 	if !value.IsInf() && value.BitLen() <= 4*u.maxBytes {
@@ -44,26 +45,26 @@ func (u *mutation) numberFor(s site) num.Num {
 	other := func() num.Num { return u.in.Num(u.pickValue(u.numeric).Part) }
 	// near is mostly the value itself, and otherwise up to two steps off.
 	near := func(value num.Num) num.Num {
-		return value.Add(unit.Mul(num.Int(pick(u.rand, []int64{0, 0, 0, 0, 1, -1, 1, -1, 2, -2}))))
+		return value.Add(unit.Mul(num.Int(chance.Pick[int64](u.rand, 0, 0, 0, 0, 1, -1, 1, -1, 2, -2))))
 	}
 	switch way := u.rand.Intn(20); {
 	case way < 4:
-		return old.Add(pick(u.rand, []num.Num{one, unit}).Mul(num.Int(u.few(10) * u.sign())))
+		return old.Add(chance.Pick(u.rand, one, unit).Mul(num.Int(u.few(10) * u.sign())))
 	case way < 7:
-		return near(pick(u.rand, []num.Num{f.Lo, f.Hi, f.Hi, f.Simplest()}))
+		return near(chance.Pick(u.rand, f.Lo, f.Hi, f.Hi, f.Simplest()))
 	case way < 10:
 		return near(other())
 	case way < 12:
 		a, b := other(), other()
-		return near(pick(u.rand, []num.Num{a.Add(b), a.Add(b), a.Mul(b), a.Sub(b), a.Add(b).Quo(two)}))
+		return near(chance.Pick(u.rand, a.Add(b), a.Add(b), a.Mul(b), a.Sub(b), a.Add(b).Quo(two)))
 	case way < 13:
 		return near(u.sumOfOthers(s))
 	case way < 15:
-		return old.Mul(pick(u.rand, []num.Num{two, two, num.Frac(1, 2), num.Frac(1, 2), one.Neg(), num.Int(10)}))
+		return old.Mul(chance.Pick(u.rand, two, two, num.Frac(1, 2), num.Frac(1, 2), one.Neg(), num.Int(10)))
 	case way < 17 && u.numbers != nil:
-		return near(pick(u.rand, u.numbers))
+		return near(chance.Pick(u.rand, u.numbers...))
 	case way < 18:
-		return near(u.powerIn(f, pick(u.rand, []int64{2, 2, 10})))
+		return near(u.powerIn(f, chance.Pick[int64](u.rand, 2, 2, 10)))
 	case way < 19:
 		return f.Simplest().Add(num.Int(u.rand.Between(-3, 12)))
 	}
@@ -119,7 +120,7 @@ func (u *mutation) columnOf(s site) (column []Part) {
 
 // changeColumn changes many values of one variable at once.
 func (u *mutation) changeColumn() {
-	s := pick(u.rand, u.numeric)
+	s := chance.Pick(u.rand, u.numeric...)
 	if u.of(s.v).IsCount && !s.row.InLoop() {
 		return
 	}
@@ -136,10 +137,10 @@ func (u *mutation) changeColumn() {
 	f, x := u.of(s.v), u.of(s.v).clamp(u.numberFor(s))
 	switch u.rand.Intn(10) {
 	case 0, 1:
-		x = pick(u.rand, []num.Num{x, u.in.Num(s.Part), f.Simplest(), f.Hi})
+		x = chance.Pick(u.rand, x, u.in.Num(s.Part), f.Simplest(), f.Hi)
 		each(func(int, num.Num) num.Num { return x })
 	case 2:
-		each(func(int, num.Num) num.Num { return pick(u.rand, []num.Num{x, u.in.Num(s.Part)}) })
+		each(func(int, num.Num) num.Num { return chance.Pick(u.rand, x, u.in.Num(s.Part)) })
 	case 3:
 		slices.SortFunc(values, num.Num.Cmp)
 	case 4:
@@ -147,16 +148,16 @@ func (u *mutation) changeColumn() {
 	case 5:
 		slices.Reverse(values)
 	case 6:
-		factor := pick(u.rand, []num.Num{two, num.Frac(1, 2), one.Neg(), num.Int(3), u.powerIn(f, 10)})
+		factor := chance.Pick(u.rand, two, num.Frac(1, 2), one.Neg(), num.Int(3), u.powerIn(f, 10))
 		each(func(_ int, old num.Num) num.Num { return old.Mul(factor) })
 	case 7:
-		shift := pick(u.rand, []num.Num{one, one.Neg(), f.Hi.Sub(slices.MaxFunc(values, num.Num.Cmp))})
+		shift := chance.Pick(u.rand, one, one.Neg(), f.Hi.Sub(slices.MaxFunc(values, num.Num.Cmp)))
 		each(func(_ int, old num.Num) num.Num { return old.Add(shift) })
 	case 8:
 		step := num.Int(u.few(5) * u.signIn(f))
 		each(func(i int, _ num.Num) num.Num { return x.Add(step.Mul(num.Int(int64(i)))) })
 	default:
-		other := u.columnOf(pick(u.rand, u.numeric))
+		other := u.columnOf(chance.Pick(u.rand, u.numeric...))
 		each(func(i int, _ num.Num) num.Num { return u.in.Num(other[i%len(other)]) })
 	}
 	for i, p := range column {
@@ -170,9 +171,9 @@ func (u *mutation) copyOrSwap() {
 	if u.rand.Intn(len(u.numeric)+len(u.strings)) < len(u.strings) {
 		values = u.strings
 	}
-	a, b := pick(u.rand, values), pick(u.rand, values)
+	a, b := chance.Pick(u.rand, values...), chance.Pick(u.rand, values...)
 	if u.rand.OneIn(2) {
-		b.Part = pick(u.rand, u.columnOf(a))
+		b.Part = chance.Pick(u.rand, u.columnOf(a)...)
 	}
 	if u.of(a.v).IsCount {
 		return

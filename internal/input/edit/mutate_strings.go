@@ -4,13 +4,15 @@ import (
 	"bytes"
 	"slices"
 	"strings"
+
+	"github.com/ccfg-lang/ccfg-go/internal/engine/chance"
 )
 
 // setString sets a string. If that changes its length, its count follows half the
 // time, and otherwise repair cuts or stretches it to fit.
 func (u *mutation) setString(p Part, text string) {
 	if p.v.Pattern == nil && !slices.Contains(p.v.Words, text) {
-		text = pick(u.rand, p.v.Words)
+		text = chance.Pick(u.rand, p.v.Words...)
 	}
 	if strings.Contains(text, "\n") {
 		return
@@ -24,14 +26,14 @@ func (u *mutation) setString(p Part, text string) {
 func (u *mutation) changeString() {
 	s := u.pickValue(u.strings)
 	if s.v.Pattern == nil {
-		u.setString(s.Part, pick(u.rand, s.v.Words))
+		u.setString(s.Part, chance.Pick(u.rand, s.v.Words...))
 		return
 	}
 	text, edits := []byte(u.in.Text(s.Part)), 1
 	switch way := u.rand.Intn(10); {
-	case way < 3 && u.words != nil:
+	case way < 3 && len(u.words) > 0:
 		text, edits = []byte(u.word(s.Part)), 0
-		for range pick(u.rand, []int{0, 0, 1, 1, 1, 2}) {
+		for range chance.Pick(u.rand, 0, 0, 1, 1, 1, 2) {
 			text = u.misspell(s.Part, text)
 		}
 	case way < 5:
@@ -50,7 +52,7 @@ func (u *mutation) changeString() {
 func (u *mutation) word(p Part) (word string) {
 	const tries = 8
 	for range tries {
-		if word = pick(u.rand, u.words); strings.Trim(word, u.in.Alphabet(p)) == "" {
+		if word = chance.Pick(u.rand, u.words...); strings.Trim(word, u.in.Alphabet(p)) == "" {
 			break
 		}
 	}
@@ -129,7 +131,7 @@ func (u *mutation) editText(p Part, text []byte) []byte {
 		return slices.Insert(text, at, bytes.Clone(part)...)
 	default:
 		piece := u.otherString()
-		if piece = piece[u.rand.Intn(len(piece)+1):]; u.words != nil && !u.rand.OneIn(3) {
+		if piece = piece[u.rand.Intn(len(piece)+1):]; len(u.words) > 0 && !u.rand.OneIn(3) {
 			piece = u.word(p)
 		}
 		if u.rand.OneIn(2) {
@@ -142,7 +144,7 @@ func (u *mutation) editText(p Part, text []byte) []byte {
 
 // changeCharacters works across the strings of one variable, such as the rows of a grid.
 func (u *mutation) changeCharacters() {
-	s := pick(u.rand, u.strings)
+	s := chance.Pick(u.rand, u.strings...)
 	if s.v.Pattern == nil {
 		return
 	}
@@ -151,7 +153,7 @@ func (u *mutation) changeCharacters() {
 	for i, p := range column {
 		rows[i] = []byte(u.in.Text(p))
 	}
-	first, second := pick(u.rand, rows), pick(u.rand, rows)
+	first, second := chance.Pick(u.rand, rows...), chance.Pick(u.rand, rows...)
 	if len(first) == 0 || len(second) == 0 {
 		return
 	}

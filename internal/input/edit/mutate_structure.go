@@ -2,12 +2,13 @@ package edit
 
 import (
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/chance"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 )
 
 // pickRange picks a sequence and a range in it, which is empty only if the sequence is.
 func (u *mutation) pickRange() (seq Sequence, count, tail int64) {
-	seq = pick(u.rand, u.sequences)
+	seq = chance.Pick(u.rand, u.sequences...)
 	if u.rand.OneIn(2) {
 		seq = u.sequences[u.rand.Intn(min(len(u.sequences), 3))] // the outermost sizes come first
 	}
@@ -26,7 +27,7 @@ func (u *mutation) cut() {
 		count = min(count, num.Int(u.in.Length(seq.Part)).Sub(u.of(seq.v).Lo).Clamp64())
 	}
 	if count > 0 {
-		u.d.Cut(seq, count, tail, pick(u.rand, []Relabelling{MergeLabels, MergeLabels, DropLabels, KeepLabels}))
+		u.d.Cut(seq, count, tail, chance.Pick(u.rand, MergeLabels, MergeLabels, DropLabels, KeepLabels))
 	}
 }
 
@@ -36,7 +37,7 @@ func (u *mutation) repeat() {
 	extra := max(count, 1)
 	if u.d.resize = (resize{count: count, tail: tail}); u.rand.OneIn(4) {
 		u.d.resize.way = inTurn + resizeWay(u.rand.Intn(int(atBack)))
-		extra = pick(u.rand, []int64{extra, u.few(16), max(u.in.Length(seq.Part), 1)})
+		extra = chance.Pick[int64](u.rand, extra, u.few(16), max(u.in.Length(seq.Part), 1))
 	}
 	if seq.v != nil {
 		extra = min(extra, u.of(seq.v).Hi.Sub(num.Int(u.in.Length(seq.Part))).Clamp64())
@@ -81,12 +82,12 @@ func (u *mutation) reordering(n int) func(int) int {
 	case 8:
 		return func(i int) int { return min(i, n-1-i) }
 	}
-	return pick(u.rand, []func(int) int{func(int) int { return a }, func(i int) int { return (i + a) % n }})
+	return chance.Pick(u.rand, func(int) int { return a }, func(i int) int { return (i + a) % n })
 }
 
 // reorderLoop rearranges the passes of one loop.
 func (u *mutation) reorderLoop() {
-	loop := pick(u.rand, u.loops).Part
+	loop := chance.Pick(u.rand, u.loops...).Part
 	if n := u.in.Passes(loop); n > 1 {
 		u.d.rearrange(loop, n, u.reordering(n))
 	}
@@ -94,7 +95,7 @@ func (u *mutation) reorderLoop() {
 
 // reorderAll rearranges alike all that a count sizes: parallel arrays, or the rows or the columns of a grid.
 func (u *mutation) reorderAll() {
-	seq := pick(u.rand, u.sequences)
+	seq := chance.Pick(u.rand, u.sequences...)
 	n := u.in.Length(seq.Part)
 	if n < 2 || n > int64(u.maxBytes) {
 		return
@@ -113,7 +114,7 @@ func (u *mutation) reorderAll() {
 
 // spliceLoop takes a pass, a last stretch of passes or a whole loop from a donor.
 func (u *mutation) spliceLoop() {
-	d, loop, donor := &u.d, pick(u.rand, u.loops).Part, u.donor()
+	d, loop, donor := &u.d, chance.Pick(u.rand, u.loops...).Part, u.donor()
 	other, found := u.partOf(donor, func(p Part) bool { return p.item == loop.item && donor.Passes(p) > 0 })
 	if !found {
 		return
@@ -141,7 +142,7 @@ func (u *mutation) spliceLoop() {
 
 // changeBranch takes another alternative, or another part of a recursive structure.
 func (u *mutation) changeBranch() {
-	p := pick(u.rand, u.branches).Part
+	p := chance.Pick(u.rand, u.branches...).Part
 	if p.kind == choiceItem && len(p.blocks) > 1 && !u.rand.OneIn(4) {
 		var spare []num.Num
 		for inner := range u.in.Within(p) {

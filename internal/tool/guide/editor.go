@@ -13,18 +13,21 @@ import (
 	"github.com/ccfg-lang/ccfg-go/internal/input/edit"
 )
 
-// tree is the input of a candidate, taken apart when it is first edited.
+// tree is the input of a candidate, taken apart when that is first needed.
 type tree struct {
 	mu       sync.Mutex
 	isParsed bool
 	input    *edit.Input // nil if the validator cannot decide on it
 }
 
+// release saves the memory of a tree that may never be edited.
+func (t *tree) release() { t.isParsed, t.input = false, nil }
+
 func (s *Search) treeOf(ctx context.Context, c *Candidate) (_ *edit.Input, err error) {
 	c.tree.mu.Lock()
 	defer c.tree.mu.Unlock()
-	if !c.tree.isParsed && s.editable != nil {
-		c.tree.input, err = edit.Parse(ctx, s.editable, c.Input)
+	if !c.tree.isParsed {
+		c.tree.input, err = edit.Parse(ctx, cmp.Or(s.editable, s.grammar.Program()), c.Input)
 		if _, isVerdict := errors.AsType[*match.Error](err); isVerdict {
 			err = nil
 		}
@@ -49,7 +52,7 @@ func (s *Search) edited(
 	ctx context.Context, r *chance.Rand, m *edit.Mutator, parent, donor *Candidate,
 ) (*Candidate, error) {
 	in, err := s.treeOf(ctx, parent)
-	if in == nil {
+	if in == nil || s.editable == nil {
 		return nil, err
 	}
 	var donors []*edit.Input
@@ -59,13 +62,13 @@ func (s *Search) edited(
 	if in = m.Mutate(ctx, r, in, donors); in == nil {
 		return nil, ctx.Err()
 	}
-	return &Candidate{Input: in.Bytes(), Origin: Edited}, nil
+	return &Candidate{Input: in.Bytes(), Origin: Edited, tree: tree{isParsed: true, input: in}}, nil
 }
 
 // grown returns a large input that resembles parent.
 func (s *Search) grown(ctx context.Context, r *chance.Rand, parent *Candidate, maxBytes int64) (*Candidate, error) {
 	in, err := s.treeOf(ctx, parent)
-	if in == nil {
+	if in == nil || s.editable == nil {
 		return nil, err
 	}
 	// Under a hard constraint, each attempt may take quadratic time.
@@ -78,7 +81,7 @@ func (s *Search) grown(ctx context.Context, r *chance.Rand, parent *Candidate, m
 	if ways == 0 {
 		return nil, nil
 	}
-	if grown.Input = growth.Grow(ctx, r.Intn(1+r.Intn(ways)), pick(r, 1, 1, 1, 1, 0.5, 0.125)); grown.Input == nil {
+	if grown.Input = growth.Grow(ctx, r.Intn(1+r.Intn(ways)), chance.Pick(r, 1, 1, 1, 1, 0.5, 0.125)); grown.Input == nil {
 		return grown, cmp.Or(ctx.Err(), errNoGrowth)
 	}
 	grown.making += time.Duration(len(grown.Input)) * 2 * costOfAByte

@@ -264,7 +264,7 @@ func (s *Search) observe(ctx context.Context, candidates []*Candidate, mostCost 
 	}
 	for _, c := range candidates {
 		if c.Bytes <= mostSmallBytes && (s.Dictionary.Words != nil || s.grammar.Program().Choices != nil) {
-			if in, err := edit.Parse(ctx, s.grammar.Program(), c.Input); err == nil {
+			if in, _ := s.treeOf(ctx, c); in != nil {
 				c.Features = s.appendWords(c.Features, in, c.Class)
 			}
 		}
@@ -291,5 +291,3 @@ func (s *Search) Text(ctx context.Context, c *Candidate) ([]byte, error) {
 	}
 	return c.Recipe.Draw(ctx, s.grammar)
 }
-
-func pick[T any](r *chance.Rand, choices ...T) T { return choices[r.Intn(len(choices))] }

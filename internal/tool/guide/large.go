@@ -97,6 +97,7 @@ func (s *Search) keepLarge(c *Candidate) {
 	if c.Input == nil || len(c.Output) > keptBytes {
 		c.Output = nil
 	}
+	c.tree.release()
 	s.Large = append(s.Large, c)
 }
 
@@ -157,7 +158,7 @@ func (s *Search) makeLarge(
 		return s.drawn(ctx, r, s.Aims.Named(parent.Recipe.Aim).Apply(how), Varied)
 	}
 	how := large
-	how.Values = pick(r, draw.Random, draw.Random, draw.Log, draw.Small, draw.High)
+	how.Values = chance.Pick(r, draw.Random, draw.Random, draw.Log, draw.Small, draw.High)
 	how = s.swarm.Vary(r, s.swarm.VarySizes(r, how, draw.Random, draw.Random, draw.Log, draw.Low))
 	return s.drawn(ctx, r, s.Aims.Pick(r).Apply(how), Varied)
 }
@@ -183,15 +184,15 @@ func (s *Search) worthGrowing(r *chance.Rand, hardest [][]*Candidate) *Candidate
 	for _, list := range hardest {
 		longest[list[0].Class] = slices.MaxFunc(list, func(a, b *Candidate) int { return a.Bytes - b.Bytes }).Bytes
 	}
-	class := pick(r, s.parents.classes...)
+	class := chance.Pick(r, s.parents.classes...)
 	for range 2 {
-		if other := pick(r, s.parents.classes...); 2*longest[other] < longest[class] {
+		if other := chance.Pick(r, s.parents.classes...); 2*longest[other] < longest[class] {
 			class = other
 		}
 	}
-	best := pick(r, s.parents.byClass[class]...)
+	best := chance.Pick(r, s.parents.byClass[class]...)
 	for range r.Intn(8) {
-		if other := pick(r, s.parents.byClass[class]...); other.Work*int64(best.Bytes) > best.Work*int64(other.Bytes) {
+		if other := chance.Pick(r, s.parents.byClass[class]...); other.Work*int64(best.Bytes) > best.Work*int64(other.Bytes) {
 			best = other
 		}
 	}

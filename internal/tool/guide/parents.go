@@ -61,9 +61,9 @@ func (p *parents) pick(r *chance.Rand) *Candidate {
 	case len(p.ends) == 0:
 		return nil
 	case turn == 0 && p.samples != nil:
-		return pick(r, p.samples...)
+		return chance.Pick(r, p.samples...)
 	case turn < 4:
-		return pick(r, p.byClass[pick(r, p.classes...)]...)
+		return chance.Pick(r, p.byClass[chance.Pick(r, p.classes...)]...)
 	}
 	at, _ := slices.BinarySearch(p.ends, r.Between(1, p.ends[len(p.ends)-1]))
 	return p.all[at]

@@ -98,6 +98,8 @@ func (s *Search) learn(c *Candidate) int {
 	}
 	if c.Status == probe.Finished && (isParent || s.parents.lacks(c.Class)) && int64(c.Bytes) <= s.least+8*mostSmallBytes {
 		s.parents.add(c)
+	} else {
+		c.tree.release()
 	}
 	return c.novelty
 }
@@ -125,13 +127,13 @@ func (s *Search) smallRecipe(r *chance.Rand) recipe.Recipe {
 	how := s.Base
 	how.Size, how.MaxBytes = draw.Small, s.least+mostSmallBytes
 	if r.OneIn(2) {
-		how.Size = pick(r, draw.Random, draw.Random, draw.Log)
-		how.MaxBytes = s.least + pick[int64](r, 16, 32, 64, 128, 256, 512, mostSmallBytes)
+		how.Size = chance.Pick(r, draw.Random, draw.Random, draw.Log)
+		how.MaxBytes = s.least + chance.Pick[int64](r, 16, 32, 64, 128, 256, 512, mostSmallBytes)
 	}
 	if s.isHard || s.Rounds == 1 {
 		how.MaxBytes = min(how.MaxBytes, s.least+mostSmallBytes/8)
 	}
-	how.Values = pick(r, draw.Random, draw.Random, draw.Log, draw.Log, draw.Small, draw.Small, draw.Edge)
+	how.Values = chance.Pick(r, draw.Random, draw.Random, draw.Log, draw.Log, draw.Small, draw.Small, draw.Edge)
 	how.Ways = slices.Clip(how.Ways)
 	return how
 }
