@@ -33,7 +33,8 @@ type stressCmd struct {
 	engineFlags
 
 	problemSource
-	toleranceGiven bool // it may be given as 0
+	toleranceGiven bool   // it may be given as 0
+	statement      string // if the grammar was translated from one
 }
 
 // AfterApply is called by kong.
@@ -72,7 +73,7 @@ func (c *stressCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	s.Keep = c.Keep
+	s.Keep, s.Statement = c.Keep, c.statement
 	if err := (stress.Destination{Dir: c.Keep}).Prepare(); err != nil {
 		return fmt.Errorf("--keep: %w", err)
 	}

@@ -50,6 +50,7 @@ func (c *stressCmd) fromStatement(ctx context.Context) (*core.Grammar, error) {
 	if warnOfDoubts(result); len(result.Unparsed)+len(result.Warnings) > 0 {
 		fmt.Fprintln(os.Stderr, "Check that a failing input obeys the statement. To edit the grammar:", toEdit)
 	}
+	c.statement = text
 	c.judgeAsStated(statement.Parse(text))
 	return result.Grammar.Constrain(c.Subtask, c.Where)
 }

@@ -93,7 +93,7 @@ func Prepare(ctx context.Context, o Options) (*stress.Session, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &stress.Session{Tester: tester, ShrinkTime: o.ShrinkTime, Log: o.Log}
+	s := &stress.Session{Tester: tester, Statement: o.Statement.Text, ShrinkTime: o.ShrinkTime, Log: o.Log}
 	s.Destination.Dir = o.Dir
 	if s.Grammar, err = g.Constrain(o.Subtask, o.Where); err != nil {
 		return nil, err
