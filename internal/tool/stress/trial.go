@@ -55,21 +55,25 @@ type Lineup struct {
 
 // NewTester builds the program, its peers and the checker.
 func NewTester(ctx context.Context, l Lineup, s judging.Settings) (*Tester, error) {
+	t := &Tester{Oracle: l.Oracle, Limits: s.Limits, Jobs: s.Jobs, Judging: s}
+	var programs []*runner.Program
 	trusted, variants := []string{l.Program}, l.Peers
+	if s.Sanitize {
+		program, err := t.sanitized(ctx, l.Program)
+		if err != nil {
+			return nil, err
+		}
+		programs, trusted, s.Sanitize = append(programs, program), nil, false
+	}
 	if l.Oracle == Reference {
 		trusted, variants = append(trusted, l.Peers...), nil
 	}
-	t := &Tester{Oracle: l.Oracle, Limits: s.Limits, Jobs: s.Jobs, Judging: s}
-	s.Sanitize = false
-	programs, err := s.Open(ctx, trusted, nil)
+	plain, err := s.Open(ctx, trusted, nil)
 	if err != nil {
 		return nil, err
 	}
-	if t.Program = programs[0]; t.Judging.Sanitize {
-		if err := t.sanitize(ctx); err != nil {
-			return nil, err
-		}
-	}
+	programs = append(programs, plain...)
+	t.Program = programs[0]
 	if t.Peers, err = s.Open(ctx, variants, l.Confine); err != nil {
 		return nil, err
 	}
@@ -81,17 +85,19 @@ func NewTester(ctx context.Context, l Lineup, s judging.Settings) (*Tester, erro
 // sanitizerSlowdown is allowed for, so that sanitizers make no program time out.
 const sanitizerSlowdown = 4
 
-// sanitize builds the program again with sanitizers.
-func (t *Tester) sanitize(ctx context.Context) (err error) {
-	source, _ := t.Program.Source()
-	if source.Language != runner.C && source.Language != runner.CPP {
-		return fmt.Errorf("--sanitize needs the source of a C or C++ program, which %s is not", t.Program.Name)
+// sanitized builds the program with sanitizers, and widens the limits for them.
+func (t *Tester) sanitized(ctx context.Context, name string) (*runner.Program, error) {
+	programs, err := t.Judging.Open(ctx, []string{name}, nil)
+	if err != nil {
+		return nil, err
+	}
+	if source, _ := programs[0].Source(); source.Language != runner.C && source.Language != runner.CPP {
+		return nil, fmt.Errorf("--sanitize needs the source of a C or C++ program, which %s is not", programs[0].Name)
 	}
 	t.Limits = t.Limits.OrDefaults()
 	t.Limits.Time *= sanitizerSlowdown
 	t.Limits.Memory *= sanitizerSlowdown
-	t.Program, err = t.Judging.Builder().Open(ctx, t.Program.Name)
-	return err
+	return programs[0], nil
 }
 
 func asReferences(programs []*runner.Program) []*runner.Program {
