@@ -46,15 +46,19 @@ func (s *Swarm) hasPlace(constraint string, shape draw.Shape) bool {
 	return err == nil && slices.Contains(draw.Shapes(g.Program()), shape)
 }
 
-// FewestCases returns a constraint such as `t = 1` if the input is a list of test cases.
-// A path or a sorted array does its harm as one long case, not as many short ones.
-func FewestCases(p *program.Program) (constraint string) {
+// Maxima lists the largest inputs that the corners may start from: the last of them that IsNearly as long as those
+// before. If the input is a list of test cases, one has as few as can be, since a path or a sorted array does its harm
+// as one long case and not as many short ones.
+func Maxima(p *program.Program, base recipe.Recipe) []Corner {
+	base.Size = draw.Max
+	maxima := []Corner{{"max", base}}
 	for _, v := range draw.Variables(p) {
 		if v.CountsCases && !v.IsMany {
-			return fmt.Sprint(v.Name, " = ", num.Max(v.Range.Lo, num.Int(1)))
+			base.Where = fmt.Sprint(v.Name, " = ", num.Max(v.Range.Lo, num.Int(1)))
+			return append(maxima, Corner{draw.OneBig.String(), base})
 		}
 	}
-	return ""
+	return maxima
 }
 
 // IsNearly reports whether one case is nearly as long as the largest input. If not, the cases of that are long already.

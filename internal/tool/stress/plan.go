@@ -140,24 +140,25 @@ func (p Plan) maxBytes() int64 { return cmp.Or(p.Base.MaxBytes, DefaultMaxBytes)
 
 // largest returns the recipe that the corners start from.
 func (p Plan) largest(ctx context.Context) (recipe.Recipe, error) {
-	most := p.Aims.Only.Apply(recipe.Recipe{
-		Seed: p.Base.Seed, Version: p.Base.Version, Size: draw.Max, MaxBytes: p.maxBytes(), Patience: cornerPatience,
-	})
-	input, err := most.Draw(ctx, p.Grammar)
-	if guide.Refused(err) {
-		most.Size = draw.Random
-		var reach int64
-		reach, err = guide.Reach(ctx, p.Grammar, most)
-		most.MaxBytes = min(most.MaxBytes, cmp.Or(reach, large))
+	base := recipe.Recipe{Seed: p.Base.Seed, Version: p.Base.Version, MaxBytes: p.maxBytes(), Patience: cornerPatience}
+	var most recipe.Recipe
+	length := int64(-1)
+	for _, c := range swarm.Maxima(p.Grammar.Program(), base) {
+		r := p.Aims.Only.Apply(c.Recipe)
+		if input, err := r.Draw(ctx, p.Grammar); err != nil && !guide.Refused(err) {
+			return r, err
+		} else if err == nil && swarm.IsNearly(int64(len(input)), length) {
+			most, length = r, int64(len(input))
+		}
+		base.Where = c.Where
 	}
-	one := most
-	if one.Where = swarm.FewestCases(p.Grammar.Program()); one.Where == "" || err != nil {
-		return most, err
+	if length >= 0 {
+		return most, nil
 	}
-	if single, err := one.Draw(ctx, p.Grammar); err == nil && swarm.IsNearly(int64(len(single)), int64(len(input))) {
-		return one, nil
-	}
-	return most, ctx.Err()
+	most = p.Aims.Only.Apply(base)
+	reach, err := guide.Reach(ctx, p.Grammar, most)
+	most.MaxBytes = min(most.MaxBytes, cmp.Or(reach, large))
+	return most, err
 }
 
 // corners returns what draws case k as the nth of the largest cases. Those go round the corners that a setter would

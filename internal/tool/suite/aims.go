@@ -58,7 +58,7 @@ func (p *planner) addAims(ctx context.Context) error {
 			return err
 		}
 		if own.tests == nil && p.folder.Subtask == "" {
-			p.warnf("aim %s has no test: %s", aim.Name, own.whyNoTest(err))
+			p.warnf("%v", own.noTestOfAim(err))
 		}
 	}
 	return nil
@@ -72,16 +72,18 @@ func shareOf(ctx context.Context, many int) (context.Context, context.CancelFunc
 	return context.WithCancel(ctx)
 }
 
-func (p *planner) whyNoTest(err error) string {
+// noTestOfAim says why there is none, given the error that the aim's plan ended with.
+func (p *planner) noTestOfAim(err error) error {
+	why := "no new input of it was found"
 	switch {
 	case p.count == 0:
-		return "--count leaves no room for one"
+		why = "--count leaves no room for one"
 	case err != nil:
-		return "the time ran out"
+		why = "the time ran out"
 	case p.aims.Only.HasAnswer():
-		return "no input was found that has such an answer; say in the aim what gives one, or add a sample that does"
+		why = "no input was found that has such an answer; say in the aim what gives one, or add a sample that does"
 	}
-	return "no new input of it was found"
+	return fmt.Errorf("aim %s has no test: %s", p.aims.Only.Name, why)
 }
 
 // planAim takes large tests for half of the room, and lets the search choose the rest.
@@ -126,8 +128,4 @@ func (p *planner) addLargeOfAim(ctx context.Context) error {
 		}
 		return nil
 	})
-}
-
-func (p *planner) noTestOfAim() error {
-	return fmt.Errorf("aim %s has no test: %s", p.aims.Only.Name, p.whyNoTest(nil))
 }

@@ -213,7 +213,7 @@ func (p *planner) plan(ctx context.Context) error {
 		}
 	}
 	if len(p.tests) == 0 && p.isOffAim(least) {
-		return p.noTestOfAim()
+		return p.noTestOfAim(nil)
 	} else if len(p.tests) == 0 {
 		p.keep(least) // each of its inputs is in another folder, and it may not be empty
 	}

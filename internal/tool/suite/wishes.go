@@ -122,13 +122,13 @@ func (p *planner) measureReach(ctx context.Context) (err error) {
 
 // addMaximum adds the largest input, and settles how the other big tests are drawn.
 func (p *planner) addMaximum(ctx context.Context) error {
-	wishes := []wish{{"max", ends, recipe.Recipe{Size: draw.Max}}}
-	if fewest := swarm.FewestCases(p.grammar.Program()); fewest != "" {
-		wishes = append(wishes, wish{draw.OneBig.String(), ends, recipe.Recipe{Size: draw.Max, Where: fewest}})
+	var wishes []wish
+	for _, c := range swarm.Maxima(p.grammar.Program(), recipe.Recipe{}) {
+		wishes = append(wishes, wish{c.Label, ends, c.Recipe})
 	}
 	return p.grant(ctx, slices.All(wishes), func(w wish, o outcome) error {
 		if o.refusal == nil && swarm.IsNearly(o.bytes, p.largest) {
-			p.large, p.largest = recipe.Recipe{Size: draw.Max, Where: w.Where}, o.bytes
+			p.large, p.largest = w.Recipe, o.bytes
 		}
 		return p.addOrWarn(w, o)
 	})
