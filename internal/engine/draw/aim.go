@@ -24,8 +24,7 @@ func waysOfAim(pl *plan, o *Options) ([]Way, error) {
 		var mode Mode
 		switch {
 		case d.How == "":
-		case d.How != Mixed.String() && mode.UnmarshalText([]byte(d.How)) == nil, d.How == Mixed.String() && !pl.hasVariable(d.Of):
-			_ = mode.UnmarshalText([]byte(d.How))
+		case mode.UnmarshalText([]byte(d.How)) == nil && (mode != Mixed || !pl.hasVariable(d.Of)):
 			way.Mode = &mode
 		case way.Shape.UnmarshalText([]byte(d.How)) != nil:
 			return nil, unknownWay(d)
@@ -76,7 +75,7 @@ func unknownWay(d program.Drawing) error {
 
 // checkWay refuses a way that could have no effect.
 func (pl *plan) checkWay(d program.Drawing, way Way) error {
-	fitting, listable := pl.shapes(), way.Among == nil
+	fitting, listable := slices.Clone(pl.shapes()), way.Among == nil
 	isDrawn := !pl.hasVariable(d.Of)
 	if pl.hasVariable(d.Of) {
 		fitting = slices.DeleteFunc(fitting, func(s Shape) bool { return s.Family() != OfSizes })

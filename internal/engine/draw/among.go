@@ -76,8 +76,18 @@ func (p *among) window(d *domain) (bounds.Interval, bool) {
 
 func (*among) isUniform() bool { return false }
 
-// notableSpans lists the values in x that a shape of values asks for. The larger ones do the harm, and weigh most.
-func notableSpans(shape Shape, x bounds.Interval, unit num.Num) (spans []weightedSpan) {
+// notableSpans keeps its lists, since one takes longer to find than ten small inputs take to draw.
+func (pl *plan) notableSpans(shape Shape, s *bounds.Site) []weightedSpan {
+	key := [2]int{s.ID, int(shape)}
+	spans, known := pl.notable.Load(key)
+	if !known {
+		spans, _ = pl.notable.LoadOrStore(key, notableIn(shape, pl.system.Static(s.Q), s.Scale))
+	}
+	return spans.([]weightedSpan)
+}
+
+// notableIn lists the values in x that a shape of values asks for. The larger ones do the harm, and weigh most.
+func notableIn(shape Shape, x bounds.Interval, unit num.Num) (spans []weightedSpan) {
 	lo, hi := max(x.Lo.Quo(unit).Ceil().Clamp64(), 1), min(x.Hi.Quo(unit).Clamp64(), farthestNarrow)
 	var values []int64
 	switch shape {

@@ -55,7 +55,8 @@ func (r *run) evaluateMatches(b *budget, s *bounds.Site, d *domain) []bool {
 
 // planCounts gives each count on s as many rows as it aims for, and the other rows values that none counts.
 func (r *run) planCounts(p *passes, s *bounds.Site, d *domain) bool {
-	counts, counted := make([]*budget, 0, 4), make([][]bool, 0, 4)
+	var counts []*budget
+	var counted [][]bool
 	for i := range p.budgets {
 		if b := &p.budgets[i]; b.aim != noAim {
 			if own := r.matches(b, s, d); own != nil {

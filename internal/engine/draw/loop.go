@@ -25,6 +25,8 @@ type loop struct {
 	startsWithFork bool
 	cases          bool // its passes are test cases
 	endless        bool // nothing bounds its count
+	calls          bool // it holds a call
+	counts         narrow
 }
 
 // passes is one execution of a loop.
@@ -68,7 +70,7 @@ func (pl *plan) loop(l *bounds.Loop) *loop {
 	}
 	plain := pl.version.lookahead.Of(pl.program)
 	count := plain.Static(plain.Loops[n.ID].Count)
-	lp.endless = n.Open && count.Hi.IsInf()
+	lp.endless, lp.calls, lp.counts = n.Open && count.Hi.IsInf(), calls(n.Body), sizesIn(count)
 	pl.hasEndlessLoop = pl.hasEndlessLoop || lp.endless
 	lp.cases = body.Parent.Pass() == pl.system.Root && one.Less(count.Hi) && slices.ContainsFunc(pl.system.Sites, func(s *bounds.Site) bool {
 		return s.IsSize && s.Region.Within(body) && !pl.system.Static(s.Q).IsPoint() && !pl.fixedOutside(s, body)
@@ -123,7 +125,7 @@ func (r *run) extent(l *loop) (passes, bool) {
 		if l.endless && r.options.Size == Max {
 			return p, r.noLargest(bounds.Source{Pos: l.Source.Pos, Text: "this rule"})
 		}
-		descends := r.spine > 0 && calls(l.Source.Body) && r.box.Try(region, l.Count, bounds.Interval{Lo: one, Hi: two})
+		descends := r.spine > 0 && l.calls && r.box.Try(region, l.Count, bounds.Interval{Lo: one, Hi: two})
 		if l.endless && !descends {
 			r.box.Try(region, l.Count, bounds.AtMost(r.box.Range(l.Count).Lo.Add(num.Int(int64(r.sparePasses(l))))))
 		}

@@ -3,9 +3,11 @@ package draw
 import (
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/machine"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/repair"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/bounds"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/builtin"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
@@ -31,8 +33,13 @@ type plan struct {
 	endless        *program.Call
 	hasEndlessLoop bool
 	cornerLimits   func() []cornerLimit
+	shapes         func() []Shape
+	repairs        func() *repair.Plan
 
-	runs sync.Pool
+	runs    sync.Pool
+	notable sync.Map
+	// fitted is the latest limit on bytes that some input was seen to fit, since samplers are often made for one input.
+	fitted atomic.Int64
 }
 
 // plans are the plans of one program: without a tally of bytes, and with one.
@@ -65,6 +72,8 @@ type (
 type block struct {
 	region *bounds.Region
 	lines  []line
+	// contextFree is set for the whole input and for rules, where it holds.
+	contextFree bool
 }
 
 type line struct {
@@ -88,6 +97,10 @@ type fork struct {
 	cond     func(*machine.State) (bool, machine.Status)
 	branches []*block
 	heights  []int
+	isLevel  bool     // all heights are the same
+	weights  []uint64 // of a choice
+	calls    []bool   // by branch: whether it holds a call
+	all      []int64  // the numbers of the branches
 }
 
 // siteFacts is what the plan knows of a site beyond its bounds.
@@ -109,12 +122,14 @@ func newPlan(p *program.Program, v *version, system *bounds.System) *plan {
 	if i := slices.IndexFunc(p.Indices, func(index *program.Index) bool { return index.Scope == nil }); i >= 0 {
 		pl.position = p.Indices[i]
 	}
-	pl.cornerLimits = sync.OnceValue(pl.findCornerLimits)
+	pl.cornerLimits, pl.shapes = sync.OnceValue(pl.findCornerLimits), sync.OnceValue(pl.findShapes)
+	pl.repairs = sync.OnceValue(func() *repair.Plan { return repair.PlanOf(p) })
 	pl.measureRules()
 	pl.root = pl.block(p.Body, system.Root)
 	for _, rule := range p.Rules {
 		pl.rules = append(pl.rules, pl.block(rule.Body, system.Rules[rule.ID]))
 	}
+	pl.findContextFree()
 	for _, e := range system.Elements {
 		pl.elements = append(pl.elements, pl.element(e))
 	}
@@ -214,6 +229,9 @@ func (pl *plan) step(n program.Node) step {
 			bodies = append(bodies, alt.Body)
 		}
 		s.fork = pl.fork(n, bodies...)
+		for _, alt := range n.Alts {
+			s.fork.weights = append(s.fork.weights, uint64(alt.Weight))
+		}
 	case *program.Call:
 		for _, arg := range n.Args {
 			s.args = append(s.args, pl.code.Number(arg))
@@ -226,7 +244,9 @@ func (pl *plan) fork(n program.Node, bodies ...program.Block) *fork {
 	f := &fork{Fork: pl.system.Forks[n]}
 	for i, body := range bodies {
 		f.branches, f.heights = append(f.branches, pl.block(body, f.Branches[i])), append(f.heights, pl.height(body))
+		f.calls, f.all = append(f.calls, calls(body)), append(f.all, int64(i))
 	}
+	f.isLevel = slices.Min(f.heights) == slices.Max(f.heights)
 	return f
 }
 

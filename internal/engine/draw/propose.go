@@ -119,10 +119,18 @@ func (r *run) proposerOf(s *bounds.Site) proposer { return r.listed(s, r.mode(s)
 
 // listed returns a proposer of the values that are listed for s, if any are, and else otherwise.
 func (r *run) listed(s *bounds.Site, otherwise proposer) proposer {
-	if spans := r.ways.of(s).spans; spans != nil && r.followsWays {
+	spans := r.ways.of(s).spans
+	if spans == nil || !r.followsWays {
+		return otherwise
+	}
+	// Each is asked for many times, and nearly always with the same otherwise.
+	own := &r.listings[s.ID]
+	if own.spans == nil {
+		*own = among{spans, otherwise}
+	} else if own.otherwise != otherwise {
 		return &among{spans, otherwise}
 	}
-	return otherwise
+	return own
 }
 
 // isPushed reports whether s is to be at an end of its range, whatever that leaves for the values after it.
@@ -142,13 +150,14 @@ func (r *run) ranksOf(s *bounds.Site) (lower, higher int) {
 
 // propose returns a rank of d for s.
 func (r *run) propose(s *bounds.Site, p proposer, d *domain) num.Num {
+	r.proposed = *d // or the caller's would have to be on the heap
 	lower, higher := r.ranksOf(s)
 	if lower+higher == 0 {
-		return p.rank(&r.random, d)
+		return p.rank(&r.random, &r.proposed)
 	}
 	ranks := make([]num.Num, 0, 8)
 	for range lower + higher + 1 {
-		ranks = append(ranks, p.rank(&r.random, d))
+		ranks = append(ranks, p.rank(&r.random, &r.proposed))
 	}
 	slices.SortFunc(ranks, num.Num.Cmp)
 	return ranks[lower]

@@ -113,10 +113,13 @@ func (r *run) noLargest(source bounds.Source) bool {
 	return false
 }
 
+func sourceOf(n *program.Call) bounds.Source {
+	return bounds.Source{Pos: n.Pos, Text: "<" + n.Rule.Name + ">"}
+}
+
 func (r *run) call(s *step, n *program.Call) bool {
-	source := bounds.Source{Pos: n.Pos, Text: "<" + n.Rule.Name + ">"}
 	if r.options.Size == Max && r.endless != nil {
-		return r.noLargest(source)
+		return r.noLargest(sourceOf(n))
 	}
 	var counters [4]int64
 	args := counters[:0]
@@ -124,12 +127,12 @@ func (r *run) call(s *step, n *program.Call) bool {
 		v, status := arg(r.state)
 		counter, ok := v.Int64()
 		if !ok || status != machine.OK {
-			return r.reject(source)
+			return r.reject(sourceOf(n))
 		}
 		args = append(args, counter)
 	}
 	if r.depth >= maxDepth {
-		return r.tooLarge(n.Pos, source.Text+" nests more than 100,000 deep")
+		return r.tooLarge(n.Pos, sourceOf(n).Text+" nests more than 100,000 deep")
 	}
 	if r.depth >= r.spine {
 		r.spine = 0
@@ -138,19 +141,31 @@ func (r *run) call(s *step, n *program.Call) bool {
 		r.fuel--
 	}
 	r.steps++
-	body, mark, at, floor := r.rules[n.Rule.ID], r.box.Mark(), r.box.At, r.columnFloor
-	r.state.Enter(n.Rule.Scope)
+	r.depth++
+	ok := r.hasRoom(0)
+	if body := r.rules[n.Rule.ID]; r.drawsFreely(body) {
+		ok = ok && r.expand(body, false)
+	} else {
+		ok = ok && r.activate(n.Rule, args)
+	}
+	r.depth, r.spine = r.depth-1, 0
+	return ok
+}
+
+// activate draws a rule with these counters.
+func (r *run) activate(rule *program.Rule, counters []int64) bool {
+	body, mark, at, floor := r.rules[rule.ID], r.box.Mark(), r.box.At, r.columnFloor
+	r.state.Enter(rule.Scope)
 	r.box.Forget(body.region)
-	for k, counter := range args {
-		r.state.SetIndex(n.Rule.Params[k], counter)
+	for k, counter := range counters {
+		r.state.SetIndex(rule.Params[k], counter)
 		r.box.Set(body.region.Param(k), bounds.Point(num.Int(counter)))
 	}
-	r.depth, r.columnFloor = r.depth+1, len(r.columns)
-	ok := r.hasRoom(0) && r.enter(body.region, 0) && r.block(body)
+	r.columnFloor = len(r.columns)
+	ok := r.enter(body.region, 0) && r.block(body)
 	r.dropColumns(r.columnFloor)
-	r.depth, r.columnFloor, r.spine = r.depth-1, floor, 0
-	if ok {
-		r.state.Leave(n.Rule.Scope)
+	if r.columnFloor = floor; ok {
+		r.state.Leave(rule.Scope)
 		r.box.Undo(mark)
 		r.box.At = at
 	}

@@ -30,7 +30,9 @@ func (r *run) limitLength(s *bounds.Site) bool {
 	if r.options.Size == Max {
 		return r.noLargest(bounds.Source{Pos: s.Var.Pos, Text: s.Var.Pattern.Text})
 	}
-	const usual = 12
-	r.box.Try(s.Region, s.Q, bounds.AtMost(r.box.Range(s.Q).Lo.Add(num.Int(int64(r.longTail(usual))))))
+	r.box.Try(s.Region, s.Q, bounds.AtMost(r.box.Range(s.Q).Lo.Add(num.Int(int64(r.spareLength())))))
 	return true
 }
+
+// spareLength returns how many bytes such a string may have beyond its least.
+func (r *run) spareLength() int { return r.longTail(12) }

@@ -44,7 +44,7 @@ func (r *run) mayRepair() bool {
 	if !r.version.repairs || r.triedRepair {
 		return false
 	}
-	plan := repair.PlanOf(r.program)
+	plan := r.repairs()
 	return !plan.IsEmpty() && (len(r.rejections) == 0 || !plan.Ignores(r.worstRejection().source.Pos))
 }
 
@@ -104,7 +104,7 @@ func (r *run) rescue(size, values Mode, budget int64) bool {
 	d.ctx, d.options, d.ways, d.random = r.ctx, r.options, r.ways, seeded(r.Below(1<<32), 0)
 	d.beginDraw()
 	job := repair.Job{
-		Plan: repair.PlanOf(r.program), Rand: &d.Rand, Budget: budget * repairWorkPerStep,
+		Plan: r.repairs(), Rand: &d.Rand, Budget: budget * repairWorkPerStep,
 		Spreads: !values.isNarrow() && !r.ways.shaped && r.options.Shape == NoShape && r.ways.byVar == nil,
 	}
 	d.state.Overlook = job.Mends

@@ -50,6 +50,8 @@ type run struct {
 	budgets   []budget
 	words     []int64
 	lengths   []int64
+	listings  []among // by site
+	proposed  domain
 	symbol    []byte
 	places    int // of the decimal being drawn
 
@@ -102,7 +104,7 @@ func (pl *plan) newRun() *run {
 	r := &run{plan: pl, state: pl.code.NewState(), box: pl.system.NewBox()}
 	r.matched, r.letterTables = map[matchKey][]bool{}, map[*bounds.Site][]byte{}
 	r.writers, r.sweepers = make([][2]*writer, len(pl.loops)), make([]*register.Machine, pl.sweeps)
-	r.loopRecords = make([]loopRecord, len(pl.loops))
+	r.loopRecords, r.listings = make([]loopRecord, len(pl.loops)), make([]among, len(pl.sites))
 	r.state.PicksMembers = true
 	r.state.Interrupt = func() error { return r.ctx.Err() }
 	r.box.Element = func(e *bounds.Element) (num.Num, bool) {
@@ -117,6 +119,7 @@ func (pl *plan) newRun() *run {
 
 func (pl *plan) giveBack(r *run) {
 	r.reset()
+	clear(r.listings)
 	r.ctx, r.options, r.ways, r.Source, r.onRetreat = nil, nil, nil, nil, nil
 	pl.runs.Put(r)
 }
@@ -232,11 +235,13 @@ func (r *run) whole() bool {
 		r.out.limit = min(r.out.limit, repair.MostBytes)
 	}
 	r.fuel, r.spine = r.recursionFuel(), r.spineDepth()
-	if r.system.Bytes != 0 && !r.limitBytes(r.options.MaxBytes) {
+	if r.drawsFreely(r.root) {
+		if !r.expand(r.root, false) {
+			return false
+		}
+	} else if r.system.Bytes != 0 && !r.limitBytes(r.options.MaxBytes) {
 		return r.refuted()
-	}
-	r.push(root)
-	if r.stop != nil || !r.block(r.root) {
+	} else if r.push(root); r.stop != nil || !r.block(r.root) {
 		return false
 	}
 	r.out.finish()

@@ -149,9 +149,16 @@ func (pl *plan) fits(limit int64) bool {
 	if pl.system.Conflict != nil {
 		return false
 	}
+	if pl.fitted.Load() == limit {
+		return true
+	}
 	r := pl.borrow()
 	defer pl.giveBack(r)
-	return r.limitBytes(limit)
+	fits := r.limitBytes(limit)
+	if fits {
+		pl.fitted.Store(limit)
+	}
+	return fits
 }
 
 func (pl *plan) checkShape(shape Shape) error {

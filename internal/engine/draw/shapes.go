@@ -10,9 +10,9 @@ import (
 )
 
 // Shapes returns the shapes that p has a place for.
-func Shapes(p *program.Program) []Shape { return plansOf(p, Version).plain().shapes() }
+func Shapes(p *program.Program) []Shape { return slices.Clone(plansOf(p, Version).plain().shapes()) }
 
-func (pl *plan) shapes() []Shape {
+func (pl *plan) findShapes() []Shape {
 	var list []Shape
 	for _, l := range pl.loops {
 		if l.cases {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/chance"
@@ -20,6 +21,8 @@ type text struct {
 	chars   *loop // nil if no constraint reads a character
 	traits  []trait
 	endless bool // it has no name, and its pattern no longest match
+	lengths narrow
+	letters func() string
 	// matches says whether the string just bound is of the variable's type,
 	// for those that were made some other way.
 	matches func(*machine.State) (bool, machine.Status)
@@ -42,7 +45,9 @@ type trait struct {
 func (pl *plan) text(s *bounds.Site) *text {
 	t := &text{own: pl.pattern(s.Var.Pattern)}
 	plain := pl.version.lookahead.Of(pl.program)
-	t.endless = s.Var.Name == "" && plain.Static(plain.Reads[s.Read.ID].Q).Hi.IsInf()
+	lengths := plain.Static(plain.Reads[s.Read.ID].Q)
+	t.endless, t.lengths = s.Var.Name == "" && lengths.Hi.IsInf(), sizesIn(lengths)
+	t.letters = sync.OnceValue(func() string { return lettersOf(s.Var) })
 	if s.Chars != nil {
 		t.chars = pl.loop(s.Chars)
 	}
@@ -173,7 +178,7 @@ func (r *run) proposedText(s *bounds.Site, t *text) ([]byte, bool) {
 		return c.texts[c.Next-1], true
 	}
 	if texts := r.ways.of(s).texts; texts != nil && r.followsWays && r.try < listedTries {
-		return []byte(r.pickMember(texts).Value), true
+		return []byte(chance.PickByWeight(&r.Rand, texts, Member.weight).Value), true
 	}
 	for _, tr := range t.traits {
 		if len(tr.options) > 0 && r.box.Holds(tr.Guard) {
@@ -227,7 +232,7 @@ func (r *run) fillPattern(s *bounds.Site, p *pattern, spelling []byte) bool {
 	if p.Classes == nil {
 		preferred := ""
 		if r.ways.ofLetters(s).among != nil && r.try == 0 {
-			preferred = r.alikeLetters(s, lettersOf(s.Var))
+			preferred = r.alikeLetters(s, r.sites[s.ID].text.letters())
 		}
 		return p.regex != nil && p.regex.FillFrom(spelling, r.Intn, preferred)
 	}

@@ -113,9 +113,7 @@ func (r *run) branch(s *step, k int) bool {
 func (r *run) choice(s *step, n *program.Choice) bool {
 	base := len(r.words)
 	defer func() { r.words = r.words[:base] }()
-	for k := range n.Alts {
-		r.words = append(r.words, int64(k))
-	}
+	r.words = append(r.words, s.fork.all...)
 	u := r.begin()
 	u.variants = len(n.Alts)
 	for left := len(n.Alts); left > 0; left-- {
@@ -149,36 +147,27 @@ func (r *run) pickAlt(f *fork, n *program.Choice, untried []int64) int {
 	if n.Optional && len(untried) == 2 && r.size == Max && r.fuel > 0 {
 		return 1
 	}
+	descends := r.spine > 0 && slices.ContainsFunc(untried, func(k int64) bool { return f.calls[k] })
+	weights := f.weights
+	if asked := r.weightsOf(n); asked != nil && r.fuel > 0 && !descends {
+		weights = asked
+	}
+	if len(untried) == len(weights) && !descends && (r.fuel > 0 || f.isLevel) {
+		return r.Weighted(weights)
+	}
 	shortest := unreachableHeight
 	for _, k := range untried {
 		shortest = min(shortest, f.heights[k])
 	}
-	asked := r.weightsOf(n)
-	descends := r.spine > 0 && slices.ContainsFunc(untried, func(k int64) bool { return calls(n.Alts[k].Body) })
-	weight := func(k int64) uint64 {
-		switch {
-		case descends && calls(n.Alts[k].Body):
-		case descends:
-			return 0
-		case r.fuel <= 0 && f.heights[k] > shortest:
-			return 0
-		case asked != nil && r.fuel > 0:
-			return asked[k]
-		}
-		return uint64(n.Alts[k].Weight)
-	}
-	var total uint64
+	allowed := make([]uint64, 0, 16)
 	for _, k := range untried {
-		total += weight(k)
-	}
-	pick := r.Below(max(total, 1))
-	for i, k := range untried {
-		if pick < weight(k) {
-			return i
+		var weight uint64
+		if descends && f.calls[k] || !descends && (r.fuel > 0 || f.heights[k] == shortest) {
+			weight = weights[k]
 		}
-		pick -= weight(k)
+		allowed = append(allowed, weight)
 	}
-	return 0
+	return r.Weighted(allowed)
 }
 
 func leadsTo(alt, target *program.Alt) bool {

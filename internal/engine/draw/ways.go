@@ -87,7 +87,7 @@ type way struct {
 // ways are the Ways of some options, for one program. The zero value asks nothing.
 type ways struct {
 	byVar   []struct{ values, characters way }
-	weights map[*program.Choice][]uint64
+	weights [][]uint64 // by choice
 	square  bool
 	// shaped means that some list is to have a shape.
 	shaped bool
@@ -135,7 +135,7 @@ func resolveWays(pl *plan, o *Options) (ways, error) {
 		own := w.of(s)
 		shape := cmp.Or(own.shape, o.Shape)
 		if shape.ofValues() && s.Kind == bounds.Number && (own.shape != NoShape || !s.IsSize && own.among == nil) {
-			own.spans = notableSpans(shape, pl.system.Static(s.Q), s.Scale)
+			own.spans = pl.notableSpans(shape, s)
 		} else if own.spans == nil {
 			own.spans = spansOf(pl.system, s, own.among)
 		}
@@ -212,10 +212,11 @@ func (w *ways) shapeRanges(system *bounds.System, shape Shape) {
 
 // weigh gives the alternatives the weights of the values that they bind, times the favours.
 func (w *ways) weigh(p *program.Program, favours []Favour) {
-	w.weights = map[*program.Choice][]uint64{}
+	w.weights = make([][]uint64, len(p.Choices))
+	all := make([]uint64, 0, 4*len(p.Choices))
 	for _, choice := range p.Choices {
-		weights, changed := make([]uint64, len(choice.Alts)), false
-		for k, alt := range choice.Alts {
+		changed := false
+		for _, alt := range choice.Alts {
 			weight := alt.Weight
 			if asked, binds := w.weightOfLiteral(alt); binds {
 				weight, changed = asked, true
@@ -225,10 +226,10 @@ func (w *ways) weigh(p *program.Program, favours []Favour) {
 					weight, changed = min(weight*min(max(f.Times, 0), mostWeight), mostWeight), true
 				}
 			}
-			weights[k] = uint64(weight)
+			all = append(all, uint64(weight))
 		}
 		if changed {
-			w.weights[choice] = weights
+			w.weights[choice.ID] = all[len(all)-len(choice.Alts):]
 		}
 	}
 }
@@ -237,18 +238,6 @@ func (w *ways) weigh(p *program.Program, favours []Favour) {
 const mostWeight = 1e9
 
 func (m Member) weight() int64 { return min(max(m.Weight, 1), mostWeight) }
-
-func (r *random) pickMember(members []Member) Member {
-	var total int64
-	for _, m := range members {
-		total += m.weight()
-	}
-	pick := r.Between(0, total-1)
-	return members[slices.IndexFunc(members, func(m Member) bool {
-		pick -= m.weight()
-		return pick < 0
-	})]
-}
 
 // weightOfLiteral returns the weight that a way gives to the first named literal of alt, as in t_i=1.
 func (w *ways) weightOfLiteral(alt *program.Alt) (weight int64, binds bool) {
@@ -266,10 +255,10 @@ func (w *ways) weightOfLiteral(alt *program.Alt) (weight int64, binds bool) {
 
 // weightsOf returns those of the alternatives of n, or nil if they are as the grammar has them.
 func (r *run) weightsOf(n *program.Choice) []uint64 {
-	if !r.followsWays {
+	if !r.followsWays || r.ways.weights == nil {
 		return nil
 	}
-	return r.ways.weights[n]
+	return r.ways.weights[n.ID]
 }
 
 // spansOf leaves out the members that s can never be.

@@ -66,11 +66,7 @@ func (a Aims) Pick(r *chance.Rand) *Aim {
 	if a.Offered == nil || !r.OneIn(3) {
 		return a.Only
 	}
-	pick := r.Between(1, a.Weight())
-	return a.Offered[slices.IndexFunc(a.Offered, func(aim *Aim) bool {
-		pick -= aim.Weight()
-		return pick <= 0
-	})]
+	return chance.PickByWeight(r, a.Offered, (*Aim).Weight)
 }
 
 // Named returns the aim that a recipe is under.

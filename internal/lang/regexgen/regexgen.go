@@ -234,6 +234,8 @@ func (g *Generator) within(k int) []bool {
 		return g.sets[k]
 	case g.loop < 0:
 		return nil
+	case g.loop == len(g.sets)-1: // as for most patterns, which spares a division for each byte
+		return g.sets[g.loop]
 	}
 	return g.sets[g.loop+(k-g.loop)%(len(g.sets)-g.loop)]
 }
@@ -250,7 +252,7 @@ func (g *Generator) Fill(text []byte, below func(n int) int) bool { return g.Fil
 // FillFrom is Fill, with one of the preferred bytes wherever the pattern allows that.
 func (g *Generator) FillFrom(text []byte, below func(n int) int, preferred string) bool {
 	options := g.start
-	var alive []int
+	alive := make([]int, 0, 16)
 	for i := 0; ; i++ {
 		set := g.within(len(text) - i)
 		alive = alive[:0]
@@ -265,7 +267,7 @@ func (g *Generator) FillFrom(text []byte, below func(n int) int, preferred strin
 		if i == len(text) {
 			return g.confirm == nil || g.confirm.Match(text)
 		}
-		st := g.states[alive[below(len(alive))]]
+		st := &g.states[alive[below(len(alive))]]
 		if st.runes != nil {
 			s := st.runes[below(len(st.runes))]
 			i += utf8.EncodeRune(text[i:], s.lo+rune(below(int(s.hi-s.lo)+1))) - 1
