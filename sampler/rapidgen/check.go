@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
+	"strconv"
 	"testing"
 	"time"
 
@@ -92,7 +93,7 @@ type checker[T any] struct {
 
 // run returns how the property fails on an input, or else why that is no T.
 func (c checker[T]) run(text []byte) (failure, err error) {
-	v, err := decode[T](c.grammar, bytes.Clone(text))
+	v, err := decode[T](c.grammar, text)
 	if err != nil {
 		return nil, err
 	}
@@ -112,11 +113,11 @@ func (c checker[T]) check(t rapid.TB, o Options, report func(minimal []byte, fai
 	}()
 	texts, shrinks := seeded(c.grammar, o), o.Version == 1
 	if shrinks {
-		texts = rapid.Map(New(c.grammar, o), (*ccfg.Input).String)
+		texts = rapid.Map(New(c.grammar, o), func(in *ccfg.Input) quoted { return quoted(in.String()) })
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		t.Helper()
-		text := []byte(texts.Draw(t, "input"))
+		text := texts.Draw(t, "input")
 		if failure != nil && !shrinks && !bytes.Equal(text, failing) {
 			return // a simpler seed is no simpler input
 		}
@@ -132,16 +133,21 @@ func (c checker[T]) check(t rapid.TB, o Options, report func(minimal []byte, fai
 	})
 }
 
+// quoted is an input that rapid shows as text.
+type quoted []byte
+
+func (q quoted) GoString() string { return strconv.Quote(string(q)) }
+
 // seeded takes only a seed from rapid. The sampler's own chance is many times as quick, and keeps to weights.
-func seeded(g *ccfg.Grammar, o Options) *rapid.Generator[string] {
+func seeded(g *ccfg.Grammar, o Options) *rapid.Generator[quoted] {
 	inputs, refusal := inputsOf(g, o)
-	return rapid.Custom(func(t *rapid.T) string {
+	return rapid.Custom(func(t *rapid.T) quoted {
 		if refusal != nil {
 			t.Fatal(refusal)
 		}
-		// Most of rapid's numbers are short, so one would often repeat.
+		// Most of rapid's numbers are short, so two are equal about once in 130 times.
 		var r chance.Rand
-		for range 6 {
+		for range 3 {
 			r = chance.Seeded(r.Word(), word.Draw(t, "seed"))
 		}
 		text, err := inputs.sampler(r.Intn(swarm.PoolSize)).Sample(contextOf(t, o), int(r.Word()>>33))
@@ -150,7 +156,7 @@ func seeded(g *ccfg.Grammar, o Options) *rapid.Generator[string] {
 		} else if err != nil {
 			t.Fatal(err)
 		}
-		return string(text)
+		return text
 	})
 }
 
@@ -164,7 +170,7 @@ func (c checker[T]) shrink(ctx context.Context, failing []byte, failure error) (
 		if own == nil || errors.Is(own, errSkipped) {
 			return false
 		}
-		failing, failure, isFlaky = bytes.Clone(text), own, false
+		failing, failure, isFlaky = text, own, false
 		return true
 	}, sampler.ShrinkOptions{})
 	if isFlaky {

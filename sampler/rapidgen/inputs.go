@@ -61,22 +61,20 @@ func isHard(err error) bool {
 	return errors.Is(err, draw.ErrGaveUp) || errors.Is(err, draw.ErrTooLarge)
 }
 
-// decode keeps text.
+// decode may keep text, but never changes it.
 func decode[T any](g *ccfg.Grammar, text []byte) (v T, err error) {
-	line := bytes.TrimSuffix(text, []byte("\n"))
+	p, line := (*core.Grammar)(g).Program(), bytes.TrimSuffix(text, []byte("\n"))
 	switch target := any(&v).(type) {
 	case *string:
 		*target = string(line)
 	case *[]byte:
 		*target = bytes.Clone(line)
-	default:
+	case **ccfg.Input:
 		var parsed *values.Input
-		parsed, err = values.Parse(context.Background(), (*core.Grammar)(g).Program(), text)
-		if in, isInput := target.(**ccfg.Input); isInput {
-			*in = (*ccfg.Input)(parsed)
-		} else if err == nil {
-			err = parsed.Decode(target)
-		}
+		parsed, err = values.Parse(context.Background(), p, text)
+		*target = (*ccfg.Input)(parsed)
+	default:
+		err = values.Decode(context.Background(), p, text, target)
 	}
 	return v, err
 }

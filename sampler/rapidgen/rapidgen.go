@@ -14,6 +14,7 @@ package rapidgen
 import (
 	"context"
 	"math/bits"
+	"sync"
 
 	"pgregory.net/rapid"
 
@@ -90,19 +91,20 @@ type source struct {
 var coin = rapid.Bool()
 
 // dice are the generators of the commonest choices, since to make one costs more than to draw from it.
-var dice = func() (dice [swarm.PoolSize]*rapid.Generator[uint64]) {
+var dice = sync.OnceValue(func() []*rapid.Generator[uint64] {
+	dice := make([]*rapid.Generator[uint64], swarm.PoolSize)
 	for last := range dice {
 		dice[last] = rapid.Uint64Max(uint64(last))
 	}
 	return dice
-}()
+})
 
 func (s *source) Below(n uint64) uint64 {
 	switch s.used = true; {
 	case s.isFair:
 		return s.fairlyBelow(n)
-	case n <= uint64(len(dice)):
-		return dice[n-1].Draw(s.t, "choice")
+	case n <= swarm.PoolSize:
+		return dice()[n-1].Draw(s.t, "choice")
 	}
 	return rapid.Uint64Max(n-1).Draw(s.t, "choice")
 }

@@ -76,6 +76,7 @@ type loop struct {
 	independent, wholeLines bool
 	usesIndex               bool
 	lowered                 *lowered
+	fields                  []*reader
 }
 
 // listing is a program's layout as a flat list of instructions. It is immutable.
@@ -120,6 +121,7 @@ func newListing(p *program.Program) *listing {
 			in.loop.independent = uses.independent(in.loop.Loop)
 			in.loop.wholeLines = isWholeLines(in.loop.Body)
 			in.loop.usesIndex = usesIndex(in.loop.Loop)
+			in.loop.fields = l.fieldsOf(in.loop)
 		}
 	}
 	return l

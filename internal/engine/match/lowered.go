@@ -101,7 +101,7 @@ func (m *matcher) sweepLowered(low *lowered) bool {
 
 // readLowered reads passes of l from the one that is about to start, and returns how many.
 func (m *matcher) readLowered(l *loop) int64 {
-	if !m.lowers {
+	if !m.lowers && (!m.Outline || m.Unlowered || m.Lenient || len(l.fields) == 0) {
 		return 0
 	}
 	c, r := &m.counter, m.runnerOf(l.lowered)
@@ -128,6 +128,8 @@ func (m *matcher) readLowered(l *loop) int64 {
 	text := r.Text[start:r.Pos]
 	if m.fix != nil {
 		m.fixed = append(m.fixed, text...)
+	} else if !m.lowers {
+		m.bindFields(l.fields, text)
 	}
 	m.cursor = cursor{
 		pos: m.in.base + int64(r.Pos), line: r.Line, lineStart: m.in.base + r.LineStart,

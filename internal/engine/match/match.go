@@ -87,6 +87,7 @@ func Run(ctx context.Context, p *program.Program, r io.Reader, o Options) error 
 	m, _ := l.idle.Get().(*matcher)
 	if m == nil {
 		m = &matcher{listing: l, state: l.code.NewState(), runners: make([]runner, 2*l.lowered)}
+		m.state.Interrupt = func() error { return m.ctx.Err() }
 	}
 	m.reset(ctx, r, o)
 	if o.Reach != nil {
@@ -94,7 +95,7 @@ func Run(ctx context.Context, p *program.Program, r io.Reader, o Options) error 
 	}
 	err := m.match()
 	if len(m.in.buffer) <= fullBuffer {
-		m.Options, m.ctx, m.in.source, m.fixed, m.state.Interrupt = Options{}, nil, nil, nil, nil
+		m.Options, m.ctx, m.in.source, m.fixed = Options{}, nil, nil, nil
 		l.idle.Put(m)
 	}
 	return err

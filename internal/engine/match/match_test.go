@@ -44,6 +44,13 @@ func strictly(p *program.Program, input string) string {
 	return outcome(p, strings.NewReader(input), Options{})
 }
 
+func outline(p *program.Program, input string, unlowered bool) (events []string) {
+	outcome(p, strings.NewReader(input), Options{Outline: true, Unlowered: unlowered, Observe: func(e *Event) {
+		events = append(events, fmt.Sprintf("%d %p %d-%d %v %d", e.Kind, e.Node, e.Start, e.End, e.Num, e.Index))
+	}})
+	return events
+}
+
 // checkAgreement tries every way of reading input, and returns the strict outcome.
 func checkAgreement(t testing.TB, p *program.Program, input string) string {
 	t.Helper()
@@ -69,6 +76,9 @@ func checkAgreement(t testing.TB, p *program.Program, input string) string {
 		t.Fatalf("%.300q was fixed to %.300q: %s", input, fixed, strictly(p, string(fixed)))
 	}
 	if want == "" {
+		if got, want := outline(p, input, false), outline(p, input, true); !slices.Equal(got, want) {
+			t.Fatalf("%.300q has the outline %.300v, and unlowered %.300v", input, got, want)
+		}
 		return want
 	}
 	if broken, err := Broken(ctx, p, []byte(input)); err == nil && len(broken) == 0 {

@@ -76,7 +76,7 @@ func (m *matcher) reset(ctx context.Context, r io.Reader, o Options) {
 	}
 	s := m.state
 	s.Reset()
-	s.Interrupt, s.OnHeld, s.OnBroken, s.Overlook = ctx.Err, nil, nil, o.Overlook
+	s.OnHeld, s.OnBroken, s.Overlook = nil, nil, o.Overlook
 	if o.tolerant {
 		s.OnBroken = func(f machine.Failure) { m.event(0, nil).failure = &f }
 	} else if o.Observe != nil && !o.Outline {

@@ -12,6 +12,7 @@ import (
 	"context"
 	"errors"
 	"iter"
+	"sync"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/match"
@@ -33,28 +34,70 @@ func Parse(ctx context.Context, p *program.Program, text []byte) (*Input, error)
 	return parse(ctx, modelOf(p), text, match.Options{})
 }
 
-func parse(ctx context.Context, m *model, text []byte, o match.Options) (*Input, error) {
-	if len(text) > mostBytes {
-		return nil, ErrTooLarge
+// Lend is Parse for a caller that is done with the tree when use returns, so that its memory can serve again.
+func Lend(ctx context.Context, p *program.Program, text []byte, use func(*Input) error) error {
+	b := builders.Get().(*builder)
+	defer b.release()
+	if err := b.build(ctx, modelOf(p), text, match.Options{}); err != nil {
+		return err
 	}
-	room := min(len(text)/2+4, 1<<10)
-	b := &builder{tree: tree{model: m, text: text, cells: make([]cell, 0, room)}, pending: make([]cell, 0, room)}
-	o.Observe, o.Outline = b.observe, true
-	if err := match.Run(ctx, m.program, bytes.NewReader(text), o); err != nil {
+	return use(&b.Input)
+}
+
+func parse(ctx context.Context, m *model, text []byte, o match.Options) (*Input, error) {
+	b := builders.Get().(*builder)
+	defer b.release()
+	b.cells, b.spans = make([]cell, 0, min(len(text)/2+4, builderRoom)), nil
+	if err := b.build(ctx, m, text, o); err != nil {
 		return nil, err
 	}
-	if b.root = b.settle(0); len(b.cells) > mostBytes {
-		return nil, ErrTooLarge
+	in := b.Input
+	b.tree = tree{}
+	return &in, nil
+}
+
+func (b *builder) build(ctx context.Context, m *model, text []byte, o match.Options) error {
+	if len(text) > mostBytes {
+		return ErrTooLarge
 	}
-	return &Input{b.tree}, nil
+	b.model, b.text = m, text
+	b.source.Reset(text)
+	o.Observe, o.Outline = b.observer, true
+	if err := match.Run(ctx, m.program, &b.source, o); err != nil {
+		return err
+	}
+	if b.root = b.settle(0); len(b.cells) > mostBytes {
+		return ErrTooLarge
+	}
+	return nil
 }
 
 // A builder makes a tree of the matcher's events. The cells of a part are pending
 // until it closes, so that they can lie side by side whatever is nested in them.
 type builder struct {
-	tree
-	pending []cell
-	open    []int // where each open part stands in pending
+	Input
+	pending  []cell
+	open     []int // where each open part stands in pending
+	source   bytes.Reader
+	observer func(*match.Event)
+}
+
+// builderRoom is the cells that a builder starts with.
+const builderRoom = 1 << 10
+
+// builders are reused, since a small input takes less time to read than one takes to make.
+var builders = sync.Pool{New: func() any {
+	b := &builder{pending: make([]cell, 0, builderRoom)}
+	b.observer = b.observe
+	return b
+}}
+
+func (b *builder) release() {
+	if max(cap(b.pending), cap(b.cells)) <= builderRoom {
+		b.tree, b.pending, b.open = tree{cells: b.cells[:0], spans: b.spans[:0]}, b.pending[:0], b.open[:0]
+		b.source.Reset(nil)
+		builders.Put(b)
+	}
 }
 
 func (b *builder) observe(e *match.Event) {

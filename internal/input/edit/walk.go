@@ -88,6 +88,19 @@ func (t *tree) Branch(p Part) iter.Seq[Part] {
 	return func(func(Part) bool) {}
 }
 
+// Each visits the values and the loops of a pass, those in its branches and calls too, but none in a loop.
+func (t *tree) Each(r Row, visit func(Part)) { t.each(t.bodyOf(r), visit) }
+
+func (t *tree) each(b body, visit func(Part)) {
+	for _, it := range b.parts {
+		if p := b.part(it); it.kind == valueItem || it.kind == loopItem {
+			visit(p)
+		} else if inner, ok := t.inside(p); ok {
+			t.each(inner, visit)
+		}
+	}
+}
+
 func (b body) children(yield func(Part) bool) {
 	for _, it := range b.parts {
 		if !yield(b.part(it)) {

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/ccfg-lang/ccfg-go/internal/input/edit"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 )
 
@@ -21,7 +22,7 @@ func (in *Input) Get(name string, dst reflect.Value) error {
 	if v.isAbsent() && dst.Kind() != reflect.Pointer {
 		return fmt.Errorf("%s is absent from this input; ask for a *%v to get nil", name, dst.Type())
 	}
-	return store(name, v, dst)
+	return in.store(name, v, dst)
 }
 
 // Decode fills the struct that target points to.
@@ -32,7 +33,7 @@ func (in *Input) Decode(target any) error {
 	} else if in.tree == nil {
 		return errors.New("an empty Input has no variables")
 	}
-	return in.decode(pointer.Elem())
+	return in.decode(pointer.Elem(), in.fieldsOf(pointer.Type().Elem()))
 }
 
 var unmarshaler = reflect.TypeFor[encoding.TextUnmarshaler]()
@@ -82,17 +83,16 @@ func (in *Input) fieldsOf(t reflect.Type) []field {
 	return list
 }
 
-func (in *Input) decode(dst reflect.Value) error {
-	list := in.fieldsOf(dst.Type())
+func (in *Input) decode(dst reflect.Value, list []field) error {
 	for i := range list {
 		f := &list[i]
 		err := f.fault
-		if target := dst.FieldByIndex(f.Index); err == nil && f.loops != nil {
+		if target := dst.Field(f.Index[0]); err == nil && f.loops != nil {
 			err = in.decodeRows(target, f.loops)
 		} else if err == nil {
 			var v value
 			if v, err = in.lookup(f.variable); err == nil {
-				err = store(f.variable, v, target)
+				err = in.store(f.variable, v, target)
 			}
 		}
 		if err != nil {
@@ -123,15 +123,29 @@ func (in *Input) loopsOf(row reflect.Type) (loops []*program.Loop, err error) {
 	return loops, nil
 }
 
-func (in *Input) decodeRows(dst reflect.Value, loops []*program.Loop) error {
-	passes := in.passes(func(loop *program.Loop) bool { return slices.Contains(loops, loop) })
-	dst.Set(reflect.MakeSlice(dst.Type(), len(passes), len(passes)))
-	for i, pass := range passes {
-		if err := pass.decode(dst.Index(i)); err != nil {
-			return err
+func (in *Input) decodeRows(dst reflect.Value, loops []*program.Loop) (err error) {
+	isWanted := func(loop *program.Loop) bool { return slices.Contains(loops, loop) }
+	rows := 0
+	in.eachLoop(isWanted, func(loop edit.Part) { rows += in.tree.Passes(loop) })
+	makeSlice(dst, rows)
+	rows = 0
+	in.eachLoop(isWanted, func(loop edit.Part) {
+		pass := in.pass(loop, 0)
+		fields := pass.fieldsOf(dst.Type().Elem())
+		for ; pass.row.Pass < in.tree.Passes(loop) && err == nil; pass.row.Pass++ {
+			err = pass.decode(dst.Index(rows), fields)
+			rows++
 		}
-	}
-	return nil
+	})
+	return err
+}
+
+// makeSlice is reflect.MakeSlice with one allocation in place of two.
+func makeSlice(dst reflect.Value, length int) {
+	dst.SetZero()
+	dst.Grow(max(length, 1))
+	dst.SetLen(length)
+	dst.SetCap(length)
 }
 
 // wantedBy lists the variables that the fields of t name, at any depth.
@@ -147,39 +161,50 @@ func wantedBy(t reflect.Type, variables []string, around []reflect.Type) []strin
 	return wanted
 }
 
-func store(name string, v value, dst reflect.Value) error {
+func (in *Input) store(name string, v value, dst reflect.Value) error {
 	switch kind := dst.Kind(); {
 	case v.isAbsent():
 		dst.SetZero()
 		return nil
 	case kind == reflect.Pointer:
 		dst.Set(reflect.New(dst.Type().Elem()))
-		return store(name, v, dst.Elem())
+		return in.store(name, v, dst.Elem())
 	case !v.isList:
-		return storeItem(name, v, dst)
-	case kind == reflect.String && !slices.ContainsFunc(v.list, func(item value) bool { return len(item.text) != 1 || item.read.Var.Type != program.String }):
+		return in.storeItem(name, v, dst)
+	case kind == reflect.String && !slices.ContainsFunc(v.list, func(item value) bool { return !in.isCharacter(item) }):
 		// A row of a grid.
 		var row []byte
 		for _, item := range v.list {
-			row = append(row, item.text...)
+			row = append(row, in.tree.Text(item.part)...)
 		}
 		dst.SetString(string(row))
 		return nil
 	case kind == reflect.Slice:
-		dst.Set(reflect.MakeSlice(dst.Type(), len(v.list), len(v.list)))
+		makeSlice(dst, len(v.list))
 	case kind != reflect.Array || dst.Len() != len(v.list):
 		return fmt.Errorf("%s holds a list of %d here, which does not fit in %v", name, len(v.list), dst.Type())
 	}
 	for i, item := range v.list {
-		if err := store(name, item, dst.Index(i)); err != nil {
+		if err := in.store(name, item, dst.Index(i)); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func storeItem(name string, v value, dst reflect.Value) error {
-	text, kind := v.text, dst.Kind()
+func (in *Input) isCharacter(v value) bool {
+	return v.read != nil && v.read.Var.Type == program.String && in.tree.Length(v.part) == 1
+}
+
+func (in *Input) storeItem(name string, v value, dst reflect.Value) error {
+	// Most values are plain integers, which need not be spelled and parsed again.
+	if t := dst.Type(); v.read.Var.Type == program.Integer && (t == reflect.TypeFor[int]() || t == reflect.TypeFor[int64]()) {
+		if n, fits := in.tree.Num(v.part).Int64(); fits && !dst.OverflowInt(n) {
+			dst.SetInt(n)
+			return nil
+		}
+	}
+	text, kind := in.tree.Text(v.part), dst.Kind()
 	isString := v.read.Var.Type == program.String
 	if v.read.Var.Width > 0 && kind != reflect.String {
 		// Leading zeros would be read as octal.
@@ -215,7 +240,7 @@ func storeItem(name string, v value, dst reflect.Value) error {
 		return fmt.Errorf("%s is an integer, not %v", name, dst.Type())
 	}
 	if !fits {
-		return fmt.Errorf("%s holds %.40s, which does not fit in %v", name, v.text, dst.Type())
+		return fmt.Errorf("%s holds %.40s, which does not fit in %v", name, in.tree.Text(v.part), dst.Type())
 	}
 	return nil
 }

@@ -7,7 +7,6 @@ package values
 import (
 	"context"
 	"fmt"
-	"iter"
 	"slices"
 	"strings"
 	"sync"
@@ -62,8 +61,17 @@ func Parse(ctx context.Context, p *program.Program, text []byte) (*Input, error)
 	if err != nil {
 		return nil, err
 	}
+	return inputOf(p, tree), nil
+}
+
+// Decode is Parse and then [Input.Decode], with less garbage.
+func Decode(ctx context.Context, p *program.Program, text []byte, target any) error {
+	return edit.Lend(ctx, p, text, func(tree *edit.Input) error { return inputOf(p, tree).Decode(target) })
+}
+
+func inputOf(p *program.Program, tree *edit.Input) *Input {
 	l := program.Derived(p, newLayout)
-	return &Input{layout: l, tree: tree, body: l.top}, nil
+	return &Input{layout: l, tree: tree, body: l.top}
 }
 
 // Text returns the part of the file that in stands for.
@@ -77,42 +85,32 @@ func (in *Input) Text() []byte {
 	return in.tree.Bytes()
 }
 
-// each visits the values and the loops among some parts, and those in their branches and calls.
-func each(tree *edit.Input, parts iter.Seq[edit.Part], visit func(edit.Part)) {
-	for p := range parts {
-		switch p.Node().(type) {
-		case *program.Read, *program.Loop:
-			visit(p)
-		default:
-			each(tree, tree.Branch(p), visit)
-		}
-	}
-}
-
-// passes returns the passes of the outermost loops that want accepts.
-func (in *Input) passes(want func(*program.Loop) bool) []*Input {
-	passes := []*Input{}
-	if in.tree == nil {
-		return passes
-	}
-	each(in.tree, in.tree.Children(in.row), func(p edit.Part) {
+// eachLoop visits the outermost loops that want accepts.
+func (in *Input) eachLoop(want func(*program.Loop) bool, visit func(edit.Part)) {
+	in.tree.Each(in.row, func(p edit.Part) {
 		if loop, ok := p.Node().(*program.Loop); ok && want(loop) {
-			own := make([]Input, in.tree.Passes(p))
-			passes = slices.Grow(passes, len(own))
-			for pass := range own {
-				own[pass] = Input{in.layout, in.tree, edit.Row{Loop: p, Pass: pass}, in.loops[loop.ID], in}
-				passes = append(passes, &own[pass])
-			}
+			visit(p)
 		}
 	})
-	return passes
+}
+
+func (in *Input) pass(loop edit.Part, k int) Input {
+	return Input{in.layout, in.tree, edit.Row{Loop: loop, Pass: k}, in.loops[loop.Node().(*program.Loop).ID], in}
 }
 
 // Cases returns the passes of the outermost loops whose passes have variables of their own.
-func (in *Input) Cases() []*Input {
-	return in.passes(func(loop *program.Loop) bool {
+func (in *Input) Cases() (cases []*Input) {
+	if in.tree == nil {
+		return nil
+	}
+	in.eachLoop(func(loop *program.Loop) bool {
 		return slices.ContainsFunc(in.program.Vars, func(v *program.Var) bool { return v.Scope == loop.Scope && len(v.Reads) > 0 })
+	}, func(loop edit.Part) {
+		for k := range in.tree.Passes(loop) {
+			cases = append(cases, new(in.pass(loop, k)))
+		}
 	})
+	return cases
 }
 
 // names lists the variables that a block prints, with those of the rules that it calls.
@@ -140,7 +138,7 @@ func names(b program.Block) []string {
 // value is what a name holds: nothing, one item, or a list.
 type value struct {
 	read   *program.Read // of an item
-	text   string
+	part   edit.Part
 	list   []value
 	isList bool
 }
@@ -163,13 +161,13 @@ func (in *Input) lookup(name string) (value, error) {
 func (in *Input) collect(name string, pass edit.Row) value {
 	var v value
 	var row *program.Expr // the fixed subscript of the last row
-	each(in.tree, in.tree.Children(pass), func(p edit.Part) {
+	in.tree.Each(pass, func(p edit.Part) {
 		switch n := p.Node().(type) {
 		case *program.Read:
 			if n.Var.Name != name {
 				return
 			}
-			item := value{read: n, text: in.tree.Text(p)}
+			item := value{read: n, part: p}
 			switch fixed := in.fixed[n.ID]; {
 			case len(fixed) == 0 && !inRule(n.Var.Scope):
 				v = item
