@@ -2,10 +2,10 @@ package sampler_test
 
 import (
 	"bytes"
-	"strings"
 	"testing"
 	"unicode/utf8"
 
+	"github.com/ccfg-lang/ccfg-go/ccfg"
 	"github.com/ccfg-lang/ccfg-go/sampler"
 )
 
@@ -27,10 +27,20 @@ func TestShrinkJSON(t *testing.T) {
 	} {
 		for seed := range uint64(4) {
 			got, _ := checkedShrink(t, g, failingSample(t, g, sampler.Options{Seed: seed}, fails), fails, sampler.ShrinkOptions{})
-			// No move turns a key into a value.
-			if asKey := "{" + strings.TrimSpace(minimum) + `:""}` + "\n"; got != minimum && got != asKey {
+			if got != minimum {
 				t.Errorf("seed %d: got %.200q, want %q", seed, got, minimum)
 			}
 		}
+	}
+}
+
+func TestShrinkLiftsARuleFromWhereItWasInlined(t *testing.T) {
+	g := ccfg.MustCompile(`
+<E> -> "f(" <Number> "," <E> ")" | <Atom>
+<Atom> -> "x" | <Number>
+<Number> -> regex("[0-9]") ("." regex("[0-9]"))?`)
+	fails := func(input []byte) bool { return bytes.Contains(input, []byte("7.7")) }
+	if got, _ := checkedShrink(t, g, []byte("f(1,f(7.7,x))\n"), fails, sampler.ShrinkOptions{}); got != "7.7\n" {
+		t.Errorf("got %q", got)
 	}
 }

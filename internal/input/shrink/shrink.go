@@ -110,6 +110,7 @@ func (s *shrinker) search() {
 		s.lowerRunes()
 		s.lowerText()
 		if s.adopted == before {
+			s.liftPhrases()
 			s.lowerPairs()
 			s.rearrange()
 			s.swapCharacters()

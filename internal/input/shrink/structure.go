@@ -69,6 +69,24 @@ func (s *shrinker) hoist(whole edit.Part) bool {
 	return false
 }
 
+// mostLifted is the longest input whose phrases are lifted, since a block has as many as the square of its items.
+const mostLifted = 1 << 10
+
+// liftPhrases puts any phrase from inside an alternative in its place, such as the key of an object in place of that.
+func (s *shrinker) liftPhrases() {
+	for n := 0; len(s.best) <= mostLifted && s.branching.has(n) && s.running(); n++ {
+		whole := s.branching.get(n)
+		if recurs(whole) {
+			continue
+		}
+		for phrase := range s.in.Phrases(whole) {
+			if s.try(func(d *edit.Draft) { d.SetText(whole, phrase) }) == accepted {
+				break
+			}
+		}
+	}
+}
+
 // switchAlternative tries the others with the numbers that are there, with the
 // simplest, and with ascending ones. Repair rebuilds the lines that a tag steers.
 func (s *shrinker) switchAlternative(p edit.Part, choice *program.Choice) bool {
