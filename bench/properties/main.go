@@ -4,6 +4,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"flag"
 	"fmt"
@@ -30,13 +31,6 @@ type bug[T any] struct {
 // A check is one run of 100 tests, which calls fails on each value.
 type check[T any] func(t *quiet, fails func(T) bool)
 
-// A score is how one generator did on all the seeds.
-type score struct {
-	// sizes are the characters of each counterexample, once it was shrunk.
-	sizes []int
-	draw  time.Duration
-}
-
 func main() {
 	testing.Init()
 	flag.Parse()
@@ -60,34 +54,42 @@ func set(name string, value any) {
 
 func (b bug[T]) compare() {
 	g := ccfg.MustCompile(b.grammar)
-	ours := b.score(func(t *quiet, fails func(T) bool) {
+	ours := func(t *quiet, fails func(T) bool) {
 		rapidgen.CheckOf(t, g, rapidgen.Options{}, func(t testing.TB, v T) {
 			if fails(v) {
 				t.Fail()
 			}
 		})
-	})
-	theirs := b.score(func(t *quiet, fails func(T) bool) {
+	}
+	theirs := func(t *quiet, fails func(T) bool) {
 		rapid.Check(t, func(t *rapid.T) {
 			if fails(b.plain.Draw(t, "value")) {
 				t.Fail()
 			}
 		})
-	})
-	fmt.Printf("| %s | %d | %d | %s | %s | %.1f |\n",
-		b.name, len(ours.sizes), len(theirs.sizes), ours.median(), theirs.median(), ours.draw.Seconds()/theirs.draw.Seconds())
+	}
+	// The two take turns, so that a busy moment slows both, and before any search has warmed a cache.
+	var ratios []float64
+	for seed := range seeds {
+		ratios = append(ratios, passing(ours, seed).Seconds()/passing(theirs, seed).Seconds())
+	}
+	ourSizes, theirSizes := b.sizes(ours), b.sizes(theirs)
+	fmt.Printf("| %s | %d | %d | %s | %s | %s |\n",
+		b.name, len(ourSizes), len(theirSizes), median("%d", ourSizes), median("%d", theirSizes), median("%.1f", ratios))
 }
 
-func (b bug[T]) score(c check[T]) (s score) {
-	var times []time.Duration
+// passing returns the time of a check that finds nothing.
+func passing[T any](c check[T], seed int) time.Duration {
+	start := time.Now()
+	run(c, seed, func(T) bool { return false })
+	return time.Since(start)
+}
+
+// sizes returns the characters of the shrunk counterexample, for each seed that finds one.
+func (b bug[T]) sizes(c check[T]) (sizes []int) {
 	for seed := range seeds {
-		// The seeds of one run lie close together, so those of the runs must not.
-		set("rapid.seed", (seed+1)<<32)
-		start := time.Now()
-		run(c, func(T) bool { return false })
-		times = append(times, time.Since(start))
 		size := -1
-		run(c, func(v T) bool {
+		run(c, seed, func(v T) bool {
 			shows := b.shows(v)
 			if shows {
 				size = len([]rune(fmt.Sprint(v))) // each check ends by running the value that it reports
@@ -95,22 +97,22 @@ func (b bug[T]) score(c check[T]) (s score) {
 			return shows
 		})
 		if size >= 0 {
-			s.sizes = append(s.sizes, size)
+			sizes = append(sizes, size)
 		}
 	}
-	slices.Sort(times)
-	s.draw = times[seeds/2]
-	return s
+	return sizes
 }
 
-func (s score) median() string {
-	if slices.Sort(s.sizes); s.sizes == nil {
+func median[N cmp.Ordered](format string, list []N) string {
+	if slices.Sort(list); list == nil {
 		return ""
 	}
-	return fmt.Sprint(s.sizes[len(s.sizes)/2])
+	return fmt.Sprintf(format, list[len(list)/2])
 }
 
-func run[T any](c check[T], fails func(T) bool) {
+func run[T any](c check[T], seed int, fails func(T) bool) {
+	// The seeds of one run lie close together, so those of the runs must not.
+	set("rapid.seed", uint64(seed+1)<<32)
 	defer func() {
 		if r := recover(); r != nil && r != (ended{}) {
 			panic(r)

@@ -89,6 +89,23 @@ func TestTheDefaultsReachOverflowsAndDepth(t *testing.T) {
 	}
 }
 
+func TestTheDefaultsPassSmallSizesAndRepeatKeys(t *testing.T) {
+	g := ccfg.MustCompile("input:\n n\n a_1 ... a_n\n5 <= n <= 1000\n1 <= a_i <= 10^9")
+	var long, few int
+	setFlag(t, "rapid.checks", "1000")
+	rapidgen.CheckOf(t, g, rapidgen.Options{}, func(_ testing.TB, v struct{ A []int }) {
+		if len(v.A) > 16 {
+			long++
+		}
+		if different := len(slices.Compact(slices.Sorted(slices.Values(v.A)))); 2 < different && different < len(v.A) && v.A[0] > 1000 {
+			few++
+		}
+	})
+	if long < 20 || long > 100 || few < 150 {
+		t.Errorf("of 1000 lists, %d are long and %d repeat a few large values", long, few)
+	}
+}
+
 func TestUniformValues(t *testing.T) {
 	var quarters [4]int
 	for _, v := range examples[struct{ X int }]("input:\n x\n0 <= x < 10^9", rapidgen.Options{Uniform: true}, 400) {

@@ -92,6 +92,7 @@ func TestAPanicIsAFailure(t *testing.T) {
 }
 
 func TestAFailFileReplays(t *testing.T) {
+	setFlag(t, "rapid.nofailfile", "false")
 	tried := func(seed string) (inputs []string) {
 		setFlag(t, "rapid.seed", seed)
 		failures(t, func(in *ccfg.Input) error {

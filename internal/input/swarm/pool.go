@@ -9,6 +9,7 @@ import (
 	"github.com/ccfg-lang/ccfg-go/internal/engine/chance"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
 	"github.com/ccfg-lang/ccfg-go/internal/input/recipe"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/bounds"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
 )
 
@@ -68,11 +69,16 @@ func (p *Pool) recipe(k int) recipe.Recipe {
 		modes := [...]draw.Mode{draw.Random, draw.High, draw.Log, draw.Edge, draw.Small, draw.Random, draw.Log, draw.Max}
 		if how.Values = modes[k%len(modes)]; k >= len(modes) && how.Shape == draw.NoShape && r.OneIn(2) {
 			how = p.swarm.Vary(r, how)
+		} else if k >= len(modes) && how.Shape == draw.NoShape && r.OneIn(3) {
+			how.Values, how.Ways = draw.Random, p.fewValues(r)
 		}
+	}
+	if p.base.Size == draw.Small && r.OneIn(16) {
+		how.Ways = append(how.Ways, p.longer(r)...)
 	}
 	switch shapes := p.swarm.shapes; {
 	case how.Shape != draw.NoShape:
-	case slices.Contains(shapes, draw.Deep) && p.swarm.program.Rules != nil && k%3 == 2:
+	case slices.Contains(shapes, draw.Deep) && p.swarm.program.Rules != nil && k%7 == 2:
 		how.Shape = draw.Deep
 	case len(shapes) > 0 && r.OneIn(4):
 		how.Shape = pick(r, shapes...)
@@ -88,4 +94,33 @@ func (p *Pool) recipe(k int) recipe.Recipe {
 		how.Shape = p.base.Shape
 	}
 	return how
+}
+
+// fewValues draws the elements of all lists from a few numbers, so that a key comes back or two ends meet.
+func (p *Pool) fewValues(r *chance.Rand) (ways []draw.Way) {
+	var members []draw.Member
+	var within bounds.Interval
+	for i := range p.swarm.variables {
+		v := &p.swarm.variables[i]
+		if !v.IsNumber() || !v.IsMany || v.IsSize || v.Differs {
+			continue
+		}
+		if members == nil || v.Range.Meet(within).IsEmpty() {
+			members, within = make([]draw.Member, 3+r.Intn(3)), v.Range
+			for k := range members {
+				members[k].Value = p.swarm.anywhere(r, v).String()
+			}
+		}
+		ways = append(ways, draw.Way{Of: v.Name, Among: members})
+	}
+	return ways
+}
+
+// longer lets one size pass the 16 or 32 elements at which code often grows a table or changes its method.
+func (p *Pool) longer(r *chance.Rand) []draw.Way {
+	sizes := slices.DeleteFunc(slices.Clone(p.swarm.variables), func(v draw.Variable) bool { return !v.IsSize || v.CountsCases })
+	if len(sizes) == 0 {
+		return nil
+	}
+	return []draw.Way{{Of: pick(r, sizes...).Name, Among: []draw.Member{{Value: "11..40"}}}}
 }
