@@ -114,16 +114,19 @@ func (c Classifier) Of(input, answer []byte) Class {
 
 // appendKind appends the solution's words that a line starts with, and then what follows them.
 func (r *reading) appendKind(kind, line []byte) []byte {
-	words, rest := 0, ""
+	words, rest, isCase := 0, "", false
 	for token := range bytes.FieldsSeq(line) {
 		own := kindOfNumber(token)
 		switch word := bytes.TrimRight(token, ".,:!?"); {
 		case rest == "" && own == "" && words < mostWords && r.isOwn(word) && (words > 0 || !r.isEcho(word)):
 			kind, words = append(append(kind, word...), ' '), words+1
 		case rest == "" && words > 0 && token[len(token)-1] == ':':
-			// The number of a case.
+			isCase = true
 		case own == "":
 			return append(kind, Text...)
+		case words > 0 && !isCase && (own == Zero || own == Positive):
+			// An operand, as in "push 0". Its values would multiply the classes of an answer that has many lines.
+			return append(kind, Numbers...)
 		case rest == "":
 			rest = own
 		case rest != own || own == Positive || own == Negative:

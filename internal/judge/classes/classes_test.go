@@ -25,6 +25,7 @@ func TestClasses(t *testing.T) {
 		{Classifier{}, "0110\nabc\n#.#\n", "text"},
 		{source, "No valid word\nbanana\nelse\n", "No valid word + text"},
 		{source, "Case #1: 7\nCase #2: 0\nCase #3: 9\n", "Case 0 + Case positive"},
+		{source, "Y 0\nY 7\nY 1 2\n", "Y numbers"},
 		{source, "valid word\n", "text"},
 		{source, "Y\nd\n", "Y + text"},
 		{binary, "Takahashi\nab\n", "Takahashi + text"},
