@@ -24,14 +24,18 @@ func (s *Swarm) Corners(r *chance.Rand, large recipe.Recipe) []Corner {
 	graphs, ranges, values := s.family(draw.OfGraph), s.family(draw.OfRanges), s.family(draw.OfValues)
 	var shaped, valued []Corner
 	for k := range max(len(graphs), len(ranges)) {
-		shaped = append(shaped, c.shaped(slices.Concat(nth(graphs, k), nth(ranges, k))...))
+		corner := c.shaped(slices.Concat(nth(graphs, k), nth(ranges, k))...)
+		if k < len(graphs) {
+			corner.Ways = overriding(corner.Ways, s.sparse()...)
+		}
+		shaped = append(shaped, corner)
 	}
 	for k, shape := range values {
 		// Every other one has a shape of each family, so that those meet.
 		others := slices.Concat(nth(graphs, k/2%max(len(graphs), 1)), nth(ranges, k/2%max(len(ranges), 1)))
 		valued = append(valued, c.shaped(append(others[:len(others)*(k%2)], shape)...))
 	}
-	corners := interleave(shaped, c.extremes(), valued, c.sizes(), c.lopsided())
+	corners := interleave(shaped, c.extremes(), valued, c.sizes(), c.lopsided(), c.crossed())
 	for i, c := range corners {
 		if c.Where != "" && c.Shape != draw.NoShape && (c.Shape == draw.ManySmall || !s.hasPlace(c.Where, c.Shape)) {
 			corners[i].Where = ""
@@ -98,10 +102,16 @@ type cornerer struct {
 	large recipe.Recipe
 }
 
-// corner returns the large recipe with more ways.
+// corner returns the large recipe with more ways. A size that is a part of another is mostly not the whole of it.
 func (c cornerer) corner(label string, ways ...draw.Way) Corner {
 	corner := Corner{label, c.large}
-	corner.Ways = slices.Concat(corner.Ways, ways)
+	for _, v := range c.sizesOfACase() {
+		if c.isPart(v) && !c.rand.OneIn(4) {
+			mode := pick(c.rand, draw.Random, draw.Random, draw.Random, draw.High)
+			corner.Ways = overriding(corner.Ways, inMode(v.Name, mode))
+		}
+	}
+	corner.Ways = overriding(corner.Ways, ways...)
 	return corner
 }
 
@@ -164,15 +174,10 @@ func (c cornerer) sizes() (list []Corner) {
 			list = append(list, corner)
 		}
 	}
-	var sizes []draw.Variable
-	for _, v := range c.variables {
-		if v.IsSize && !v.Range.IsPoint() && !v.CountsCases {
-			sizes = append(sizes, v)
-		}
-	}
+	sizes := c.sizesOfACase()
 	const mostSizes = 4
 	for _, v := range sizes[:min(len(sizes), mostSizes, 2*(len(sizes)-min(len(sizes), 1)))] {
-		only := c.corner("only-" + v.Name + "-max")
+		only := Corner{"only-" + v.Name + "-max", c.large}
 		only.Size, only.Push = draw.Min, recipe.Push{Variable: v.Name, Mode: draw.Max}
 		if list = append(list, only); len(sizes) > 2 {
 			list = append(list, c.corner("max-but-"+v.Name+"-low", inMode(v.Name, pick(c.rand, draw.Small, draw.Low))))
@@ -183,7 +188,7 @@ func (c cornerer) sizes() (list []Corner) {
 
 // lopsided has each alternative, and each of a few letters or words, nearly alone.
 func (c cornerer) lopsided() (list []Corner) {
-	const mostKinds, times = 4, 50
+	const times = 50
 	for _, choice := range c.program.Choices {
 		for _, alt := range choice.Alts[:min(len(choice.Alts), mostKinds)] {
 			if label := "mostly-" + alt.Text; !slices.ContainsFunc(list, func(c Corner) bool { return c.Label == label }) {
@@ -194,11 +199,8 @@ func (c cornerer) lopsided() (list []Corner) {
 		}
 	}
 	for _, v := range c.variables {
-		kinds := v.Words
-		if v.Letters != "" {
-			kinds = strings.Split(v.Letters, "")
-		}
-		for k := 0; k < len(kinds) && len(kinds) <= mostKinds && len(kinds) > 1 && (v.IsMany || v.Letters != ""); k++ {
+		kinds := kindsOf(v)
+		for k := range kinds {
 			way := draw.Way{Of: v.Name, Characters: v.Letters != ""}
 			for _, kind := range kinds {
 				way.Among = append(way.Among, draw.Member{Value: kind})

@@ -46,6 +46,30 @@ func TestCornersOfASetter(t *testing.T) {
 			"input:\n a_1 ... a_1000\n1 <= a_i <= 10^6\nsum(a_i) <= 10^6\n",
 			func(v []int) bool { return slices.Max(v) > 900_000 },
 		},
+		"a part that is not the whole": {
+			"input:\n n k\n a_1 ... a_k\n1 <= k <= n <= 2000\n1 <= a_i <= n\n",
+			func(v []int) bool { return v[0] == 2000 && 200 < v[1] && v[1] < 1800 && slices.IsSorted(v[2:]) },
+		},
+		"a path that no further edges hide": {
+			"input:\n n m\n for i in 1..m:\n  u_i v_i\n2 <= n <= 500\nm <= 2000\nconnected(1..n, u_i, v_i)\n",
+			func(v []int) bool {
+				degrees := make([]int, v[0]+1)
+				for _, end := range v[2:] {
+					degrees[end]++
+				}
+				return v[0] == 500 && slices.Max(degrees) == 2
+			},
+		},
+		"two extremes at once": {
+			"input:\n n q\n for i in 1..q:\n  1 p_i | 2 p_i\n1 <= n, q <= 500\n1 <= p_i <= n\n",
+			func(v []int) bool {
+				seconds := 0
+				for i := 2; i < len(v); i += 2 {
+					seconds += v[i] - 1
+				}
+				return 1 < v[0] && v[0] <= 10 && v[1] == 500 && seconds > 490
+			},
+		},
 		"a lopsided mix": {
 			"input:\n q\n repeat q:\n  1 | 2 | 3\n1 <= q <= 1000\n",
 			func(v []int) bool {

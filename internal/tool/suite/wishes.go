@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"iter"
 	"slices"
+	"time"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/parallel"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/chance"
@@ -170,11 +171,13 @@ func (p *planner) random(purpose string) *chance.Rand {
 	return new(chance.Seeded(p.seedFor(purpose, 0), 0))
 }
 
-// These bound the corners of a folder: by their share of its room, and by their bytes.
+// These bound the corners of a folder: by their share of its room, by their bytes, and by what it costs to draw them.
 const (
 	cornersInHundred = 36
 	cornerBytes      = 200 << 20
 	fewestCorners    = 10
+	cornerBudget     = 30 * time.Second
+	costOfGivingUp   = 3 * time.Second
 )
 
 func (p *planner) addCorners(ctx context.Context) error {
@@ -186,15 +189,21 @@ func (p *planner) addCorners(ctx context.Context) error {
 	if quota == 0 {
 		return nil
 	}
+	budget := cornerBudget
 	return p.grant(ctx, slices.All(wishes), func(w wish, o outcome) error {
 		switch {
 		case errors.Is(o.refusal, draw.ErrUnsatisfiable): // no valid input has that shape
 		case o.refusal != nil:
-			p.warn(w.label, o.refusal)
-		case p.add(o.drawn):
-			if quota--; quota == 0 {
-				return parallel.Stop
+			if p.warn(w.label, o.refusal); errors.Is(o.refusal, draw.ErrGaveUp) {
+				budget -= costOfGivingUp
 			}
+		default:
+			if budget -= o.cost; p.add(o.drawn) {
+				quota--
+			}
+		}
+		if quota == 0 || budget <= 0 {
+			return parallel.Stop
 		}
 		return nil
 	})
