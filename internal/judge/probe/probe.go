@@ -28,6 +28,9 @@ const FeatureBits = 20
 // Edge returns which edge f counts, unless it is an outcome of a comparison.
 func (f Feature) Edge() (edge int, ok bool) { return int(f >> 6), f&32 == 0 }
 
+// Bucket tells how often an edge was taken: the count up to 4, and then one more for each doubling.
+func (f Feature) Bucket() int { return int(f & 31) }
+
 // Status says how a run ended.
 type Status uint8
 

@@ -67,8 +67,10 @@ type Candidate struct {
 	novelty int
 	// making is what it cost beyond the usual.
 	making time.Duration
-	digest [sha256.Size]byte
-	tree   tree
+	// greatest is the greatest number in the answer of a large one.
+	greatest float64
+	digest   [sha256.Size]byte
+	tree     tree
 }
 
 // A Search serves one goroutine.

@@ -63,25 +63,24 @@ func (s *Search) Ascend(ctx context.Context, large recipe.Recipe, budget time.Du
 }
 
 // ChooseLarge yields the hardest large candidate of each class, then the second hardest of each, and so on.
-// Each class's choices are as unlike each other as they are hard.
+// After the first, a class's choice is the one among its hardest that takes single edges most often beyond those before.
 func (s *Search) ChooseLarge() iter.Seq[*Candidate] {
 	return func(yield func(*Candidate) bool) {
-		lists, chosen := s.Hardest(), &ranking{}
+		lists, chosen, reached := s.Hardest(), &ranking{}, map[classes.Class]peaks{}
 		lists = slices.DeleteFunc(lists, func(list []*Candidate) bool { return list[0].Class == offAim })
 		for len(lists) > 0 {
 			for k, list := range lists {
-				const rivals = 12
-				isRival := func(c *Candidate) bool { return 3*s.hardness(c) >= s.hardness(list[0]) }
-				best := 0
-				hasHardest := chosen.covered[ofClass.of([]byte(list[0].Class))] > 0
-				for i := 1; hasHardest && i < min(len(list), rivals) && isRival(list[i]); i++ {
-					if chosen.gainOf(list[i]) > chosen.gainOf(list[best]) {
-						best = i
-					}
+				c := list[0]
+				if p := reached[c.Class]; p == nil {
+					reached[c.Class] = peaks{}
+				} else {
+					c = slices.MaxFunc(s.rivals(list), func(a, b *Candidate) int {
+						return cmp.Or(p.excess(a)-p.excess(b), cmp.Compare(chosen.gainOf(a), chosen.gainOf(b)))
+					})
 				}
-				c := list[best]
 				chosen.cover(c)
-				if lists[k] = slices.Delete(list, best, best+1); !yield(c) {
+				reached[c.Class].raise(c)
+				if lists[k] = slices.DeleteFunc(list, func(other *Candidate) bool { return other == c }); !yield(c) {
 					return
 				}
 			}
@@ -90,7 +89,18 @@ func (s *Search) ChooseLarge() iter.Seq[*Candidate] {
 	}
 }
 
+// rivals returns the start of a list of Hardest that is about as hard as its first.
+func (s *Search) rivals(list []*Candidate) []*Candidate {
+	const most, share = 64, 3
+	end := 1
+	for end < min(len(list), most) && s.hardness(list[end]) >= s.hardness(list[0])/share {
+		end++
+	}
+	return list[:end]
+}
+
 func (s *Search) keepLarge(c *Candidate) {
+	c.greatest = greatestIn(c.Output)
 	if c.Recipe != nil && c.Bytes > keptBytes {
 		c.Input = nil
 	}
@@ -138,6 +148,9 @@ func (s *Search) makeLarge(
 	case turn < 4 && len(hardest) > 0:
 		list := hardest[r.Intn(1+r.Intn(len(hardest)))]
 		parent := list[r.Intn(1+r.Intn(min(len(list), 4)))]
+		if largest := s.LargestAnswer(); largest != nil && r.OneIn(5) {
+			parent = largest
+		}
 		isKept, isInReach := parent.Bytes <= keptBytes, large.Size == draw.Max
 		switch {
 		case parent.Recipe != nil && (!isKept || s.editable == nil || r.OneIn(2) || isInReach && !r.OneIn(4)):

@@ -216,6 +216,14 @@ func (p *planner) addHardestOf(ctx context.Context, quota int) error {
 	} else if err != nil {
 		return err
 	}
+	const fewestBeside = 3 // of the hardest, which matter more
+	if c := p.search.LargestAnswer(); c != nil && quota > fewestBeside {
+		if isNew, err := p.addLarge(ctx, c, "largest-answer"); err != nil {
+			return err
+		} else if isNew {
+			quota--
+		}
+	}
 	for c := range p.search.ChooseLarge() {
 		label := "hardest"
 		if p.search.Probe == nil {
@@ -224,21 +232,28 @@ func (p *planner) addHardestOf(ctx context.Context, quota int) error {
 		if c.Class != "" {
 			label = Slug(fmt.Sprint("hardest ", nameOf(c.Class)))
 		}
-		d, err := p.adopt(ctx, p.search, c, label, hardest)
-		if err != nil {
+		isNew, err := p.addLarge(ctx, c, label)
+		if isNew {
+			quota--
+		}
+		if err != nil || quota == 0 {
 			return err
-		} else if d == nil {
-			continue
-		}
-		if d.lacksAnswer() {
-			reason, _, _ := strings.Cut(d.answer.problem, "\n")
-			p.warnf("a valid input of %d bytes is left out, since %s; ccfg stress looks for such inputs", d.bytes, reason)
-		} else {
-			p.add(d)
-		}
-		if quota--; quota == 0 {
-			break
 		}
 	}
 	return nil
+}
+
+// addLarge makes a test of a large candidate, or warns that it has no answer. It reports whether it did either.
+func (p *planner) addLarge(ctx context.Context, c *guide.Candidate, label string) (isNew bool, err error) {
+	d, err := p.adopt(ctx, p.search, c, label, hardest)
+	switch {
+	case d == nil:
+		return false, err
+	case d.lacksAnswer():
+		reason, _, _ := strings.Cut(d.answer.problem, "\n")
+		p.warnf("a valid input of %d bytes is left out, since %s; ccfg stress looks for such inputs", d.bytes, reason)
+	default:
+		p.add(d)
+	}
+	return true, nil
 }
