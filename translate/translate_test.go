@@ -212,3 +212,13 @@ func TestTheModelSeesLaTeXAsItWasWritten(t *testing.T) {
 		t.Errorf("the prompt ends:\n%s", prompt[strings.Index(prompt, "# The statement"):])
 	}
 }
+
+func TestASignedZeroInASampleIsForgiven(t *testing.T) {
+	const text = "Input\nThe only line contains real numbers x and y (-1 <= x, y <= 1) with 4 digits after the decimal point.\n\n" +
+		"Sample Input\n-0.0000 -0.0100\n"
+	result, err := Translate(t.Context(), text, Options{})
+	if err != nil || !strings.Contains(result.Source, "decimal(x, 4)") || len(result.Warnings) != 1 ||
+		!mentions(result.Warnings, "read -0.0000 in a sample as 0.0000") {
+		t.Errorf("got %+v, %v", result, err)
+	}
+}

@@ -20,7 +20,7 @@ var (
 		consist contain has have having made form th pairwise mutually pair pairs graph edge edges vertex vertices
 		length lengths long size range absolute sum total separated space spaces single whitespace note please i e
 		inputs road roads network undirected directed weighted unweighted bidirectional rooted described above below statement problem written
-		one either or such nonempty coordinates query queries follow within equal order version - — , : ; . ( ) [ ] { } " '`)
+		one either or but such nonempty coordinates query queries follow within equal order version - — , : ; . ( ) [ ] { } " '`)
 	restricts = wordSet(`distinct sorted ascending descending nondecreasing nonincreasing increase decrease permutation
 		permutations tree forest connected acyclic simple bipartite convex clockwise counterclockwise anticlockwise
 		chronological chronologically lexicographical lexicographically divisible prime even odd palindrome coprime power
@@ -58,6 +58,7 @@ var (
 		`(?:that|which) (?:form|begin with|ends? with)|forming|an equal number|is the value of some`,
 		`from (?:the )?(?:smallest|largest|lowest|highest|least|earliest)|order of (?:the |their )?(?:size|weight|value|time)s?`,
 		`by (?:size|weight|value)|(?:where|and) the (?:first|last)(?: one| of them)? is N|without (?:repeat|repetition|vowel)s?`,
+		`number of distinct (?:`+anyWord+` ){1,2}in the (?:list|array|string|sequence|input)`,
 		`planar|cactus|pangram|progression|unimodal|bitonic|fibonacci|divisor of|divides|duplicates?|perfect squares?`,
 	)
 	separates = newPhrase(`separated|(?:without|no|not) (?:` + anyWord + ` ){0,3}(?:spaces?|separators|leading (?:zeros?|N))|` +
@@ -301,6 +302,8 @@ func (d *draft) enforces(word string) bool {
 		return has("tree(", "simple(", "simple_directed(", "polygon(", "convex(")
 	case "permutation", "permutations":
 		return has("permutation(")
+	case "convex", "clockwise", "counterclockwise", "anticlockwise":
+		return has("convex(")
 	case "regular", "balanced":
 		return has("balanced(")
 	}

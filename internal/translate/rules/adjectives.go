@@ -8,14 +8,15 @@ import (
 // What single words say of numbers: positive, even, real.
 
 var (
-	saysSign    = newPhrase(`(positive|nonnegative|nonzero)`)
-	saysParity  = newPhrase(`(?:is|are|be|an|a|one|single|V|N) (?:always |an |a |positive )?(even|odd|prime)`)
-	saysCoprime = newPhrase(`are (?:coprime|relatively prime)`)
-	saysDivides = newPhrase(`(?:is|are|be) (?:always |all |both )?(?:divisible by|a multiple of|multiples of) (N|V)`)
-	placesCount = newPhrase(`(at most |up to |no greater than |not greater than |till )?(?:exactly )?(N|one) (?:decimal )?(?:digits?|places?|decimals)`)
-	saysDecimal = newPhrase(`(?:is|are) (?:a |all )?(?:real|reals|decimal)`)
-	saysInteger = newPhrase(`(?:is|are) (?:an? |all |both )?(?:positive |nonnegative |distinct )?integers?`)
-	denial      = newPhrase(`not|no|necessarily|may|can|might|could|if|whether|otherwise|neither|nor|possible`)
+	saysSign     = newPhrase(`(positive|nonnegative|nonzero)`)
+	saysParity   = newPhrase(`(?:is|are|be|an|a|one|single|V|N) (?:always |an |a |positive )?(even|odd|prime)`)
+	saysCoprime  = newPhrase(`are (?:coprime|relatively prime)`)
+	saysDivides  = newPhrase(`(?:is|are|be) (?:always |all |both )?(?:divisible by|a multiple of|multiples of) (N|V)`)
+	placesCount  = newPhrase(`(at most |up to |no greater than |not greater than |till )?(?:exactly )?(N|one) (?:decimal )?(?:digits?|places?|decimals)`)
+	saysDecimal  = newPhrase(`(?:is|are) (?:a |all )?(?:real|reals|decimal)`)
+	saysInteger  = newPhrase(`(?:is|are) (?:an? |all |both )?(?:positive |nonnegative |distinct )?integers?`)
+	endsInCopula = newPhrase(`(?:are|be|is a)(?: strictly| all)?$`)
+	denial       = newPhrase(`not|no|necessarily|may|can|might|could|if|whether|otherwise|neither|nor|possible`)
 )
 
 // described returns the variables that the adjective at i is said of, whether
@@ -43,7 +44,7 @@ func (d *draft) readAdjectives(s *sentence) {
 	below, _ := d.bounded()
 	for _, m := range saysSign.every(s) {
 		subjects := d.described(s, m[1].from)
-		if subjects == nil && denial(s, span{0, m[0].from}) == nil && (s.word(m[0].from-1) == "are" || s.word(m[0].from-1) == "be") {
+		if subjects == nil && denial(s, span{0, m[0].from}) == nil && endsInCopula(s, span{0, m[0].from}) != nil {
 			subjects = d.unboundedSubjects(s, span{0, m[0].from})
 		}
 		for _, v := range subjects {

@@ -15,7 +15,7 @@ var (
 	mentionsCharacter = newPhrase(`characters?|letters?|digits?`)
 	statesAlphabet    = newPhrase(`consist|contain only|only contain|(?:string|strings|word|words|sequence) (?:V )?(?:of|from|contain)|made (?:of|from)|` +
 		`(?:each|every|all)(?: of)?(?: the| its)? (?:characters?|letters?|digits?)|characters (?:of|in) .* (?:is|are|be)|(?:is|are) an? (?:` + anyWord + ` ){0,4}(?:letter|character|digit)|digit sequence|lowercase|uppercase|bracket sequence|binary (?:strings?|number|sequence)`)
-	letterRange   = newPhrase(`^(?:from )?(Q|N|V|a) (?:, )?(?:- -|-|—|\.\.\.|to|through) (?:, )?(Q|N|V)`)
+	letterRange   = newPhrase(`^(?:from )?(Q|N|V|a) (?:, )?(?:- -|-|—|\.\.\.|to|through) (?:, )?(Q|N|V)|between (Q|V|a) and (Q|V)`)
 	isExplanation = wordSet(`stands mean denote represent`)
 	endsList      = wordSet(`where if denote represent describe mean which respectively`)
 )
@@ -99,7 +99,7 @@ func rangeAt(s *sentence, i, limit int) (string, int) {
 		}
 	}
 	if m := letterRange(s, span{i, limit}); m != nil && countsLetters(s, span{m[0].to, limit}) == nil && s.word(m[0].to) != "th" && saysLength(s, span{max(0, i-3), i}) == nil {
-		low, high, end = s.atoms[m[1].from].raw, s.atoms[m[2].from].raw, m[0].to
+		low, high, end = s.atoms[max(m[1].from, m[3].from)].raw, s.atoms[max(m[2].from, m[4].from)].raw, m[0].to
 	}
 	for _, class := range []string{digits, lowercase, uppercase} {
 		if from, to := strings.Index(class, low), strings.Index(class, high); len(low) == 1 && len(high) == 1 && from >= 0 && from < to {
@@ -263,7 +263,7 @@ func (v *variable) alphabetOfSamples() string {
 				return r
 			}
 			return -1
-		}, seen)) > fewLetters {
+		}, seen)) > fewLetters || class == uppercase && strings.HasSuffix(seen, lowercase) && strings.ContainsAny(seen, class) {
 			seen += class
 		}
 	}

@@ -125,6 +125,9 @@ func (d *draft) enter(c *clause) {
 	case onwards:
 		continues := d.previous != nil && (d.previous.begins || d.previous.sentence == c.sentence)
 		if d.vacant == nil && !continues {
+			if d.awaitsCases() && c.width() > 0 && !d.mentions(c.sentence, c.all(), d.caseCounter()) && !d.either(2) {
+				d.openCases(c)
+			}
 			d.vacate(c, d.current, false)
 		}
 	}
@@ -417,5 +420,5 @@ func (d *draft) finish(l *loop) {
 	l.cases = l.cases || slices.ContainsFunc(l.body, func(n node) bool { return n.loop != nil }) ||
 		d.countsCases(l.to) && !slices.ContainsFunc(own, func(v *variable) bool {
 			return v.index != "" && v.run == nil
-		})
+		}) && (d.menu == nil || d.menu.loop != l || len(l.body) > 1)
 }

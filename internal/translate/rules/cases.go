@@ -18,6 +18,11 @@ func (d *draft) caseCounter() *variable {
 	return nil
 }
 
+// awaitsCases reports whether the layout so far is only the number of test cases.
+func (d *draft) awaitsCases() bool {
+	return d.caseCounter() != nil && len(d.variables) == 1 && len(d.root.body) == 1
+}
+
 func (d *draft) countsCases(count bound) bool {
 	return count.kind == nameExpr && slices.Contains(d.resolve(count.expr, count.at), d.caseCounter())
 }
@@ -48,6 +53,9 @@ func (d *draft) enclosing(noun string) *loop {
 // enterCase follows "each test case consists of" and "each query is described by".
 func (d *draft) enterCase(c *clause) {
 	v := d.vacant
+	if v != nil && v.reach == onwards {
+		v, d.vacant = nil, nil // "then the descriptions follow"
+	}
 	switch {
 	case v != nil && v.whole && !v.loop.to.isConstant():
 		d.enterRecords(v.loop, c.noun)
@@ -55,6 +63,9 @@ func (d *draft) enterCase(c *clause) {
 		d.vacant.pairs = v.pairs
 	case v != nil || len(d.scalars()) == 0:
 	case d.current == d.root && d.last == d.root && (isCaseNoun(c.noun) || d.caseCounter() != nil) != d.either(2):
+		d.openCases(c)
+		d.vacate(c, d.current, true)
+	case d.current != d.root && d.last == d.current && !isCaseNoun(c.noun) && d.either(3):
 		d.openCases(c)
 		d.vacate(c, d.current, true)
 	}
@@ -77,8 +88,7 @@ func (d *draft) leave(c *clause) {
 		return
 	}
 	counter := d.caseCounter()
-	awaited := counter != nil && len(d.variables) == 1 && len(d.root.body) == 1 &&
-		!d.mentions(c.sentence, c.all(), counter)
+	awaited := d.awaitsCases() && !d.mentions(c.sentence, c.all(), counter)
 	starts := awaited || c.first && (c.noun != "" || d.current == d.root && d.last == d.root) ||
 		isCaseNoun(c.noun) && len(d.variables) == 1
 	if (d.last == d.current || starts) && starts != d.either(3) {

@@ -71,6 +71,7 @@ var openings = []struct {
 	{manyLines, named(eachOf + `(?:these |those |another )?(?:next |last |first )?(?P<count>` + amount + `) ` +
 		ofLines + `(?:lines|rows)` + ofCase)},
 	{manyLines, named(eachOf + `(?:next|last) (?P<count>V|E) (?:line|strings)`)},
+	{manyLines, named(`each of the next lines (?P<count>V)|followed by (?P<count>V|E) strings? , each`)},
 	{manyLines, named(`(?P<count>V|E) (?:` + anyWord + ` )??(?P<thing>` + anyWord + `)(?: of ` + anyWord + `)? ` +
 		`(?:follow|are (?:given|described|listed))`)},
 	{manyLines, named(`(?:follow|followed by|come|descriptions? of|each of the next|` + andThen + ` there are) ` +
@@ -192,7 +193,9 @@ func clausesOf(s *sentence, before *clause) []*clause {
 		!strings.Contains(" of with by ", " "+s.word(c.opening.from-1)+" ") {
 		// Values may come first: "n and m are given on the first line".
 		head := span{0, c.opening.from}
-		if isPassive(s, head) != nil && (c.reach == oneKind || len(clauses) > 1 || saysValues(s, c.body) == nil) {
+		if valuesAhead(s, head) != nil && s.word(c.body.from) == ":" {
+			c.opening.from = 0 // "there are two integers in the first line: n and m"
+		} else if isPassive(s, head) != nil && (c.reach == oneKind || len(clauses) > 1 || saysValues(s, c.body) == nil) {
 			c.body = head
 		} else {
 			clauses = slices.Insert(clauses, 0, &clause{sentence: s, body: head})
@@ -206,9 +209,10 @@ func clausesOf(s *sentence, before *clause) []*clause {
 }
 
 var (
-	isPassive  = newPhrase(`(?:given|written|follow|listed|located|specified|provided) (?:on|in)(?: the| a)?(?: query| queries)?(?: of the| of)?$`)
-	isOrdinal  = newPhrase(ordinal)
-	saysValues = newPhrase(`integers?|numbers?|strings?`)
+	isPassive   = newPhrase(`(?:given|written|follow|listed|located|specified|provided) (?:on|in)(?: the| a)?(?: query| queries)?(?: of the| of)?$`)
+	valuesAhead = newPhrase(`^there (?:is|are) (?:N|one|an?) (?:` + anyWord + ` ){1,3}(?:on|in)(?: the)?$`)
+	isOrdinal   = newPhrase(ordinal)
+	saysValues  = newPhrase(`integers?|numbers?|strings?`)
 )
 
 func (c *clause) listsLines() bool {
@@ -268,13 +272,15 @@ func opened(s *sentence, r reach, m map[string]span) *clause {
 		}
 	case !m["thing"].empty():
 		thing := m["thing"].from
-		if isValues(s, m["count"].to) || s.word(thing) == "th" || isFunctionWord(s.word(thing)) ||
+		if isValues(s, m["count"].to) || s.word(m["count"].to) == "th" || isFunctionWord(s.word(thing)) ||
 			s.word(thing+1) == aRun || s.atoms[m["count"].from].expr.subs != nil && s.word(thing) != "lines" {
 			return nil
 		}
 		if c.count = s.atoms[m["count"].from].expr; isCaseNoun(s.word(thing)) {
 			c.noun = "case"
 		}
+	case r == manyLines && isIndexLetter(s.atoms[m["count"].from].expr):
+		c.reach = eachLine // "each of the j lines"
 	case r == manyLines:
 		c.count = s.atoms[m["count"].from].expr
 		measures := s.word(c.opening.to-1) == "rows" &&

@@ -40,7 +40,9 @@ type draft struct {
 	// What the constraints that are being added depend on: a condition, a form, or the samples' consent.
 	when, tag string
 	tentative bool
+	guess     string
 
+	ranges      []statedRange
 	postponed   []func()
 	constraints []constraint
 	orderings   []ordering
@@ -159,7 +161,12 @@ func (d *draft) readFacts() {
 	d.gatherCases()
 	d.implyBounds()
 	d.copyBounds()
+	d.settleTexts()
+	d.matchLeftovers()
 	d.requireGraph()
+	d.boundEdgeCounts()
+	d.readStructure()
+	d.doubtStory()
 	d.settleTags()
 	d.dropImplied()
 	d.completeTypes()

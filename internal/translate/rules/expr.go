@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"math"
 	"slices"
 	"strconv"
 )
@@ -115,4 +116,31 @@ func (r *relation) subjects() []*expr {
 		}
 	}
 	return names
+}
+
+// constant returns the value of a formula that has no names, as nearly as comparing bounds needs.
+func (e *expr) constant() (float64, bool) {
+	if e.kind == numberExpr {
+		x, err := strconv.ParseFloat(e.text, 64)
+		return x, err == nil
+	}
+	var args []float64
+	for _, arg := range e.args {
+		x, ok := arg.constant()
+		if !ok {
+			return 0, false
+		}
+		args = append(args, x)
+	}
+	switch {
+	case e.kind == negateExpr:
+		return -args[0], true
+	case e.kind == parenExpr && len(args) == 1:
+		return args[0], true
+	case e.kind != binaryExpr:
+		return 0, false
+	}
+	x, y := args[0], args[1]
+	value, ok := map[string]float64{"+": x + y, "-": x - y, "*": x * y, "/": x / y, "^": math.Pow(x, y)}[e.text]
+	return value, ok
 }

@@ -41,7 +41,7 @@ func formOf(tokens []token, s *sentence, names map[string]bool) form {
 			explained := strings.Contains(s.text, " "+t.text+" is ") || strings.Contains(s.text, " "+t.text+" (") ||
 				strings.Contains(s.text, "where "+t.text+" ")
 			command := i == 0 && (t.text == strings.ToUpper(t.text) && !names[t.text] || len(tokens) == 1)
-			if t.subs == nil && (command || !names[t.text] && !explained && len(t.text) > 2) {
+			if t.subs == nil && (command || !names[t.text] && !explained && len(t.text) > 2 && !isShortName(t.text)) {
 				t.kind = quoteToken
 			}
 		}
@@ -53,7 +53,7 @@ func formOf(tokens []token, s *sentence, names map[string]bool) form {
 	return f
 }
 
-var introducesForm = wordSet(`: or and , either form format as type ( is`)
+var introducesForm = wordSet(`: or and , either form format as type ( is contains`)
 
 // findForms returns the tagged forms that each sentence shows. The story's count only if the input section has none.
 func findForms(sentences []*sentence, names map[string]bool) map[*sentence][]form {
@@ -104,7 +104,7 @@ func formsIn(s *sentence, names map[string]bool) []form {
 		}
 		closed := end == len(s.tokens) ||
 			s.tokens[end].kind == symbolToken && strings.Contains(":—-(,;.)", s.tokens[end].text) ||
-			s.tokens[end].text == "or"
+			s.tokens[end].text == "or" || s.tokens[end].text == "if" && end > i+1
 		if t.kind == quoteToken && !closed {
 			tokens, end, closed = lex(t.text), i+1, true
 		}
@@ -117,9 +117,11 @@ func formsIn(s *sentence, names map[string]bool) []form {
 	return forms
 }
 
+var isShortName = wordSet(`pos val idx len num key`)
+
 func isArgument(t token, names map[string]bool) bool {
 	return t.spaced && (t.kind == dotsToken || t.kind == wordToken && !t.hyphen &&
-		(t.subs != nil || names[t.text] || len(t.text) <= 2 && !isFunctionWord(t.text)))
+		(t.subs != nil || names[t.text] || isShortName(t.text) || len(t.text) <= 2 && !isFunctionWord(t.text)))
 }
 
 // isTagged reports whether the form is a literal, and then words and names.

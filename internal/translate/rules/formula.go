@@ -206,6 +206,8 @@ func (p *formulaParser) primary() *expr {
 		p.pos++
 		if e = p.primary(); e != nil {
 			e.kind, e.text = callExpr, t.text
+		} else if t.text == "min" {
+			e = p.partlyRead(t.text)
 		}
 	case p.peek(-1).isComparison() && p.skipLengthOf():
 		if p.atName() {
@@ -238,6 +240,33 @@ func (p *formulaParser) primary() *expr {
 		p.pos = start
 	}
 	return e
+}
+
+// partlyRead reads a call of which some arguments are words or unknown signs. Those become ellipses.
+func (p *formulaParser) partlyRead(function string) *expr {
+	call := &expr{kind: callExpr, text: function}
+	depth, from := 0, p.pos+1
+	for k := p.pos; k < len(p.tokens); k++ {
+		t := p.tokens[k]
+		if t.is("(") || t.is("{") {
+			depth++
+		}
+		if depth == 1 && (t.is(",") || t.is(")") || t.is("}")) {
+			inner := formulaParser{tokens: p.tokens[from:k], names: p.names, depth: p.depth, steps: p.steps}
+			arg := inner.sum()
+			if arg == nil || inner.pos < len(inner.tokens) {
+				arg = &expr{kind: dotsExpr}
+			}
+			call.args, from, p.steps = append(call.args, arg), k+1, inner.steps
+		}
+		if t.is(")") || t.is("}") {
+			if depth--; depth == 0 {
+				p.pos = k + 1
+				return call
+			}
+		}
+	}
+	return nil
 }
 
 // skipLengthOf passes over the words in "1 <= the length of s <= 9".

@@ -30,12 +30,14 @@ var (
 		`connected (?:, )?(?:` + anyWord + ` (?:, )?){0,3}graph`)
 	saysReachable = newPhrase(`(?:(?:is )?possible to |one can |can )?(?:reach|reached|reachable|travel|get|go|path|move)` +
 		`(?: [a-z]+){0,4} (?:any|every|each|all) (?:other|N|pair)(?: (?:[a-z]+|N)){0,8}|` +
-		`(?:(?:is )?possible to |one can |can )?(?:(?:reach|travel|get|go|move) )?from (?:any|every|each) (?:[a-z]+ ){1,6}to (?:any|every|each)(?: [a-z]+){0,6}`)
+		`(?:(?:is )?possible to |one can |can )?(?:(?:reach|travel|get|go|move) )?from (?:any|every|each) (?:[a-z]+ ){1,6}to (?:any|every|each)(?: [a-z]+){0,6}|` +
+		`(?:is possible to|can|(?:there )?is a|is exactly one|exists an?) (?:[a-z]+ ){1,3}between (?:any|every|each) (?:N|pair of) [a-z]+`)
 	saysNoLoops   = newPhrase(without + `loops|no (?:[^ ]+ ){1,8}(?:to|with) itself`)
 	saysNoRepeats = newPhrase(without + `(?:multiple|multi|double|parallel|duplicate|repeated) ` + link + between +
 		`|(?:at most|(?:no|not) (?:[^ ]+ ){0,6}greater than) one (?:` + anyWord + ` )?` + link + between +
 		`|no (?:` + link + `|(?:unordered )?pair) (?:[^ ]+ ){0,6}(?:greater than once|twice)` +
-		`|each (?:unordered )?(?:pair|edge) (?:[^ ]+ ){0,9}(?:at most|no greater than) once|edges are (?:` + anyWord + ` and )?distinct`)
+		`|(?:each|every|the same) (?:unordered )?(?:pair|edge|road) (?:[^ ]+ ){0,9}(?:at most|(?:no|not) greater than) once|` +
+		`no N ` + link + ` (?:connect|join) the same (?:pair of|N) ` + anyWord + `|edges are (?:` + anyWord + ` and )?distinct`)
 	saysSimple = newPhrase(`simple (?:, )?(?:` + anyWord + ` (?:, )?){0,3}graph|` +
 		`graph is (?:` + anyWord + ` and )?simple`)
 	saysAcyclic    = newPhrase(`acyclic|forest|` + without + `cycles`)
@@ -58,11 +60,12 @@ func (d *draft) readGraph(s *sentence) {
 	} else if saysDirected.in(s) {
 		g.directed = true
 	}
-	if saysPerhaps.in(s) {
+	within := s.withoutPermission()
+	if saysPerhaps(s, within) != nil {
 		return
 	}
 	idle := s.section == inLegend && !s.promised &&
-		(speculates(s, s.all()) != nil && !saysReachable.in(s) || saysDefinition.in(s))
+		(speculates(s, within) != nil && !saysReachable.in(s) && !limitsEdges.in(s) || saysDefinition.in(s))
 	for _, p := range []struct {
 		phrase phrase
 		facts  []*[]claim
@@ -76,7 +79,7 @@ func (d *draft) readGraph(s *sentence) {
 		{saysAcyclic, []*[]claim{&g.acyclic}},
 		{saysBipartite, []*[]claim{&g.bipartite}},
 	} {
-		m := p.phrase(s, s.all())
+		m := p.phrase(s, within)
 		if m == nil || idle && p.facts[0] != &g.tree ||
 			s.word(m[0].to-1) == "connected" && isPreposition(s.word(m[0].to)) {
 			continue
@@ -87,7 +90,22 @@ func (d *draft) readGraph(s *sentence) {
 	}
 }
 
+// withoutPermission returns the promise in "it may have double edges, but has no loops", either way round.
+func (s *sentence) withoutPermission() span {
+	but := slices.IndexFunc(s.atoms, func(a *atom) bool { return a.word == "but" })
+	before, after := span{0, but}, span{but + 1, len(s.atoms)}
+	switch {
+	case but < 0 || s.word(0) == "if":
+	case permits(s, before) != nil:
+		return after
+	case permits(s, after) != nil:
+		return before
+	}
+	return s.all()
+}
+
 var (
+	limitsEdges    = newPhrase(`^(?:any|each|every) (?:pair|N) .*can be connected by at most one`)
 	isPreposition  = wordSet(`by to with via through directly component components`)
 	saysDefinition = newPhrase(`^(?:an?|the) (?:` + anyWord + ` ){1,3}is an? .*graph|remind|called|task|wants?|` +
 		`needs?|so that|such that`)
@@ -101,12 +119,15 @@ type edgeList struct {
 
 func (e edgeList) pair() string { return e.u.element() + ", " + e.v.element() }
 
+// arguments returns what a predicate on the graph takes.
+func (e edgeList) arguments() string { return e.first + ".." + e.last + ", " + e.pair() }
+
 func (d *draft) edgeLists() []edgeList {
 	var lists []edgeList
 	for _, u := range d.variables {
 		line := d.lineOf(u)
 		at := slices.Index(line, u)
-		if u.dims() != 1 || u.run != nil || at+1 >= len(line) || u.kind != integer || line[at+1].kind != integer ||
+		if u.dims() != 1 || at+1 >= len(line) || u.run != line[at+1].run || u.kind != integer || line[at+1].kind != integer ||
 			d.menu != nil && u.loop == d.menu.loop || len(lists) > 0 && lists[len(lists)-1].u.loop == u.loop {
 			continue
 		}
@@ -162,13 +183,17 @@ func (d *draft) requireGraph() {
 	lists := d.edgeLists()
 	isTree := false
 	for _, e := range lists {
-		count, _ := d.show(*e.u.loop.size())
+		count, _ := d.show(*e.u.extent().size())
 		named := d.sentences[e.u.loop.at].block ||
 			slices.ContainsFunc(d.sentences[e.u.loop.at:min(e.u.at+3, len(d.sentences))], saysEdge.in)
-		if count == strings.TrimSuffix(e.last, "-1")+"-1" && (g.tree != nil || g.connected != nil && named) {
-			d.state("tree("+e.first+".."+e.last+", "+e.pair()+")", g.tree, g.connected, g.noLoops, g.noRepeats,
-				g.acyclic)
+		switch tree := "tree(" + e.arguments() + ")"; {
+		case count != strings.TrimSuffix(e.last, "-1")+"-1":
+		case g.tree != nil || g.connected != nil && named:
+			d.state(tree, g.tree, g.connected, g.noLoops, g.noRepeats, g.acyclic)
 			isTree = true
+		case named && len(d.samples) > 0 && slices.ContainsFunc(d.sentences, saysEdge.in):
+			d.add(constraint{before: tree, source: d.sentences[e.u.at],
+				guess: "took the " + count + " pairs " + e.pair() + " to be a tree, as they are in the samples"})
 		}
 	}
 	if isTree || d.requireParents() {
@@ -183,16 +208,35 @@ func (d *draft) requireGraph() {
 	if len(lists) == 0 {
 		return
 	}
+	d.requireProperties(d.mainEdges(lists))
+}
+
+// mainEdges returns the list that is called edges, or else the first.
+func (d *draft) mainEdges(lists []edgeList) edgeList {
 	named := slices.IndexFunc(lists, func(e edgeList) bool {
 		return slices.ContainsFunc(d.sentences[e.u.loop.at:e.u.at+1], saysEdge.in)
 	})
-	d.requireProperties(lists[max(0, named)])
+	return lists[max(0, named)]
+}
+
+// boundEdgeCounts bounds a number of edges that only their being different limits.
+func (d *draft) boundEdgeCounts() {
+	_, above := d.bounded()
+	for _, e := range d.edgeLists() {
+		count := e.u.extent().size()
+		simple := slices.ContainsFunc(d.constraints, func(c constraint) bool { return c.before == "simple("+e.arguments()+")" })
+		if found := d.resolve(count.expr, count.at); simple && count.kind == nameExpr && len(found) == 1 && !above[found[0]] {
+			n := strings.TrimSuffix(e.last, "-1")
+			d.require(d.sentences[e.u.at], found[0].element()+" <= "+n+"*("+n+"-1)/2")
+			d.order(side{variables: found}, "<=", side{variables: []*variable{e.u}})
+		}
+	}
 }
 
 func (d *draft) requireProperties(e edgeList) {
 	g, pair := d.graph, e.pair()
 	promise := func(predicate string, claims ...[]claim) {
-		d.state(predicate+"("+e.first+".."+e.last+", "+pair+")", claims...)
+		d.state(predicate+"("+e.arguments()+")", claims...)
 	}
 	directed := g.directed && !g.undirected
 	loopless := g.noLoops != nil || slices.ContainsFunc(d.constraints, func(c constraint) bool {

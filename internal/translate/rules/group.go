@@ -55,7 +55,7 @@ var (
 	isCharacterNoun = wordSet(`character characters letter letters digit digits bits`)
 	isContainerNoun = wordSet(`sequence array list permutation set`)
 	isIntegerNoun   = wordSet(`integer integers number numbers value values elements`)
-	isTextNoun      = wordSet(`string strings word words text name names pattern`)
+	isTextNoun      = wordSet(`string strings word words text name names pattern bitstring`)
 	isAdjective     = wordSet(`space separated positive nonnegative nonzero nonempty negative distinct pairwise lowercase
 		uppercase english latin binary decimal real single only even odd prime integer exactly greater other additional
 		sorted comma whitespace bit`)

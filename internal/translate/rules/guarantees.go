@@ -12,6 +12,7 @@ var (
 	areDistinct     = newPhrase(`(?:are|is|be)(?: all| pairwise| mutually| both| in| at| also| given| located| situated)* distinct`)
 	noTwoAlike      = newPhrase(`no (N) (` + anyWord + `)(?: (?:[VL]|of|in|the|given|input|will|are|is|be|have|has|share|occupy|lie|located|situated|at|on))* (?:same|equal|coincide|identical)(?: position| location| place| point| coordinates| value| cell)?`)
 	saysPermutation = newPhrase(`permutation`)
+	anyPermutation  = newPhrase(`permutations?`)
 	saysOrder       = newPhrase(`(strictly |strict )?(non |not )?(ascending|descending|nondecreasing|nonincreasing)`)
 	saysSorted      = newPhrase(`(?:sorted|ordered|listed|arranged)(?: in| by)?(?: the| an?)?$`)
 	orderedByWords  = newPhrase(`^order (?:of|by) (?:the |their )?[a-z]+ ,`)
@@ -201,14 +202,17 @@ func (d *draft) arrayIn(s *sentence, near int) *variable {
 
 var isAPermutation = newPhrase(`(?:is|are|form|be|contain|—|:|of|denote|represent|describe)(?: a| the)?(?: ` + anyWord + `)? permutation`)
 
-// ofAnother matches "b is a permutation of a", which the language cannot say.
-var ofAnother = newPhrase(`(?:is|are|be) (?:a )?permutations? of (?:the )?(?:array |sequence )?(V|L|E)`)
+var ofAnother = newPhrase(`(?:is|are|be) (?:an? )?(?:permutations?|rearrangement|anagram) of (?:the )?(?:array |sequence |string )?(V|L|E)`)
 
 var arePermutations = newPhrase(`are (?:both |each )?permutations|(?:is|are each) a permutation`)
 
 func (d *draft) readPermutation(s *sentence) {
-	if m := ofAnother(s, s.all()); m != nil && slices.ContainsFunc(d.variablesAt(s, m[1].from), isArray) &&
-		s.atoms[m[1].from].declares == nil {
+	if m := ofAnother(s, s.all()); m != nil && s.atoms[m[1].from].declares == nil &&
+		slices.ContainsFunc(d.variablesAt(s, m[1].from), func(v *variable) bool { return isArray(v) || isText(v) }) {
+		d.requireSameValues(s, m)
+		return
+	}
+	if d.readRowPermutations(s) {
 		return
 	}
 	if m := arePermutations(s, s.all()); m != nil {
@@ -231,6 +235,42 @@ func (d *draft) readPermutation(s *sentence) {
 	}
 }
 
+// requireSameValues reads "b is a permutation of a".
+func (d *draft) requireSameValues(s *sentence, m []span) {
+	copies, models := d.variablesAt(s, m[0].from-1), d.variablesAt(s, m[1].from)
+	if len(copies) != 1 || len(models) != 1 || denial(s, span{0, m[0].from}) != nil {
+		return
+	}
+	v, model := copies[0], models[0]
+	if v == model || isText(v) != isText(model) || v.dims() != model.dims() || isText(v) == (v.dims() == 1) || v.dims() > 1 {
+		return
+	}
+	if isText(v) {
+		d.requireChain(s, compare(lengthsOf(copies)[0], "=", lengthsOf(models)[0]))
+	}
+	d.require(s, "sorted("+v.name+"_i) = sorted("+model.name+"_i)")
+	s.use(m[0])
+}
+
+var rowIsPermutation = newPhrase(`(?:(?:each|every) (?:line|row)|L) (?:will )?(?:is|be|form|contain) a (permutation)`)
+
+// readRowPermutations reads "each line is a permutation", and reports whether it did.
+func (d *draft) readRowPermutations(s *sentence) bool {
+	m := rowIsPermutation(s, s.all())
+	if m == nil || denial(s, span{0, m[0].from}) != nil {
+		return false
+	}
+	rows := d.variablesAt(s, m[0].from)
+	if rows == nil {
+		rows = d.latest(s.index, isArray)
+	}
+	if len(rows) != 1 || rows[0].dims() != 2 || isText(rows[0]) || !d.requirePermutation(s, rows[0]) {
+		return false
+	}
+	s.use(permutationOf(s, span{m[1].from, len(s.atoms)})[0])
+	return true
+}
+
 var permutationOf = newPhrase(`^permutations?(?: (?:[VLNE]|of|the|integers|numbers|from|to|length|size|and|between|through|,|\(|\)|\.\.\.))*`)
 
 func (d *draft) requirePermutation(s *sentence, v *variable) bool {
@@ -245,7 +285,11 @@ func (d *draft) requirePermutation(s *sentence, v *variable) bool {
 	}
 	d.order(side{variables: []*variable{v}}, "=", side{})
 	first, last, _ := strings.Cut(values, "..")
-	d.add(constraint{before: "permutation(" + values + ", " + v.element() + ")", source: s, links: []string{first + " <= " + v.element() + " <= " + last}})
+	each := v.element()
+	if v.dims() == 2 {
+		each += " for j"
+	}
+	d.add(constraint{before: "permutation(" + values + ", " + each + ")", source: s, links: []string{first + " <= " + v.element() + " <= " + last}})
 	return true
 }
 
@@ -259,7 +303,8 @@ func (d *draft) hasDistinct() bool {
 // hasOrder reports whether some constraint compares neighbours.
 func (d *draft) hasOrder() bool {
 	return slices.ContainsFunc(d.constraints, func(c constraint) bool {
-		return strings.Contains(c.String(), "_{i+1}") || strings.Contains(c.String(), "_{i-1}")
+		return strings.Contains(c.String(), "_{i+1}") || strings.Contains(c.String(), ",j+1}") ||
+			strings.Contains(c.String(), "_{i-1}") && !strings.HasPrefix(c.before, "let ")
 	})
 }
 

@@ -36,8 +36,10 @@ var (
 		`(N|one) (?:to|through|and|\.\.\.|(?:, N )*(?:, )?\.\.\.(?: ,)?(?: and)?) (V|E)`)
 	numberOfThings = newPhrase(`(?:numbers?|amount|count|quantity) of (?:the )?(` + anyWord + `)((?: (?:, and|,|and) (?:the )?` + anyWord + `)*)`)
 	namesOneOf     = newPhrase(`(?:indices|index|ids?|labels?|identifiers?|numbers|number|pairs?) of (?:the |a |an |N |each )?(?:` + anyWord + ` )??(` + anyWord + `)`)
-	isVertexNoun   = wordSet(`vertex city town room junction intersection crossroad island planet computer station village`)
-	saysParent     = newPhrase(`parents?|boss|supervisor|superior|manager|ancestor|father`)
+	pointsAt       = newPhrase(`(` + anyWord + `) (?:, )?(?:that are )?connected by|(?:the|which) (` + anyWord + `) (?:number|id) is|` +
+		`each (` + anyWord + `) , the (?:destination|target)|from (` + anyWord + `) V`)
+	isVertexNoun = wordSet(`vertex city town room junction intersection crossroad island planet computer station village`)
+	saysParent   = newPhrase(`parents?|boss|supervisor|superior|manager|ancestor|father`)
 )
 
 // numberings finds what the scalars count.
@@ -127,6 +129,13 @@ func (d *draft) referents(v *variable) []string {
 			}
 		}
 	}
+	for _, s := range d.ownSentences(v) {
+		for _, m := range pointsAt.every(s) {
+			if len(d.openOnLine(v)) == len(d.lineOf(v)) || len(d.openOnLine(v)) == 1 {
+				nouns = append(nouns, stem(s.word(max(m[1].from, m[2].from, m[3].from, m[4].from))))
+			}
+		}
+	}
 	return append(nouns, stem(v.noun))
 }
 
@@ -161,10 +170,15 @@ func (d *draft) spanned(e *extent) *variable {
 func (d *draft) numberingOf(v *variable, all []numbering) (numbering, bool) {
 	for _, noun := range d.referents(v) {
 		earlier := d.variables[:slices.Index(d.variables, v)]
-		counts := func(n numbering) bool { return n.noun == noun && slices.Contains(earlier, n.count) }
+		counts := func(n numbering) bool {
+			return n.noun == noun && slices.Contains(earlier, n.count) && !v.outgrows(n.count)
+		}
 		if i := slices.IndexFunc(all, counts); i >= 0 {
 			return all[i], true
 		}
+	}
+	if line := d.lineOf(v); len(line) == 2 && line[1] == v && v.run == nil && !d.hasRange[line[0]] && d.isPair(line) {
+		return d.numberingOf(line[0], all)
 	}
 	if !d.isEdgeEnd(v) && !d.listsParents(v) {
 		return numbering{}, false
@@ -176,6 +190,12 @@ func (d *draft) numberingOf(v *variable, all []numbering) (numbering, bool) {
 		return all[i], true
 	}
 	return numbering{noun: "vertex", count: n, from: 1}, n != nil
+}
+
+var saysPair = newPhrase(`pairs? of`)
+
+func (d *draft) isPair(line []*variable) bool {
+	return line[0].at == line[1].at && saysPair.in(d.sentences[line[0].at])
 }
 
 func (d *draft) listsParents(v *variable) bool {
@@ -196,7 +216,7 @@ func (d *draft) implyBounds() {
 		s := d.sentences[v.at]
 		if namesake := d.namesake(v); namesake != nil && above[namesake] && !below[v] && !above[v] {
 			v.model = namesake
-		} else if n, ok := d.numberingOf(v, all); ok && !above[v] {
+		} else if n, ok := d.numberingOf(v, all); ok && !above[v] && !v.outgrows(n.count) {
 			d.requireNumbering(v, n)
 		} else if ok && !below[v] && isArray(v) && !slices.Contains(v.seen, "0") {
 			d.requireChain(s, compare(number(n.from), "<=", v.reference()))
@@ -210,6 +230,13 @@ func (d *draft) implyBounds() {
 			d.requireChain(s, compare(number(least), "<=", v.reference()))
 		}
 	}
+}
+
+// outgrows reports whether the samples give v a value above all those of count.
+func (v *variable) outgrows(count *variable) bool {
+	_, greatest, ok := v.span()
+	_, limit, _ := count.span()
+	return ok && greatest > limit
 }
 
 func (d *draft) requireNumbering(v *variable, n numbering) {

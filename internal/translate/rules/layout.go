@@ -36,6 +36,7 @@ type variable struct {
 	places   string // of a decimal
 	dial     int    // of a field of a clock: how many values it has
 	width    int    // of an integer that is padded with zeros
+	shaped   bool   // a text is a code such as "e4", whose places differ in kind
 	spaces   bool   // a text takes the rest of its line
 
 	noun        string    // that listed it

@@ -179,6 +179,9 @@ func (d *draft) meaningOf(name *expr, at int) *expr {
 	if defined := d.defined[name.text]; defined != nil {
 		meanings = append(meanings, defined)
 	}
+	if letter := func(i int) *expr { return &expr{kind: nameExpr, text: name.text[i : i+1]} }; len(name.text) == 3 {
+		meanings = append(meanings, binary(binary(letter(0), "*", letter(1)), "*", letter(2)))
+	}
 	if len(name.text) == 2 {
 		first, second := &expr{kind: nameExpr, text: name.text[:1]}, &expr{kind: nameExpr, text: name.text[1:]}
 		if meanings = append(meanings, binary(first, "*", second)); second.text == "2" {
@@ -363,9 +366,11 @@ var equates = newPhrase(`(V) (?:\( [^)]* \) )?(?:is )?equal (?:to )?(E)`)
 func findDefinitions(sentences []*sentence) map[string]*expr {
 	defined := map[string]*expr{}
 	define := func(name, meaning *expr) {
-		if name.kind != nameExpr || name.subs != nil || isIndexLetter(name) || meaning.isConstant() ||
+		const leastModulus = 1000 // a smaller constant is most likely an example
+		value, _ := meaning.constant()
+		if name.kind != nameExpr || name.subs != nil || isIndexLetter(name) || meaning.isConstant() && value < leastModulus ||
 			defined[name.text] != nil ||
-			slices.ContainsFunc(meaning.names(), func(e *expr) bool { return e.subs != nil }) {
+			meaning.kind != sumExpr && slices.ContainsFunc(meaning.names(), func(e *expr) bool { return e.subs != nil }) {
 			return
 		}
 		defined[name.text] = &expr{kind: parenExpr, args: []*expr{meaning}}

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
 )
@@ -10,6 +11,7 @@ import (
 type side struct {
 	variables []*variable
 	absolute  bool
+	partial   bool // only some elements of an array
 	several   bool // a sum, say, which can be large though a term is not
 }
 
@@ -48,8 +50,10 @@ func (d *draft) bounded() (below, above map[*variable]bool) {
 			}
 		}
 		for _, o := range d.orderings {
-			spread(o.high.variables, o.low.variables, above, above)
-			if !o.high.several {
+			if !o.low.partial {
+				spread(o.high.variables, o.low.variables, above, above)
+			}
+			if !o.high.several && !o.high.partial {
 				spread(o.low.variables, o.high.variables, below, below)
 			}
 			if o.low.absolute {
@@ -62,8 +66,11 @@ func (d *draft) bounded() (below, above map[*variable]bool) {
 
 // missing says which bounds the statement does not give.
 func (d *draft) missing() []string {
-	if d.grammar != nil && len(draw.Problems(d.grammar.Program())) == 0 {
-		return nil // the sampler can derive more than bounded does
+	var problems []*draw.Error
+	if d.grammar != nil {
+		if problems = draw.Problems(d.grammar.Program()); problems == nil {
+			return nil // the sampler can derive more than bounded does
+		}
 	}
 	below, above := d.bounded()
 	var missing []string
@@ -77,6 +84,12 @@ func (d *draft) missing() []string {
 			missing = append(missing, name+" has no lower bound")
 		case !above[v]:
 			missing = append(missing, name+" has no upper bound")
+		}
+	}
+	if missing == nil { // what bounded them was dropped, or holds only in part
+		for _, problem := range problems {
+			fault, _, _ := strings.Cut(problem.Message, ", so it")
+			missing = append(missing, fault)
 		}
 	}
 	return missing

@@ -150,6 +150,11 @@ func chained(constraints []constraint) []constraint {
 
 func (d *draft) result() *Result {
 	r := &Result{Unparsed: d.unparsed(), Missing: d.missing(), Notes: d.notes}
+	for _, c := range d.constraints {
+		if c.guess != "" && !slices.Contains(r.Notes, c.guess) {
+			r.Notes = append(r.Notes, c.guess)
+		}
+	}
 	rules, _ := d.rules()
 	var doubts []string
 	for _, list := range []struct {

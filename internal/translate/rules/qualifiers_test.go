@@ -27,7 +27,6 @@ At most 3 elements a_i are prime.
 One of the a_i is even.
 None of the a_i is even.
 Half of the a_i are even.
-Not all a_i are distinct.
 Almost all a_i are distinct.
 All a_i are even except one.
 All a_i are distinct, except for the last.

@@ -20,6 +20,7 @@ var rangePhrases = []struct {
 	{newPhrase(`(?:range(?: of)?|interval|segment|in) \[ ` + value + ` (?:,|;|\.\.\.) ` + value + ` \]`),
 		[]string{">=", "<="}},
 	{newPhrase(`(?:is|are|be|one of|among) (N) , (?:N , )*\.\.\. (?:, )?(?:or |and )?` + value), []string{">=", "<="}},
+	{newPhrase(`between ` + value + ` (?:to|\.\.\.) ` + value), []string{">=", "<="}},
 	{newPhrase(`fixed (?:to|at) ` + value), []string{"="}},
 	{newPhrase(`(?:` + notBelow + `) ` + value), []string{">="}},
 	{newPhrase(`(?:` + notAbove + `) ` + value), []string{"<="}},
@@ -35,8 +36,9 @@ var (
 		range ranges ranging in the which that ( contain consist of has have with having guaranteed to also always but within it nonempty`)
 	isGenericNoun = wordSet(`number numbers integer integers value values element elements coordinates them they each all these`)
 	endsRange     = wordSet(`, ) — ; : . throughout follow and or but inclusive in by over across for each consist contain which that where separated are is denote represent describe`)
-	countsLetters = newPhrase(`^(?:, )?(?:inclusive )?(?:(?:lowercase|uppercase|english|latin|and|or|decimal) )*(characters|letters|digits|character|letter|digit)(?: long)?`)
+	countsLetters = newPhrase(`^(?:, )?(?:inclusive )?(?:(?:lowercase|uppercase|large|big|english|latin|and|or|decimal) )*(characters|letters|digits|character|letter|digit)(?: long)?`)
 	saysLength    = newPhrase(`lengths?|number of (?:characters|letters|digits)`)
+	ofSpelling    = newPhrase(`length of .*(?:representation|notation)|number of its digits`)
 	saysSum       = newPhrase(`sums?|total`)
 	ofSome        = newPhrase(`(?:least|exactly|most) one of|some|exists?`)
 	saysAbsolute  = newPhrase(`absolute|modulus`)
@@ -77,6 +79,7 @@ func (d *draft) readRanges(s *sentence) {
 		for _, subject := range subjects {
 			ok = d.requireRelation(s, rangeOf(subject, s, m.groups[1:], m.ops)) && ok
 		}
+		d.ranges = append(d.ranges, statedRange{d.whole(s), s, m.groups, m.ops, subjects})
 		if ok {
 			s.use(whole)
 			s.useWords("neither", "nor")
@@ -171,6 +174,12 @@ func (d *draft) subjectsIn(s *sentence, head, at span) []*expr {
 		return lengthsOf(texts)
 	case at.to < len(s.atoms) && !endsRange(s.word(at.to)):
 		return nil
+	case ofSpelling(s, head) != nil:
+		numbers := d.latest(s.index, func(v *variable) bool { return !d.isCompared(v) && !d.steers(v) })
+		for _, v := range numbers {
+			d.makeText(v, "digits")
+		}
+		return lengthsOf(numbers)
 	case saysLength(s, span{max(0, governor), min(head.to+1, len(s.atoms))}) != nil, saysLength(s, head) != nil &&
 		!slices.ContainsFunc(named, func(v *variable) bool { return v.typed && v.kind != text }):
 		texts := d.textSubjects(s, head.to)
@@ -240,6 +249,9 @@ func (d *draft) summands(s *sentence, head span) []*expr {
 			}
 		}
 	}
+	if counts := d.all(d.countsRow); terms == nil && len(counts) == 1 && sumOfSizes(s, head) != nil {
+		terms = []*expr{counts[0].reference()}
+	}
 	if v := d.describedAs(s, head); terms == nil && v != nil {
 		terms = []*expr{v.reference()}
 	}
@@ -253,6 +265,15 @@ func (d *draft) summands(s *sentence, head span) []*expr {
 		}
 	}
 	return terms
+}
+
+var sumOfSizes = newPhrase(`(?:sum of(?: the)?|total) (?:lengths?|sizes?) of`)
+
+// countsRow reports whether v is the length of each of several lists.
+func (d *draft) countsRow(v *variable) bool {
+	return v.dims() == 1 && slices.ContainsFunc(d.variables, func(w *variable) bool {
+		return w.dims() == 2 && w.run.to.kind == nameExpr && slices.Contains(d.resolve(w.run.to.expr, w.run.to.at), v)
+	})
 }
 
 var sumOfThings = newPhrase(`sum of (?:all )?(?:the )?(?:` + anyWord + ` )??([a-z]+s)(?: (?:does|is|not|over))`)

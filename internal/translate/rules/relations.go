@@ -3,6 +3,7 @@ package rules
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -16,6 +17,10 @@ type constraint struct {
 	// links are the single comparisons that a chain implies, of which a sample
 	// may contradict only some.
 	links []string
+	// floor is the least value of the samples as a bound. Samples are often smaller than any real test.
+	floor string
+	// guess is the note that goes with a constraint which the statement only suggests.
+	guess string
 	// isType marks one without which the variable would be an integer.
 	isType bool
 	// when is its condition, and tag the form of a line that it was said of.
@@ -37,6 +42,9 @@ func (d *draft) require(s *sentence, text string) { d.add(constraint{before: tex
 
 func (d *draft) add(c constraint) {
 	c.when, c.tag, c.tentative = cmp.Or(c.when, d.when), cmp.Or(c.tag, d.tag), c.tentative || d.tentative
+	if c.guess = cmp.Or(c.guess, d.guess); c.guess != "" {
+		c.tentative = true
+	}
 	if len(d.constraints) >= maxConstraints && !c.isType {
 		d.doubt(c)
 	} else if !slices.ContainsFunc(d.constraints, func(old constraint) bool {
@@ -60,9 +68,14 @@ func (d *draft) readRelations(s *sentence) {
 	if m := noSuchPair(s, s.all()); m != nil && d.requireDistinct(s, m[1].from, "=", "and") {
 		s.useRelations(s.all())
 	}
+	if m := differWhenApart(s, s.all()); m != nil && pairsIndices(s.atoms[m[2].from].relation) &&
+		d.requireDistinct(s, m[1].from, "!=", "or") {
+		s.useRelations(m[0])
+	}
 	if d.readConditional(s) {
 		return
 	}
+	d.shareEnds(s)
 	for i, a := range s.atoms {
 		switch {
 		case a.relation == nil || a.used:
@@ -82,6 +95,35 @@ func (d *draft) readRelations(s *sentence) {
 		default:
 			a.used = d.requireRelation(s, a.relation)
 		}
+	}
+}
+
+var differWhenApart = newPhrase(`(R)(?: or R)* (?:, )?(?:if|when|whenever) (R)$`)
+
+// pairsIndices reports whether a relation is i != j or i < j.
+func pairsIndices(r *relation) bool {
+	return len(r.ops) == 1 && (r.ops[0] == "!=" || r.ops[0] == "<") && isIndexLetter(r.places[0][0]) &&
+		isIndexLetter(r.places[1][0])
+}
+
+var twoRelations = newPhrase(`R , R`)
+
+// shareEnds reads "1 <= a < b, c < d <= 9" as two chains from 1 to 9, if nothing else bounds b or c.
+func (d *draft) shareEnds(s *sentence) {
+	for _, m := range twoRelations.every(s) {
+		first, second := s.atoms[m[0].from].relation, s.atoms[m[0].to-1].relation
+		if len(first.ops) != 2 || len(second.ops) != 2 || direction(first.ops[0]) <= 0 || direction(second.ops[1]) <= 0 ||
+			!first.places[0][0].isConstant() || first.places[2][0].kind != nameExpr || second.places[0][0].kind != nameExpr {
+			continue
+		}
+		d.postponed = append(d.postponed, func() {
+			below, above := d.bounded()
+			b, c := d.resolve(first.places[2][0], s.index), d.resolve(second.places[0][0], s.index)
+			if len(b) == 1 && len(c) == 1 && !above[b[0]] && !below[c[0]] {
+				d.requireChain(s, compare(b[0].reference(), second.ops[1], second.places[2][0]))
+				d.requireChain(s, compare(first.places[0][0], first.ops[0], c[0].reference()))
+			}
+		})
 	}
 }
 
@@ -113,7 +155,8 @@ func (d *draft) asserts(s *sentence, i int) bool {
 	switch {
 	case s.parent != nil:
 		conditional := s.parent.word(0) == "if" && i == 0 && !isRange && d.tag == "" ||
-			r.ops[0] == "=" && hypothesis.in(s.parent) && r.places[1][0].kind != setExpr && s.word(i+1) != "or"
+			r.ops[0] == "=" && hypothesis.in(s.parent) && r.places[1][0].kind != setExpr && s.word(i+1) != "or" &&
+				!d.declaresAll(s, r)
 		return !supposed && !conditional
 	case isRange:
 		return (s.word(0) != "if" || d.tag != "") && s.word(i-1) != "if" && s.word(i-1) != "which" &&
@@ -121,7 +164,19 @@ func (d *draft) asserts(s *sentence, i int) bool {
 	case supposed:
 		return false
 	}
+	if r.ops[0] == "=" && r.places[0][0].kind == binaryExpr && s.word(i-1) == "," && d.declaresAll(s, r) {
+		return true // "numbers a and b, a + b = n"
+	}
 	return s.section == inConstraints || assertion.in(s) || i == 0 || r.ops[0] != "=" && (s.word(i-1) == "," || s.word(i-1) == "with" || s.word(i-1) == "where" || s.word(i-1) == "and" || s.atoms[i].declares != nil)
+}
+
+// declaresAll reports whether the left side of a relation has only single values that its own sentence lists.
+func (d *draft) declaresAll(s *sentence, r *relation) bool {
+	names := r.places[0][0].names()
+	return names != nil && !slices.ContainsFunc(names, func(name *expr) bool {
+		found := d.lookup(name, s.index)
+		return len(found) != 1 || found[0].at != s.index || found[0].dims() > 0 || d.menu != nil && found[0].loop == d.menu.loop
+	})
 }
 
 // requireRelation adds a constraint for each way to pick from the lists in r.
@@ -219,12 +274,19 @@ func (d *draft) requireChain(s *sentence, r *relation) bool {
 		for _, place := range r.places {
 			w.seen = nil
 			parts = append(parts, w.expr(place[0]))
-			sides = append(sides, side{w.seen, place[0].kind == barsExpr, place[0].kind == sumExpr || len(w.seen) > 1})
+			sides = append(sides, side{variables: w.seen, absolute: place[0].kind == barsExpr,
+				several: place[0].kind == sumExpr || len(w.seen) > 1, partial: namesFewElements(place[0], parts[len(parts)-1])})
 		}
 		if w.failed || !slices.ContainsFunc(sides, func(s side) bool { return s.variables != nil }) {
 			return false
 		}
 		members = w.members
+		if len(parts) == 2 && strings.Trim(parts[0], "()") == strings.Trim(parts[1], "()") {
+			if r.ops[0] != "=" && !strings.HasPrefix(parts[0], "|") {
+				return false // a subscript was lost
+			}
+			continue
+		}
 		for _, let := range w.lets {
 			d.require(s, let)
 		}
@@ -277,9 +339,23 @@ func (d *draft) requireChain(s *sentence, r *relation) bool {
 				c.looser = c.text() + " or " + parts[1] + " = " + sides[1].variables[0].seen[k]
 			}
 		}
+		if subject == 1 && len(sides[1].variables) == 1 && !sides[1].absolute && direction(r.ops[0]) > 0 {
+			stated, isConstant := r.places[0][0].constant()
+			if least, _, ok := sides[1].variables[0].span(); ok && isConstant && 0 <= least && least < stated {
+				c.floor = strconv.FormatFloat(least, 'f', -1, 64) + " <= " + parts[1]
+			}
+		}
 		d.add(c)
 	}
 	return true
+}
+
+var everyElement = pattern(`_(?:[ij]|\{i,j\}|\{j,i\}|\{i[-+]1\})$`)
+
+// namesFewElements reports whether a name, as it is written in the grammar, is one such as a_1 or a_{i,i}.
+func namesFewElements(e *expr, written string) bool {
+	return e.kind == nameExpr && strings.Contains(written, "_") && !strings.HasSuffix(written, "|") &&
+		!everyElement().MatchString(written)
 }
 
 // requireMonotone reads 1 <= x_1 < x_2 < ... < x_n <= 9.
@@ -298,6 +374,10 @@ func (d *draft) requireMonotone(s *sentence, r *relation) bool {
 	}
 	base := r.places[dots-1][0].text
 	element := &expr{kind: nameExpr, text: base, subs: []string{"i"}}
+	next := &expr{kind: nameExpr, text: base, subs: []string{"i+1"}}
+	if found := d.resolve(element, s.index); found != nil && found[0].dims() == 2 { // along each row
+		element.subs, next.subs = []string{"i", "j"}, []string{"i", "j+1"}
+	}
 	bounds := &relation{}
 	for i, place := range r.places {
 		inRun := place[0].kind == dotsExpr || place[0].kind == nameExpr && place[0].text == base
@@ -314,7 +394,7 @@ func (d *draft) requireMonotone(s *sentence, r *relation) bool {
 	if bounds.ops != nil && !d.requireRelation(s, bounds) {
 		return false
 	}
-	return d.requireChain(s, compare(element, r.ops[dots-1], &expr{kind: nameExpr, text: base, subs: []string{"i+1"}}))
+	return d.requireChain(s, compare(element, r.ops[dots-1], next))
 }
 
 // joined returns the relations from atom i on that a conjunction links.

@@ -180,7 +180,8 @@ func (r *renderer) sum(e *expr, acrossCases bool) string {
 func (r *renderer) name(e *expr) string {
 	found := r.resolve(e, r.at)
 	switch {
-	case e.subs == nil && slices.Contains(r.indices, e.text) && r.lookup(e, r.at) == nil:
+	case e.subs == nil && slices.Contains(r.indices, e.text) && r.lookup(e, r.at) == nil,
+		isIndexLetter(e) && found != nil && found[0].at > r.at && r.sentences[found[0].at].section == inInput:
 		return r.index(e.text)
 	case r.lengthMeans[e.text] != nil && e.subs == nil && r.lookup(e, r.at) == nil:
 		if meaning := r.lengthMeans[e.text]; meaning.kind == binaryExpr {
@@ -255,6 +256,7 @@ func (r *renderer) subscripts(v *variable, subs []string, dims int) string {
 		}
 		for _, name := range e.names() {
 			if name.subs == nil && (isIndexLetter(name) || name.text == v.index || r.resolve(name, r.at) == nil ||
+				!r.canIndex(name, v) ||
 				r.lookup(name, r.at) == nil && !strings.Contains("nN", name.text)) {
 				r.index(name.text)
 			}
@@ -266,6 +268,13 @@ func (r *renderer) subscripts(v *variable, subs []string, dims int) string {
 		}
 	}
 	return subscript(parts...)
+}
+
+// canIndex tells the k of a_k, which picks one element, from a letter that some other lines use for a value.
+func (r *renderer) canIndex(name *expr, array *variable) bool {
+	return slices.ContainsFunc(r.resolve(name, r.at), func(w *variable) bool {
+		return !isArray(w) || w.loop == array.loop || r.at != array.at
+	})
 }
 
 func subscript(parts ...string) string {

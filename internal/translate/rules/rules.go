@@ -76,6 +76,7 @@ type source struct {
 	clauses   []*clause
 	names     map[string]bool  // words that are variables
 	defined   map[string]*expr // names that the statement equates with a formula
+	subtasks  []*relation      // that hold for some tests only
 	repairs   []string
 	// endless is set if it speaks of test cases, which then may have no count; endsAt says what ends them.
 	endless bool
@@ -86,19 +87,26 @@ type source struct {
 	steps   *int
 }
 
-var closingList = pattern(`(?:\n+\* .*)+$`)
+var (
+	closingList = pattern(`(?:\n+\* .*)+$`)
+	// tellsStory matches a list of moves or queries, which has bounds too.
+	tellsStory = pattern(`(?i)[:—] |\b(?:you|choose|select|print|query|replace|then)\b`)
+)
 
 func prepare(st *statement.Statement) *source {
 	legend := st.Legend[max(0, len(st.Legend)-maxSectionSize):]
 	constraints := st.Constraints
 	if constraints == "" { // their heading may be lost
-		if list := closingList().FindString(legend); strings.Contains(list, "<=") {
+		if list := closingList().FindString(legend); strings.Contains(list, "<=") && !tellsStory().MatchString(list) {
 			legend, constraints = strings.TrimSuffix(legend, list), list
 		}
 	}
 	passages := slices.Concat(split(st.Input, inInput), split(constraints, inConstraints), split(legend, inLegend),
 		outputPromises(st.Output))
-	passages = withoutSubtasks(passages)
+	passages, partial := withoutSubtasks(passages)
+	if st.Interactive() {
+		passages = withoutDialogue(passages)
+	}
 	for i, p := range passages {
 		if len(p.tokens) > maxTokens {
 			passages[i] = passage{text: p.text, section: p.section, tokens: []token{{kind: dotsToken, text: "..."}}}
@@ -121,6 +129,13 @@ func prepare(st *statement.Statement) *source {
 	src := &source{names: names, repairs: restoreExponents(passages)}
 	for i, p := range passages {
 		src.sentences = append(src.sentences, newSentence(p, i, names))
+	}
+	for _, p := range slices.Concat(partial, scoringRows(st.Scoring)) {
+		for _, a := range findAtoms(p.tokens[:min(len(p.tokens), maxTokens)], names) {
+			if a.relation != nil {
+				src.subtasks = append(src.subtasks, a.relation)
+			}
+		}
 	}
 	src.clauses, src.defined = findClauses(src.sentences, names), findDefinitions(src.sentences)
 	src.endless = src.inputSays(saysManyCases) >= 0

@@ -144,10 +144,6 @@ func FuzzTranslate(f *testing.F) {
 	f.Add("Input\nThe first line contains n. The next n lines contain words.", "2\nab\nc\n")
 	f.Add("Input\nThe first line contains 0 integers.", "1\n")
 	f.Fuzz(func(t *testing.T, text, sample string) {
-		var samples []string
-		if sample != "" {
-			samples = []string{sample}
-		}
-		refusesOrCompiles(t, text, samples...)
+		refusesOrCompiles(t, text, samplesOf(sample)...)
 	})
 }

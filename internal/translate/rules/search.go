@@ -17,11 +17,12 @@ import (
 const (
 	maxSteps    = 3_000_000
 	maxLayouts  = 4000
-	maxReadings = 8
+	maxReadings = 24
 	maxCost     = 14
+	worthNoting = 4 // the cost of a layout that is far from the wording
 
-	stepsPerByte = 20
-	stepsPerWord = 200
+	stepsPerByte = 50
+	stepsPerWord = 100
 	stepsPerPass = 5
 )
 
@@ -29,7 +30,7 @@ const (
 const (
 	unread       = 1 // a formula that it cannot use
 	loosened     = 1
-	unbounded    = 2
+	unbounded    = 4
 	contradicted = 3
 	wrongLayout  = 1000
 	wrongSyntax  = 1_000_000
@@ -81,6 +82,7 @@ func search(ctx context.Context, src *source) (*Result, error) {
 	var result *Result
 	least, readings := wrongSyntax, 0
 	var queue agenda
+	known := map[string]bool{} // the layouts that were read
 	queue.push(&attempt{})
 	for tried := 0; tried < maxLayouts && readings < maxReadings && *src.steps < maxSteps && ctx.Err() == nil; tried++ {
 		a := queue.pop()
@@ -108,9 +110,12 @@ func search(ctx context.Context, src *source) (*Result, error) {
 				open = d.decidedBefore(m.reached)
 			}
 		}
-		if fits || best == nil && d.hasLayout() {
-			readings++
-			if cost := a.cost + d.read(ctx, a.cost, fits); cost < least {
+		if (fits || best == nil && d.hasLayout() && readings < maxReadings/3) && !known[d.signature()] {
+			readings, known[d.signature()] = readings+1, true
+			if a.cost >= worthNoting {
+				d.note("the samples, more than the wording, settled the layout")
+			}
+			if cost := a.cost + d.read(ctx, fits); cost < least {
 				best, result, least = d, d.result(), cost
 			}
 		}
@@ -134,6 +139,46 @@ func search(ctx context.Context, src *source) (*Result, error) {
 	return result, nil
 }
 
+// signature is the same for two layouts only if their readings would be.
+func (d *draft) signature() string {
+	var b strings.Builder
+	var count func(e *expr)
+	count = func(e *expr) {
+		fmt.Fprint(&b, e.text, e.subs)
+		for _, arg := range e.args {
+			count(arg)
+		}
+	}
+	extent := func(e *extent) {
+		if e != nil {
+			count(e.from.expr)
+			count(e.to.expr)
+		}
+	}
+	var write func(l *loop)
+	write = func(l *loop) {
+		extent(l.extent)
+		fmt.Fprint(&b, "{", l.cases, l.closing)
+		for _, n := range l.body {
+			if n.loop != nil {
+				write(n.loop)
+			}
+			for _, items := range n.alternatives {
+				for _, it := range items {
+					if b.WriteString(it.literal + " "); it.variable != nil {
+						fmt.Fprint(&b, it.base, it.tag, it.at, it.kind, it.typed, it.spaces, it.length != nil, it.model != nil)
+						extent(it.run)
+					}
+				}
+				b.WriteByte('\n')
+			}
+		}
+		b.WriteByte('}')
+	}
+	write(d.root)
+	return b.String()
+}
+
 // decidedBefore counts the decisions that could put something else at, or right after, the line of v.
 func (d *draft) decidedBefore(v *variable) int {
 	for _, w := range d.variables {
@@ -145,11 +190,7 @@ func (d *draft) decidedBefore(v *variable) int {
 }
 
 // read attaches the facts to a layout, and returns the cost of its faults.
-func (d *draft) read(ctx context.Context, cost int, fitsShape bool) int {
-	const worthNoting = 4
-	if cost >= worthNoting {
-		d.note("the samples, more than the wording, settled the layout")
-	}
+func (d *draft) read(ctx context.Context, fitsShape bool) int {
 	if !fitsShape {
 		for _, v := range d.variables {
 			v.seen = nil // what a wrong layout saw means nothing
@@ -242,6 +283,11 @@ func (d *draft) fit(ctx context.Context) (faults int) {
 					kept, d.constraints = append(kept, link), append(d.constraints, link)
 				}
 			}
+			if floor := (constraint{before: c.floor, when: c.when, source: c.source}); c.floor != "" &&
+				rejectedWith(append(kept, floor)) == baseline {
+				d.note("took %s from the samples, which are below the stated bound", floor)
+				kept, d.constraints = append(kept, floor), append(d.constraints, floor)
+			}
 			continue
 		}
 		kept, d.constraints = append(others, c), append(d.constraints, c)
@@ -280,8 +326,11 @@ func (d *draft) compile(rules string) *core.Grammar {
 			return g
 		}
 		var kept []constraint
-		for i, c := range d.constraints {
-			objects := func(e diag.Diagnostic) bool { return !e.Warning && e.Line == firstLine+i }
+		next := firstLine
+		for _, c := range d.constraints {
+			from := next
+			next += strings.Count(c.String(), "\n") + 1
+			objects := func(e diag.Diagnostic) bool { return !e.Warning && from <= e.Line && e.Line < next }
 			if slices.ContainsFunc(diagnostics, objects) {
 				d.doubt(c)
 			} else {

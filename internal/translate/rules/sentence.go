@@ -49,6 +49,13 @@ type sentence struct {
 
 	skeleton string // the atoms' words, with a space before each and at the end
 	offsets  []int  // where each word starts
+	// found remembers matches, since every reading of a statement asks for the same ones.
+	found map[query][]span
+}
+
+type query struct {
+	phrase *regexp.Regexp
+	within span
 }
 
 func newSentence(p passage, index int, names map[string]bool) *sentence {
@@ -189,7 +196,7 @@ func (s *sentence) spell() {
 		s.offsets = append(s.offsets, b.Len()+1)
 		b.WriteString(" " + a.word)
 	}
-	s.skeleton = b.String() + " "
+	s.skeleton, s.found = b.String()+" ", map[query][]span{}
 	s.offsets = append(s.offsets, len(s.skeleton))
 }
 
@@ -273,9 +280,12 @@ func (s *sentence) find(re *regexp.Regexp, within span) []span {
 	if within.empty() {
 		return nil
 	}
+	groups, known := s.found[query{re, within}]
+	if known {
+		return groups
+	}
 	base := s.offsets[within.from] - 1
 	m := re.FindStringSubmatchIndex(s.skeleton[base:s.offsets[within.to]])
-	var groups []span
 	for g := 2; g < len(m); g += 2 {
 		var group span
 		if m[g] >= 0 {
@@ -284,6 +294,7 @@ func (s *sentence) find(re *regexp.Regexp, within span) []span {
 		}
 		groups = append(groups, group)
 	}
+	s.found[query{re, within}] = groups
 	return groups
 }
 

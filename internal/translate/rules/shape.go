@@ -187,7 +187,7 @@ func (m *shaper) take(v *variable, word string) bool {
 	if v.run == nil && m.pass == 0 {
 		v.start = len(v.seen)
 	}
-	if isText(v) || !numeric || len(word) > 1 && v.run == nil {
+	if isText(v) || !numeric || v.run == nil && (len(word) > 1 || v.measured) {
 		v.noteLength(m.variables, len(word))
 	}
 	v.seen, m.taken = append(v.seen, word), append(m.taken, v)
@@ -204,6 +204,11 @@ func (v *variable) noteLength(variables []*variable, length int) {
 	v.lengths = slices.DeleteFunc(v.lengths, func(w *variable) bool {
 		return len(w.seen) == 0 || w.seen[len(w.seen)-1] != strconv.Itoa(length)
 	})
+}
+
+func isNumbers(line string) bool {
+	words := strings.Fields(line)
+	return len(words) > 1 && !slices.ContainsFunc(words, func(word string) bool { return !isNumeral(word) })
 }
 
 func isNumeral(word string) bool {
@@ -297,6 +302,8 @@ func (m *shaper) latestWord(name *expr, at int) (string, bool) {
 func (d *draft) learnKinds() {
 	for _, v := range d.variables {
 		switch {
+		case v.spaces && !isCharacterNoun(v.noun) && !isTextNoun(v.noun) && slices.ContainsFunc(v.seen, isNumbers):
+			d.misfits = true // any line of numbers would fit that way
 		case isText(v) || v.dial > 0:
 		case slices.ContainsFunc(v.seen, func(word string) bool { return !isNumeral(word) }):
 			v.setKind(text)
@@ -312,4 +319,21 @@ func (d *draft) learnKinds() {
 			}
 		}
 	}
+}
+
+// span returns the least and the greatest that v is in the samples; for a text, its length.
+func (v *variable) span() (least, greatest float64, ok bool) {
+	for i, word := range v.seen {
+		x, err := strconv.ParseFloat(word, 64)
+		if isText(v) {
+			x = float64(len(word))
+		} else if err != nil {
+			return 0, 0, false
+		}
+		if i == 0 {
+			least, greatest = x, x
+		}
+		least, greatest = min(least, x), max(greatest, x)
+	}
+	return least, greatest, len(v.seen) > 0
 }

@@ -145,18 +145,38 @@ func isFormatLine(line string) bool {
 
 func isEllipsisLine(line string) bool { return line != "" && strings.Trim(line, ".:* ") == "" }
 
-var someTests = pattern(`(?i)\b(?:pretests|(?:in|for) hacks?|hack format|subtask \d|subscores|points will be awarded|[1-9]\d? ?(?:points|%) (?:are|of)|(?:for|worth) [1-9]\d? points)\b`)
+var someTests = pattern(`(?i)\b(?:pretests|(?:in|for) hacks?|hack format|subtask \d|subscores|points will be awarded|[1-9]\d? ?% (?:are|of)|[1-9]\d ?points (?:are|of)|(?:for|worth) [1-9]\d? points)\b`)
 
-// withoutSubtasks drops what holds for only some tests, with any list under it.
-func withoutSubtasks(passages []passage) []passage {
+// withoutSubtasks sets apart what holds for only some tests, with any list under it.
+func withoutSubtasks(passages []passage) (always, partial []passage) {
 	listed := false
-	return slices.DeleteFunc(passages, func(p passage) bool {
-		if p.bullet && listed {
-			return true
+	for _, p := range passages {
+		if !p.bullet || !listed {
+			if !someTests().MatchString(p.text) {
+				always, listed = append(always, p), false
+				continue
+			}
+			listed = strings.HasSuffix(p.text, ":")
 		}
-		partial := someTests().MatchString(p.text)
-		listed = partial && strings.HasSuffix(p.text, ":")
-		return partial
+		partial = append(partial, p)
+	}
+	return always, partial
+}
+
+// scoringRows returns the cells of a table of subtasks, or its sentences.
+func scoringRows(scoring string) []passage {
+	return split(strings.ReplaceAll(scoring[:min(len(scoring), maxSectionSize)], "&", "\n\n"), inConstraints)
+}
+
+var asksToWrite = pattern(`(?i)\b(?:print|printed|output|ask)\b`)
+
+// withoutDialogue keeps, of an interactive problem's input, what comes before the program first writes.
+func withoutDialogue(passages []passage) []passage {
+	drawn, writes := false, false
+	return slices.DeleteFunc(passages, func(p passage) bool {
+		writes = writes || drawn && asksToWrite().MatchString(p.text)
+		drawn = drawn || p.block
+		return writes && p.section == inInput
 	})
 }
 

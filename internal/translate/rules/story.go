@@ -15,18 +15,21 @@ var (
 		`input is such that|is known that (?:all|.*(?:equal to|at most|at least|distinct|no N))`)
 	handsOver = newPhrase(`given|there (?:is|are)|` +
 		`(?:has|have|had|got|received|found|consider|consist of|contain) (?:an?|V|N)|is an?`)
-	speculates = newPhrase(`if|called|call|say|defined?|definition|recall|task|find|determine|construct|print|` +
+	speculates = newPhrase(`if|called|call|say|defined?|definition|recall|task|find|determine|construct|print|write|` +
 		`output|count|` +
 		`wants?|needs?|should|must|choose|select|make|example|how many|whether|let|can|may|will|would|operation|such that|not necessarily`)
 	countsDistinct = newPhrase(`(?:V|E) (?:pairwise )?distinct (?:` + anyWord + ` )?(` + anyWord + `)`)
 	hasProperty    = newPhrase(`(?:(even|odd|prime) (?:positive )?(?:number |integer )?(V))|` +
 		`(V) (?:is|—) (?:an? |always )?(even|odd|prime)`)
-	isOrdered = newPhrase(`(?:sorted|ascending|descending|nondecreasing) (?:array|sequence)|convex polygon`)
+	isOrdered = newPhrase(`(?:sorted|ascending|descending|nondecreasing) (?:arrays?|sequences?)|convex polygon`)
 )
 
 // readStory enforces or reports what the story says of the input.
 func (d *draft) readStory() {
 	_, above := d.bounded()
+	for _, v := range d.all(func(v *variable) bool { return isText(v) && v.alphabet == "" && v.noun == "digits" }) {
+		v.alphabet = digits
+	}
 	for _, s := range d.sentences {
 		if s.section != inLegend {
 			continue
@@ -50,7 +53,13 @@ func (d *draft) readStory() {
 			d.readHandover(s, above)
 		}
 		d.tentative = false
-		if !s.promised && d.restrictsInput(s) {
+	}
+}
+
+// doubtStory reports the restrictions in the story that no reader has enforced.
+func (d *draft) doubtStory() {
+	for _, s := range d.sentences {
+		if s.section == inLegend && !s.promised && d.restrictsInput(s) {
 			d.doubts = append(d.doubts, s)
 		}
 	}
@@ -61,6 +70,10 @@ var (
 	tellsOrder = newPhrase(`(?:is|are) (?:already |strictly )?(?:sorted|ascending|descending|nondecreasing|nonincreasing)`)
 	tellsValue = newPhrase(`(V) (?:is |are )?(?:always (?:even|odd|prime|positive|an?|less|greater|divisible)|not exceed|` +
 		`(?:a )?powers? of N|(?:less|greater) than V)`)
+	tellsShape = newPhrase(`form an? (?:connected|convex|simple)|no N (?:of (?:the|them) )?(?:[a-z]+ ){0,2}` +
+		`(?:intersect|overlap|touch|are collinear|lie on)|(?:segments|intervals|circles|rectangles) not (?:intersect|overlap)`)
+	saysJoins     = newPhrase(`connects?|connecting|joins?|path|between`)
+	namesText     = newPhrase(`strings?|words?|consist`)
 	tellsRelation = newPhrase(`(R) (?:always )?(?:holds?|is satisfy)`)
 	isAboutOthers = newPhrase(`when|after|before|until|considered|good|beautiful|valid|means?|then|so that|ways|` +
 		`all possible|result|resulting|not (?:have|necessarily|sorted|distinct)|where each|which|whose|in such`)
@@ -68,30 +81,49 @@ var (
 
 var forAllSuchThat = newPhrase(`^for (?:all|any|each|every) (?:V |, |and )+such that`)
 
-func supposing(s *sentence) bool {
+// hedges matches the words that weaken only their own clause.
+var hedges = newPhrase(`can|may|will|would`)
+
+// supposing reports whether a clause of the story, or the sentence around it, only supposes something.
+func supposing(s *sentence, clause span) bool {
 	rest := s.all()
 	if m := forAllSuchThat(s, rest); m != nil {
 		rest.from = m[0].to
 	}
-	return speculates(s, rest) != nil
+	for m := speculates(s, rest); m != nil; m = speculates(s, rest) {
+		if hedges(s, m[0]) == nil || clause.from <= m[0].from && m[0].from < clause.to {
+			return true
+		}
+		rest.from = m[0].to
+	}
+	return false
 }
+
+var lastClause = newPhrase(`.*(?:, and|;|but)`)
 
 // restrictsInput reports whether a plain sentence of the story seems to restrict the input, in a way that the
 // grammar does not. It may be about something else, so it is only reported.
 func (d *draft) restrictsInput(s *sentence) bool {
-	if s.bullet || supposing(s) || isAboutOthers.in(s) || strings.HasSuffix(s.text, "?") {
+	within := s.all()
+	if m := lastClause(s, within); m != nil && supposing(s, within) {
+		within.from = m[0].to
+	}
+	if s.bullet || supposing(s, within) || isAboutOthers.in(s) || strings.HasSuffix(s.text, "?") {
 		return false
 	}
-	if m := tellsRelation(s, s.all()); m != nil {
+	if m := tellsRelation(s, within); m != nil {
 		a := s.atoms[m[1].from]
 		return !a.used && d.isKnownRelation(a.relation, s) && !d.hasConstraintOn(a.relation, s)
 	}
-	if m := tellsValue(s, s.all()); m != nil {
+	if m := tellsValue(s, within); m != nil {
 		return d.variablesAt(s, m[1].from) != nil && !slices.ContainsFunc(s.atoms[m[0].from+1:m[0].to], isUsed)
 	}
-	hasGraph := d.enforces("simple") || d.enforces("tree")
+	if m := tellsShape(s, within); m != nil && len(d.all(isArray)) > 0 && !saysDefinition.in(s) {
+		return !slices.ContainsFunc(s.atoms[m[0].from:m[0].to], isUsed)
+	}
+	hasGraph := (d.enforces("simple") || d.enforces("tree")) && saysJoins.in(s)
 	return len(d.all(isArray)) > 0 &&
-		(tellsApart.in(s) && !d.hasDistinct() && !hasGraph || tellsOrder.in(s) && !d.hasOrder())
+		(tellsApart(s, within) != nil && !d.hasDistinct() && !hasGraph || tellsOrder(s, within) != nil && !d.hasOrder())
 }
 
 // hasConstraintOn reports whether one constraint has all the variables of a relation, and so most likely says it.
@@ -112,6 +144,9 @@ func (d *draft) storyAlphabet(s *sentence, v *variable) {
 	}
 	if alphabet := d.alphabetIn(s, span{m[0].from, len(s.atoms)}); v.isSpelledWith(alphabet) {
 		v.alphabet = alphabet
+		if !namesText.in(s) && !d.mentions(s, s.all(), v) {
+			d.note("took the characters of %s from: %s", v.element(), s.text)
+		}
 	}
 }
 
@@ -120,7 +155,7 @@ func (d *draft) readHandover(s *sentence, above map[*variable]bool) {
 	if m := speculates(s, within); m != nil {
 		within.to = m[0].from
 	}
-	if m := saysPermutation(s, within); m != nil && !d.enforces("permutation") || eachOnce(s, within) != nil {
+	if m := anyPermutation(s, within); m != nil && !d.enforces("permutation") || eachOnce(s, within) != nil {
 		named := keep(d.variablesIn(s), isArray)
 		for _, v := range d.all(func(v *variable) bool { return v.isPermutationInSamples() }) {
 			if slices.Contains(named, v) || !above[v] || named == nil && len(d.all(isArray)) == 1 {

@@ -29,7 +29,7 @@ func (d *draft) completeTypes() {
 		}
 		switch v.kind {
 		case text:
-			d.add(d.textType(v, above[v]))
+			d.add(d.textType(v))
 		case decimal:
 			if v.places == "" {
 				v.places = "0..9"
@@ -70,12 +70,24 @@ func (d *draft) copyBounds() {
 	}
 }
 
-func (d *draft) textType(v *variable, hasLongest bool) constraint {
+// settleTexts looks to the samples for the strings that the statement gives no length.
+func (d *draft) settleTexts() {
+	_, above := d.bounded()
+	for _, v := range d.all(func(v *variable) bool { return isText(v) && !above[v] && v.width == 0 }) {
+		if v.choices = d.listedWords(v); v.choices != nil {
+			continue
+		}
+		if d.isOneCharacter(v) {
+			v.length = &bound{number(1), v.at}
+		} else {
+			d.guessLength(v)
+		}
+	}
+}
+
+func (d *draft) textType(v *variable) constraint {
 	c := constraint{subject: v.element(), isType: true}
 	seen := v.alphabetOfSamples()
-	if v.choices == nil && v.length == nil && !hasLongest {
-		v.choices = d.quotedWords(v)
-	}
 	if v.choices != nil {
 		quoted := make([]string, len(v.choices))
 		for i, choice := range v.choices {
@@ -91,12 +103,6 @@ func (d *draft) textType(v *variable, hasLongest bool) constraint {
 	case v.alphabet == "":
 		v.alphabet = seen
 		d.note("the statement does not say which characters %s holds; took them from the samples", v.element())
-	}
-	if v.length == nil && !hasLongest && d.isOneCharacter(v) {
-		v.length = &bound{number(1), v.at}
-	}
-	if v.length == nil && !hasLongest {
-		d.guessLength(v)
 	}
 	count, rest := "+", "*"
 	if v.mayBeNil || slices.ContainsFunc(d.constraints, func(c constraint) bool { return c.before == "0 <= " && c.subject == "|"+v.element()+"|" }) {
@@ -114,18 +120,22 @@ func (d *draft) textType(v *variable, hasLongest bool) constraint {
 	if v.noZero && strings.Trim(v.alphabet, digits) == "" && count != "" {
 		c.after = " in " + class(strings.ReplaceAll(v.alphabet, "0", "")) + class(v.alphabet) + rest
 	}
+	if shape := v.shapeOfSamples(); shape != "" {
+		c.after = " in " + shape
+	}
 	c.looser = v.element() + " in " + class(v.alphabet+seen) + count
 	return c
 }
 
-// quotedWords returns the words that the statement quotes beside those that the samples give v, if it quotes them all.
-func (d *draft) quotedWords(v *variable) []string {
+// listedWords returns the words that the statement lists beside those that the samples give v, if it lists them all.
+func (d *draft) listedWords(v *variable) []string {
 	var words []string
 	for _, s := range d.sentences {
 		for i := range s.atoms {
 			literals, _ := literalsAt(s, i)
 			isSeen := func(word string) bool { return slices.Contains(v.seen, word) }
-			if s.word(i) == aQuote && slices.ContainsFunc(literals, isSeen) &&
+			inCapitals := len(literals) > 1 && !slices.ContainsFunc(literals, func(w string) bool { return w == strings.ToLower(w) })
+			if (s.word(i) == aQuote || inCapitals && v.alphabet == "") && slices.ContainsFunc(literals, isSeen) &&
 				(len(literals) > 1 || s.section != inLegend) {
 				words = append(words, literals...)
 			}
@@ -136,7 +146,7 @@ func (d *draft) quotedWords(v *variable) []string {
 	if len(words) < 2 || slices.ContainsFunc(v.seen, func(word string) bool { return !slices.Contains(words, word) }) {
 		return nil
 	}
-	d.note("took the words that the statement quotes as all that %s can be", v.element())
+	d.note("took the words that the statement lists as all that %s can be", v.element())
 	return words
 }
 

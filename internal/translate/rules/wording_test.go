@@ -27,17 +27,13 @@ func TestWordings(t *testing.T) {
 		{"N\nX_1 Y_1\n...\nX_N Y_N\nConstraints\nX and Y are permutations of (1, 2, ..., N).", "", "permutation(1..N, Y_i)"},
 		{"N\nP_1 ... P_N\nQ_1 ... Q_N\nConstraints\nEach of P and Q is a permutation of length N.", "", "permutation(1..N, P_i)\npermutation(1..N, Q_i)"},
 		{"N\nA_1 ... A_N\nB_1 ... B_N\nConstraints\nA and B are each sorted in ascending order.", "", "A_i <= A_{i+1}\nB_i <= B_{i+1}"},
-		{"N\nA_1 ... A_N\nB_1 ... B_N\nConstraints\nB is a permutation of A.", "", "B_N\n\n0 <= N\n\n// Not understood: B is"},
+		{"N\nA_1 ... A_N\nB_1 ... B_N\nConstraints\nB is a permutation of A.", "", "sorted(B_i) = sorted(A_i)"},
 		{n + `The second line has a string of n lowercase letters. Each letter is "x" or "y".`, "", "s in [xy]{n}"},
 		{"H W\nN\nConstraints\n1 <= H, W <= 9\n1 <= N <= H W", "", "1 <= N <= H*W"},
 		{"N\nA_1 ... A_N\nConstraints\n∑_{1 <= i <= N} A_i = 100", "", "sum(A_i) = 100"},
 		{"N\nA_1 ... A_N\nConstraints\n1 <= A_i <= N, if it has a boss.\nA_i = -1, if it has none.", "", "1 <= A_i <= N or A_i = -1"},
 	} {
-		var samples []string
-		if c.sample != "" {
-			samples = []string{c.sample}
-		}
-		if got := translate(t, "Input\n"+c.input, samples...).Grammar; !strings.Contains(got, c.want) {
+		if got := translate(t, "Input\n"+c.input, samplesOf(c.sample)...).Grammar; !strings.Contains(got, c.want) {
 			t.Errorf("%q: want %q in\n%s", c.input, c.want, got)
 		}
 	}
@@ -83,6 +79,8 @@ func TestTheStoryIsReportedOnlyWhereItRestricts(t *testing.T) {
 		"We promise that there is a majority.":                    true,
 		"An array is called good if its values are different.":    false,
 		"Find the longest part in which all are different.":       false,
+		"No three towers are collinear.":                          true,
+		"They may be moved, and no two towers coincide.":          true,
 		"Two ways are different when some tower differs.":         false,
 	} {
 		if r := translate(t, story+"\n\n"+anArray); (r.Unparsed != nil) != want {

@@ -41,7 +41,7 @@ var synonyms = sync.OnceValue(func() map[string]string {
 	for canonical, list := range map[string]string{
 		"contain":     "contains,containing,contained,includes,include,including",
 		"consist":     "consists,consisting,composed,comprised,comprising,comprises,made up",
-		"not":         "doesn't,don't,won't,isn't,aren't,can't,cannot,does not,do not,will not,must not,should not,never",
+		"not":         "doesn't,can not,don't,won't,isn't,aren't,can't,cannot,does not,do not,will not,must not,should not,never",
 		"exceed":      "exceeds,exceeding,exceeded",
 		"follow":      "follows",
 		"denote":      "denotes,denoting",

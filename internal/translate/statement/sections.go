@@ -13,6 +13,7 @@ const (
 	input
 	output
 	constraints
+	scoring
 	examples
 	exampleInput
 	exampleOutput
@@ -47,11 +48,12 @@ var (
 		{examplePair, whole(sample + ` input` + numbering + `\s+` + sample + ` output` + numbering)},
 		{exampleInput, whole(sample + numbering + ` input` + numbering + `|input ` + sample + numbering + `|input ?#?\d+|入力例 ?\d*`)},
 		{exampleOutput, whole(sample + numbering + ` output` + numbering + `|output (?:for (?:the )?)?` + sample + `(?: input)?` + numbering + `|output ?#?\d+|出力例 ?\d*`)},
-		{input, whole(`(?:the )?inputs?(?: (?:format|specifications?|description|data|section|and output))?(?: ?\(.*\))?|入力`)},
+		{input, whole(`(?:the )?inputs?(?: (?:format|specifications?|description|data|section|and output))?(?: ?\(.*\))?|input ?/ ?output|入力`)},
 		{output, whole(`(?:the )?outputs?(?: (?:format|specifications?|description|data|section))?(?: ?\(.*\))?|出力`)},
 		{constraints, whole(`(?:input )?(?:constraints?|limits|limitations|restrictions)|制約`)},
 		{examples, whole(sample + `s?(?: tests?| cases?| test cases?)?` + numbering)},
-		{remarks, whole(`notes?|hints?|explanations?` + numbering + `|scoring|subtasks?|partial (?:scores?|points)|interaction|source`)},
+		{remarks, whole(`notes?|hints?|explanations?` + numbering + `|interaction|source|input generation|sample (?:interaction|solution)`)},
+		{scoring, whole(`scoring|subtasks?|partial (?:scores?|points)`)},
 		{legend, whole(`problem(?: statement| description)?|description|statement|task|legend`)},
 	}
 )
@@ -143,6 +145,8 @@ func assemble(sections []section) *Statement {
 			st.Input = paragraphs(st.Input, body)
 		case constraints:
 			st.Constraints = paragraphs(st.Constraints, body)
+		case scoring:
+			st.Scoring = paragraphs(st.Scoring, body)
 		case output:
 			st.Output = paragraphs(st.Output, body)
 		case exampleInput:
@@ -166,9 +170,11 @@ func assemble(sections []section) *Statement {
 	}
 	if st.Input == "" {
 		// People often paste the input section without its title.
-		if m := startsLayout().FindStringSubmatchIndex(st.Legend); m != nil {
-			start := strings.LastIndexByte(st.Legend[:m[2]], '\n') + 1
-			st.Legend, st.Input = strings.TrimSpace(st.Legend[:start]), st.Legend[start:]
+		for _, host := range []*string{&st.Legend, &st.Constraints} {
+			if m := startsLayout().FindStringSubmatchIndex(*host); m != nil && st.Input == "" {
+				start := strings.LastIndexByte((*host)[:m[2]], '\n') + 1
+				*host, st.Input = strings.TrimSpace((*host)[:start]), (*host)[start:]
+			}
 		}
 	}
 	return st

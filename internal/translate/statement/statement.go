@@ -22,6 +22,7 @@ type Statement struct {
 	Input       string // empty if there is no input section
 	Constraints string
 	Output      string
+	Scoring     string // the subtasks
 	Examples    []Example
 	Foreign     bool // it is not in English
 }

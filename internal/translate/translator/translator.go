@@ -8,8 +8,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/textfile"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
@@ -89,13 +91,14 @@ func Translate(ctx context.Context, text string, o Options) (*Result, error) {
 	for _, example := range p.statement.Examples {
 		p.samples = append(p.samples, example.Input)
 	}
+	p.respellZeros()
 	if err := p.statement.Check(); err != nil && strings.TrimSpace(text) == "" {
 		return nil, fmt.Errorf("%w: %w", ErrNoTranslation, err)
 	} else if err != nil && len(p.samples) == 0 && !p.statement.Foreign {
 		o.Engine, o.Model = Rules, nil // nothing shows that this is a statement at all
 	}
 
-	draft := p.byRules(ctx, o.Samples)
+	draft := p.byRules(ctx)
 	var candidates []*candidate
 	if o.Engine != LLM {
 		candidates = append(candidates, draft)
@@ -120,8 +123,29 @@ func Translate(ctx context.Context, text string, o Options) (*Result, error) {
 type problem struct {
 	statement    *statement.Statement
 	samples      []string
+	signedZero   string // that a sample had
 	draftHeading string
 }
+
+var signedZero = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^-0\.0+$`) })
+
+// respellZeros drops the sign of -0.00, which printf writes for a small negative number and no decimal may have.
+func (p *problem) respellZeros() {
+	for i, sample := range p.samples {
+		if !strings.Contains(sample, "-0.0") {
+			continue
+		}
+		p.samples[i] = word().ReplaceAllStringFunc(sample, func(w string) string {
+			if !signedZero().MatchString(w) {
+				return w
+			}
+			p.signedZero = w
+			return w[1:]
+		})
+	}
+}
+
+var word = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\S+`) })
 
 // A candidate is one engine's attempt.
 type candidate struct {
@@ -130,8 +154,10 @@ type candidate struct {
 	fault error
 }
 
-func (p *problem) byRules(ctx context.Context, extraSamples []string) *candidate {
-	parsed, err := rules.Translate(ctx, p.statement, extraSamples)
+func (p *problem) byRules(ctx context.Context) *candidate {
+	st := *p.statement
+	st.Examples = nil // they are among the samples
+	parsed, err := rules.Translate(ctx, &st, p.samples)
 	if err != nil {
 		return &candidate{Result{Engine: Rules}, err}
 	}
@@ -155,6 +181,9 @@ func (p *problem) conclude(ctx context.Context, model llm.Model, candidates []*c
 	}
 	if len(p.samples) == 0 {
 		best.Warnings = append(best.Warnings, "there is no sample to check the grammar against")
+	}
+	if zero := p.signedZero; zero != "" {
+		best.Warnings = append(best.Warnings, "read "+zero+" in a sample as "+zero[1:]+"; a decimal zero with a sign is not valid")
 	}
 	if p.statement.Foreign && best.Engine == Rules {
 		best.Warnings = append(best.Warnings, foreignAdvice)
