@@ -36,6 +36,7 @@ type way struct {
 	targets []*item
 	resize  resizeWay
 	oneCase bool // only the first pass that has a target grows
+	copies  bool // the whole input is repeated, with new labels of its one target
 	change  valueChange
 	// room is how much each target can gain; nil until it is known.
 	room []int64
@@ -70,6 +71,7 @@ func (in *Input) Growth(maxBytes int64) *Growth {
 		seen[p.id] = true
 	}
 	g.addSizes(sizes, false)
+	g.addCopies()
 	if repeated {
 		g.addSizes(sizes, true)
 	}
@@ -236,6 +238,10 @@ func (g *Growth) apply(w *way, amounts []int64, t *trial) {
 	d := &g.draft
 	d.Reset(g.in)
 	d.limit, d.resize = len(d.cells)+8*int(g.maxBytes), resize{way: w.resize}
+	if w.copies {
+		d.multiply(w.targets[0], amounts[0])
+		return
+	}
 	if w.Values {
 		w.changeValues(d, amounts[0])
 	}
@@ -268,6 +274,9 @@ func (g *Growth) sequencesOf(w *way) (sequences []Sequence) {
 func (g *Growth) roomOf(w *way) []int64 {
 	if w.Values {
 		return []int64{w.valueRoom(g.in)}
+	}
+	if w.copies {
+		return []int64{g.roomForCopies(w.targets[0])}
 	}
 	most, room := make([]int64, len(w.targets)), make([]int64, len(w.targets))
 	for i := range most {

@@ -26,6 +26,8 @@ func TestEachWayOfGrowing(t *testing.T) {
 		graph  = "input:\n n m\n for i in 1..m:\n  u_i v_i\n1 <= n, m <= 4\nsimple(1..n, u_i, v_i)\nconnected(1..n, u_i, v_i)"
 		cases  = "input:\n t\n repeat t:\n  n\n  s\n1 <= t, n <= 9\ntotal(n) <= 7\ns in [ab]{n}"
 		ranges = "input:\n n\n a_1 ... a_n\n l r\n1 <= l <= r <= n <= 6\n1 <= a_i <= 9"
+		pairs  = "input:\n n m\n for i in 1..m:\n  u_i v_i\n s\n1 <= n, m <= 7\n0 <= u_i, v_i, s < n"
+		lists  = "input:\n n\n for i in 1..n:\n  k_i x_{i,1} ... x_{i,k_i}\n1 <= n <= 4\n0 <= k_i <= 3\n1 <= x_{i,j} < i"
 		maze   = "input:\n h w\n for i in 1..h:\n  s_i\n1 <= h, w\nh*w <= 16\ns_i in [.#S]{w}\ncount(s_{i,j} = \"S\") = 1"
 	)
 	for _, c := range []struct{ grammar, from, way, want string }{
@@ -43,6 +45,8 @@ func TestEachWayOfGrowing(t *testing.T) {
 		{small + "\na_i > a_{i+1}", "2\n100 5\n", "n: all in turn", "6\n100 99 98 7 6 5\n"},
 		{array + "permutation(1..n, a_i)", "3\n2 3 1\n", "n: each in place", "6\n3 4 5 6 1 2\n"},
 		{ranges, "3\n7 8 9\n2 3\n", "n: each in place", "6\n7 7 8 8 9 9\n3 6\n"},
+		{pairs, "3 2\n0 1\n2 2\n1\n", "n: in separate copies", "6 4\n0 1\n2 2\n3 4\n5 5\n1\n"},
+		{lists, "2\n0\n1 1\n", "n: in separate copies", "4\n0\n1 1\n0\n1 3\n"},
 		{tree, "3\n2 1\n2 3\n", "n: all in turn", "6\n2 1\n2 3\n3 4\n5 4\n5 6\n"},
 		{tree, "3\n2 1\n2 3\n", "n: at the front", "6\n2 1\n2 3\n1 4\n4 5\n5 6\n"},
 		{tree, "3\n2 1\n2 3\n", "n: in the middle", "6\n2 1\n2 3\n2 4\n2 5\n2 6\n"},

@@ -35,9 +35,11 @@ type Facts struct {
 	// IsCount is set if it sizes a loop, a string, a graph or a permutation.
 	IsCount bool
 
-	labels []label      // the variables that number what this one counts
-	graph  *graph       // whose vertices it counts
-	key    *program.Var // by which some aggregate groups the rows that it counts
+	labels []label // the variables that number what this one counts
+	// bounded are the numbers that it bounds, even if it is no count.
+	bounded []*program.Var
+	graph   *graph       // whose vertices it counts
+	key     *program.Var // by which some aggregate groups the rows that it counts
 	// sharers are the columns of its rows that together are a permutation, as in permutation(1..2*n, {l_i, r_i}).
 	sharers []*program.Var
 	loop    *program.Loop
@@ -311,7 +313,10 @@ func orderOf(atom *program.Atom) order {
 
 func (m *model) addLabel(count *program.Var, l label) bool {
 	f := m.of(count)
-	if _, known := f.labelOf(l.v); known || !f.IsCount || m.of(l.v).IsCount || l.v.Type != program.Integer {
+	if m.of(l.v).IsCount || l.v.Type != program.Integer || slices.Contains(f.bounded, l.v) {
+		return false
+	}
+	if f.bounded = append(f.bounded, l.v); !f.IsCount {
 		return false
 	}
 	f.labels, m.of(l.v).isLabel = append(f.labels, l), true
@@ -330,7 +335,7 @@ func (m *model) findLabels() {
 		for _, atom := range atoms {
 			low, high := atom.Test.Args[0].Var, atom.Test.Args[1]
 			bound, offset := shifted(high)
-			if loop := m.of(low).loop; high.Op == program.OpIndex && loop != nil {
+			if loop := m.loopOf(atom.Test.Args[0], high); loop != nil {
 				bound, offset = shifted(loop.To)
 			} else if atom.Test.Op == program.OpLt {
 				offset--
@@ -346,4 +351,17 @@ func (m *model) findLabels() {
 			}
 		}
 	}
+}
+
+// loopOf returns the loop that an index of an element stands for, as the outer one does in x_{i,j} < i. It is nil if
+// index is anything else.
+func (m *model) loopOf(element, index *program.Expr) *program.Loop {
+	if index.Op != program.OpIndex {
+		return nil
+	}
+	subs := element.Var.Reads[0].Subs
+	if k := slices.IndexFunc(element.Args, index.Equal); k >= 0 && k < len(subs) && subs[k].Op == program.OpIndex {
+		return subs[k].Index.Scope.Loop
+	}
+	return m.of(element.Var).loop
 }
