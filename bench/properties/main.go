@@ -8,7 +8,6 @@ import (
 	"context"
 	"flag"
 	"fmt"
-	"io"
 	"slices"
 	"testing"
 	"time"
@@ -130,7 +129,6 @@ type quiet struct {
 type ended struct{}
 
 func (*quiet) Context() context.Context { return context.Background() }
-func (*quiet) Output() io.Writer        { return io.Discard }
 func (*quiet) Name() string             { return "planted" }
 func (*quiet) Helper()                  {}
 func (*quiet) Logf(string, ...any)      {}

@@ -4,9 +4,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
-	"runtime/debug"
-	"strconv"
 	"testing"
 	"time"
 
@@ -14,7 +11,6 @@ import (
 
 	"github.com/ccfg-lang/ccfg-go/ccfg"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/chance"
-	"github.com/ccfg-lang/ccfg-go/internal/input/swarm"
 	"github.com/ccfg-lang/ccfg-go/sampler"
 )
 
@@ -39,10 +35,7 @@ func Check(t rapid.TB, g *ccfg.Grammar, o Options, property func(*ccfg.Input) er
 	}}
 	c.check(t, o, func(minimal []byte, failure error) {
 		t.Helper()
-		if p, ok := errors.AsType[*panicked](failure); ok {
-			t.Log(p.stack)
-		}
-		t.Errorf("minimal failing input:\n%s\n%v", minimal, failure)
+		say(t, "minimal failing input:\n%s\n%s", shown(minimal), withStack(failure))
 	})
 }
 
@@ -50,8 +43,8 @@ func Check(t rapid.TB, g *ccfg.Grammar, o Options, property func(*ccfg.Input) er
 // inside the grammar. A plain `go test` tries a seed corpus of 64 inputs.
 func Fuzz[T any](f *testing.F, g *ccfg.Grammar, o Options, property func(t testing.TB, v T)) {
 	f.Helper()
-	inputs, err := inputsOf(g, o)
-	if err != nil {
+	inputs := inputsOf(g, o)
+	if err := inputs.refusal(); err != nil {
 		f.Fatal(err)
 	}
 	const seeds, seedBytes = 64, 256
@@ -65,8 +58,8 @@ func Fuzz[T any](f *testing.F, g *ccfg.Grammar, o Options, property func(t testi
 	f.Fuzz(func(t *testing.T, data []byte) {
 		t.Helper()
 		choices := chance.Bytes(data)
-		text, err := inputs.sampler(int(choices.Below(swarm.PoolSize))).SampleFrom(t.Context(), &choices)
-		if isHard(err) {
+		text, err := inputs.sampler(choices.Below(inputs.variants())).SampleFrom(t.Context(), &choices)
+		if inputs.isMiss(err) {
 			t.Skip(err)
 		} else if err != nil {
 			t.Fatal(err)
@@ -103,16 +96,24 @@ func (c checker[T]) run(text []byte) (failure, err error) {
 // check leaves to rapid the number of tests, the seeds and the fail files, and hands report a minimal failing input.
 func (c checker[T]) check(t rapid.TB, o Options, report func(minimal []byte, failure error)) {
 	t.Helper()
-	var failing []byte
+	var running, failing []byte
 	var failure error
-	// rapid.Check ends a test that fails with FailNow, which runs this on its way out.
+	// A test that fails ends with FailNow, which runs this on its way out.
 	defer func() {
-		if t.Helper(); failure != nil && t.Failed() {
+		switch t.Helper(); {
+		case !t.Failed():
+		case running != nil:
+			say(t, "the test failed on this input, by its own t and not by the property's, so it is not shrunk:\n%s", shown(running))
+		case failure != nil:
 			report(c.shrink(context.Background(), failing, failure))
 		}
 	}()
-	texts, shrinks := seeded(c.grammar, o), o.Version == 1
-	if shrinks {
+	// What is wrong with the options or the type is no counterexample, so it goes past rapid, and leaves no fail file.
+	inputs, outer := inputsOf(c.grammar, o), t
+	texts, shrinks := seeded(inputs, o, outer), o.Version == 1
+	if err := inputs.refusal(); err != nil {
+		t.Fatal(err)
+	} else if shrinks {
 		texts = rapid.Map(New(c.grammar, o), func(in *ccfg.Input) quoted { return quoted(in.String()) })
 	}
 	rapid.Check(t, func(t *rapid.T) {
@@ -121,9 +122,15 @@ func (c checker[T]) check(t rapid.TB, o Options, report func(minimal []byte, fai
 		if failure != nil && !shrinks && !bytes.Equal(text, failing) {
 			return // a simpler seed is no simpler input
 		}
-		switch own, err := c.run(text); {
+		running = text
+		own, err := c.run(text)
+		if own == nil && failure == nil && outer.Failed() {
+			outer.FailNow()
+		}
+		switch running = nil; {
 		case err != nil:
-			t.Fatal(err)
+			say(outer, "%v", err)
+			outer.FailNow()
 		case errors.Is(own, errSkipped):
 			t.SkipNow()
 		case own != nil:
@@ -133,28 +140,20 @@ func (c checker[T]) check(t rapid.TB, o Options, report func(minimal []byte, fai
 	})
 }
 
-// quoted is an input that rapid shows as text.
-type quoted []byte
-
-func (q quoted) GoString() string { return strconv.Quote(string(q)) }
-
 // seeded takes only a seed from rapid. The sampler's own chance is many times as quick, and keeps to weights.
-func seeded(g *ccfg.Grammar, o Options) *rapid.Generator[quoted] {
-	inputs, refusal := inputsOf(g, o)
+func seeded(inputs *inputs, o Options, outer rapid.TB) *rapid.Generator[quoted] {
 	return rapid.Custom(func(t *rapid.T) quoted {
-		if refusal != nil {
-			t.Fatal(refusal)
-		}
 		// Most of rapid's numbers are short, so two are equal about once in 130 times.
 		var r chance.Rand
 		for range 3 {
 			r = chance.Seeded(r.Word(), word.Draw(t, "seed"))
 		}
-		text, err := inputs.sampler(r.Intn(swarm.PoolSize)).Sample(contextOf(t, o), int(r.Word()>>33))
-		if isHard(err) {
+		text, err := inputs.sampler(r.Below(inputs.variants())).Sample(contextOf(t, o), int(r.Word()>>33))
+		if inputs.isMiss(err) {
 			t.Skip(err)
 		} else if err != nil {
-			t.Fatal(err)
+			say(outer, "%v", err)
+			outer.FailNow()
 		}
 		return text
 	})
@@ -179,32 +178,4 @@ func (c checker[T]) shrink(ctx context.Context, failing []byte, failure error) (
 		err = nil
 	}
 	return failing, errors.Join(failure, err)
-}
-
-// replay runs the property on a failing input with the test's own handle.
-func replay[T any](t testing.TB, g *ccfg.Grammar, text []byte, failure error, property func(testing.TB, T)) {
-	// No line of the user's is on the stack any more, so these messages bear none.
-	t.Fail()
-	_, _ = fmt.Fprintf(t.Output(), "minimal failing input:\n%s\n", text)
-	v, err := decode[T](g, text)
-	if p, isPanic := errors.AsType[*panicked](failure); isPanic {
-		_, _ = fmt.Fprintf(t.Output(), "%v\n%s", p, p.stack)
-	} else if err != nil || try(t, property, v) == nil {
-		_, _ = fmt.Fprintln(t.Output(), failure)
-	} else {
-		v, _ = decode[T](g, text) // the property may have changed it
-		property(t, v)
-	}
-}
-
-// panicked is a panic of the property. Its text leaves out the stack, which
-// differs between runs and would make rapid take the test for flaky.
-type panicked struct{ message, stack string }
-
-func (p *panicked) Error() string { return "panic: " + p.message }
-
-func catch(err *error) {
-	if r := recover(); r != nil && r != (stopped{}) {
-		*err = &panicked{fmt.Sprint(r), string(debug.Stack())}
-	}
 }

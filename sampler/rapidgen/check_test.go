@@ -52,6 +52,37 @@ func TestAFailureIsShrunkAndNamesTheUsersLine(t *testing.T) {
 	}
 }
 
+func TestMessagesOfACheck(t *testing.T) {
+	check := func(source string, o rapidgen.Options, property func(testing.TB, []byte)) func(*recorder) {
+		return func(r *recorder) { rapidgen.CheckOf(r, ccfg.MustCompile(source), o, property) }
+	}
+	for want, test := range map[string]func(*recorder){
+		`input:\n"x\\ty\\n"\n`: check(`<S> -> "x" ("\t" | "-")+ "y"`, rapidgen.Options{}, func(t testing.TB, text []byte) {
+			if slices.Contains(text, '\t') {
+				t.Fail()
+			}
+		}),
+		`(?s)panic: oh\npanic\(.*TestMessagesOfACheck.*check_test.go[^\n]*$`: check(`<S> -> "x"`, rapidgen.Options{}, func(testing.TB, []byte) { panic("oh") }),
+		`^an input cannot be given as \[\]int`: func(r *recorder) {
+			rapidgen.CheckOf(r, pairs, rapidgen.Options{}, func(testing.TB, []int) {})
+		},
+		`^outer\nthe test failed on this input.*:\nx\n$`: func(r *recorder) {
+			rapidgen.CheckOf(r, ccfg.MustCompile(`<S> -> "x"`), rapidgen.Options{}, func(testing.TB, string) { r.Errorf("outer") })
+		},
+	} {
+		if got := strings.Join(messagesOf(t, test), "\n"); !regexp.MustCompile(want).MatchString(got) {
+			t.Errorf("got %s\nwant %s", got, want)
+		}
+	}
+}
+
+func TestATextLosesItsWholeLineEnd(t *testing.T) {
+	type name string
+	if got := examples[name](`<S> -> "x" "\r" <n>`, rapidgen.Options{}, 1); got[0] != "x" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestAHandleSkipsAndCleansUp(t *testing.T) {
 	open, passed := 0, 0
 	rapidgen.CheckOf(t, pairs, rapidgen.Options{}, func(t testing.TB, v struct{ N int }) {

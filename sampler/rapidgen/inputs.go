@@ -4,7 +4,10 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
+	"reflect"
 	"sync"
+	"sync/atomic"
 
 	"github.com/ccfg-lang/ccfg-go/ccfg"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
@@ -19,15 +22,51 @@ import (
 type inputs struct {
 	only *draw.Sampler
 	pool *swarm.Pool
+
+	hasDrawn atomic.Bool
+	misses   atomic.Int32
+	// hopeless is why nothing can be drawn, once that is known.
+	hopeless atomic.Pointer[error]
 }
 
-func (in *inputs) varies() bool { return in.pool != nil }
-
-func (in *inputs) sampler(variant int) *draw.Sampler {
-	if in.varies() {
-		return in.pool.Sampler(variant)
+// variants is how many samplers there are.
+func (in *inputs) variants() uint64 {
+	if in.pool == nil {
+		return 1
 	}
-	return in.only
+	return swarm.PoolSize
+}
+
+func (in *inputs) sampler(variant uint64) *draw.Sampler {
+	if in.pool == nil {
+		return in.only
+	}
+	return in.pool.Sampler(int(variant))
+}
+
+// refusal returns why nothing can be drawn, if that is known.
+func (in *inputs) refusal() error {
+	if err := in.hopeless.Load(); err != nil {
+		return *err
+	}
+	return nil
+}
+
+// mostMisses is how many draws may give up before any has succeeded. Rapid would go on for 5,000 of them.
+const mostMisses = 30
+
+// isMiss takes the outcome of each draw, and reports whether it failed in a way that another need not.
+func (in *inputs) isMiss(err error) bool {
+	switch {
+	case err == nil:
+		in.hasDrawn.Store(true)
+	case !errors.Is(err, draw.ErrGaveUp) && !errors.Is(err, draw.ErrTooLarge):
+	case in.hasDrawn.Load() || in.misses.Add(1) < mostMisses:
+		return true
+	default:
+		in.hopeless.CompareAndSwap(nil, new(err))
+	}
+	return false
 }
 
 // known keeps a grammar's inputs by their Options, since a property may make its generators anew for each test.
@@ -35,9 +74,9 @@ type known struct{ sync.Map }
 
 func newKnown(*program.Program) *known { return new(known) }
 
-func inputsOf(public *ccfg.Grammar, o Options) (*inputs, error) {
+func inputsOf(public *ccfg.Grammar, o Options) *inputs {
 	g := (*core.Grammar)(public)
-	once, _ := program.Derived(g.Program(), newKnown).LoadOrStore(o, sync.OnceValues(func() (in *inputs, err error) {
+	once, _ := program.Derived(g.Program(), newKnown).LoadOrStore(o, sync.OnceValue(func() *inputs {
 		// A grammar that is hard for some choices should cost a skip, not seconds.
 		how := recipe.Recipe{
 			Size: draw.Small, Values: draw.Mode(o.Values), Shape: draw.Shape(o.Shape), Aim: o.Aim, Draws: recipe.DrawLines(o.Draw),
@@ -46,35 +85,41 @@ func inputsOf(public *ccfg.Grammar, o Options) (*inputs, error) {
 		if o.MaxBytes != 0 {
 			how.Size = draw.Log
 		}
-		if in = new(inputs); o.Uniform || o.Version == 1 {
+		in := new(inputs)
+		var err error
+		if o.Uniform || o.Version == 1 {
 			in.only, err = how.SamplerWithoutSolution(g)
 		} else {
 			in.pool, err = swarm.NewPool(g, how)
 		}
-		return in, err
+		if err != nil {
+			in.hopeless.Store(&err)
+		}
+		return in
 	}))
-	return once.(func() (*inputs, error))()
-}
-
-// isHard reports whether a draw has failed in a way that another need not.
-func isHard(err error) bool {
-	return errors.Is(err, draw.ErrGaveUp) || errors.Is(err, draw.ErrTooLarge)
+	return once.(func() *inputs)()
 }
 
 // decode may keep text, but never changes it.
 func decode[T any](g *ccfg.Grammar, text []byte) (v T, err error) {
-	p, line := (*core.Grammar)(g).Program(), bytes.TrimSuffix(text, []byte("\n"))
-	switch target := any(&v).(type) {
-	case *string:
-		*target = string(line)
-	case *[]byte:
-		*target = bytes.Clone(line)
-	case **ccfg.Input:
+	p := (*core.Grammar)(g).Program()
+	switch target, t := reflect.ValueOf(&v).Elem(), reflect.TypeFor[T](); {
+	case t.Kind() == reflect.Struct:
+		err = values.Decode(context.Background(), p, text, &v)
+	case t.Kind() == reflect.String:
+		target.SetString(string(withoutLineEnd(text)))
+	case t.Kind() == reflect.Slice && t.Elem().Kind() == reflect.Uint8:
+		target.SetBytes(bytes.Clone(withoutLineEnd(text)))
+	case t == reflect.TypeFor[*ccfg.Input]():
 		var parsed *values.Input
 		parsed, err = values.Parse(context.Background(), p, text)
-		*target = (*ccfg.Input)(parsed)
+		target.Set(reflect.ValueOf((*ccfg.Input)(parsed)))
 	default:
-		err = values.Decode(context.Background(), p, text, target)
+		err = fmt.Errorf("an input cannot be given as %v; ask for a struct, a string, a []byte or a *ccfg.Input", t)
 	}
 	return v, err
+}
+
+func withoutLineEnd(text []byte) []byte {
+	return bytes.TrimSuffix(bytes.TrimSuffix(text, []byte("\n")), []byte("\r"))
 }

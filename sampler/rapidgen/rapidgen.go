@@ -7,7 +7,7 @@
 // Each takes the type that an input is given as:
 //
 //	a struct          filled as [ccfg.Input.Decode] does
-//	string, []byte    the text, without its final newline
+//	string, []byte    the text, without its final line end
 //	*ccfg.Input       the input itself
 package rapidgen
 
@@ -19,11 +19,12 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/ccfg-lang/ccfg-go/ccfg"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/chance"
 	"github.com/ccfg-lang/ccfg-go/internal/input/swarm"
 	"github.com/ccfg-lang/ccfg-go/sampler"
 )
 
-// Options say what to draw. The zero value keeps counts and lengths to about ten. It draws each input in a way of its
+// Options say what to draw. The zero value keeps most counts and lengths to about ten. It draws each input in a way of its
 // own: with values that are small, huge, at the bounds or all from a few; with one alternative or letter far more often
 // than the others; with deep recursion; or under one of the grammar's aims.
 type Options struct {
@@ -45,21 +46,20 @@ type Options struct {
 // rapid, so its shrinking, its seeds and its fail files all apply. If g or o
 // allows no input, or one does not fit a T, the test that draws from it fails with the reason.
 func Of[T any](g *ccfg.Grammar, o Options) *rapid.Generator[T] {
-	inputs, refusal := inputsOf(g, o)
+	inputs := inputsOf(g, o)
 	return rapid.Custom(func(t *rapid.T) T {
-		if refusal != nil {
-			t.Fatal(refusal)
-		}
-		choices, variant := source{t: t, isFair: o.Uniform}, 0
-		if inputs.varies() {
-			variant = int(choices.Below(swarm.PoolSize))
-		}
-		text, err := inputs.sampler(variant).SampleFrom(contextOf(t, o), &choices)
-		if !choices.used {
-			choices.Below(2) // rapid refuses a generator that draws nothing
-		}
-		if isHard(err) {
-			t.Skip(err)
+		var text []byte
+		err := inputs.refusal()
+		if err == nil {
+			choices := source{t: t, isFair: o.Uniform}
+			variant := (&chance.Rand{Source: &choices}).Below(inputs.variants())
+			text, err = inputs.sampler(variant).SampleFrom(contextOf(t, o), &choices)
+			if !choices.used {
+				choices.Below(2) // rapid refuses a generator that draws nothing
+			}
+			if inputs.isMiss(err) {
+				t.Skip(err)
+			}
 		}
 		var v T
 		if err == nil {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -23,25 +24,26 @@ type recorder struct {
 	messages []string
 }
 
-type stopped struct{}
-
 func (r *recorder) Name() string              { return "planted" }
 func (r *recorder) Failed() bool              { return len(r.messages) > 0 }
-func (r *recorder) FailNow()                  { panic(stopped{}) }
+func (r *recorder) FailNow()                  { runtime.Goexit() }
+func (r *recorder) Fail()                     { r.Errorf("failed") }
 func (r *recorder) Log(...any)                {}
 func (r *recorder) Logf(string, ...any)       {}
 func (r *recorder) Errorf(f string, a ...any) { r.messages = append(r.messages, fmt.Sprintf(f, a...)) }
 
-func failures(t *testing.T, property func(*ccfg.Input) error) (messages []string) {
-	r := &recorder{T: t}
-	defer func() {
-		if p := recover(); p != nil && p != (stopped{}) {
-			panic(p)
-		}
-		messages = r.messages
+func failures(t *testing.T, property func(*ccfg.Input) error) []string {
+	return messagesOf(t, func(r *recorder) { rapidgen.Check(r, pairs, rapidgen.Options{}, property) })
+}
+
+func messagesOf(t *testing.T, test func(*recorder)) []string {
+	r, done := &recorder{T: t}, make(chan struct{})
+	go func() {
+		defer close(done)
+		test(r)
 	}()
-	rapidgen.Check(r, pairs, rapidgen.Options{}, property)
-	return nil
+	<-done
+	return r.messages
 }
 
 func setFlag(t *testing.T, name, value string) {
