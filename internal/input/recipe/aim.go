@@ -48,7 +48,24 @@ func AimsOf(g *core.Grammar, asked Recipe, hasSolution bool) (aims Aims, warning
 
 var errNoSolution = errors.New("speaks of the answer, which needs a right solution")
 
+// aimOf returns an aim that a sampler can be made for.
 func aimOf(g *core.Grammar, name string, draws []string, hasSolution bool) (*Aim, error) {
+	aim, err := compileAim(g, name, draws, hasSolution)
+	if err == nil {
+		_, err = Recipe{Aim: name, Draws: draws}.Sampler(g)
+	}
+	return aim, err
+}
+
+// AimWithoutSolution returns the aim that r is under, or nil, for a caller that makes the sampler of r itself.
+func (r Recipe) AimWithoutSolution(g *core.Grammar) (*Aim, error) {
+	if r.Aim == "" && r.Draws == nil {
+		return nil, nil
+	}
+	return compileAim(g, r.Aim, r.Draws, false)
+}
+
+func compileAim(g *core.Grammar, name string, draws []string, hasSolution bool) (*Aim, error) {
 	under, err := g.ForSampler(name, draws...)
 	if err != nil {
 		return nil, err
@@ -57,8 +74,7 @@ func aimOf(g *core.Grammar, name string, draws []string, hasSolution bool) (*Aim
 	if aim.HasAnswer() && !hasSolution {
 		return nil, fmt.Errorf("aim %s %w", name, errNoSolution)
 	}
-	_, err = Recipe{Aim: name, Draws: draws}.Sampler(g)
-	return aim, err
+	return aim, nil
 }
 
 // Pick returns the aim of one draw: Only, or one time in three one of Offered, by their weights.

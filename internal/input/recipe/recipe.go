@@ -111,10 +111,8 @@ func (r Recipe) program(g *core.Grammar) (*program.Program, error) {
 
 // SamplerWithoutSolution is Sampler for a caller that cannot tell whether an input has the answer that an aim asks for.
 func (r Recipe) SamplerWithoutSolution(g *core.Grammar) (*draw.Sampler, error) {
-	if r.Aim != "" {
-		if _, _, err := AimsOf(g, r, false); err != nil {
-			return nil, err
-		}
+	if _, err := r.AimWithoutSolution(g); err != nil {
+		return nil, err
 	}
 	return r.Sampler(g)
 }

@@ -107,7 +107,7 @@ func (c cornerer) corner(label string, ways ...draw.Way) Corner {
 	corner := Corner{label, c.large}
 	for _, v := range c.sizesOfACase() {
 		if c.isPart(v) && !c.rand.OneIn(4) {
-			mode := pick(c.rand, draw.Random, draw.Random, draw.Random, draw.High)
+			mode := chance.Pick(c.rand, draw.Random, draw.Random, draw.Random, draw.High)
 			corner.Ways = overriding(corner.Ways, inMode(v.Name, mode))
 		}
 	}
@@ -158,10 +158,10 @@ func (c cornerer) extremes() (list []Corner) {
 	const mostVariables = 3
 	chance.Shuffle(c.rand, values, len(values))
 	for _, v := range values[:min(len(values), mostVariables, 2*(len(values)-min(len(values), 1)))] {
-		corner := all(pick(c.rand, draw.Max, draw.High))
+		corner := all(chance.Pick(c.rand, draw.Max, draw.High))
 		corner.Label = "max-but-" + v.Name + "-low"
-		corner.Ways = append(corner.Ways, inMode(v.Name, pick(c.rand, draw.Min, draw.Small)))
-		list = append(list, corner, c.corner("max-with-"+v.Name+"-high", inMode(v.Name, pick(c.rand, draw.Max, draw.High))))
+		corner.Ways = append(corner.Ways, inMode(v.Name, chance.Pick(c.rand, draw.Min, draw.Small)))
+		list = append(list, corner, c.corner("max-with-"+v.Name+"-high", inMode(v.Name, chance.Pick(c.rand, draw.Max, draw.High))))
 	}
 	return slices.Insert(list, min(len(list), 5), all(draw.High))
 }
@@ -180,7 +180,7 @@ func (c cornerer) sizes() (list []Corner) {
 		only := Corner{"only-" + v.Name + "-max", c.large}
 		only.Size, only.Push = draw.Min, recipe.Push{Variable: v.Name, Mode: draw.Max}
 		if list = append(list, only); len(sizes) > 2 {
-			list = append(list, c.corner("max-but-"+v.Name+"-low", inMode(v.Name, pick(c.rand, draw.Small, draw.Low))))
+			list = append(list, c.corner("max-but-"+v.Name+"-low", inMode(v.Name, chance.Pick(c.rand, draw.Small, draw.Low))))
 		}
 	}
 	return list
@@ -205,7 +205,7 @@ func (c cornerer) lopsided() (list []Corner) {
 			for _, kind := range kinds {
 				way.Among = append(way.Among, draw.Member{Value: kind})
 			}
-			way.Among[k].Weight = pick[int64](c.rand, 5, times)
+			way.Among[k].Weight = chance.Pick[int64](c.rand, 5, times)
 			list = append(list, c.corner(v.Name+"-mostly-"+kinds[k], way))
 		}
 	}

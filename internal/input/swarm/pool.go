@@ -35,7 +35,9 @@ func NewPool(g *core.Grammar, base recipe.Recipe) (*Pool, error) {
 	p.samplers[0].Store(plain)
 	// A shape of sizes would make an input larger than was asked.
 	p.swarm.shapes = slices.DeleteFunc(p.swarm.shapes, func(s draw.Shape) bool { return s.Family() == draw.OfSizes })
-	p.aims, _, err = recipe.AimsOf(g, base, false)
+	if p.aims.Only, err = base.AimWithoutSolution(g); err == nil && p.aims.Only == nil {
+		p.aims, _, err = recipe.AimsOf(g, base, false)
+	}
 	return p, err
 }
 
@@ -81,7 +83,7 @@ func (p *Pool) recipe(k int) recipe.Recipe {
 	case slices.Contains(shapes, draw.Deep) && p.swarm.program.Rules != nil && k%7 == 2:
 		how.Shape = draw.Deep
 	case len(shapes) > 0 && r.OneIn(4):
-		how.Shape = pick(r, shapes...)
+		how.Shape = chance.Pick(r, shapes...)
 	}
 	aim := p.aims.Pick(r)
 	if how = aim.Shrunk(how); aim != p.aims.Only {
@@ -122,5 +124,5 @@ func (p *Pool) longer(r *chance.Rand) []draw.Way {
 	if len(sizes) == 0 {
 		return nil
 	}
-	return []draw.Way{{Of: pick(r, sizes...).Name, Among: []draw.Member{{Value: "11..40"}}}}
+	return []draw.Way{{Of: chance.Pick(r, sizes...).Name, Among: []draw.Member{{Value: "11..40"}}}}
 }

@@ -37,8 +37,6 @@ func New(g *core.Grammar, d Dictionary) *Swarm {
 	return &Swarm{g, p, draw.Variables(p), draw.Shapes(p), d}
 }
 
-func pick[T any](r *chance.Rand, choices ...T) T { return choices[r.Intn(len(choices))] }
-
 func inMode(name string, mode draw.Mode) draw.Way { return draw.Way{Of: name, Mode: &mode} }
 
 // Vary returns base with ways for some of its values and alternatives. It leaves the sizes alone.
@@ -70,7 +68,7 @@ func (s *Swarm) VarySizes(r *chance.Rand, base recipe.Recipe, modes ...draw.Mode
 	base.Ways = slices.Clone(base.Ways)
 	for _, v := range s.variables {
 		if v.IsSize && !v.Range.IsPoint() && r.OneIn(3) {
-			base.Ways = append(base.Ways, inMode(v.Name, pick(r, modes...)))
+			base.Ways = append(base.Ways, inMode(v.Name, chance.Pick(r, modes...)))
 		}
 	}
 	return base
@@ -94,7 +92,7 @@ func (s *Swarm) Alter(r *chance.Rand, base recipe.Recipe) recipe.Recipe {
 	base.Ways = slices.DeleteFunc(slices.Clone(base.Ways), func(w draw.Way) bool { return w.Of == v.Name })
 	switch {
 	case v.IsSize && (v.IsNumber() || r.OneIn(3)):
-		mode := pick(r, draw.Max, draw.Max, draw.Random, draw.Random, draw.Log, draw.Low, draw.Min)
+		mode := chance.Pick(r, draw.Max, draw.Max, draw.Random, draw.Random, draw.Log, draw.Low, draw.Min)
 		base.Ways = append(base.Ways, inMode(v.Name, mode))
 	default:
 		base.Ways = append(base.Ways, s.wayOf(r, v))
@@ -104,9 +102,9 @@ func (s *Swarm) Alter(r *chance.Rand, base recipe.Recipe) recipe.Recipe {
 
 func (s *Swarm) favours(r *chance.Rand) (favours []draw.Favour) {
 	for _, choice := range s.program.Choices {
-		alt := pick(r, choice.Alts...)
+		alt := chance.Pick(r, choice.Alts...)
 		if !slices.ContainsFunc(favours, func(f draw.Favour) bool { return f.Alternative == alt.Text }) {
-			favours = append(favours, draw.Favour{Alternative: alt.Text, Times: pick[int64](r, 3, 3, 10, 100)})
+			favours = append(favours, draw.Favour{Alternative: alt.Text, Times: chance.Pick[int64](r, 3, 3, 10, 100)})
 		}
 	}
 	return favours
@@ -115,7 +113,7 @@ func (s *Swarm) favours(r *chance.Rand) (favours []draw.Favour) {
 func (s *Swarm) wayOf(r *chance.Rand, v *draw.Variable) draw.Way {
 	way := draw.Way{Of: v.Name, Characters: v.Letters != ""}
 	if len(v.Shapes) > 0 && r.OneIn(3) {
-		if way.Shape = pick(r, v.Shapes...); r.OneIn(2) {
+		if way.Shape = chance.Pick(r, v.Shapes...); r.OneIn(2) {
 			return way
 		}
 	}
@@ -125,10 +123,10 @@ func (s *Swarm) wayOf(r *chance.Rand, v *draw.Variable) draw.Way {
 	case v.Letters != "":
 		way.Among = someOf(r, strings.Split(s.lettersOf(r, v), ""))
 	case r.OneIn(3):
-		way.Mode = new(pick(r, draw.Random, draw.Log, draw.Small, draw.Edge, draw.Low, draw.High, draw.Max, draw.Min))
+		way.Mode = new(chance.Pick(r, draw.Random, draw.Log, draw.Small, draw.Edge, draw.Low, draw.High, draw.Max, draw.Min))
 	case r.OneIn(3) && v.IsMany:
 		for range 2 + r.Intn(3) {
-			member := draw.Member{Value: s.notable(r, v).String(), Weight: pick[int64](r, 0, 0, 0, 3, 10)}
+			member := draw.Member{Value: s.notable(r, v).String(), Weight: chance.Pick[int64](r, 0, 0, 0, 3, 10)}
 			way.Among = append(way.Among, member)
 		}
 	default:
@@ -141,7 +139,7 @@ func (s *Swarm) wayOf(r *chance.Rand, v *draw.Variable) draw.Way {
 // lettersOf returns the whole alphabet of v, or at times that of a word which it can spell.
 func (s *Swarm) lettersOf(r *chance.Rand, v *draw.Variable) string {
 	if len(s.dictionary.Words) > 0 && r.OneIn(2) {
-		letters := []byte(pick(r, s.dictionary.Words...))
+		letters := []byte(chance.Pick(r, s.dictionary.Words...))
 		letters = slices.DeleteFunc(letters, func(letter byte) bool { return strings.IndexByte(v.Letters, letter) < 0 })
 		if slices.Sort(letters); len(letters) > 1 {
 			return string(slices.Compact(letters))
@@ -158,11 +156,11 @@ func someOf(r *chance.Rand, values []string) (members []draw.Member) {
 	if !r.OneIn(3) {
 		chance.Shuffle(r, values, len(values))
 	}
-	for _, value := range values[:min(len(values), pick(r, 1, 2, 2, 2, 3, 3, 4, 5, most))] {
+	for _, value := range values[:min(len(values), chance.Pick(r, 1, 2, 2, 2, 3, 3, 4, 5, most))] {
 		members = append(members, draw.Member{Value: value})
 	}
 	if len(members) > 1 && (r.OneIn(2) || len(values) <= 2) {
-		members[r.Intn(len(members))].Weight = pick[int64](r, 2, 4, 10, 90)
+		members[r.Intn(len(members))].Weight = chance.Pick[int64](r, 2, 4, 10, 90)
 	}
 	return members
 }
@@ -171,9 +169,9 @@ func someOf(r *chance.Rand, values []string) (members []draw.Member) {
 func (s *Swarm) notable(r *chance.Rand, v *draw.Variable) num.Num {
 	candidates := []num.Num{v.Range.Lo, v.Range.Hi, num.Int(0), num.Int(1), num.Int(r.Between(-2, 6)), s.anywhere(r, v)}
 	if len(s.dictionary.Numbers) > 0 {
-		candidates = append(candidates, pick(r, s.dictionary.Numbers...).Add(num.Int(r.Between(-1, 1))))
+		candidates = append(candidates, chance.Pick(r, s.dictionary.Numbers...).Add(num.Int(r.Between(-1, 1))))
 	}
-	if n := pick(r, candidates...); v.Range.Has(n) {
+	if n := chance.Pick(r, candidates...); v.Range.Has(n) {
 		return n
 	}
 	return s.anywhere(r, v)
@@ -197,7 +195,7 @@ func magnitude(r *chance.Rand, most num.Num) num.Num {
 
 // window returns a part of the range of v: around 0, at an end, or anywhere.
 func (s *Swarm) window(r *chance.Rand, v *draw.Variable) bounds.Interval {
-	width := num.Int(pick[int64](r, 1, 2, 2, 3, 4, 6, 10, 20, 100))
+	width := num.Int(chance.Pick[int64](r, 1, 2, 2, 3, 4, 6, 10, 20, 100))
 	if r.OneIn(3) {
 		width = magnitude(r, v.Range.Hi.Sub(v.Range.Lo).Floor())
 	}
