@@ -57,7 +57,7 @@ func (c cornerer) factors() (factors []factor) {
 // smallSizes has each size small, but not so small as to be a special case, if another then keeps the input long.
 // Its last extreme has them all large.
 func (c cornerer) smallSizes() (f factor) {
-	const mostSizes, spread = 3, 8
+	const mostSizes, spread = 3, 2
 	sizes := c.sizesOfACase()
 	for _, v := range sizes[:min(len(sizes), mostSizes)] {
 		least := num.Max(v.Range.Lo, num.Int(2))
