@@ -12,7 +12,8 @@ func (l *lowerer) planBatches(lp *loop) {
 	own := l.levels[0]
 	again, head, next := slices.Index(own.lines, lp.again), slices.Index(own.lines, lp.batch), slices.Index(own.lines, lp.next)
 	b := batcher{
-		lowerer: l, lp: lp, field: -1, labels: map[label]bool{}, lengths: map[register.Register]register.Register{},
+		lowerer: l, lp: lp, field: -1, way: register.EveryWay, wordings: make([]register.Wording, 1),
+		labels: map[label]bool{}, lengths: map[register.Register]register.Register{},
 		rows: &register.Rows{Varies: make([]bool, len(l.code.Registers)), Step: lp.step, Open: lp.optional != nil},
 	}
 	if b.plan(own.lines[head+1:next], own.lines[again:head]) {
@@ -33,6 +34,14 @@ type batcher struct {
 	field  int
 	// lengths has the register from which each string that is written gets its length.
 	lengths map[register.Register]register.Register
+
+	// wordings has the text of each way, or of the pass if it has no fork.
+	wordings []register.Wording
+	// The ways start at targets and end at joined. way is the one being added.
+	targets  []label
+	joined   label
+	way      int64
+	ownOfWay []register.Register
 }
 
 func (b *batcher) plan(body, between []*line) bool {
@@ -47,14 +56,10 @@ func (b *batcher) plan(body, between []*line) bool {
 			b.step(instruction{Op: register.Next, A: r})
 		}
 	}
-	b.rows.Sure = true
 	for k, l := range body {
-		before := len(b.rows.Steps)
-		if l.defines == 0 && !b.instruction(l.instruction, body[k+1:]) {
+		if !b.line(l, body[k+1:]) {
 			return false
 		}
-		harmless := l.onlyInBatches || l.Op == register.Draw || l.Op == register.Spell || l.Op == register.Blank
-		b.rows.Sure = b.rows.Sure && (harmless || len(b.rows.Steps) == before || b.rows.Steps[before].Once)
 	}
 	for _, l := range between {
 		decides := l.defines != 0 || l.Op == register.RequireAtMost || l.Op == register.Switch
@@ -62,20 +67,58 @@ func (b *batcher) plan(body, between []*line) bool {
 			return false
 		}
 	}
+	if !b.hasJoined() {
+		return false
+	}
 	b.markUses()
+	if b.rows.Fork != nil {
+		b.rows.Fork.Ways = b.wordings
+		return b.rows.Lay()
+	}
+	b.rows.Wording = b.wordings[0]
 	return (b.lp.source == nil) == (b.rows.Fields == nil) && b.rows.Lay()
 }
 
-// markUses finds which steps serve more than the limits of the draws.
+func (b *batcher) line(l *line, rest []*line) (ok bool) {
+	switch {
+	case l.defines != 0:
+		b.passLabel(l.defines)
+		return true
+	case l.Op == register.Pick:
+		return b.fork(l.instruction, rest)
+	case b.way != register.EveryWay:
+		ok = b.inWay(l.instruction, rest)
+	default:
+		ok = b.instruction(l.instruction, rest)
+	}
+	if ok && l.onlyInBatches {
+		b.rows.Steps[len(b.rows.Steps)-1].Implied = true
+	}
+	return ok
+}
+
+// markUses finds which steps serve more than the limits of the draws, and drops those that serve nothing.
 func (b *batcher) markUses() {
-	checks := make([]bool, len(b.later))
+	checks, needed := make([]bool, len(b.later)), make([]bool, len(b.later))
+	for _, wording := range b.wordings {
+		for _, f := range wording.Fields {
+			if needed[f.Value] = true; f.Put != nil {
+				f.Put.Reads(func(r register.Register) { needed[r] = true })
+			}
+		}
+	}
 	for k := range slices.Backward(b.rows.Steps) {
 		step := &b.rows.Steps[k]
 		step.Checks = !step.IsPure() && step.Op != register.Next
-		step.Writes(func(r register.Register) { step.Checks = step.Checks || checks[r] })
-		if step.Checks && step.Op != register.Draw {
-			step.Reads(func(r register.Register) { checks[r] = true })
+		isNeeded := step.Checks || step.Once
+		step.Writes(func(r register.Register) { step.Checks, isNeeded = step.Checks || checks[r], isNeeded || needed[r] })
+		if !isNeeded {
+			b.rows.Steps = slices.Delete(b.rows.Steps, k, k+1)
+			continue
 		}
+		step.Reads(func(r register.Register) {
+			needed[r], checks[r] = true, checks[r] || step.Checks && step.Op != register.Draw
+		})
 	}
 }
 
@@ -85,7 +128,7 @@ func reads(l *line, r register.Register) (found bool) {
 }
 
 func (b *batcher) step(in instruction) {
-	b.rows.Steps = append(b.rows.Steps, register.Step{Instruction: in, Field: b.field})
+	b.rows.Steps = append(b.rows.Steps, register.Step{Instruction: in, Way: b.way, Field: b.field})
 }
 
 // text adds an instruction that passes fixed text.
@@ -101,28 +144,44 @@ func (b *batcher) addText(text string, after byte) {
 	if after != 0 {
 		text += string(after)
 	}
-	if last := len(b.rows.Fields) - 1; last >= 0 {
-		b.rows.Fields[last].After += text
-	} else {
-		b.rows.Lead += text
+	for k := range b.reached() {
+		if w := &b.reached()[k]; len(w.Fields) > 0 {
+			w.Fields[len(w.Fields)-1].After += text
+		} else {
+			w.Lead += text
+		}
 	}
 }
 
-func (b *batcher) addField(in instruction, letters []int64) {
-	b.field = len(b.rows.Fields)
-	b.rows.Fields = append(b.rows.Fields, register.Field{Value: in.A, Letters: letters})
-	b.addText("", in.After)
+// reached returns the wordings of the rows that come to the present line.
+func (b *batcher) reached() []register.Wording {
+	if b.way == register.EveryWay {
+		return b.wordings
+	}
+	return b.wordings[b.way : b.way+1]
+}
+
+func (b *batcher) addField(f register.Field, after byte) {
+	for k := range b.reached() {
+		w := &b.reached()[k]
+		b.field, w.Fields = len(w.Fields), append(w.Fields, f)
+	}
+	b.addText("", after)
 }
 
 func (b *batcher) addPut(in instruction, value register.Register, most int) {
-	b.addField(in, nil)
-	f := &b.rows.Fields[b.field]
-	f.Put, f.Value, f.Most = &in, value, most
+	f := register.Field{Value: value, Put: &in, Most: most}
+	if in.Op == register.PutDecimal {
+		if places, fixed := b.constantIn(in.B); fixed && int(places) == b.code.Spellings[in.Data].MaxPlaces {
+			f.Places = int(places)
+		}
+	}
+	b.addField(f, in.After)
 }
 
 // isOnlyField reports whether the field that the lines rest follow is all that a pass writes.
 func (b *batcher) isOnlyField(rest []*line) bool {
-	return b.field < 0 && b.rows.Lead == "" && !slices.ContainsFunc(rest, func(l *line) bool { return l.Op.Puts() })
+	return b.field < 0 && b.wordings[0].Lead == "" && !slices.ContainsFunc(rest, func(l *line) bool { return l.Op.Puts() })
 }
 
 // instruction adds one that the lines rest follow, and reports whether it can be a step.
@@ -142,19 +201,19 @@ func (b *batcher) instruction(in instruction, rest []*line) bool {
 		return true
 	case register.ReadInteger:
 		sets(true)
-		b.addField(in, nil)
+		b.addField(register.Field{Value: in.A}, in.After)
 		b.step(instruction{Op: register.RequireWithin, A: in.A, B: in.B, C: in.C})
 		return true
 	case register.ReadLetter:
 		sets(true)
-		b.addField(in, b.code.Tables[in.Data])
+		b.addField(register.Field{Value: in.A, Letters: b.code.Tables[in.Data]}, in.After)
 		return true
 	case register.PutInteger:
-		b.addField(in, nil)
+		b.addField(register.Field{Value: in.A}, in.After)
 		return true
 	case register.PutWord:
 		if letters := b.code.Tables[in.Data]; letters != nil && b.isOnlyField(rest) {
-			b.addField(in, letters)
+			b.addField(register.Field{Value: in.A, Letters: letters}, in.After)
 		} else {
 			b.addPut(in, in.A, len(slices.MaxFunc(b.code.Symbols, func(x, y string) int { return len(x) - len(y) })))
 		}
@@ -192,7 +251,7 @@ func (b *batcher) instruction(in instruction, rest []*line) bool {
 		return b.code.Arrays[in.Data].Form == register.Form{Scale: 1} && (b.loadElsewhere(in, rest) || b.load(in, rest))
 	case register.Store:
 		late := in.Listed && b.code.Arrays[in.Data].Var.Keep >= 0
-		b.rows.Steps = append(b.rows.Steps, register.Step{Instruction: in, Field: b.field, Late: late})
+		b.rows.Steps = append(b.rows.Steps, register.Step{Instruction: in, Way: b.way, Field: b.field, Late: late})
 		return placed && b.isRow(in) && b.offset(in.More[len(in.More)-1]) != nil && !b.isStoredBy(rest, in)
 	case register.Sum, register.Least, register.Greatest:
 		ready = placed && !slices.ContainsFunc(rest, func(l *line) bool { return l.Op == in.Op && l.A == in.A })
@@ -255,7 +314,7 @@ func (b *batcher) storeOf(in instruction, rest []*line) *instruction {
 // loadElsewhere adds a Load if its row varies, or is not the one that the pass stores in: d_{j,i}, or d_{i-1,j}.
 func (b *batcher) loadElsewhere(in instruction, rest []*line) bool {
 	last := len(in.More) - 1
-	step := register.Step{Instruction: in, Field: b.field, Elsewhere: true}
+	step := register.Step{Instruction: in, Way: b.way, Field: b.field, Elsewhere: true}
 	if store := b.storeOf(in, rest); store != nil {
 		step.StoredRow = store.More[:last]
 	}

@@ -7,7 +7,6 @@ import (
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/chance"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/machine"
-	"github.com/ccfg-lang/ccfg-go/internal/lang/formula"
 )
 
 // A loop whose passes run straight through can do many at once: each register
@@ -22,24 +21,37 @@ type Rows struct {
 	Steps []Step
 	// Varies marks, by register, those that change from pass to pass.
 	Varies []bool
-	// Lead is the text before the first of Fields. A sweep has neither.
-	Lead   string
-	Fields []Field
+	// Wording is empty in a sweep, and where there is a Fork.
+	Wording
+	Fork *Fork
 	// Step is what a pass adds to the index.
 	Step int64
 	// Open means that a pass is taken only if another is sure to follow it.
 	Open bool
-	// Sure means that nothing is asked of the values but the limits within which they are drawn.
-	Sure bool
 
 	layout
 }
+
+// Wording is the text of a row.
+type Wording struct {
+	// Lead is the text before the first of Fields.
+	Lead   string
+	Fields []Field
+}
+
+// EveryWay is the Way of a step outside a Fork.
+const EveryWay = -1
 
 // Step is an instruction of a pass.
 type Step struct {
 	Instruction
 	// Field is the one that was read last before it.
 	Field int
+	// Way is the alternative in whose rows it counts. By has, for an Advance, what each way adds.
+	Way int64
+	By  []Register
+	// Implied marks a check that any value within the limits of the Draw before it passes.
+	Implied bool
 	// Once means that it gives the same in every pass.
 	Once bool
 	// Checks means that more than the limits of a Draw hang on it.
@@ -63,6 +75,8 @@ type Field struct {
 	// Put is set for what a writer prints other than as an integer or a letter. Most is its longest.
 	Put  *Instruction
 	Most int
+	// Places is set for a decimal that always has so many.
+	Places int
 }
 
 const (
@@ -81,6 +95,8 @@ type batch struct {
 	most    int       // rows in the longest batch of this run
 
 	cells  []int64
+	parts  []int64 // of the padded numbers and the decimals
+	forms  []uint8 // of each cell that is printed
 	starts []int32 // of each cell in the text
 	places []machine.Place
 	fields []printedField
@@ -109,6 +125,7 @@ func (m *Machine) runBatches(in *Instruction, rows int64) {
 		return
 	}
 	var promised *Promise
+	sure := in.B == Left && m.Promising && rows >= batchRows && m.isSure(plan)
 	for outermost := in.B == Left; rows >= fewestRows && (!outermost || m.Pos <= m.Soft); {
 		n := int(min(rows, int64(p.rows), int64(b.most)))
 		var before chance.Rand
@@ -116,12 +133,18 @@ func (m *Machine) runBatches(in *Instruction, rows int64) {
 			before = *m.Rand
 		}
 		tried, done := n, n
-		if outermost && n == batchRows && m.Promising && m.isSure(plan) {
+		if sure && n == batchRows {
 			m.Rand.Skip(batchRows * len(plan.Steps))
 		} else {
 			tried, done = m.runBatch(plan, in, n)
 		}
-		if promised = m.pass(plan, before, promised, done, outermost); done > 0 {
+		if outermost && done == batchRows && m.Promising && (sure || m.canRepeat(plan)) {
+			promised = m.promise(plan, before, promised, sure)
+		} else {
+			promised = nil
+			m.pass(plan, done)
+		}
+		if done > 0 {
 			r[in.A], r[in.B], rows = r[in.A]+plan.Step*int64(done), r[in.B]-int64(done), rows-int64(done)
 		}
 		if done < tried {
@@ -204,7 +227,8 @@ func (m *Machine) runBatch(plan *Rows, loop *Instruction, n int) (tried, done in
 		return 1, 0
 	}
 	for i := range plan.Steps {
-		if step := &plan.Steps[i]; !step.Once && (step.Checks || m.batch.guided) {
+		step := &plan.Steps[i]
+		if !step.Once && (step.Checks || m.batch.guided) && (!step.Implied || !m.batch.fillers[i].isMet) {
 			n = m.try(plan, i, loop, n)
 		}
 	}
@@ -214,6 +238,10 @@ func (m *Machine) runBatch(plan *Rows, loop *Instruction, n int) (tried, done in
 	n = m.feedAll(plan, n)
 	for i := range plan.Steps {
 		m.finish(plan, i, n, tried)
+	}
+	if plan.Fork != nil && n < tried {
+		// A way whose values are often rejected would lose its share if the row were picked anew.
+		m.picked = m.choices[plan.Fork.Choice].Targets[m.batch.columns[plan.Fork.Picks][n]]
 	}
 	return tried, n
 }
@@ -234,10 +262,12 @@ func (m *Machine) try(plan *Rows, i int, loop *Instruction, n int) int {
 		}
 	case Move:
 		copy(column(in.A), column(in.B))
-	case RequireWithin:
-		return m.within(plan, in, n)
-	case RequireLess, RequireAtMost, RequireEqual, RequireUnequal:
-		return holding(in.Op, column(in.A), column(in.B))
+	case RequireLess, RequireAtMost, RequireEqual, RequireUnequal, RequireWithin:
+		return m.require(plan, &plan.Steps[i], n)
+	case Pick:
+		m.pickAll(&m.choices[in.Data], column(in.A))
+	case Advance:
+		return m.advanceAll(plan, &plan.Steps[i], n)
 	case Add, Sub, Mul, Div, Mod:
 		return arithmetic(in.Op, column(in.A), column(in.B), column(in.C))
 	case Min, Max, Less, AtMost, Equal, Unequal:
@@ -278,16 +308,17 @@ func (m *Machine) try(plan *Rows, i int, loop *Instruction, n int) int {
 	return n
 }
 
-// within returns how many of n rows have A within B..C.
-func (m *Machine) within(plan *Rows, in *Instruction, n int) int {
-	r, values := m.Registers, m.column(plan, in.A, n)
+// within returns the first of the rows from..n-1 whose A is not within B..C, or n.
+func (m *Machine) within(plan *Rows, in *Instruction, from, n int) int {
+	r, values := m.Registers, m.column(plan, in.A, n)[from:]
 	switch {
 	case plan.Varies[in.B] || plan.Varies[in.C]:
-		return min(holding(RequireAtMost, m.column(plan, in.B, n), values), holding(RequireAtMost, values, m.column(plan, in.C, n)))
+		low, high := m.column(plan, in.B, n)[from:], m.column(plan, in.C, n)[from:]
+		return from + min(holding(RequireAtMost, low, values), holding(RequireAtMost, values, high))
 	case r[in.B] > r[in.C]:
-		return 0
+		return from
 	}
-	return num.RunWithin(values, r[in.B], r[in.C])
+	return from + num.RunWithin(values, r[in.B], r[in.C])
 }
 
 // finish makes step i count for the n rows that are left of those tried.
@@ -345,6 +376,8 @@ func (m *Machine) finish(plan *Rows, i, n, tried int) {
 	}
 }
 
+func isFeed(step Step) bool { return step.Op == Feed }
+
 // feedAll gives n rows to each predicate, and returns how many all of them took.
 func (m *Machine) feedAll(plan *Rows, n int) int {
 	for i := 0; i < len(plan.Steps); i++ {
@@ -355,7 +388,8 @@ func (m *Machine) feedAll(plan *Rows, n int) int {
 		p := m.predicates[in.Data]
 		m.batch.sizes[i] = p.Size()
 		taken := p.AddBatch(m.column(plan, in.A, n), m.column(plan, in.B, n))
-		if taken == n {
+		if taken == n || !slices.ContainsFunc(plan.Steps[:i], isFeed) {
+			n = taken
 			continue
 		}
 		for k, step := range slices.Backward(plan.Steps[:i+1]) {
@@ -366,71 +400,4 @@ func (m *Machine) feedAll(plan *Rows, n int) int {
 		n, i = taken, -1
 	}
 	return n
-}
-
-// summable returns how many of values can be added to sum without an overflow, whichever of them are.
-func summable(sum int64, values []int64) int {
-	const each = math.MaxInt64 / 2 / batchRows
-	if -math.MaxInt64/2 < sum && sum < math.MaxInt64/2 {
-		return num.RunWithin(values, -each, each)
-	}
-	return 0
-}
-
-func holding(op Op, a, b []int64) int {
-	b = b[:len(a)]
-	// Whether each of less, equal and greater passes is a bit.
-	passes := [...]uint{RequireLess: 0b001, RequireAtMost: 0b011, RequireEqual: 0b010, RequireUnequal: 0b101}[op]
-	for k, v := range a {
-		if passes>>uint(truth(v >= b[k])+truth(v > b[k]))&1 == 0 {
-			return k
-		}
-	}
-	return len(a)
-}
-
-func arithmetic(op Op, out, a, b []int64) int {
-	a, b = a[:len(out)], b[:len(out)]
-	for k := 0; op == Add && k < len(out); k++ {
-		sum := a[k] + b[k]
-		if out[k] = sum; (sum^a[k])&(sum^b[k]) < 0 {
-			return k
-		}
-	}
-	for k := 0; op != Add && k < len(out); k++ {
-		var ok bool
-		switch op {
-		case Sub:
-			out[k], ok = num.Sub64(a[k], b[k])
-		case Mul:
-			out[k], ok = num.Mul64(a[k], b[k])
-		case Div:
-			out[k], ok = formula.Quotient(a[k], b[k])
-		default:
-			out[k], ok = formula.Remainder(a[k], b[k])
-		}
-		if !ok {
-			return k
-		}
-	}
-	return len(out)
-}
-
-func comparison(op Op, out, a, b []int64) {
-	a, b = a[:len(out)], b[:len(out)]
-	switch op {
-	case Min:
-		for k := range out {
-			out[k] = min(a[k], b[k])
-		}
-	case Max:
-		for k := range out {
-			out[k] = max(a[k], b[k])
-		}
-	default:
-		holds := [...]int64{Less: 0b001, AtMost: 0b011, Equal: 0b010, Unequal: 0b101}[op]
-		for k := range out {
-			out[k] = holds >> uint(truth(a[k] >= b[k])+truth(a[k] > b[k])) & 1
-		}
-	}
 }

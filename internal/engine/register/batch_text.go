@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 	"strings"
+	"unsafe"
 
 	"github.com/ccfg-lang/ccfg-go/internal/engine/chance"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/machine"
@@ -20,7 +21,9 @@ type layout struct {
 	// cell is the length of a row that is one letter and its separator, or else 0.
 	cell int
 	// mixed means that some field has a Put.
-	mixed  bool
+	mixed bool
+	// cells is set for a writer's numbers, unless they are plain.
+	cells  *cellLayout
 	widest int
 	lines  int64
 	spots  []spot // by field
@@ -34,6 +37,9 @@ type spot struct {
 
 // Lay works out the layout of the rows, and reports whether the kernels can handle it.
 func (plan *Rows) Lay() bool {
+	if plan.Fork != nil {
+		return plan.layCells(plan.Fork.Ways)
+	}
 	plan.widest = len(plan.Lead) + 1
 	last := len(plan.Fields) - 1
 	for k, f := range plan.Fields {
@@ -68,7 +74,17 @@ func (plan *Rows) Lay() bool {
 			}
 		}
 	}
+	if plan.Fields != nil && (plan.plain == nil || plan.mixed) {
+		plan.layCells([]Wording{plan.Wording})
+	}
 	return !strings.Contains(plan.Lead, "\n")
+}
+
+func (plan *Rows) layCells(ways []Wording) bool {
+	if plan.cells = cellsOf(ways); plan.cells != nil {
+		plan.widest = plan.cells.room()
+	}
+	return plan.cells != nil
 }
 
 // scanRows reads up to n rows into their columns. It takes a row only if it has seen where the next starts.
@@ -140,22 +156,23 @@ func (m *Machine) placesOf(plan *Rows, n, field int) []machine.Place {
 	return places
 }
 
-// pass moves the cursor over n rows. A writer prints them, or adds them to a promise, which it returns.
-func (m *Machine) pass(plan *Rows, before chance.Rand, promised *Promise, n int, outermost bool) *Promise {
+// pass moves the cursor over n rows, which a writer prints.
+func (m *Machine) pass(plan *Rows, n int) {
 	switch {
-	case n == 0 || plan.Fields == nil:
+	case n == 0 || plan.Fields == nil && plan.Fork == nil:
 	case m.Host == nil:
 		end := m.start(plan, n*len(plan.Fields)) - len(plan.Lead)
 		m.Line, m.LineStart, m.Pos = m.Line+int64(n)*plan.lines, m.lineStart(plan, n, 0), end
-	case outermost && n == batchRows && m.Promising && m.canRepeat(plan):
-		return m.promise(plan, before, promised)
 	default:
 		m.printRows(plan, n)
 	}
-	return nil
 }
 
 func (m *Machine) printRows(plan *Rows, n int) {
+	if plan.cells != nil {
+		m.printCells(plan, n)
+		return
+	}
 	b, width := &m.batch, len(plan.Fields)
 	cells := m.column(plan, plan.Fields[0].Value, n)
 	if f := &plan.Fields[0]; plan.cell > 0 {
@@ -176,9 +193,7 @@ func (m *Machine) printRows(plan *Rows, n int) {
 		b.cells = slices.Grow(b.cells[:0], n*width)[:n*width]
 		cells = b.cells
 		for k, f := range plan.Fields {
-			for row, v := range m.column(plan, f.Value, n) {
-				cells[row*width+k] = v
-			}
+			interleave(cells[k:], m.column(plan, f.Value, n), width)
 		}
 	}
 	if text := m.Text[m.Pos : m.Pos+n*plan.widest]; plan.plain != nil {
@@ -197,7 +212,10 @@ const ShortString = 32
 type printedField struct {
 	op             Op
 	values, places []int64
-	letters        []byte // of all its strings
+	// letters has those of all its strings, which take them from left down, and then room for a move.
+	letters []byte
+	left    int
+	after   separator
 }
 
 // printMixed prints rows that hold more than integers.
@@ -206,6 +224,7 @@ func (m *Machine) printMixed(plan *Rows, n int) {
 	m.batch.fields = fields
 	for k, f := range plan.Fields {
 		own := &fields[k]
+		own.after = plan.separators[k]
 		if own.op, own.values = PutInteger, m.column(plan, f.Value, n); f.Put != nil {
 			own.op = f.Put.Op
 		}
@@ -216,24 +235,40 @@ func (m *Machine) printMixed(plan *Rows, n int) {
 			m.spellAll(plan, f.Put.A, own)
 		}
 	}
+	// As in the formatter, bounds checks would double the time. The rows have room at their widest.
+	text := unsafe.Pointer(unsafe.SliceData(m.Text))
+	at := unsafe.Pointer(&m.Text[m.Pos : m.Pos+n*plan.widest][0])
 	for row := range n {
 		for k := range fields {
-			switch f, v := &fields[k], fields[k].values[row]; f.op {
-			case PutInteger:
-				m.putInteger(v)
-			case PutString:
-				end := len(f.letters) - int(v)
-				*(*[ShortString]byte)(m.Text[m.Pos:]) = [ShortString]byte(f.letters[end : end+ShortString])
-				m.Pos, f.letters = m.Pos+int(v), f.letters[:end]
-			case PutDecimal:
-				m.putDecimal(v, &m.code.Spellings[plan.Fields[k].Put.Data], int(f.places[row]))
-			case PutDigits:
-				m.putDigits(uint64(v), int(plan.Fields[k].Put.Data))
+			f := &fields[k]
+			switch v := f.values[row]; {
+			case f.op == PutInteger && uint64(v) < 1e4:
+				at = digits.leading(at, uint64(v))
+			case f.op == PutInteger:
+				at = digits.integer(at, v)
+			case f.op == PutString:
+				f.left -= int(v)
+				*(*[ShortString]byte)(at) = [ShortString]byte(f.letters[f.left:])
+				at = unsafe.Add(at, v)
 			default:
-				m.Pos += copy(m.Text[m.Pos:], m.code.Symbols[v])
+				m.Pos = int(uintptr(at) - uintptr(text))
+				m.putField(&plan.Fields[k], f, row)
+				at = unsafe.Add(text, m.Pos)
 			}
-			m.putText(&plan.separators[k].Text)
+			at = f.after.put(at)
 		}
+	}
+	m.Pos = int(uintptr(at) - uintptr(text))
+}
+
+func (m *Machine) putField(field *Field, f *printedField, row int) {
+	switch v := f.values[row]; f.op {
+	case PutDecimal:
+		m.putDecimal(v, &m.code.Spellings[field.Put.Data], int(f.places[row]))
+	case PutDigits:
+		m.putDigits(uint64(v), int(field.Put.Data))
+	default:
+		m.Pos += copy(m.Text[m.Pos:], m.code.Symbols[v])
 	}
 }
 
@@ -244,7 +279,7 @@ func (m *Machine) spellAll(plan *Rows, s Register, f *printedField) {
 		total += int(length)
 	}
 	i := slices.IndexFunc(plan.Steps, func(step Step) bool { return step.Op == Spell && step.A == s })
-	f.letters = slices.Grow(f.letters[:0], total+ShortString)[:total]
+	f.letters, f.left = slices.Grow(f.letters[:0], total+ShortString)[:total+ShortString], total
 	letters := chance.Seeded(m.batch.fillers[i].seed, 0)
-	letters.Spell(f.letters, m.Sources[plan.Steps[i].Data].Letters)
+	letters.Spell(f.letters[:total], m.Sources[plan.Steps[i].Data].Letters)
 }

@@ -183,7 +183,9 @@ func (m *Machine) execute() bool {
 			}
 		case Pick:
 			*r.at(in.A) = 0
-			if c := &m.choices[in.Data]; c.Even && m.Preferred[in.Data] < 0 && m.Rand.Source == nil {
+			if c := &m.choices[in.Data]; m.picked != 0 {
+				in, m.picked = &m.code.Instructions[m.picked], 0
+			} else if c.Even && m.Preferred[in.Data] < 0 && m.Rand.Source == nil {
 				in = &m.code.Instructions[c.Targets[m.Rand.Narrow(uint64(len(c.Targets)))]]
 			} else {
 				in = &m.code.Instructions[m.pick(in.Data, 0)]

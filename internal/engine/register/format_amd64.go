@@ -13,3 +13,8 @@ var formatsVectors = cpu.X86.HasAVX2 && cpu.X86.HasBMI1
 //
 //go:noescape
 func formatVector(text []byte, cells []int64, separators []byte) (start int, ok bool)
+
+// formatVectorCells is the same for cells that each have the form which forms gives, as a position from first.
+//
+//go:noescape
+func formatVectorCells(text []byte, cells []int64, forms []uint8, first *cellForm) (start int, ok bool)

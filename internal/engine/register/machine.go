@@ -46,6 +46,7 @@ type Machine struct {
 	counts     []machine.Span
 	tries      int
 	dealt      bool
+	picked     int32 // the target of the next Pick, if a batch has chosen it
 	nextPoll   int64
 	saved      snapshot
 	batch      batch
@@ -201,7 +202,7 @@ func (m *Machine) restore() {
 // load fills the registers from the State, and reports whether they can hold what it has.
 func (m *Machine) load() bool {
 	copy(m.Registers, m.Inputs)
-	m.Hopeless = false
+	m.Hopeless, m.picked = false, 0
 	for i := range m.floors {
 		m.floors[i] = m.state.History(m.code.Histories[i].Var).Size()
 	}

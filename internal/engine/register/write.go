@@ -2,7 +2,6 @@ package register
 
 import (
 	"math"
-	"math/bits"
 	"unsafe"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/numeral"
@@ -55,10 +54,7 @@ func (c *Cursor) putDecimal(units int64, spelling *numeral.Spelling, fewest int)
 	room, places := (*[MostPerInteger + MostPlaces]byte)(c.Text[c.Pos:]), spelling.MaxPlaces
 	sign := uint64(units) >> 63
 	magnitude, scale := uint64(units^units>>63)+sign, powersOfTen[places]
-	whole, _ := bits.Mul64(magnitude, reciprocals[places])
-	if high, _ := bits.Mul64(magnitude, scale); high != 0 {
-		whole = magnitude / scale
-	}
+	whole := quotient(magnitude, scale, reciprocals[places])
 	room[0] = '-'
 	point := digits.integer(unsafe.Pointer(&room[sign]), int64(whole))
 	*(*byte)(point) = '.'
