@@ -165,3 +165,31 @@ func TestASetMayReachTheEndOfInt64(t *testing.T) {
 		t.Errorf("%s", input)
 	}
 }
+
+func TestAlternativesInBatchesKeepTheirRulesAndShares(t *testing.T) {
+	const depth = "let d_0 = 0\nlet d_i = d_{i-1} + 1 if t_i = 1\nlet d_i = d_{i-1} - 1 if t_i = 2\n"
+	cases := []struct {
+		row, constraints string
+		share            float64 // of the rows that start with 1
+	}{
+		{"1 x | 2 l r", "-10^18 <= x <= 10^18\n1 <= l < r <= n", 0.5},
+		{"1 x @3 | 2 l r | 3", "decimal(x, 2)\n-1 <= x <= 1\n1 <= l <= r <= 9", 0.6},
+		{"1 l r | 2", "1 <= l, r <= 12\nl * l != r * r", 0.5},
+		{"1 l r | 2 x", "1 <= l <= 12\n1 <= r <= 13\nl + r != 13\nx in {2, 3, 5}", 0.5},
+		{"t_i=1 x_i | t_i=2", depth + "d_i >= 0\n1 <= x_i <= 9", 0.5},
+		{"t_i=1 | t_i=2 x_i", depth + "0 <= d_i <= 40\n1 <= x_i <= d_{i-1}", 0.5},
+		{"t_i=1 @4 | t_i=2 | t_i=3 x_i @3", depth + "let d_i = d_{i-1}\nd_i >= 0\n0 <= x_i <= d_i", 0.5},
+	}
+	for _, c := range cases {
+		p := compile(t, "input:\n    n\n    for i in 1..n:\n        "+c.row+"\nn = 70000\n"+c.constraints+"\n")
+		if code, _ := plansOf(p, Version).plain().loops[0].code[0](); code == nil || len(code.Code.Batches) == 0 {
+			t.Errorf("%q has no batches", c.row)
+		}
+		for _, values := range []Mode{Random, Mixed, Max} {
+			input := valid(t, p, Options{Seed: 1, Values: values}, 0)
+			if share := float64(bytes.Count(input, []byte("\n1"))) / 70000; values == Random && math.Abs(share-c.share) > 0.008 {
+				t.Errorf("%q: the first has a share of %.3f, want %.1f", c.row, share, c.share)
+			}
+		}
+	}
+}

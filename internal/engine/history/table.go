@@ -20,6 +20,9 @@ const (
 
 func short(text []byte) word {
 	w := word(len(text)+1) << topByte
+	if last := len(text) - 4; last >= 0 {
+		return w | word(binary.LittleEndian.Uint32(text)) | word(binary.LittleEndian.Uint32(text[last:]))<<(8*last&63)
+	}
 	for k, b := range text {
 		w |= word(b) << (8 * k & 63)
 	}
@@ -36,11 +39,15 @@ func (w word) append(text []byte) []byte {
 	return binary.LittleEndian.AppendUint64(text, uint64(w))[:len(text)+max(int(w>>topByte)-1, 0)]
 }
 
-// A slot is a key, its present value and the number of its latest change.
-type slot struct {
-	key, value    word
-	latest, place int32
-}
+// The value of a key in a set has this bit if it is a member. In a Listed set, one more than its place stands above that.
+const member word = 1
+
+func (w word) isMember() bool          { return w&(0xff<<topByte|member) == member }
+func (w word) place() int              { return int(w>>1) - 1 }
+func (w word) placedAt(place int) word { return w&member | word(place+1)<<1 }
+
+// A slot whose value is 0 may be dropped.
+type slot struct{ key, value word }
 
 // table finds slots by open addressing. Its seed is random, so that no input is slow by design.
 type table struct {
@@ -50,12 +57,16 @@ type table struct {
 }
 
 // vacant stands for every key that has no slot. It never changes.
-var vacant = slot{latest: none}
+var vacant slot
+
+func (t *table) home(key word) uint64 {
+	high, low := bits.Mul64(uint64(key)^t.seed, 0x9e3779b97f4a7c15)
+	return (high ^ low) * 0xd6e8feb86659fd93 >> 32
+}
 
 // probe returns where key is or belongs.
 func (t *table) probe(key word) *slot {
-	high, low := bits.Mul64(uint64(key)^t.seed, 0x9e3779b97f4a7c15)
-	for i := (high ^ low) * 0xd6e8feb86659fd93 >> 32; ; i++ {
+	for i := t.home(key); ; i++ {
 		if s := &t.slots[i&uint64(len(t.slots)-1)]; s.key == key || s.key == 0 {
 			return s
 		}
@@ -71,6 +82,8 @@ func (t *table) find(key word) *slot {
 	return &vacant
 }
 
+func (t *table) get(key word) word { return t.find(key).value }
+
 // add returns the slot of key, which is valid until the next call.
 func (t *table) add(key word) *slot {
 	if 8*t.used >= 5*len(t.slots) {
@@ -78,7 +91,7 @@ func (t *table) add(key word) *slot {
 	}
 	s := t.probe(key)
 	if s.key == 0 {
-		*s = slot{key: key, latest: none}
+		s.key = key
 		t.used++
 	}
 	return s
@@ -91,12 +104,19 @@ func (t *table) grow() {
 	if old == nil {
 		t.seed = rand.Uint64()
 	}
-	t.slots, t.used = hugepage.Make[slot](max(fewestSlots, 2*len(old))), 0
+	// Gathering the slots that are kept takes no branch to mispredict.
+	t.used = 0
 	for _, s := range old {
-		if s.key != 0 && s.latest != none {
-			*t.probe(s.key) = s
-			t.used++
-		}
+		old[t.used] = s
+		t.used += int((s.value | -s.value) >> 63)
+	}
+	size := max(fewestSlots, len(old))
+	if 4*t.used > size {
+		size *= 2
+	}
+	t.slots = hugepage.Make[slot](size)
+	for _, s := range old[:t.used] {
+		*t.probe(s.key) = s
 	}
 }
 

@@ -16,6 +16,7 @@ func (a *assembler) tighten() {
 	}
 	a.foldOffsets()
 	a.shortenRunningSums()
+	a.expectRecalls()
 	for k := len(own.lines) - 1; k > 0; k-- {
 		if a.fuse(own.lines[k-1], own.lines[k]) {
 			own.lines = slices.Delete(own.lines, k, k+1)
@@ -102,6 +103,22 @@ func (a *assembler) shortenRunningSums() {
 			cut.Op, cut.B, cut.Else = register.Advance, by, a.newLabel()
 			own.lines = slices.Insert(own.lines, k+3, &line{defines: cut.Else})
 			own.lines = slices.Insert(own.lines, k, cut)
+		}
+	}
+}
+
+// expectRecalls lets the look-ups of an element's first value and of its present one miss the cache together.
+func (a *assembler) expectRecalls() {
+	own := a.levels[0]
+	for _, recall := range slices.Clone(own.lines) {
+		if recall.Op != register.Recall {
+			continue
+		}
+		at := slices.IndexFunc(own.lines, func(l *line) bool {
+			return l.Op == register.Load && l.Listed && l.A == recall.D && slices.Equal(l.More, recall.More)
+		})
+		if at >= 0 {
+			own.lines = slices.Insert(own.lines, at, &line{instruction: instruction{Op: register.Expect, Data: recall.Data, More: recall.More}})
 		}
 	}
 }

@@ -7,8 +7,6 @@
 package predicate
 
 import (
-	"encoding/binary"
-
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/builtin"
 )
@@ -114,19 +112,6 @@ func unless(ok bool, breach Breach) Breach {
 		return None
 	}
 	return breach
-}
-
-// AppendNumber writes a value of a key, so that no other value is written alike.
-func AppendNumber(key []byte, v num.Num) []byte {
-	if small, ok := v.Int64(); ok {
-		return binary.AppendVarint(append(key, 0), small)
-	}
-	return AppendText(append(key, 1), []byte(v.Rat().RatString()))
-}
-
-// AppendText is AppendNumber for a string.
-func AppendText(key, text []byte) []byte {
-	return append(binary.AppendUvarint(key, uint64(len(text))), text...)
 }
 
 // decidedByRows is part of a predicate that holds unless it has refused a row.

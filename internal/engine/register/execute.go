@@ -105,6 +105,9 @@ func (m *Machine) execute() bool {
 		case Character:
 			*r.at(in.A), ok = characterOf(m.strings[in.B], r.get(in.C)), true
 
+		case Contains, Recall, Expect, Members, Insert, Erase, EraseAll, Replace, Revert, Forget:
+			ok = m.onHistory(in)
+
 		case Bind:
 			*r.at(in.A), *r.at(in.A + 1), *r.at(in.A + 2), ok = r.get(in.B), int64(m.At), 0, true
 		case Sum:
@@ -243,8 +246,6 @@ func (m *Machine) perform(in *Instruction) (ok bool) {
 		m.onArray(in)
 	case Start, Shut, FeedList, Holds:
 		return m.onPredicate(in)
-	case Contains, Recall, Members, Insert, Erase, EraseAll, Replace, Revert, Forget:
-		return m.onHistory(in)
 	case Note:
 		r[in.A] |= bitOf(m.code.Tables[in.Data], r[in.B])
 	case ReadDigits, ReadNumeral, ReadLetter, ReadWord, ReadOptional, ReadSpace:

@@ -23,6 +23,8 @@ func (m *Machine) onHistory(in *Instruction) bool {
 		r[in.A] = truth(applies && m.state.History(source.Var).Has(m.keyOf(source, in.More), line))
 	case in.Op == Recall:
 		return m.recall(in, source)
+	case in.Op == Expect:
+		m.expect(source, in.More)
 	case in.Op == Members:
 		r[in.A] = int64(m.state.History(source.Var).Count())
 	case in.Op == Revert:
@@ -43,6 +45,13 @@ func (m *Machine) onHistory(in *Instruction) bool {
 		m.state.EditHistory(source.Var).Store(m.key[:length], m.key[length:], line)
 	}
 	return true
+}
+
+func (m *Machine) expect(source *History, key []Register) {
+	// The history that stands for none is shared, and must not be written to.
+	if h := m.state.History(source.Var); h.Size() > 0 {
+		h.Expect(m.keyOf(source, key))
+	}
 }
 
 func (m *Machine) recall(in *Instruction, source *History) bool {
@@ -66,6 +75,10 @@ func (m *Machine) recall(in *Instruction, source *History) bool {
 		return m.encode(source.Value, in.A, num.Num{}, text)
 	default:
 		n, _ := predicate.CutNumber(value)
+		if small, fits := n.Int64(); fits && source.Value == (Form{Scale: 1}) {
+			r[in.A] = small
+			return true
+		}
 		return m.encode(source.Value, in.A, n, nil)
 	}
 	return true

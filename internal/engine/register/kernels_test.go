@@ -3,6 +3,7 @@ package register
 import (
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"strconv"
 	"strings"
@@ -103,6 +104,50 @@ func TestDecimalsAreWrittenAsTheyAreSpelled(t *testing.T) {
 					t.Errorf("got %s, want %s", c.Text[:c.Pos], want)
 				}
 			}
+		}
+	}
+}
+
+func TestCellsArePrintedAsTheyAreSpelled(t *testing.T) {
+	const picks, x = Zero + 1, Zero + 2
+	decimal, padded := &Instruction{Op: PutDecimal}, &Instruction{Op: PutDigits, Data: 18}
+	plan := &Rows{Varies: []bool{picks: true, x: true}, Fork: &Fork{Picks: picks, Ways: []Wording{
+		{Lead: "a text of many bytes\n"},
+		{Lead: "insert (", Fields: []Field{{Value: x, After: ", "}, {Value: x, After: ") end\n"}}},
+		{Lead: "seven b", Fields: []Field{{Value: x, Put: decimal, Places: 3, After: "\n"}}},
+		{Fields: []Field{{Value: x, Put: &Instruction{Op: PutDigits, Data: 2}, After: ":"}, {Value: x, After: "\n"}}},
+		{Fields: []Field{{Value: x, Put: padded, After: "\n"}}},
+	}}}
+	if fillDigits(); !plan.Lay() {
+		t.Fatal("the ways cannot be laid out")
+	}
+	random := rand.New(rand.NewPCG(1, 2))
+	// Few ways and bits are for the vector kernel, and the rest for the other.
+	for round := range 600 {
+		n, ways, bits := 1+round%37, 4+round%2, random.IntN(64)
+		m := &Machine{Registers: make([]int64, x+1), Cursor: Cursor{Text: make([]byte, n*plan.widest)}}
+		m.makeRoom(n)
+		var want []byte
+		for row := range n {
+			way, v := random.IntN(ways), int64(random.Uint64())>>(63-random.IntN(bits+1))
+			switch way {
+			case 0:
+				want = append(want, plan.Fork.Ways[0].Lead...)
+			case 1:
+				want = fmt.Appendf(want, "insert (%d, %[1]d) end\n", v)
+			case 2:
+				want = fmt.Appendf(want, "seven b%s\n", numeral.Spelling{MinPlaces: 3, MaxPlaces: 3}.Append(nil, num.Int(v)))
+			case 3:
+				v = random.Int64N(100)
+				want = fmt.Appendf(want, "%02d:%[1]d\n", v)
+			default:
+				v = random.Int64N(1e18) >> bits
+				want = fmt.Appendf(want, "%018d\n", v)
+			}
+			m.column(plan, picks, n)[row], m.column(plan, x, n)[row] = int64(way), v
+		}
+		if m.printCells(plan, n); string(m.Text[:m.Pos]) != string(want) {
+			t.Fatalf("got\n%s\nwant\n%s", m.Text[:m.Pos], want)
 		}
 	}
 }

@@ -78,6 +78,7 @@ const (
 	// Histories[Data] says which set or changing array, More is the key and B the line. Each applies if C is not 0.
 	Contains // A = whether the key is a member
 	Recall   // A = the element, or D if it has its first value; it bails if that is absent
+	Expect   // a Recall is about to come
 	Members  // A = how many there are now
 	Insert
 	Erase
@@ -206,6 +207,7 @@ var shapes = [ops]shape{
 
 	Contains: {"contains", "wrr", 1, true},
 	Recall:   {"recall", "wrrr", 1, true},
+	Expect:   {name: "expect"},
 	Members:  {"members", "w", 1, true},
 	Insert:   {"insert", "-rr", 0, false},
 	Erase:    {"erase", "-rr", 0, false},

@@ -242,6 +242,13 @@ func (p *Pool) extreme(op Op, operands []*Formula) *Formula {
 			}
 		}
 	}
+	for k, term := range terms {
+		// x = 0 fails wherever something from 0 to x is not 0 itself.
+		excludes := func(other *Formula) bool { return other != term && other.Lo >= 0 && neverAbove(other, term.zeroed()) }
+		if op == Min && term.zeroed() != nil && slices.ContainsFunc(terms, excludes) {
+			return p.extreme(Min, slices.Replace(terms, k, k+1, p.Int(0)))
+		}
+	}
 	slices.SortFunc(terms, func(a, b *Formula) int { return cmp.Or(a.Level-b.Level, a.serial-b.serial) })
 	f := terms[0]
 	for _, term := range terms[1:] {
@@ -252,6 +259,17 @@ func (p *Pool) extreme(op Op, operands []*Formula) *Formula {
 		f = p.intern(key{Op: op, Args: [3]*Formula{f, term}}, lo, hi)
 	}
 	return f
+}
+
+// zeroed returns x if f is x = 0, and else nil.
+func (f *Formula) zeroed() *Formula {
+	switch {
+	case f.Op == Equal && f.Args[1].Is(0):
+		return f.Args[0]
+	case f.Op == Equal && f.Args[0].Is(0):
+		return f.Args[1]
+	}
+	return nil
 }
 
 // neverAbove reports whether a <= b is sure.
