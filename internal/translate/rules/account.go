@@ -111,12 +111,12 @@ func (d *draft) isUnderstood(s *sentence, things map[string]bool) bool {
 	if s.understood || s.block {
 		return s.understood
 	}
-	promised := promises.in(s) && !permits.in(s)
+	promised := promises.in(s) && (!permits.in(s) || isPromised(s, permits(s, s.all())[0].from))
 	for _, part := range s.withAsides() {
 		for _, a := range part.atoms {
 			// An equation in an explanation defines; any other relation restricts.
 			if r := a.relation; r != nil && !a.used && (r.ops[0] != "=" && !d.describesForm(s, part) ||
-				s.section == inConstraints || promised ||
+				s.section == inConstraints || promised || d.statesEquation(s, part, a) ||
 				part != s && len(part.atoms) == 1 && d.isKnownRelation(r, s) && s.word(0) != "if") {
 				return false
 			}
@@ -142,6 +142,12 @@ func (d *draft) isUnderstood(s *sentence, things map[string]bool) bool {
 		}
 	}
 	return !promised && d.describesForm(s, s) || d.accountsFor(s, things, describes)
+}
+
+// statesEquation reports whether an equation is a claim that is joined to another, as in "a is sorted and a_1 = 1".
+func (d *draft) statesEquation(s, part *sentence, a *atom) bool {
+	return s == part && !s.placed && s.word(slices.Index(s.atoms, a)-1) == "and" && !hypothesis.in(s) && !explains.in(s) &&
+		d.isKnownRelation(a.relation, s)
 }
 
 // explainsValue tells "if a_i = 0, the cell is empty" from "if k = 1, the array is flat", which is a claim.
@@ -204,7 +210,8 @@ func (d *draft) accountsFor(s *sentence, things map[string]bool, describes bool)
 		inGloss = inGloss || depth == 0 && opener != ")" && startsDescription(opener) && opener != "if" &&
 			s.section != inConstraints
 		counting = counting || describes && s.listsOnlyScalars() && countsThings(s, stretch) != nil
-		if permits(s, stretch) != nil && !slices.ContainsFunc(s.atoms[stretch.from:stretch.to], isLimit) {
+		if m := permits(s, stretch); m != nil && !isPromised(s, m[0].from) && forbids(s, stretch) == nil &&
+			!slices.ContainsFunc(s.atoms[stretch.from:stretch.to], isLimit) {
 			continue
 		}
 		for i := stretch.from; i < stretch.to; i++ {
@@ -226,6 +233,17 @@ func (d *draft) accountsFor(s *sentence, things map[string]bool, describes bool)
 		}
 	}
 	return true
+}
+
+var (
+	forbids     = newPhrase(`(?:can|may|could) (?:be|have|contain) no`)
+	endsPromise = newPhrase(`but|however|although|though|;|\(|not guaranteed|not necessarily`)
+)
+
+// isPromised reports whether the word at i is part of a promise, as in "it is guaranteed that it can be sorted".
+func isPromised(s *sentence, i int) bool {
+	m := promises(s, span{0, i})
+	return m != nil && endsPromise(s, span{max(0, m[0].from-1), min(i+2, len(s.atoms))}) == nil
 }
 
 func declares(a *atom) bool { return a.declares != nil }

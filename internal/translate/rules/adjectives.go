@@ -126,3 +126,18 @@ func (d *draft) readNumberKinds(s *sentence) {
 		s.use(saysPlaces(s, s.all())[0])
 	}
 }
+
+var saysBase = newPhrase(`(?:binary|hexadecimal|octal|ternary) (?:representation|notation|system|form|numbers?|integers?)|in (?:binary|base)`)
+
+// doubtBases reports a number that may be written in another base, since an integer's digits are decimal.
+func (d *draft) doubtBases() {
+	for _, v := range d.variables {
+		if s := d.sentences[v.at]; v.kind == integer && len(d.lineOf(v)) == 1 && !d.steers(v) {
+			if m := saysBase(s, s.all()); m != nil && !slices.ContainsFunc(s.atoms[:m[0].from], startsGlossAt) {
+				d.doubts = append(d.doubts, s)
+			}
+		}
+	}
+}
+
+func startsGlossAt(a *atom) bool { return startsGloss(a.word) }

@@ -263,7 +263,7 @@ func (v *variable) alphabetOfSamples() string {
 				return r
 			}
 			return -1
-		}, seen)) > fewLetters || class == uppercase && strings.HasSuffix(seen, lowercase) && strings.ContainsAny(seen, class) {
+		}, seen)) > fewLetters {
 			seen += class
 		}
 	}

@@ -103,7 +103,7 @@ func (d *draft) doubtOf(c *clause, g *group, placed bool) int {
 		return 0
 	case c.reach == noLines && adds && (g.count != nil || g.run != nil):
 		return 1
-	case c.reach != noLines && adds, c.reach == onwards && g.count != nil:
+	case c.reach != noLines && adds, c.reach == onwards && (g.count != nil || g.plural() && d.countOnLine(d.last) != nil):
 		return 0
 	}
 	return 2

@@ -21,6 +21,7 @@ type cell struct {
 	last []string // the subscripts at the end of a run
 	run  bool
 	word bool // the run has no gaps
+	flat bool // it had a subscript more
 }
 
 type row []cell
@@ -159,6 +160,7 @@ func blockRows(tokens []token) []row {
 			r = nil
 		}
 	}
+	rows = flattened(rows)
 	for i, r := range rows { // in a triangle, the short rows have no ellipsis
 		startsRun := func(other row) bool { return len(other) == 1 && other[0].run && other.like(r[:1]) }
 		differs := func(c cell) bool { return c.run || !(row{c}).like(r[:1]) || c.subs[0] != r[0].subs[0] }
@@ -166,6 +168,48 @@ func blockRows(tokens []token) []row {
 			slices.ContainsFunc(rows, startsRun) {
 			rows[i] = row{{token: r[0].token, run: true, last: r[len(r)-1].subs}}
 		}
+	}
+	return rows
+}
+
+// flattened redraws each array of three dimensions as a matrix, whose rows are its lines.
+func flattened(rows []row) []row {
+	isCube := func(r row, name string) bool {
+		return len(r) > 0 && !slices.ContainsFunc(r, func(c cell) bool { return c.text != name || len(c.subs) != 3 })
+	}
+	for start := 0; start < len(rows); start++ {
+		if len(rows[start]) == 0 || !isCube(rows[start], rows[start][0].text) {
+			continue
+		}
+		first, end := rows[start][0], start
+		for k := start; k < len(rows) && (rows[k].isEllipsis() || isCube(rows[k], first.text)); k++ {
+			if !rows[k].isEllipsis() {
+				end = k
+			}
+		}
+		lastOf := func(r row) []string {
+			if c := r[len(r)-1]; c.run {
+				return c.last
+			}
+			return r[len(r)-1].subs
+		}
+		var sizes []string
+		for k, last := range lastOf(rows[end]) {
+			if first.subs[k] != "1" {
+				last = strings.TrimSuffix(strings.ReplaceAll(last, " ", "")+"+1", "-1+1")
+			}
+			sizes = append(sizes, "("+last+")")
+		}
+		height, width := sizes[0]+"*"+sizes[1], sizes[2]
+		if lastOf(rows[start])[1] != first.subs[1] {
+			height, width = sizes[0], sizes[1]+"*"+sizes[2]
+		}
+		line := func(i string) row {
+			c := cell{token: first.token, run: true, word: first.word, last: []string{i, width}, flat: true}
+			c.subs = []string{i, "1"}
+			return row{c}
+		}
+		rows = slices.Replace(rows, start, end+1, line("1"), row{{token: token{kind: dotsToken}}}, line(height))
 	}
 	return rows
 }
@@ -225,6 +269,9 @@ func (d *draft) rowItems(r row, at int, repeated bool) []item {
 			name.subs = c.subs[:1]
 		}
 		v := d.declare(name, at)
+		if c.flat {
+			d.note("read the three dimensions of %s as two: its lines, and the places on each", c.text)
+		}
 		items = append(items, item{variable: v, glued: i > 0 && !c.spaced && r[i-1].kind != wordToken})
 		if !c.run {
 			shared = nil

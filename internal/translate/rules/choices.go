@@ -76,7 +76,7 @@ func literalsAt(s *sentence, i int) ([]string, span) {
 			continue
 		case a.word == aQuote:
 			literals = append(literals, a.raw)
-		case !separated || s.word(k+1) == "th" || a.declares != nil:
+		case !separated || s.word(k+1) == "th" || a.expr != nil && s.word(k+1) == aQuote || a.declares != nil:
 			return literals, list
 		case a.word == aNumber && a.expr.kind == negateExpr:
 			literals = append(literals, "-"+a.expr.args[0].text)

@@ -104,6 +104,9 @@ var saysLayout = newPhrase(`lines?|rows|cases|consist|described|given|represente
 // describesLines tells "each case has two lines" from "each case has a solution".
 func (d *draft) describesLines(c *clause) bool {
 	lists := slices.ContainsFunc(d.listed, func(l listed) bool { return slices.Contains(c.groups, l.group) })
+	if promises.in(c.sentence) && !lists && c.reach == eachCase {
+		return false
+	}
 	return lists || c.reach != eachCase && c.reach != wholeInput || c.body.empty() || saysLayout.in(c.sentence) ||
 		strings.HasSuffix(c.text, ":")
 }
@@ -167,6 +170,7 @@ func (d *draft) readFacts() {
 	d.boundEdgeCounts()
 	d.readStructure()
 	d.doubtStory()
+	d.doubtBases()
 	d.settleTags()
 	d.dropImplied()
 	d.completeTypes()

@@ -144,3 +144,17 @@ func (e *expr) constant() (float64, bool) {
 	value, ok := map[string]float64{"+": x + y, "-": x - y, "*": x * y, "/": x / y, "^": math.Pow(x, y)}[e.text]
 	return value, ok
 }
+
+// interval returns the ends of {1, 2, ..., n}, or nil.
+func (e *expr) interval() (first, last *expr) {
+	if e == nil || e.kind != setExpr || len(e.args) < 3 || e.args[len(e.args)-2].kind != dotsExpr {
+		return nil, nil
+	}
+	from, _ := e.args[0].constant()
+	for k, arg := range e.args[:len(e.args)-2] {
+		if x, ok := arg.constant(); !ok || x != from+float64(k) {
+			return nil, nil
+		}
+	}
+	return e.args[0], e.args[len(e.args)-1]
+}

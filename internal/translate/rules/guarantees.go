@@ -16,6 +16,7 @@ var (
 	saysOrder       = newPhrase(`(strictly |strict )?(non |not )?(ascending|descending|nondecreasing|nonincreasing)`)
 	saysSorted      = newPhrase(`(?:sorted|ordered|listed|arranged)(?: in| by)?(?: the| an?)?$`)
 	orderedByWords  = newPhrase(`^order (?:of|by) (?:the |their )?[a-z]+ ,`)
+	saysPoint       = newPhrase(`points?|coordinates`)
 	withinOne       = newPhrase(`(?:in|within|on) (?:one|a|the same)`)
 	isPairNoun      = wordSet(`points point pairs pair cells positions coordinates locations squares segments lines`)
 	isPlace         = wordSet(`position location place point coordinates cell`)
@@ -86,7 +87,7 @@ func (sp span) after(s *sentence, word string) span {
 }
 
 func (d *draft) distinctSubjects(s *sentence, i int) (subjects []*variable, asTuples bool) {
-	if denial(s, span{0, i}) != nil {
+	if denial(s, span{0, i}) != nil || s.word(i+1) == "from" || s.word(i+1) == "than" {
 		return nil, false
 	}
 	for k := i - 1; k >= 0 && s.atoms[k].declares == nil; k-- {
@@ -107,6 +108,9 @@ func (d *draft) distinctSubjects(s *sentence, i int) (subjects []*variable, asTu
 		return d.calledBy(s, s.word(i+1))
 	}
 	for k := head.from; k < head.to; k++ {
+		if isCaseNoun(s.word(k)) && k == head.to-1 && s.word(k-2) != "in" && s.word(k-1) != "each" {
+			return nil, false // whole test cases differ
+		}
 		if word := s.word(k); isPairNoun(word) || isEdgeNoun(word) || isStringNoun(word) || word == "names" {
 			return d.calledBy(s, word)
 		}
@@ -131,6 +135,11 @@ func (d *draft) calledBy(s *sentence, noun string) (subjects []*variable, asTupl
 	case len(line) == 1:
 		return d.withParallel(s, line[0], noun)
 	case len(line) == 2 && isPairNoun(noun):
+		if noun == "points" && s.index > line[0].at && slices.ContainsFunc(d.variables, func(v *variable) bool {
+			return v.at < line[0].at && v.dims() == 1 && len(d.lineOf(v)) == 2 && saysPoint.in(d.sentences[v.at])
+		}) {
+			d.note("took this to be about %s alone: %s", elements(line), s.text)
+		}
 		return line, true
 	case len(line) > 2 && isPairNoun(noun) && strings.EqualFold(line[0].base+line[1].base, "xy") && !strings.EqualFold(line[2].base, "z"):
 		return line[:2], true
@@ -223,7 +232,7 @@ func (d *draft) readPermutation(s *sentence) {
 		}
 	}
 	m := saysPermutation(s, s.all())
-	if m == nil || !isAPermutation.in(s) || denial(s, span{0, m[0].from}) != nil || s.word(m[0].from-1) == "some" {
+	if m == nil || !isAPermutation.in(s) || denial(s, span{0, m[0].from}.after(s, "—")) != nil || s.word(m[0].from-1) == "some" {
 		return
 	}
 	v := d.arrayIn(s, m[0].from)

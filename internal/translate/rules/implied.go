@@ -82,7 +82,9 @@ func (d *draft) numberings() []numbering {
 			from, _ := s.atoms[m[1].from].expr.smallInt()
 			if last := s.atoms[m[2].from].expr.names(); len(last) == 1 && s.word(m[0].from-1) == "are" {
 				for _, count := range keep(d.resolve(last[0], s.index), d.isScalar) {
-					add(s.word(m[0].from-2), count)
+					noun := s.word(m[0].from - 2) // this says more than "the numbers of vertices s and t"
+					found = slices.DeleteFunc(found, func(n numbering) bool { return n.noun == stem(noun) && n.count.born > count.born })
+					add(noun, count)
 				}
 			}
 			for i, n := range found {
@@ -129,7 +131,12 @@ func (d *draft) referents(v *variable) []string {
 			}
 		}
 	}
-	for _, s := range d.ownSentences(v) {
+	described := d.ownSentences(v)
+	if v.base == "" && v.noun == "" && v.at < d.variables[len(d.variables)-1].at { // with the lines that follow
+		next := d.all(func(w *variable) bool { return w.at > v.at })[0]
+		described = slices.Concat(described, d.ownSentences(next))
+	}
+	for _, s := range described {
 		for _, m := range pointsAt.every(s) {
 			if len(d.openOnLine(v)) == len(d.lineOf(v)) || len(d.openOnLine(v)) == 1 {
 				nouns = append(nouns, stem(s.word(max(m[1].from, m[2].from, m[3].from, m[4].from))))
@@ -168,6 +175,9 @@ func (d *draft) spanned(e *extent) *variable {
 
 // numberingOf returns the things that v is the number of one of.
 func (d *draft) numberingOf(v *variable, all []numbering) (numbering, bool) {
+	if d.steers(v) {
+		return numbering{}, false // it counts things, and is not one
+	}
 	for _, noun := range d.referents(v) {
 		earlier := d.variables[:slices.Index(d.variables, v)]
 		counts := func(n numbering) bool {
@@ -222,7 +232,7 @@ func (d *draft) implyBounds() {
 			d.requireChain(s, compare(number(n.from), "<=", v.reference()))
 		} else if namesake != nil && !below[v] && !above[v] {
 			v.model = namesake
-		} else if (!below[v] || d.isFactor(v) && !d.hasLeast(v)) && (d.steers(v) || d.isQuantity(v)) {
+		} else if (!below[v] || d.isFactor(v) && !d.hasLeast(v)) && (d.steers(v) || d.isQuantity(v) || d.isFactor(v)) {
 			least := 0
 			if d.isFactor(v) {
 				least = 1

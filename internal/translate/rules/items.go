@@ -118,6 +118,9 @@ func (d *draft) groupExtent(c *clause, g *group, into *loop) (over *extent, widt
 		return nil, n
 	case g.count != nil:
 		over = upTo(g.count, c.index)
+	case (isContainerNoun(g.noun) || g.plural() && !isCharacterNoun(g.noun)) && !g.named() && d.countOnLine(into) != nil && !d.either(1):
+		over = upTo(d.nameOf(d.countOnLine(into)), c.index)
+		d.note("took %s as the number of values in: %s", over.to.text, c.text)
 	case len(d.scalars()) > 0 && !isCharacterNoun(g.noun) && len(g.names) < 2:
 		many := isContainerNoun(g.noun) || g.indexed() && !repeated && !into.cases && g.noun != "integer" ||
 			g.names == nil && g.plural()
@@ -136,6 +139,21 @@ func (d *draft) groupExtent(c *clause, g *group, into *loop) (over *extent, widt
 		return over, 2
 	}
 	return over, 1
+}
+
+// countOnLine returns the number that the unfinished line of a loop ends with so far, or nil.
+func (d *draft) countOnLine(l *loop) *variable {
+	if d.vacant != nil || l != d.last || !l.indexed() || !d.canJoin() {
+		return nil
+	}
+	line := l.body[len(l.body)-1].alternatives
+	if len(line) != 1 {
+		return nil
+	}
+	if v := line[0][len(line[0])-1].variable; v != nil && v.run == nil && v.kind == integer {
+		return v
+	}
+	return nil
 }
 
 // asClock reads a value "in the format hh:mm" as its fields, or joins those that are listed.

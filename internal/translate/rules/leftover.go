@@ -88,6 +88,9 @@ func (d *draft) asDigits(v *variable) {
 	v.setKind(text)
 	for _, s := range d.ownSentences(v) {
 		d.readAlphabet(s)
+		if v.alphabet == "" {
+			d.gatherMentions(s)
+		}
 		v.noZero = v.noZero || forbidsLeadingZero.in(s)
 	}
 	if v.alphabet == "" && !v.isSpelledWith("01") {
@@ -186,7 +189,7 @@ func (d *draft) fromRange(v *variable) {
 		s, words := r.part, r.groups[0]
 		head := span{0, words.from}
 		isBeside := r.subjects == nil && slices.Contains(own, r.whole) && !saysNumbering.in(s)
-		isGeneral := (speaksOfMany(s, head) != nil || s.word(0) == "a") && r.whole.index >= v.at && d.sharesNoun(v, s, head) &&
+		isGeneral := (speaksOfMany(s, head) != nil || s.word(0) == "a") && r.whole.index >= v.at-1 && d.sharesNoun(v, s, head) &&
 			!slices.ContainsFunc(s.atoms[:words.from], func(a *atom) bool { return a.word == aName || a.declares != nil })
 		hasUnit := countsLetters(s, span{words.to, len(s.atoms)}) != nil
 		ofLength := hasUnit || saysLength(s, span{0, min(words.to+2, len(s.atoms))}) != nil
@@ -353,7 +356,7 @@ func (v *variable) shapeOfSamples() string {
 			for _, kind := range []string{digits, lowercase, uppercase} {
 				if strings.Contains(kind, word[i:i+1]) {
 					chars += strings.Map(func(r rune) rune {
-						if strings.ContainsRune(v.alphabet, r) || !v.listed && v.alphabet != "01" {
+						if strings.ContainsRune(v.alphabet, r) || !v.listed && strings.Trim(v.alphabet, "01") != "" {
 							return r
 						}
 						return -1

@@ -54,6 +54,9 @@ func TestLayoutsAndFormulas(t *testing.T) {
 		{"Let p = 998244353.\n\nInput\nThe only line has an integer x (1 <= x < p).", "1 <= x < 998244353"},
 		{"Input\nN\nX_1 Y_1\n...\nX_N Y_N\nConstraints\n(X_i, Y_i) != (X_j, Y_j) if i != j.", "distinct(X_i, Y_i)"},
 		{"Input\nN\nK_1 A_{1,1} ... A_{1,K_1}\n...\nK_N A_{N,1} ... A_{N,K_N}\nConstraints\n1 <= A_{i,1} < ... < A_{i,K_i} <= 9", "A_{i,j} < A_{i,j+1}"},
+		{"Input\nN\nA_{1,1,1} ... A_{1,1,N}\n...\nA_{1,N,1} ... A_{1,N,N}\n...\nA_{N,N,1} ... A_{N,N,N}", "1..N*N:\n        A_{i,1} ... A_{i,N}"},
+		{"Input\nThe first line has an integer n (1 <= n <= 9). The second line has n integers in the range {1, 2, ..., n}.", "1 <= a_i <= n"},
+		{"Input\nThe first line has an integer n. Each of the next n lines begins with an integer k, followed by a list of integers.", "k_i a_{i,1} ... a_{i,k_i}"},
 		{"This is an interactive task.\n\nInput\nN\nThen print a question:\nU V\nThe reply is:\nD\nConstraints\n1 <= N <= 9", "input:\n    N\n\n"},
 	} {
 		if got := translate(t, c.text).Grammar; !strings.Contains(got, c.want) {

@@ -47,6 +47,7 @@ var (
 	numberSyntax    = pattern(`^\d+(?:\.\d+)?(?:[eE]\d+\b)?`)
 	quoteSyntax     = pattern("^(?:\"([^\"\n]{1,60})\"|`([^`\n]{1,60})`|'([^\n][^'\n]{0,30})')")
 	subscriptSyntax = pattern(`^(?:_ ?\{((?:[^{}]|\{[^{}]*\})*)\}|_(\d+|[A-Za-z]+)|\[([\w +,-]{1,12})\])`)
+	pluralEnding    = pattern(`^'?s\b`)
 	hyphenated      = pattern(`^-(?:\pL{3}|(?:th|st|nd|rd)\b)`)
 )
 
@@ -90,6 +91,7 @@ func lex(text string) []token {
 		case r == '"' || r == '`' || r == '\'' && (spaced || last.kind != wordToken):
 			if m := quoteSyntax().FindStringSubmatch(text); m != nil {
 				t, n = token{kind: quoteToken, text: m[1] + m[2] + m[3]}, len(m[0])
+				n += len(pluralEnding().FindString(text[n:]))
 			}
 		case strings.HasPrefix(text[width:], "=") && strings.ContainsRune("<>!=", r):
 			t.text, n = strings.Replace(text[:2], "==", "=", 1), 2

@@ -152,7 +152,13 @@ func (d *draft) asserts(s *sentence, i int) bool {
 	after := span{i + 1, len(s.atoms)}
 	supposed := hypothesis(s, span{0, i}) != nil || qualifies(s, after) != nil ||
 		r.ops[0] == "=" && defines(s, after) != nil
+	isCase := func(k int) bool { // the "for t = 1" that one of several ranges has
+		return s.word(k-1) == "for" && s.word(k) == aRelation && s.atoms[k].relation.ops[0] == "=" &&
+			!d.isQuantifier(s.atoms[k].relation, s)
+	}
 	switch {
+	case isCase(i) || isCase(i+2):
+		return false
 	case s.parent != nil:
 		conditional := s.parent.word(0) == "if" && i == 0 && !isRange && d.tag == "" ||
 			r.ops[0] == "=" && hypothesis.in(s.parent) && r.places[1][0].kind != setExpr && s.word(i+1) != "or" &&
@@ -186,6 +192,9 @@ func (d *draft) requireRelation(s *sentence, r *relation) bool {
 	}
 	if r.elision() >= 0 {
 		return d.requireMonotone(s, r)
+	}
+	if first, last := r.places[1][0].interval(); first != nil && len(r.ops) == 1 && r.ops[0] == "∈" {
+		return d.requireRelation(s, &relation{[][]*expr{{first}, r.places[0], {last}}, []string{"<=", "<="}})
 	}
 	if len(r.ops) == 3 && r.ops[1] == "!=" && direction(r.ops[0]) != 0 && direction(r.ops[0]) == direction(r.ops[2]) {
 		// 1 <= u != v <= n bounds both.

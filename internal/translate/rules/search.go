@@ -205,7 +205,10 @@ func (d *draft) read(ctx context.Context, fitsShape bool) int {
 		faults += wrongLayout
 	}
 	if faults < wrongLayout {
-		faults += unbounded*len(d.missing()) + unread*d.unreadRelations()
+		faults += unread * d.unreadRelations()
+		if n := len(d.missing()); n > 0 { // a right layout may lack many bounds for one reason
+			faults += unbounded + min(n-1, 1)
+		}
 	}
 	return faults
 }
@@ -260,13 +263,14 @@ func (d *draft) fit(ctx context.Context) (faults int) {
 		return baseline * wrongLayout
 	}
 	d.constraints = nil
+	loose := 0 // one value for "none" may loosen a whole line
 	for _, c := range stated {
 		others := slices.DeleteFunc(slices.Clone(kept), func(k constraint) bool { return c.isType && k.String() == c.looser })
 		switch {
 		case rejectedWith(append(others, c)) == baseline:
 		case c.looser != "" && rejectedWith(append(others, c.loosened())) == baseline:
 			d.note("a sample contradicts %s, so it was loosened", c)
-			c, faults = c.loosened(), faults+loosened
+			c, loose = c.loosened(), loosened
 		case c.tentative:
 			continue
 		case *d.steps > 2*maxSteps:
@@ -293,7 +297,7 @@ func (d *draft) fit(ctx context.Context) (faults int) {
 		kept, d.constraints = append(others, c), append(d.constraints, c)
 	}
 	d.grammar = d.compile(rules)
-	return faults + baseline*wrongLayout
+	return faults + loose + baseline*wrongLayout
 }
 
 func (c constraint) loosened() constraint {

@@ -159,6 +159,10 @@ func findAtoms(tokens []token, names map[string]bool) []*atom {
 			atoms = append(atoms, &atom{word: "not"})
 		}
 		a.end = p.pos
+		if first, last := a.expr.interval(); first != nil && len(atoms) > 0 && atoms[len(atoms)-1].word == "range" {
+			atoms = append(atoms, &atom{word: aNumber, expr: first, end: a.end}, &atom{word: "to", end: a.end})
+			a.word, a.expr = placeholder(last), last
+		}
 		atoms = append(atoms, a)
 	}
 	return atoms

@@ -125,7 +125,7 @@ func isFormatLine(line string) bool {
 		switch {
 		case t.kind == wordToken && t.subs == nil && len(t.text) > 2 && isFunctionWord(strings.ToLower(t.text)):
 			return false
-		case t.is(",") && !strings.Contains(line, ", "):
+		case t.is(",") && !strings.Contains(line, ", "), t.is(".") && joinedByPoint().MatchString(line):
 		case t.kind == wordToken && t.subs == nil && len(t.text) > 3 && !strings.ContainsAny(t.text, "0123456789"):
 			english++
 		case t.kind == wordToken:
@@ -142,6 +142,8 @@ func isFormatLine(line string) bool {
 	}
 	return english < names || english <= 3 && line == strings.ToLower(line)
 }
+
+var joinedByPoint = pattern(`^[A-Z]\w?(?:\.[A-Z]\w?)+$`)
 
 func isEllipsisLine(line string) bool { return line != "" && strings.Trim(line, ".:* ") == "" }
 

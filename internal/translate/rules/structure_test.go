@@ -24,6 +24,7 @@ func TestGuaranteesOfStructure(t *testing.T) {
 		{aGraph, "The graph contains at least one cycle.", "not forest(1..n, u_i, v_i)"},
 		{aGraph, "The graph may contain multiple edges, but can not contain self-loops.", "u_i != v_i"},
 		{aGraph, "There is a route between any two vertices.", "connected(1..n, u_i, v_i)"},
+		{aGraph, "There can be no more than one edge between a pair of vertices.", "distinct(min(u_i, v_i), max(u_i, v_i))"},
 		{parents, "Each vertex has at most two children.", "sum(1 by p_i) <= 2"},
 		{anArray, "Each value occurs at most twice.", "sum(1 by a_i) <= 2"},
 		{anArray, "No number appears more than 3 times.", "sum(1 by a_i) <= 3"},

@@ -238,6 +238,10 @@ func (d *draft) setLength(v *variable, length bound, s *sentence) bool {
 		return true
 	}
 	if n, fixed := length.smallInt(); fixed && slices.ContainsFunc(v.seen, func(w string) bool { return len(w) != n }) {
+		if _, longest, _ := v.span(); int(longest) < n && s.section == inConstraints {
+			d.note("the samples have %s shorter than %d, so that was taken as its greatest length", v.base, n)
+			d.requireLater(s, compare(measure(v), "<=", length.expr))
+		}
 		return false
 	}
 	v.length = &length
@@ -259,6 +263,11 @@ func (d *draft) nameLength(v *variable, length bound) bool {
 
 // nameLengths moves the lengths that the layout gave, and that are not in the input, to names.
 func (d *draft) nameLengths() {
+	for _, v := range d.all(func(v *variable) bool { return v.length != nil && v.length.kind == barsExpr }) {
+		if names := v.length.names(); len(names) == 1 && slices.Contains(d.resolve(names[0], v.length.at), v) {
+			v.length = nil // s_1 ... s_{|s|}
+		}
+	}
 	for _, v := range d.all(func(v *variable) bool { return v.length != nil && !d.isKnown(*v.length) }) {
 		length := *v.length
 		v.length = nil

@@ -66,7 +66,9 @@ func (d *draft) copyBounds() {
 		if v.length == nil && v.model.length != nil && !above[v] {
 			v.length = &bound{v.model.length.expr, v.at}
 		}
-		d.order(side{variables: []*variable{v}}, "=", side{variables: []*variable{v.model}})
+		if slices.Contains(copies, v) {
+			d.order(side{variables: []*variable{v}}, "=", side{variables: []*variable{v.model}})
+		}
 	}
 }
 

@@ -58,6 +58,11 @@ func TestUnreadClaimsAreReported(t *testing.T) {
 . Each test case has a solution.
 . All the elements are the same.
 . n divides a_1.
+. It is guaranteed that the array can be made constant.
+. The array is sorted in ascending order and a_1 = 1.
+. Each is different from its predecessor.
+. You may assume that the first element is of type 1.
+, written in binary notation.
 . If n = 2, the array is constant.
 , the heights, from smallest to largest.
 , the heights, which add up to 100.

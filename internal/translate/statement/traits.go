@@ -39,7 +39,7 @@ var (
 	speaksOfError = pattern(`(?i)\b(?:error|precision|accura|tolerance|differ|within|absolute|relative)`)
 	smallNumber   = pattern(`10 ?\^ ?[{(]? ?[-—] ?(\d{1,2})|\b1(?:\.0)?[eE] ?[-—] ?(\d{1,2})|\b(0\.0*[1-9]\d*)`)
 	decimalPlaces = pattern(`(?i)\b(\w+) (?:correct )?(?:decimal places|decimals|digits after (?:the )?(?:decimal )?point)`)
-	interaction   = pattern(`(?i)\bis an? interactive (?:problem|task)|\b(?:problem|task) is interactive`)
+	interaction   = pattern(`(?i)\bis an? (?:interactive|reactive) (?:problem|task)|\b(?:problem|task) is interactive`)
 )
 
 // SeveralAnswers returns a sentence by which more than one output is right, or "".
