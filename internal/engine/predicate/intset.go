@@ -59,17 +59,38 @@ const cachedBuckets = 1 << 17
 // mostQuadrupled is the size from which a table only doubles, since memory then counts for more than moving the keys.
 const mostQuadrupled = 1 << 21
 
-// addAll returns how many of keys it added before one that is not new.
+// addAll returns how many of keys, at most batchRows, it added before one that is not new.
 func (t *intSet) addAll(keys []uint64) int {
-	if len(t.buckets) >= cachedBuckets {
-		// Loads that do not wait for each other bring the buckets in together.
-		for _, key := range keys {
-			t.touched += t.buckets[t.home(key)]
-		}
+	if len(t.buckets) >= cachedBuckets && 2*(t.hashed+len(keys)) < len(t.buckets) {
+		return t.addUncached(keys)
 	}
 	for i, key := range keys {
 		if word := key / 64; word < uint64(len(t.bits)) && t.bits[word]&(1<<(key%64)) == 0 {
 			t.bits[word] |= 1 << (key % 64)
+			t.count++
+		} else if !t.add(key) {
+			return i
+		}
+	}
+	return len(keys)
+}
+
+// addUncached is addAll for a large table that has room.
+func (t *intSet) addUncached(keys []uint64) int {
+	var room [batchRows]uint64
+	homes, buckets, touched := room[:len(keys)], t.buckets, uint64(0)
+	for i, key := range keys {
+		homes[i] = t.home(key)
+	}
+	// Loads that do not wait for each other bring the buckets in together, and the shorter the loop the more of them.
+	for _, home := range homes {
+		touched += buckets[home]
+	}
+	t.touched = touched
+	for i, key := range keys {
+		if bucket := &buckets[homes[i]]; *bucket == 0 && key/64 >= uint64(len(t.bits)) {
+			*bucket = key
+			t.hashed++
 			t.count++
 		} else if !t.add(key) {
 			return i
