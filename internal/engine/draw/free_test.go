@@ -55,3 +55,12 @@ func TestTheSearchTakesOverAContextFreeDrawThatFails(t *testing.T) {
 		}
 	}
 }
+
+func TestAContextFreeDrawThatOverflowsKeepsItsValues(t *testing.T) {
+	p := compile(t, `<S> -> ([a-z]{9} <n>)+`)
+	for k := range 50 {
+		if input := valid(t, p, Options{MaxBytes: 100}, k); bytes.Contains(input, []byte("aaaaaaaaa")) {
+			t.Fatalf("got %q", input)
+		}
+	}
+}

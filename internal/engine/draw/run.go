@@ -229,21 +229,29 @@ func (r *run) chooseModes(size, values Mode, costly bool) {
 
 // whole makes one attempt at the whole input.
 func (r *run) whole() bool {
+	if r.drawsFreely(r.root) {
+		if r.beginInput(); r.expand(r.root, false) && r.finishInput() {
+			return true
+		}
+		r.reset() // it is no failed attempt, which would change the modes: the search knows how many bytes are left
+	}
 	root := r.system.Root
 	r.box.Move(root, 0)
+	if r.beginInput(); r.system.Bytes != 0 && !r.limitBytes(r.options.MaxBytes) {
+		return r.refuted()
+	}
+	r.push(root)
+	return r.stop == nil && r.block(r.root) && r.finishInput()
+}
+
+func (r *run) beginInput() {
 	if r.out.limit = r.options.MaxBytes; r.draft > 0 {
 		r.out.limit = min(r.out.limit, repair.MostBytes)
 	}
 	r.fuel, r.spine = r.recursionFuel(), r.spineDepth()
-	if r.drawsFreely(r.root) {
-		if !r.expand(r.root, false) {
-			return false
-		}
-	} else if r.system.Bytes != 0 && !r.limitBytes(r.options.MaxBytes) {
-		return r.refuted()
-	} else if r.push(root); r.stop != nil || !r.block(r.root) {
-		return false
-	}
+}
+
+func (r *run) finishInput() bool {
 	r.out.finish()
 	return r.hasRoom(0) && r.sound()
 }
