@@ -110,7 +110,7 @@ func onField(applies func(field) bool, change func(field) string) fault {
 }
 
 // typeKinds break the constraints that say how a variable is spelled, and so are no atoms.
-func typeKinds(p *program.Program) (kinds []*kind) {
+func typeKinds(p *program.Program, version int) (kinds []*kind) {
 	for _, v := range p.Vars {
 		if v.Let != nil {
 			continue
@@ -142,7 +142,11 @@ func typeKinds(p *program.Program) (kinds []*kind) {
 			if v.Name != "" {
 				constraint = name + " in " + constraint
 			}
-			for _, change := range patternFaults(v.Pattern) {
+			faults := patternFaults(v.Pattern)
+			if version == 1 && v.Pattern.Classes == nil {
+				faults = faults[:1] // a further kind would move all that follow it in a batch
+			}
+			for _, change := range faults {
 				add(constraint, func(f field) string { return change(f.Text) })
 			}
 		}

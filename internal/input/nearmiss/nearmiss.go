@@ -62,7 +62,7 @@ func New(g *core.Grammar, r recipe.Recipe) (*Generator, error) {
 		return nil, err
 	}
 	// The two sorts are mixed evenly, so that a short batch has some of each.
-	constraints, formats := slices.Concat(constraintKinds(g.Program()), typeKinds(g.Program())), formatKinds()
+	constraints, formats := slices.Concat(constraintKinds(g.Program()), typeKinds(g.Program(), r.Version)), formatKinds()
 	gen, placed := &Generator{grammar: g, recipe: r}, 0
 	for i, format := range formats {
 		due := (i + 1) * len(constraints) / len(formats)

@@ -128,3 +128,11 @@ func TestShippedGrammars(t *testing.T) {
 		})
 	}
 }
+
+func TestVersion1HasOneKindForARegex(t *testing.T) {
+	const source = "input:\n s\ns in regex(\"[ab]{2}\")"
+	first, _ := oneOfEach(t, source, recipe.Recipe{Version: 1})
+	if latest, _ := oneOfEach(t, source, recipe.Recipe{}); first.Kinds() != len(formatKinds())+1 || latest.Kinds() <= first.Kinds() {
+		t.Errorf("there are %d kinds, and %d in version 1", latest.Kinds(), first.Kinds())
+	}
+}
