@@ -118,6 +118,12 @@ func Open(ctx context.Context, path string, o Options) (*Subject, error) {
 		}
 		return nil, err
 	}
+	if len(s.Mutants) == 0 {
+		// Only functions that the file itself does not call.
+		if library, err := Read(path, true); err == nil && len(library.Mutants) > 0 {
+			return nil, libraryError(path, map[bool]string{true: "python3 -m unittest", false: "make test"}[s.language == runner.Python])
+		}
+	}
 	if len(s.chosen()) == 0 {
 		return nil, fmt.Errorf("%s has nothing to mutate", path)
 	}
