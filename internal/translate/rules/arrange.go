@@ -33,10 +33,15 @@ func (d *draft) arrange() {
 		lastBlock = -1 // what looked like a block was an illustration
 	}
 	drawn := false
+	remarks := span{} // the sentences that only comment on the layout
 	for i, c := range clauses {
+		if !drawn && c.index >= remarks.to && (i == 0 || clauses[i-1].sentence != c.sentence) {
+			remarks = d.remarksFrom(c)
+		}
 		switch {
 		case len(d.variables) > maxVariables:
 			return
+		case c.index < remarks.to && c.section == inInput:
 		case c.reach == drawing:
 			if lastBlock >= 0 && c.idle == d.either(3) {
 				d.placeBlock(c, !drawn)
@@ -63,6 +68,15 @@ func (d *draft) arrange() {
 		d.repeatUntilEnd()
 	}
 	d.current = nil
+}
+
+// remarksFrom chooses whether a sentence that seems to add lines only repeats or explains them,
+// and whether all that follows does too.
+func (d *draft) remarksFrom(c *clause) span {
+	if c.reach == drawing || c.section != inInput || len(d.samples) == 0 || c.width() == 0 && c.reach != manyLines {
+		return span{}
+	}
+	return []span{{}, {c.index, c.index + 1}, {c.index, len(d.sentences)}}[d.choose(3, worthNoting)]
 }
 
 func (d *draft) placeClause(c *clause) {
@@ -227,6 +241,7 @@ func (d *draft) place(c *clause, g *group) {
 		rebroken  // on the line before if a new one was announced, and the reverse
 		outside   // on a new line, after the loop of the line before
 		repeated  // on each line of a loop that nothing announced
+		recorded  // on the first line of each of some records that nothing announced
 	)
 	canJoin := d.canJoin()
 	if d.vacant == nil && (!canJoin || d.breaksBefore(c, g)) {
@@ -235,7 +250,7 @@ func (d *draft) place(c *clause, g *group) {
 			d.vacant.loop = d.last
 		}
 	}
-	switch choice := d.choose(4, 2); {
+	switch choice := d.choose(5, 2); {
 	case choice == suggested:
 	case choice == rebroken && d.vacant != nil && canJoin:
 		d.dropVacancy()
@@ -245,6 +260,10 @@ func (d *draft) place(c *clause, g *group) {
 		d.vacate(c, d.current, false)
 	case choice == repeated && len(d.scalars()) > 0 && (d.vacant == nil || !d.vacant.whole):
 		d.vacate(c, d.current.addLoop(upTo(d.guessCount(c.sentence, "lines"), c.index), c.index), true)
+	case choice == recorded && len(d.scalars()) > 0 && d.vacant != nil && !d.vacant.whole && d.vacant.loop == d.current:
+		d.note("the samples, more than the wording, settled the layout")
+		d.openCases(c)
+		d.vacate(c, d.current, false)
 	default:
 		d.futile = true
 	}

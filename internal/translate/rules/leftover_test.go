@@ -65,6 +65,19 @@ func TestLayoutsAndFormulas(t *testing.T) {
 	}
 }
 
+func TestSamplesShowWhatTheWordingHides(t *testing.T) {
+	for _, c := range []struct{ input, sample, want string }{
+		{"The first line has an integer t, the number of test cases. The first line of each test case has an integer m. " +
+			"The next line has an integer k. The next line has k integers.", "1\n2\n1\n7\n3\n4 5 6\n", "for i in 1..m:\n            k_i\n            a_{i,1} ... a_{i,k_i}"},
+		{"The first line has integers a and b. In other words, the next line has integers c and d. " +
+			"That is, the third line has integers e and f.", "1 2\n", "input:\n    a b\n\n"},
+	} {
+		if got := translate(t, "Input\n"+c.input, c.sample).Grammar; !strings.Contains(got, c.want) {
+			t.Errorf("%q: want %q in\n%s", c.input, c.want, got)
+		}
+	}
+}
+
 func samplesOf(sample string) []string {
 	if sample == "" {
 		return nil
