@@ -70,6 +70,8 @@ type outcome struct {
 	longest int
 	slowest stress.Run
 	finding *stress.Finding
+	// unchecked is set if the program is C or C++, and was built without sanitizers.
+	unchecked bool
 }
 
 type vote struct {
@@ -84,6 +86,9 @@ func newOutcome(s *stress.Session, result stress.Outcome) *outcome {
 		Dropped: s.Dropped, File: result.File, Kept: result.Kept, Guided: result.Guided,
 		Slowest: hundredths(result.Slowest.Time), slowest: result.Slowest,
 		program: s.Tester.Program.Name, longest: result.Longest, finding: result.Finding,
+	}
+	if source, _ := s.Tester.Program.Source(); source.Language == runner.C || source.Language == runner.CPP {
+		o.unchecked = !s.Tester.Judging.Sanitize
 	}
 	if result.Finding != nil {
 		o.describe(result.Finding)
@@ -113,6 +118,9 @@ func (f *findingFlags) printOutcome(o *outcome, err error) error {
 		return cmp.Or(printJSON(o), err)
 	}
 	_, printErr := os.Stdout.WriteString(o.text())
+	if o.Found && o.finding.Got.Verdict == runner.Crash && o.unchecked {
+		note("To see what went wrong in " + printable(o.program) + ", replay with --sanitize.")
+	}
 	return cmp.Or(printErr, err)
 }
 
