@@ -193,3 +193,24 @@ func TestAlternativesInBatchesKeepTheirRulesAndShares(t *testing.T) {
 		}
 	}
 }
+
+func TestAVariableOfOneAlternativeCountsAfterIt(t *testing.T) {
+	for _, head := range []string{"    for i in 1..2000:", "    repeat 50:\n      for i in 1..40:"} {
+		rules := "\n1 <= x <= 9\n1 <= y <= 100\ny % 7 != 0 if x % 2 >= 0\n"
+		valid(t, compile(t, "input:\n"+head+"\n        1 x | 2\n        y"+rules), Options{Seed: 1}, 0)
+	}
+}
+
+func TestAValueIsNoRarerForWhatIsRejectedAfterIt(t *testing.T) {
+	for _, c := range []struct{ row, constraints string }{
+		{"x y", "1 <= y <= 100\ny * y % 5 = 0 if x = 1"},
+		{"x\n        2 y | 3", "1 <= y < x"},
+		{"x\n        t=2 @9 | t=3", "x * x != 1 if t = 2"},
+	} {
+		p := compile(t, "input:\n    repeat 50000:\n        "+c.row+"\n1 <= x <= 100\n"+c.constraints+"\n")
+		input := valid(t, p, Options{Seed: 1}, 0)
+		if ones := bytes.Count(input, []byte("\n1 ")) + bytes.Count(input, []byte("\n1\n")); ones < 400 || ones > 600 {
+			t.Errorf("%q: x is 1 in %d rows, and not in about 500", c.row, ones)
+		}
+	}
+}

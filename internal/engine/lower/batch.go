@@ -198,6 +198,8 @@ func (b *batcher) instruction(in instruction, rest []*line) bool {
 	placed := b.field >= 0 || b.lp.source == nil || b.textOp == register.PutText
 	switch in.Op {
 	case register.Bind, register.BindText:
+		// No step does this, so none may read the variable, though a Move has marked it absent before.
+		in.Writes(func(r register.Register) { b.later[r] = true })
 		return true
 	case register.ReadInteger:
 		sets(true)

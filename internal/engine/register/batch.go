@@ -14,7 +14,7 @@ import (
 // that can be taken back, each of which may cut the batch short before a row
 // that it does not pass. The effects follow for the rows that are left. The row
 // at the cut runs by itself, as does the last, and so nothing but the effects
-// need outlive a batch.
+// and that row's draws need outlive a batch.
 
 // Rows is the passes of such a loop, each with the text that stands before the next.
 type Rows struct {
@@ -113,6 +113,7 @@ func (m *Machine) runBatches(in *Instruction, rows int64) {
 		b.paces = make([]pace, len(m.code.Batches))
 	}
 	p := &b.paces[in.Data]
+	m.carried = m.carried[:0]
 	if p.rest > 0 {
 		p.rest--
 		return
@@ -231,6 +232,9 @@ func (m *Machine) runBatch(plan *Rows, loop *Instruction, n int) (tried, done in
 		if !step.Once && (step.Checks || m.batch.guided) && (!step.Implied || !m.batch.fillers[i].isMet) {
 			n = m.try(plan, i, loop, n)
 		}
+		if step.Op == Draw {
+			m.batch.fillers[i].rows = n
+		}
 	}
 	if plan.Open && n > 0 {
 		n, tried = n-1, tried-1
@@ -239,9 +243,8 @@ func (m *Machine) runBatch(plan *Rows, loop *Instruction, n int) (tried, done in
 	for i := range plan.Steps {
 		m.finish(plan, i, n, tried)
 	}
-	if plan.Fork != nil && n < tried {
-		// A way whose values are often rejected would lose its share if the row were picked anew.
-		m.picked = m.choices[plan.Fork.Choice].Targets[m.batch.columns[plan.Fork.Picks][n]]
+	if m.Host != nil && n < tried {
+		m.carry(plan, n)
 	}
 	return tried, n
 }

@@ -11,7 +11,7 @@ import (
 // integer. A padded number has a 1 put before it, which is then dropped; so has the fraction of a
 // decimal; and text that no number follows has a 0 to drop. So one loop without a branch prints all.
 
-// cellForm is all of a cell but its integer. The vector kernel knows the first three fields.
+// cellForm is all of a cell but its integer.
 type cellForm struct {
 	last    [MostText]byte // the text, at the end
 	length  int32
@@ -137,7 +137,8 @@ func (m *Machine) printCells(plan *Rows, n int) {
 	m.Pos += copy(m.Text[m.Pos:], l.end)
 }
 
-// listCells returns those of n rows, and then empty ones up to a multiple of four.
+// listCells returns those of n rows, and then empty ones up to a multiple of four. A pass that may print
+// nothing is never lowered, so there are some.
 func (m *Machine) listCells(plan *Rows, n int) (cells []int64, forms []uint8) {
 	b, l, picks := &m.batch, plan.cells, m.column(plan, Zero, n)
 	if plan.Fork != nil {
@@ -176,7 +177,7 @@ func (m *Machine) listCells(plan *Rows, n int) (cells []int64, forms []uint8) {
 	}
 	clear(cells[count : count+3])
 	clear(forms[count : count+3])
-	count = max((count+3)&^3, 4)
+	count = (count + 3) &^ 3
 	return cells[:count], forms[:count]
 }
 

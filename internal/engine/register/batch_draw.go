@@ -11,6 +11,8 @@ type filler struct {
 	// fixed means that every row is drawn alike from window.
 	fixed  bool
 	window Request
+	// rows is how many the latest batch has drawn.
+	rows int
 	// isMet marks an Implied check whose value chance alone has drawn.
 	isMet bool
 	// seed gives the letters of a Spell, which are drawn only when they are printed.
@@ -128,4 +130,37 @@ func (m *Machine) fillAlike(s *Source, window *Request, out []int64) int {
 		out[k] = window.Low + window.Step*out[k]
 	}
 	return len(out)
+}
+
+// A carried value was drawn for the row at a cut.
+type carried struct {
+	source int32
+	value  int64
+}
+
+// carry has the row at a cut start from what the batch drew for it. Drawn anew, a way or a value after which
+// others are often rejected would become rare, where a single pass keeps it and draws those again.
+func (m *Machine) carry(plan *Rows, row int) {
+	b, way := &m.batch, int64(EveryWay)
+	if fork := plan.Fork; fork != nil {
+		way = b.columns[fork.Picks][row]
+		m.picked = m.choices[fork.Choice].Targets[way]
+	}
+	m.carried = m.carried[:0]
+	for i := range slices.Backward(plan.Steps) {
+		step, f := &plan.Steps[i], &b.fillers[i]
+		if step.Op == Draw && f.table == nil && row < f.rows && (step.Way == EveryWay || step.Way == way) {
+			m.carried = append(m.carried, carried{step.Data, b.columns[step.A][row]})
+		}
+	}
+}
+
+// takeCarried is Draw, if the next value that is carried suits it.
+func (m *Machine) takeCarried(in *Instruction, r *Request) bool {
+	last := len(m.carried) - 1
+	if last < 0 || m.carried[last].source != in.Data || m.tries > 0 {
+		return false
+	}
+	m.Registers[in.A], m.carried = m.carried[last].value, m.carried[:last]
+	return m.Sources[in.Data].allows(r, m.Registers[in.A]) && (m.Registers[in.A]-r.Low)%r.Step == 0
 }

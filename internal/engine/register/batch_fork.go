@@ -14,6 +14,9 @@ type Fork struct {
 	Ways   []Wording
 }
 
+// MostWays is the most in a Fork. It is a power of two, so that a mask can stand in for a bounds check.
+const MostWays = 8
+
 // canPick reports whether chance alone decides the ways.
 func (m *Machine) canPick(fork *Fork) bool {
 	return m.Preferred[fork.Choice] < 0 && m.choices[fork.Choice].Total > 0
@@ -49,7 +52,7 @@ func (m *Machine) require(plan *Rows, step *Step, n int) int {
 	}
 }
 
-// advanceAll is d_i = d_{i-1} + x, where each way has an x of its own that does not vary.
+// advanceAll is d_i = d_{i-1} + x, where each way has an x of its own that does not vary. It stores nothing.
 func (m *Machine) advanceAll(plan *Rows, step *Step, n int) int {
 	const largest = 1 << 50 // that a batch can add without an overflow
 	a, _ := m.locate(&step.Instruction, nil)
@@ -71,6 +74,3 @@ func (m *Machine) advanceAll(plan *Rows, step *Step, n int) int {
 	}
 	return n
 }
-
-// MostWays is a power of two.
-const MostWays = 8

@@ -22,7 +22,7 @@ type layout struct {
 	cell int
 	// mixed means that some field has a Put.
 	mixed bool
-	// cells is set for a writer's numbers, unless they are plain.
+	// cells is how a writer prints rows of numbers, unless they are plain.
 	cells  *cellLayout
 	widest int
 	lines  int64

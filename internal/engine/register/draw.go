@@ -99,6 +99,9 @@ func (m *Machine) takeHopeless() (hopeless bool) {
 func (m *Machine) draw(in *Instruction) bool {
 	r, s := m.Registers, &m.Sources[in.Data]
 	request := Request{Low: r[in.B], High: r[in.C], Step: r[in.D]}
+	if m.takeCarried(in, &request) {
+		return true
+	}
 	if width := uint64(request.High - request.Low); s.leastOfTwo && request.Low <= request.High && width < narrow && request.Step == 1 && m.tries == 0 {
 		r[in.A] = request.Low + int64(min(m.Rand.Narrow(width+1), m.Rand.Narrow(width+1)))
 		return true

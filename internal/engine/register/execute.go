@@ -174,7 +174,7 @@ func (m *Machine) execute() bool {
 		case Draw, DrawAndPut:
 			m.tries, m.dealt = 0, false
 			low, high := r.get(in.B), r.get(in.C)
-			if ok = low <= high; ok && m.Sources[in.Data].plain && uint64(high-low) < narrow && r.get(in.D) == 1 {
+			if ok = low <= high; ok && m.Sources[in.Data].plain && uint64(high-low) < narrow && r.get(in.D) == 1 && len(m.carried) == 0 {
 				*r.at(in.A) = low + int64(m.Rand.Narrow(uint64(high-low)+1))
 			} else if ok && !m.draw(in) {
 				if ok = false; !m.takeHopeless() {

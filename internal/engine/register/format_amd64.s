@@ -1,5 +1,6 @@
 //go:build !purego
 
+#include "go_asm.h"
 #include "textflag.h"
 
 #define SPREAD(value, x, y) \
@@ -28,19 +29,19 @@
 	ADDL DX, DX; \
 	SBBQ $0, DI
 
-// CELL is BEGIN for cell k, which it then gives its form. That takes 32 bytes: the text, its length, and the digits to drop.
+// CELL is BEGIN for cell k, which it then gives its form.
 #define CELL(k, digits) \
 	MOVBLZX k(BX)(CX*1), R13; \
-	SHLL $5, R13; \
+	IMUL3L $cellForm__size, R13, R13; \
 	TZCNTL digits, AX; \
 	MOVB $0x2d, -17(DI)(AX*1); \
-	ADDL 12(R12)(R13*1), AX; \
+	ADDL cellForm_dropped(R12)(R13*1), AX; \
 	ADDL DX, DX; \
 	SBBL $0, AX; \
 	LEAQ -16(DI)(AX*1), DI; \
-	MOVQ (R12)(R13*1), AX; \
+	MOVQ cellForm_last(R12)(R13*1), AX; \
 	MOVQ AX, -8(DI); \
-	MOVL 8(R12)(R13*1), AX; \
+	MOVL cellForm_length(R12)(R13*1), AX; \
 	SUBQ AX, DI
 
 // CONSTANTS fills Y4 to Y14.

@@ -46,7 +46,8 @@ type Machine struct {
 	counts     []machine.Span
 	tries      int
 	dealt      bool
-	picked     int32 // the target of the next Pick, if a batch has chosen it
+	picked     int32     // the target of the next Pick, if a batch has chosen it
+	carried    []carried // the next is last
 	nextPoll   int64
 	saved      snapshot
 	batch      batch
@@ -202,7 +203,7 @@ func (m *Machine) restore() {
 // load fills the registers from the State, and reports whether they can hold what it has.
 func (m *Machine) load() bool {
 	copy(m.Registers, m.Inputs)
-	m.Hopeless, m.picked = false, 0
+	m.Hopeless, m.picked, m.carried = false, 0, m.carried[:0]
 	for i := range m.floors {
 		m.floors[i] = m.state.History(m.code.Histories[i].Var).Size()
 	}

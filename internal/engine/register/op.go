@@ -62,7 +62,7 @@ const (
 	// Arrays[Data] says which array, and More are the subscripts. D is 1 in a Load that only guides.
 	Load    // A = the element, with C added to a list's subscript; A+1, A+2 and A+3 say whether it is missing, absent or undefined
 	Store   // the element = A
-	Advance // go to Else if it can put in A the element before, plus B, and store that
+	Advance // go to Else if it can put in A the element before, plus B, and store that; for a Step, see advanceAll
 	Reserve // as program.Reserve
 	Present // A = as program.OpPresent
 	Extent  // A and A+1 = the lowest and the highest subscript of the row; A+2 says whether there are none

@@ -8,7 +8,7 @@ import (
 	"github.com/ccfg-lang/ccfg-go/internal/engine/chance"
 )
 
-// Promise is whole batches that were drawn and checked, but not written. Nothing
+// Promise is whole batches that have passed or are sure to, but are not written. Nothing
 // may be written before the whole input is known to be valid, and to draw them
 // again then costs less than the memory to keep them.
 type Promise struct {

@@ -242,10 +242,8 @@ func (p *Pool) extreme(op Op, operands []*Formula) *Formula {
 			}
 		}
 	}
-	for k, term := range terms {
-		// x = 0 fails wherever something from 0 to x is not 0 itself.
-		excludes := func(other *Formula) bool { return other != term && other.Lo >= 0 && neverAbove(other, term.zeroed()) }
-		if op == Min && term.zeroed() != nil && slices.ContainsFunc(terms, excludes) {
+	if op == Min {
+		if k := slices.IndexFunc(terms, func(term *Formula) bool { return isExcluded(term, terms) }); k >= 0 {
 			return p.extreme(Min, slices.Replace(terms, k, k+1, p.Int(0)))
 		}
 	}
@@ -261,15 +259,15 @@ func (p *Pool) extreme(op Op, operands []*Formula) *Formula {
 	return f
 }
 
-// zeroed returns x if f is x = 0, and else nil.
-func (f *Formula) zeroed() *Formula {
-	switch {
-	case f.Op == Equal && f.Args[1].Is(0):
-		return f.Args[0]
-	case f.Op == Equal && f.Args[0].Is(0):
-		return f.Args[1]
+// isExcluded reports whether term is x = 0, and another lies from 0 to x. One of the two is then 0, and so is their least.
+func isExcluded(term *Formula, terms []*Formula) bool {
+	x, zero := term.Args[0], term.Args[1]
+	if term.Op != Equal {
+		return false
+	} else if x.Is(0) {
+		x, zero = zero, x
 	}
-	return nil
+	return zero.Is(0) && slices.ContainsFunc(terms, func(y *Formula) bool { return y != term && y.Lo >= 0 && neverAbove(y, x) })
 }
 
 // neverAbove reports whether a <= b is sure.

@@ -119,3 +119,14 @@ func TestSimplifyingKeepsTheValue(t *testing.T) {
 		}
 	}
 }
+
+func TestAFlagExcludesThatNoneIsSet(t *testing.T) {
+	var p Pool
+	a, b, signed := p.Input(1, 0, 0, 1), p.Input(2, 0, 0, 1), p.Input(3, 0, -1, 1)
+	if f := p.Min(a, p.Not(p.Max(a, b))); !f.Is(0) {
+		t.Errorf("a and neither a nor b is %v", f)
+	}
+	if f := p.Min(signed, p.Not(p.Max(signed, b))); f.Is(0) {
+		t.Error("what can be -1 was taken for 0")
+	}
+}

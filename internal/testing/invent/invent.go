@@ -274,7 +274,13 @@ func (w *writer) queries(v *visible, copies int) []string {
 	inner.scalars = append(inner.scalars, low, high)
 	w.state("%s %s %s", low, pick(w, "<=", "<", "!="), high)
 	if pick(w, false, true) {
-		return []string{head, fmt.Sprintf(`    %[1]s="ab" %s %s | %[1]s="a"`, tag, low, high)}
+		lines := []string{head, fmt.Sprintf(`    %[1]s="ab" %s %s | %[1]s="a"`, tag, low, high)}
+		if w.long && pick(w, false, true) {
+			beside := w.scalar(inner, copies)
+			w.state("%s * %[1]s != 1 if %s", beside, fmt.Sprintf(pick(w, "%[1]s = %[1]s", "%s > 0"), low))
+			lines = slices.Insert(lines, pick(w, 1, 2), "    "+beside)
+		}
+		return lines
 	}
 	w.state(`%s in {"a", "ab"}`, tag)
 	return []string{head, "    " + tag, fmt.Sprintf(`    if %s = "a":`, tag), "        " + low + " " + high}
