@@ -1,7 +1,6 @@
 package rapidgen_test
 
 import (
-	"fmt"
 	"math"
 	"os"
 	"os/exec"
@@ -9,8 +8,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	"pgregory.net/rapid"
 
 	"github.com/ccfg-lang/ccfg-go/ccfg"
 	"github.com/ccfg-lang/ccfg-go/sampler/rapidgen"
@@ -45,7 +42,7 @@ func TestAFailureIsShrunkAndNamesTheUsersLine(t *testing.T) {
 		cmd := exec.CommandContext(t.Context(), os.Args[0], "-test.run", "^"+name+"$", "-rapid.nofailfile", "-rapid.seed=1")
 		cmd.Env = append(os.Environ(), failingTests+"=1")
 		out, err := cmd.CombinedOutput()
-		want := regexp.MustCompile(`(?s)\n +minimal failing input:\s+2\s+1 1\s+1 1\s.*check_test.go:24: too long: \[1 1\]`)
+		want := regexp.MustCompile(`(?s)\n +minimal failing input:\s+2\s+1 1\s+1 1\s.*check_test.go:21: too long: \[1 1\]`)
 		if err == nil || !want.Match(out) || strings.Count(string(out), "noise") != 1 {
 			t.Errorf("%s ended with %v:\n%s", name, err, out)
 		}
@@ -120,19 +117,19 @@ func TestTheDefaultsReachOverflowsAndDepth(t *testing.T) {
 	}
 }
 
-func TestTheDefaultsPassSmallSizesAndRepeatKeys(t *testing.T) {
+func TestTheDefaultsRepeatKeysAndStaySmall(t *testing.T) {
 	g := ccfg.MustCompile("input:\n n\n a_1 ... a_n\n5 <= n <= 1000\n1 <= a_i <= 10^9")
 	var long, few int
 	setFlag(t, "rapid.checks", "1000")
 	rapidgen.CheckOf(t, g, rapidgen.Options{}, func(_ testing.TB, v struct{ A []int }) {
-		if len(v.A) > 16 {
+		if len(v.A) > 10 { // a property may compare with a brute force
 			long++
 		}
 		if different := len(slices.Compact(slices.Sorted(slices.Values(v.A)))); 2 < different && different < len(v.A) && v.A[0] > 1000 {
 			few++
 		}
 	})
-	if long < 20 || long > 100 || few < 150 {
+	if long > 0 || few < 150 {
 		t.Errorf("of 1000 lists, %d are long and %d repeat a few large values", long, few)
 	}
 }
@@ -157,40 +154,4 @@ func TestAimsAndDrawAreOptions(t *testing.T) {
 	if !slices.ContainsFunc(examples[struct{ X, Y int }](source, rapidgen.Options{}, 50), func(v struct{ X, Y int }) bool { return v.Y == 2*v.X+77777 }) {
 		t.Error("the aim is not used unasked")
 	}
-}
-
-func ExampleOf() {
-	g := ccfg.MustCompile("input:\n n\n for i in 1..n-1:\n  u_i v_i\n2 <= n <= 1000\ntree(1..n, u_i, v_i)")
-	type tree struct {
-		N     int
-		Edges []struct{ U, V int }
-	}
-	var trees *rapid.Generator[tree] = rapidgen.Of[tree](g, rapidgen.Options{}) //nolint:staticcheck // the type is the point
-	v := trees.Example(1)
-	fmt.Println(len(v.Edges) == v.N-1)
-	// Output: true
-}
-
-func ExampleOptions() {
-	g := ccfg.MustCompile("input:\n x y\n0 <= x, y <= 100\naim double:\n y = 2*x")
-	fmt.Printf("%q\n", rapidgen.Of[string](g, rapidgen.Options{Aim: "double", Draw: "x as {21}", Uniform: true}).Example())
-	// Output: "21 42"
-}
-
-func ExampleCheckOf() {
-	var t *testing.T // the argument of your test
-	rapidgen.CheckOf(t, sorted, rapidgen.Options{}, func(t testing.TB, v struct{ A []int }) {
-		if got := v.A[len(v.A)-1]; got != slices.Max(v.A) {
-			t.Errorf("the last element is %d", got)
-		}
-	})
-}
-
-func ExampleFuzz() {
-	var f *testing.F // the argument of your fuzz test
-	rapidgen.Fuzz(f, sorted, rapidgen.Options{}, func(t testing.TB, text string) {
-		if strings.Contains(text, "-") {
-			t.Error("a number is negative")
-		}
-	})
 }

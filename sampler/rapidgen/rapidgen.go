@@ -24,7 +24,7 @@ import (
 	"github.com/ccfg-lang/ccfg-go/sampler"
 )
 
-// Options say what to draw. The zero value keeps most counts and lengths to about ten. It draws each input in a way of its
+// Options say what to draw. The zero value keeps counts and lengths to about ten. It draws each input in a way of its
 // own: with values that are small, huge, at the bounds or all from a few; with one alternative or letter far more often
 // than the others; with deep recursion; or under one of the grammar's aims.
 type Options struct {

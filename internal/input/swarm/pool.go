@@ -75,9 +75,6 @@ func (p *Pool) recipe(k int) recipe.Recipe {
 			how.Values, how.Ways = draw.Random, p.fewValues(r)
 		}
 	}
-	if p.base.Size == draw.Small && r.OneIn(16) {
-		how.Ways = append(how.Ways, p.longer(r)...)
-	}
 	switch shapes := p.swarm.shapes; {
 	case how.Shape != draw.NoShape:
 	case slices.Contains(shapes, draw.Deep) && p.swarm.program.Rules != nil && k%7 == 2:
@@ -99,30 +96,28 @@ func (p *Pool) recipe(k int) recipe.Recipe {
 }
 
 // fewValues draws the elements of all lists from a few numbers, so that a key comes back or two ends meet.
+// The lists are long enough for that, and a lone number, such as a capacity, is mostly low enough to be reached.
 func (p *Pool) fewValues(r *chance.Rand) (ways []draw.Way) {
 	var members []draw.Member
 	var within bounds.Interval
 	for i := range p.swarm.variables {
-		v := &p.swarm.variables[i]
-		if !v.IsNumber() || !v.IsMany || v.IsSize || v.Differs {
-			continue
-		}
-		if members == nil || v.Range.Meet(within).IsEmpty() {
-			members, within = make([]draw.Member, 3+r.Intn(3)), v.Range
-			for k := range members {
-				members[k].Value = p.swarm.anywhere(r, v).String()
+		switch v := &p.swarm.variables[i]; {
+		case !v.IsNumber() || v.Differs:
+		case v.IsSize:
+			if !v.IsMany && p.base.Size == draw.Small {
+				ways = append(ways, draw.Way{Of: v.Name, Among: []draw.Member{{Value: "7..10"}}})
 			}
+		case !v.IsMany:
+			ways = append(ways, inMode(v.Name, chance.Pick(r, draw.Low, draw.Low, draw.Min, draw.Random)))
+		default:
+			if members == nil || v.Range.Meet(within).IsEmpty() {
+				members, within = make([]draw.Member, 3+r.Intn(3)), v.Range
+				for k := range members {
+					members[k].Value = p.swarm.anywhere(r, v).String()
+				}
+			}
+			ways = append(ways, draw.Way{Of: v.Name, Among: members})
 		}
-		ways = append(ways, draw.Way{Of: v.Name, Among: members})
 	}
 	return ways
-}
-
-// longer lets one size pass the 16 or 32 elements at which code often grows a table or changes its method.
-func (p *Pool) longer(r *chance.Rand) []draw.Way {
-	sizes := slices.DeleteFunc(slices.Clone(p.swarm.variables), func(v draw.Variable) bool { return !v.IsSize || v.CountsCases })
-	if len(sizes) == 0 {
-		return nil
-	}
-	return []draw.Way{{Of: chance.Pick(r, sizes...).Name, Among: []draw.Member{{Value: "11..40"}}}}
 }
