@@ -18,7 +18,7 @@ import (
 	"github.com/ccfg-lang/ccfg-go/sampler/rapidgen"
 )
 
-const seeds = 20
+const seeds, rounds = 20, 7
 
 // A bug is a function that is wrong on some values, and two generators of those.
 type bug[T any] struct {
@@ -52,7 +52,7 @@ func set(name string, value any) {
 }
 
 func (b bug[T]) compare() {
-	g := ccfg.MustCompile(b.grammar)
+	var g *ccfg.Grammar
 	ours := func(t *quiet, fails func(T) bool) {
 		rapidgen.CheckOf(t, g, rapidgen.Options{}, func(t testing.TB, v T) {
 			if fails(v) {
@@ -67,10 +67,20 @@ func (b bug[T]) compare() {
 			}
 		})
 	}
-	// The two take turns, so that a busy moment slows both, and before any search has warmed a cache.
+	// The two take turns, and the quickest round counts, so that a busy machine matters little. Each round starts with no caches.
+	var quickest [2][seeds]time.Duration
+	for range rounds {
+		g = ccfg.MustCompile(b.grammar)
+		for seed := range seeds {
+			for k, c := range []check[T]{ours, theirs} {
+				took := passing(c, seed)
+				quickest[k][seed] = min(took, cmp.Or(quickest[k][seed], took))
+			}
+		}
+	}
 	var ratios []float64
 	for seed := range seeds {
-		ratios = append(ratios, passing(ours, seed).Seconds()/passing(theirs, seed).Seconds())
+		ratios = append(ratios, quickest[0][seed].Seconds()/quickest[1][seed].Seconds())
 	}
 	ourSizes, theirSizes := b.sizes(ours), b.sizes(theirs)
 	fmt.Printf("| %s | %d | %d | %s | %s | %s |\n",
