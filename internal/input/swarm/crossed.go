@@ -35,7 +35,8 @@ func (c cornerer) factors() (factors []factor) {
 				way := draw.Way{Of: v.Name, Characters: v.Letters != "", Among: []draw.Member{{Value: kind}}}
 				f = append(f, extreme{ways: []draw.Way{way}})
 			}
-		case v.IsNumber() && !v.IsSize && !v.Differs && !(v.IsMany && c.isPart(v)): // nor a position in a list
+		case v.IsMany && c.isPart(v): // a position in a list
+		case v.IsNumber() && !v.IsSize && !v.Differs:
 			for _, mode := range []draw.Mode{draw.Low, draw.High} {
 				f = append(f, extreme{ways: []draw.Way{inMode(v.Name, mode)}})
 			}
