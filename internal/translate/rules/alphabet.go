@@ -40,7 +40,7 @@ func (d *draft) alphabetIn(s *sentence, within span) string {
 			continue
 		}
 		switch literals, list := literalsAt(s, i); {
-		case endsList(a.word) && all+class != "", a.word == "—" && all+class != "" && s.word(i+1) != aQuote:
+		case endsList(a.word) && all+class != "", a.word == "each" && all != "" && isCharacterNoun(s.word(i+1)) && explains.in(s), a.word == "—" && all+class != "" && s.word(i+1) != aQuote:
 			return all + class
 		case a.word == "lowercase" || a.word == "lower":
 			cases, class = cases+lowercase, class+lowercase

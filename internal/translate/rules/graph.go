@@ -41,6 +41,7 @@ var (
 	saysSimple = newPhrase(`simple (?:, )?(?:` + anyWord + ` (?:, )?){0,3}graph|` +
 		`graph is (?:` + anyWord + ` and )?simple`)
 	saysAcyclic    = newPhrase(`acyclic|forest|` + without + `cycles`)
+	saysRoot       = newPhrase(`root|rooted`)
 	saysBipartite  = newPhrase(`graph is bipartite`)
 	saysDirected   = newPhrase(`directed|oriented|one (?:way|directional)|unidirectional`)
 	saysUndirected = newPhrase(`undirected|bidirectional|N way|both directions|(?:non|not) (?:directed|oriented)`)
@@ -194,6 +195,11 @@ func (d *draft) requireGraph() {
 		case named && len(d.samples) > 0 && slices.ContainsFunc(d.sentences, saysEdge.in):
 			d.add(constraint{before: tree, source: d.sentences[e.u.at],
 				guess: "took the " + count + " pairs " + e.pair() + " to be a tree, as they are in the samples"})
+		}
+	}
+	for _, c := range g.tree { // the predicate does not know which way an edge points
+		if isTree && g.directed && !g.undirected && c.section != inLegend && saysRoot.in(c.sentence) {
+			d.doubts = append(d.doubts, c.sentence)
 		}
 	}
 	if isTree || d.requireParents() {

@@ -136,7 +136,7 @@ func (d *draft) calledBy(s *sentence, noun string) (subjects []*variable, asTupl
 		return d.withParallel(s, line[0], noun)
 	case len(line) == 2 && isPairNoun(noun):
 		if noun == "points" && s.index > line[0].at && slices.ContainsFunc(d.variables, func(v *variable) bool {
-			return v.at < line[0].at && v.dims() == 1 && len(d.lineOf(v)) == 2 && saysPoint.in(d.sentences[v.at])
+			return v.at < line[0].at && v.dims() == 1 && len(d.lineOf(v)) == 2 && slices.ContainsFunc(d.ownSentences(v), saysPoint.in)
 		}) {
 			d.note("took this to be about %s alone: %s", elements(line), s.text)
 		}

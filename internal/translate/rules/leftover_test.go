@@ -57,6 +57,8 @@ func TestLayoutsAndFormulas(t *testing.T) {
 		{"Input\nN\nA_{1,1,1} ... A_{1,1,N}\n...\nA_{1,N,1} ... A_{1,N,N}\n...\nA_{N,N,1} ... A_{N,N,N}", "1..N*N:\n        A_{i,1} ... A_{i,N}"},
 		{"Input\nThe first line has an integer n (1 <= n <= 9). The second line has n integers in the range {1, 2, ..., n}.", "1 <= a_i <= n"},
 		{"Input\nThe first line has an integer n. Each of the next n lines begins with an integer k, followed by a list of integers.", "k_i a_{i,1} ... a_{i,k_i}"},
+		{"Input\nThe first line has an integer n. The second line consists of n digits from 1 to 6, each digit corresponds to a pipe.", "in [1-6]{n}"},
+		{"Input\nThe first line has an integer n (2 <= n <= 9). Each of the next n-1 lines has integers a and b (1 <= a, b <= n), a directed road. They form a rooted tree.", "Not understood: They form"},
 		{"This is an interactive task.\n\nInput\nN\nThen print a question:\nU V\nThe reply is:\nD\nConstraints\n1 <= N <= 9", "input:\n    N\n\n"},
 	} {
 		if got := translate(t, c.text).Grammar; !strings.Contains(got, c.want) {
