@@ -20,7 +20,8 @@ var (
 		consist contain has have having made form th pairwise mutually pair pairs graph edge edges vertex vertices
 		length lengths long size range absolute sum total separated space spaces single whitespace note please i e
 		inputs road roads network undirected directed weighted unweighted bidirectional rooted described above below statement problem written
-		one either or but such nonempty coordinates query queries follow within equal order version - — , : ; . ( ) [ ] { } " '`)
+		one either or but such nonempty coordinates query queries follow within equal order version - — ,
+			: ; . ( ) [ ] { } " '`)
 	restricts = wordSet(`distinct sorted ascending descending nondecreasing nonincreasing increase decrease permutation
 		permutations tree forest connected acyclic simple bipartite convex clockwise counterclockwise anticlockwise
 		chronological chronologically lexicographical lexicographically divisible prime even odd palindrome coprime power

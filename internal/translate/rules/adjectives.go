@@ -8,11 +8,12 @@ import (
 // What single words say of numbers: positive, even, real.
 
 var (
-	saysSign     = newPhrase(`(positive|nonnegative|nonzero)`)
-	saysParity   = newPhrase(`(?:is|are|be|an|a|one|single|V|N) (?:always |an |a |positive )?(even|odd|prime)`)
-	saysCoprime  = newPhrase(`are (?:coprime|relatively prime)`)
-	saysDivides  = newPhrase(`(?:is|are|be) (?:always |all |both )?(?:divisible by|a multiple of|multiples of) (N|V)`)
-	placesCount  = newPhrase(`(at most |up to |no greater than |not greater than |till )?(?:exactly )?(N|one) (?:decimal )?(?:digits?|places?|decimals)`)
+	saysSign    = newPhrase(`(positive|nonnegative|nonzero)`)
+	saysParity  = newPhrase(`(?:is|are|be|an|a|one|single|V|N) (?:always |an |a |positive )?(even|odd|prime)`)
+	saysCoprime = newPhrase(`are (?:coprime|relatively prime)`)
+	saysDivides = newPhrase(`(?:is|are|be) (?:always |all |both )?(?:divisible by|a multiple of|multiples of) (N|V)`)
+	placesCount = newPhrase(`(at most |up to |no greater than |not greater than |till )?(?:exactly )?(N|one) ` +
+		`(?:decimal )?(?:digits?|places?|decimals)`)
 	saysDecimal  = newPhrase(`(?:is|are) (?:a |all )?(?:real|reals|decimal)`)
 	saysInteger  = newPhrase(`(?:is|are) (?:an? |all |both )?(?:positive |nonnegative |distinct )?integers?`)
 	endsInCopula = newPhrase(`(?:are|be|is a)(?: strictly| all)?$`)
@@ -127,7 +128,8 @@ func (d *draft) readNumberKinds(s *sentence) {
 	}
 }
 
-var saysBase = newPhrase(`(?:binary|hexadecimal|octal|ternary) (?:representation|notation|system|form|numbers?|integers?)|in (?:binary|base)`)
+var saysBase = newPhrase(`(?:binary|hexadecimal|octal|ternary) (?:representation|notation|system|form|numbers?|` +
+	`integers?)|in (?:binary|base)`)
 
 // doubtBases reports a number that may be written in another base, since an integer's digits are decimal.
 func (d *draft) doubtBases() {

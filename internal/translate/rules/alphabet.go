@@ -15,7 +15,8 @@ var (
 	mentionsCharacter = newPhrase(`characters?|letters?|digits?`)
 	statesAlphabet    = newPhrase(`consist|contain only|only contain|(?:string|strings|word|words|sequence) (?:V )?(?:of|from|contain)|made (?:of|from)|` +
 		`(?:each|every|all)(?: of)?(?: the| its)? (?:characters?|letters?|digits?)|characters (?:of|in) .* (?:is|are|be)|(?:is|are) an? (?:` + anyWord + ` ){0,4}(?:letter|character|digit)|digit sequence|lowercase|uppercase|bracket sequence|binary (?:strings?|number|sequence)`)
-	letterRange   = newPhrase(`^(?:from )?(Q|N|V|a) (?:, )?(?:- -|-|—|\.\.\.|to|through) (?:, )?(Q|N|V)|between (Q|V|a) and (Q|V)`)
+	letterRange = newPhrase(`^(?:from )?(Q|N|V|a) (?:, )?(?:- -|-|—|\.\.\.|to|through) (?:, )?(Q|N|V)|between (Q|V|` +
+		`a) and (Q|V)`)
 	isExplanation = wordSet(`stands mean denote represent`)
 	endsList      = wordSet(`where if denote represent describe mean which respectively`)
 )
@@ -40,7 +41,8 @@ func (d *draft) alphabetIn(s *sentence, within span) string {
 			continue
 		}
 		switch literals, list := literalsAt(s, i); {
-		case endsList(a.word) && all+class != "", a.word == "each" && all != "" && isCharacterNoun(s.word(i+1)) && explains.in(s), a.word == "—" && all+class != "" && s.word(i+1) != aQuote:
+		case endsList(a.word) && all+class != "", a.word == "each" && all != "" && isCharacterNoun(s.word(i+1)) &&
+			explains.in(s), a.word == "—" && all+class != "" && s.word(i+1) != aQuote:
 			return all + class
 		case a.word == "lowercase" || a.word == "lower":
 			cases, class = cases+lowercase, class+lowercase

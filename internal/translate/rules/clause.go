@@ -209,7 +209,8 @@ func clausesOf(s *sentence, before *clause) []*clause {
 }
 
 var (
-	isPassive   = newPhrase(`(?:given|written|follow|listed|located|specified|provided) (?:on|in)(?: the| a)?(?: query| queries)?(?: of the| of)?$`)
+	isPassive = newPhrase(`(?:given|written|follow|listed|located|specified|provided) (?:on|in)(?: the|` +
+		` a)?(?: query| queries)?(?: of the| of)?$`)
 	valuesAhead = newPhrase(`^there (?:is|are) (?:N|one|an?) (?:` + anyWord + ` ){1,3}(?:on|in)(?: the)?$`)
 	isOrdinal   = newPhrase(ordinal)
 	saysValues  = newPhrase(`integers?|numbers?|strings?`)

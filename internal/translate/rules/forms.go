@@ -91,7 +91,8 @@ func formsIn(s *sentence, names map[string]bool) []form {
 			tokens = lex(t.text)
 		case i > 0 && !introducesForm(s.tokens[i-1].text):
 			continue
-		case t.kind == numberToken && len(t.text) == 1, t.kind == symbolToken && strings.Contains("+-?!*=#", t.text) && (t.spaced || t.text != "="),
+		case t.kind == numberToken && len(t.text) == 1, t.kind == symbolToken && strings.Contains("+-?!*=#", t.text) &&
+			(t.spaced || t.text != "="),
 			t.kind == wordToken && i == 0 && s.bullet && t.subs == nil && !names[t.text] &&
 				t.text == strings.ToUpper(t.text):
 			tokens = []token{t}

@@ -19,7 +19,8 @@ type graphFacts struct {
 }
 
 const (
-	link    = `(?:edges?|roads?|railways?|passages?|paths?|flights?|connections?|bridges?|streets?|channels?|cables?|wires?|corridors?|tunnels?)`
+	link = `(?:edges?|roads?|railways?|passages?|paths?|flights?|connections?|bridges?|streets?|channels?|cables?|` +
+		`wires?|corridors?|tunnels?)`
 	without = `(?:no|not|without|neither|nor) (?:[^ ]+ ){0,6}?`
 	between = `(?: (?:between|connecting|connects) (?:any|each|every|the same|a) (?:N|pair of|pairs of)(?: distinct)?(?: ` + anyWord + `)?)?`
 )
@@ -30,8 +31,10 @@ var (
 		`connected (?:, )?(?:` + anyWord + ` (?:, )?){0,3}graph`)
 	saysReachable = newPhrase(`(?:(?:is )?possible to |one can |can )?(?:reach|reached|reachable|travel|get|go|path|move)` +
 		`(?: [a-z]+){0,4} (?:any|every|each|all) (?:other|N|pair)(?: (?:[a-z]+|N)){0,8}|` +
-		`(?:(?:is )?possible to |one can |can )?(?:(?:reach|travel|get|go|move|pass|walk) )?from (?:any|every|each) (?:[a-z]+ ){1,6}to (?:any|every|each)(?: [a-z]+){0,6}|` +
-		`(?:is possible to|can|(?:there )?is a|is exactly one|exists an?) (?:[a-z]+ ){1,3}between (?:any|every|each) (?:N|pair of) [a-z]+`)
+		`(?:(?:is )?possible to |one can |can )?(?:(?:reach|travel|get|go|move|pass|walk) )?from (?:any|every|each) ` +
+		`(?:[a-z]+ ){1,6}to (?:any|every|each)(?: [a-z]+){0,6}|` +
+		`(?:is possible to|can|(?:there )?is a|is exactly one|exists an?) (?:[a-z]+ ){1,3}between (?:any|every|each) ` +
+		`(?:N|pair of) [a-z]+`)
 	saysNoLoops   = newPhrase(without + `loops|no (?:[^ ]+ ){1,8}(?:to|with) itself`)
 	saysNoRepeats = newPhrase(without + `(?:multiple|multi|double|parallel|duplicate|repeated) ` + link + between +
 		`|(?:at most|(?:no|not) (?:[^ ]+ ){0,6}greater than) one (?:` + anyWord + ` )?` + link + between +

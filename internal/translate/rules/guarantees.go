@@ -136,7 +136,8 @@ func (d *draft) calledBy(s *sentence, noun string) (subjects []*variable, asTupl
 		return d.withParallel(s, line[0], noun)
 	case len(line) == 2 && isPairNoun(noun):
 		if noun == "points" && s.index > line[0].at && slices.ContainsFunc(d.variables, func(v *variable) bool {
-			return v.at < line[0].at && v.dims() == 1 && len(d.lineOf(v)) == 2 && slices.ContainsFunc(d.ownSentences(v), saysPoint.in)
+			return v.at < line[0].at && v.dims() == 1 && len(d.lineOf(v)) == 2 && slices.ContainsFunc(d.ownSentences(v),
+				saysPoint.in)
 		}) {
 			d.note("took this to be about %s alone: %s", elements(line), s.text)
 		}
@@ -211,7 +212,8 @@ func (d *draft) arrayIn(s *sentence, near int) *variable {
 
 var isAPermutation = newPhrase(`(?:is|are|form|be|contain|—|:|of|denote|represent|describe)(?: a| the)?(?: ` + anyWord + `)? permutation`)
 
-var ofAnother = newPhrase(`(?:is|are|be) (?:an? )?(?:permutations?|rearrangement|anagram) of (?:the )?(?:array |sequence |string )?(V|L|E)`)
+var ofAnother = newPhrase(`(?:is|are|be) (?:an? )?(?:permutations?|rearrangement|anagram) of (?:the )?(?:array |` +
+	`sequence |string )?(V|L|E)`)
 
 var arePermutations = newPhrase(`are (?:both |each )?permutations|(?:is|are each) a permutation`)
 
@@ -232,7 +234,8 @@ func (d *draft) readPermutation(s *sentence) {
 		}
 	}
 	m := saysPermutation(s, s.all())
-	if m == nil || !isAPermutation.in(s) || denial(s, span{0, m[0].from}.after(s, "—")) != nil || s.word(m[0].from-1) == "some" {
+	if m == nil || !isAPermutation.in(s) || denial(s, span{0, m[0].from}.after(s, "—")) != nil ||
+		s.word(m[0].from-1) == "some" {
 		return
 	}
 	v := d.arrayIn(s, m[0].from)
@@ -298,7 +301,8 @@ func (d *draft) requirePermutation(s *sentence, v *variable) bool {
 	if v.dims() == 2 {
 		each += " for j"
 	}
-	d.add(constraint{before: "permutation(" + values + ", " + each + ")", source: s, links: []string{first + " <= " + v.element() + " <= " + last}})
+	d.add(constraint{before: "permutation(" + values + ", " + each + ")", source: s, links: []string{first + " <= " +
+		v.element() + " <= " + last}})
 	return true
 }
 

@@ -36,7 +36,8 @@ var (
 		`(N|one) (?:to|through|and|\.\.\.|(?:, N )*(?:, )?\.\.\.(?: ,)?(?: and)?) (V|E)`)
 	numberOfThings = newPhrase(`(?:numbers?|amount|count|quantity) of (?:the )?(` + anyWord + `)((?: (?:, and|,|and) (?:the )?` + anyWord + `)*)`)
 	namesOneOf     = newPhrase(`(?:indices|index|ids?|labels?|identifiers?|numbers|number|pairs?) of (?:the |a |an |N |each )?(?:` + anyWord + ` )??(` + anyWord + `)`)
-	pointsAt       = newPhrase(`(` + anyWord + `) (?:, )?(?:that are )?connected by|(?:the|which) (` + anyWord + `) (?:number|id) is|` +
+	pointsAt       = newPhrase(`(` + anyWord + `) (?:, )?(?:that are )?connected by|(?:the|which) (` + anyWord + `) ` +
+		`(?:number|id) is|` +
 		`each (` + anyWord + `) , the (?:destination|target)|from (` + anyWord + `) V`)
 	isVertexNoun = wordSet(`vertex city town room junction intersection crossroad island planet computer station village`)
 	saysParent   = newPhrase(`parents?|boss|supervisor|superior|manager|ancestor|father`)

@@ -18,8 +18,6 @@ type statedRange struct {
 	subjects    []*expr
 }
 
-func (d *draft) whole(s *sentence) *sentence { return d.sentences[s.index] }
-
 // matchLeftovers tries the likeliest sources of a bound first.
 func (d *draft) matchLeftovers() {
 	below, above := d.bounded()
@@ -168,7 +166,8 @@ func (d *draft) adoptRange(s *sentence, r *relation, v *variable) bool {
 	if k < 0 || d.isQuantifier(r, s) || !v.admits(own, subject) {
 		return false
 	}
-	d.guess = fmt.Sprintf("took the range of %s, which is not in the input, for that of %s", r.places[1][k].text, v.element())
+	d.guess = fmt.Sprintf("took the range of %s, which is not in the input, for that of %s", r.places[1][k].text,
+		v.element())
 	return d.requireChain(s, own)
 }
 
@@ -189,13 +188,15 @@ func (d *draft) fromRange(v *variable) {
 		s, words := r.part, r.groups[0]
 		head := span{0, words.from}
 		isBeside := r.subjects == nil && slices.Contains(own, r.whole) && !saysNumbering.in(s)
-		isGeneral := (speaksOfMany(s, head) != nil || s.word(0) == "a") && r.whole.index >= v.at-1 && d.sharesNoun(v, s, head) &&
+		isGeneral := (speaksOfMany(s, head) != nil || s.word(0) == "a") && r.whole.index >= v.at-1 && d.sharesNoun(v,
+			s, head) &&
 			!slices.ContainsFunc(s.atoms[:words.from], func(a *atom) bool { return a.word == aName || a.declares != nil })
 		hasUnit := countsLetters(s, span{words.to, len(s.atoms)}) != nil
 		ofLength := hasUnit || saysLength(s, span{0, min(words.to+2, len(s.atoms))}) != nil
 		ends := words.to == len(s.atoms) || endsRange(s.word(words.to))
 		adds := !d.hasRange[v] || !below[v] && direction(r.ops[0]) < 0 || saysAbsolute.in(s)
-		if taken >= 0 && s.index != taken || !isBeside && !isGeneral || !adds || saysSum(s, head) != nil || ofSome(s, head) != nil ||
+		if taken >= 0 && s.index != taken || !isBeside && !isGeneral || !adds || saysSum(s, head) != nil || ofSome(s,
+			head) != nil ||
 			isText(v) != ofLength || !ends && !hasUnit {
 			continue
 		}

@@ -36,15 +36,16 @@ var (
 		range ranges ranging in the which that ( contain consist of has have with having guaranteed to also always but within it nonempty`)
 	isGenericNoun = wordSet(`number numbers integer integers value values element elements coordinates them they each all these`)
 	endsRange     = wordSet(`, ) — ; : . throughout follow and or but inclusive in by over across for each consist contain which that where separated are is denote represent describe`)
-	countsLetters = newPhrase(`^(?:, )?(?:inclusive )?(?:(?:lowercase|uppercase|large|big|english|latin|and|or|decimal) )*(characters|letters|digits|character|letter|digit)(?: long)?`)
-	saysLength    = newPhrase(`lengths?|number of (?:characters|letters|digits)`)
-	ofSpelling    = newPhrase(`length of .*(?:representation|notation)|number of its digits`)
-	saysSum       = newPhrase(`sums?|total`)
-	ofSome        = newPhrase(`(?:least|exactly|most) one of|some|exists?`)
-	saysAbsolute  = newPhrase(`absolute|modulus`)
-	saysAllCases  = newPhrase(`cases|tests|queries|input|file`)
-	clauseBreak   = newPhrase(`.*(?:;|—|that|, and|and (?:the|its|their))`)
-	saysPlaces    = newPhrase(`after (?:the )?(?:decimal |radix )?(?:point|dot)|decimal (?:places|digits)|decimals`)
+	countsLetters = newPhrase(`^(?:, )?(?:inclusive )?(?:(?:lowercase|uppercase|large|big|english|latin|and|or|` +
+		`decimal) )*(characters|letters|digits|character|letter|digit)(?: long)?`)
+	saysLength   = newPhrase(`lengths?|number of (?:characters|letters|digits)`)
+	ofSpelling   = newPhrase(`length of .*(?:representation|notation)|number of its digits`)
+	saysSum      = newPhrase(`sums?|total`)
+	ofSome       = newPhrase(`(?:least|exactly|most) one of|some|exists?`)
+	saysAbsolute = newPhrase(`absolute|modulus`)
+	saysAllCases = newPhrase(`cases|tests|queries|input|file`)
+	clauseBreak  = newPhrase(`.*(?:;|—|that|, and|and (?:the|its|their))`)
+	saysPlaces   = newPhrase(`after (?:the )?(?:decimal |radix )?(?:point|dot)|decimal (?:places|digits)|decimals`)
 )
 
 // readRanges reads the bounds that a sentence gives in words.
@@ -79,7 +80,7 @@ func (d *draft) readRanges(s *sentence) {
 		for _, subject := range subjects {
 			ok = d.requireRelation(s, rangeOf(subject, s, m.groups[1:], m.ops)) && ok
 		}
-		d.ranges = append(d.ranges, statedRange{d.whole(s), s, m.groups, m.ops, subjects})
+		d.ranges = append(d.ranges, statedRange{d.sentences[s.index], s, m.groups, m.ops, subjects})
 		if ok {
 			s.use(whole)
 			s.useWords("neither", "nor")

@@ -11,7 +11,8 @@
 //  4. Attach types, bounds and guarantees to its variables (text, alphabet,
 //     choices, relations, conditions, ranges, adjectives, guarantees, graph), but
 //     for the claims that a quantifier narrows (qualifiers). Add what the story
-//     says or implies (story, implied).
+//     says or implies (story, implied), the bounds that are left over (leftover), and
+//     the guarantees that depend on the whole layout (structure, state).
 //  5. Wherever stage 3 had a choice, let the samples make it (shape, search).
 //
 // Every stage marks the words that it made sense of, so that what is left over

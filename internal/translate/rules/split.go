@@ -147,7 +147,8 @@ var joinedByPoint = pattern(`^[A-Z]\w?(?:\.[A-Z]\w?)+$`)
 
 func isEllipsisLine(line string) bool { return line != "" && strings.Trim(line, ".:* ") == "" }
 
-var someTests = pattern(`(?i)\b(?:pretests|(?:in|for) hacks?|hack format|subtask \d|subscores|points will be awarded|[1-9]\d? ?% (?:are|of)|[1-9]\d ?points (?:are|of)|(?:for|worth) [1-9]\d? points)\b`)
+var someTests = pattern(`(?i)\b(?:pretests|(?:in|for) hacks?|hack format|subtask \d|subscores|` +
+	`points will be awarded|[1-9]\d? ?% (?:are|of)|[1-9]\d ?points (?:are|of)|(?:for|worth) [1-9]\d? points)\b`)
 
 // withoutSubtasks sets apart what holds for only some tests, with any list under it.
 func withoutSubtasks(passages []passage) (always, partial []passage) {

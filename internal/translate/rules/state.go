@@ -8,10 +8,14 @@ import (
 // Queries that change a set or an array, and guarantees about what it then holds.
 
 var (
-	addsMember    = newPhrase(`(?:add|insert|put)s? (?:the |an? )?(?:integer |number |element |value )?(V) (?:to|into|in) (?:the )?(?:set|V)|(V) is (?:added|inserted) (?:to|into) (?:the )?(?:set|V)`)
-	removesMember = newPhrase(`(?:remove|delete|erase)s? (?:the |an? )?(?:integer |number |element |value )?(V) from|(V) is (?:removed|deleted|erased) from`)
-	saysMember    = named(`(?:V|this (?:integer|number|element|value)|it) (?:is|was|will be) (?P<denied>not )?(?:yet |already |currently )?` +
-		`(?:present |contain )?in (?:the set(?: V)?|V)(?: (?:before|at the (?:time|moment) of) (?:this|the) (?:operation|query))?(?: ;)?$`)
+	addsMember = newPhrase(`(?:add|insert|put)s? (?:the |an? )?(?:integer |number |element |value )?(V) (?:to|into|` +
+		`in) (?:the )?(?:set|V)|(V) is (?:added|inserted) (?:to|into) (?:the )?(?:set|V)`)
+	removesMember = newPhrase(`(?:remove|delete|erase)s? (?:the |an? )?(?:integer |number |element |value )?(V) from|` +
+		`(V) is (?:removed|deleted|erased) from`)
+	saysMember = named(`(?:V|this (?:integer|number|element|value)|it) (?:is|was|will be) (?P<denied>not )?(?:yet |` +
+		`already |currently )?` +
+		`(?:present |contain )?in (?:the set(?: V)?|V)(?: (?:before|at the (?:time|moment) of) (?:this|the) (?:operation|` +
+		`query))?(?: ;)?$`)
 	startsEmpty = newPhrase(`initially .*empty|empty (?:at first|initially)|an empty set`)
 	startsWith  = newPhrase(`initially .*set contain (?:only )?(?:one|a single) (?:element|integer|number) (?:—|,|:) (N)$`)
 	isFirstSet  = newPhrase(`initial(?:ly)? .*(?:set|elements)`)
@@ -19,8 +23,10 @@ var (
 
 	changesElement = named(`(?:add (?P<step>V) to (?P<element>V)|increase (?P<element>V) by (?P<step>V)|` +
 		`(?P<down>decrease) (?P<element>V) by (?P<step>V)|(?P<down>subtract) (?P<step>V) from (?P<element>V))(?: ;)?$`)
-	changesAnything = newPhrase(`add|increase|decrease|subtract|set|assign|replace|change|swap|multiply|divide|reverse|update`)
-	holdsThroughout = newPhrase(`(?:after (?:each|every|any) (?:query|operation|update)|at (?:any|every) (?:time|moment)) (?:, )?(R)|` +
+	changesAnything = newPhrase(`add|increase|decrease|subtract|set|assign|replace|change|swap|multiply|divide|` +
+		`reverse|update`)
+	holdsThroughout = newPhrase(`(?:after (?:each|every|any) (?:query|operation|update)|at (?:any|every) (?:time|` +
+		`moment)) (?:, )?(R)|` +
 		`(R) (?:holds )?(?:after (?:each|every|any) (?:query|operation|update)|at (?:any|every) (?:time|moment)|at all times)$`)
 )
 
@@ -160,7 +166,8 @@ func (d *draft) readUpdates(glosses []gloss) {
 		if updates := d.updatesOf(arrays[0], now, glosses); updates != nil {
 			d.requireTogether(s, slices.Concat(
 				[]string{"let " + now + "_{0,j} = " + arrays[0].name + "_j"}, updates,
-				[]string{"let " + now + "_{i,j} = " + now + "_{i-1,j}", strings.Replace(bounds, arrays[0].name+"_i", now+"_{i,j}", 1)}))
+				[]string{"let " + now + "_{i,j} = " + now + "_{i-1,j}", strings.Replace(bounds, arrays[0].name+"_i",
+					now+"_{i,j}", 1)}))
 			s.useRelations(m[0])
 		}
 	}

@@ -31,7 +31,8 @@ func (d *draft) readStructure() {
 	d.readState()
 }
 
-var qualified = newPhrase(`if|when|whether|unless|except|after|before|may|might|necessarily|not guaranteed|some|but|or (?:not|the|it)`)
+var qualified = newPhrase(`if|when|whether|unless|except|after|before|may|might|necessarily|not guaranteed|some|` +
+	`but|or (?:not|the|it)`)
 
 // accept marks words that a late reader made sense of, and withdraws the doubts that earlier ones had of them.
 func (d *draft) accept(s *sentence, words span) {
@@ -57,10 +58,14 @@ func operatorOf(s *sentence, words span) string {
 var (
 	saysAbove  = newPhrase(`^(?:` + notAbove + `)$`)
 	saysBelow  = newPhrase(`^(?:` + notBelow + `)$`)
-	saysDegree = named(`(?:degrees? of (?:each|every|any|all)(?: the)? ` + anyWord + `(?: (?:in|of) (?:the|this)(?: given)? ` + anyWord + `)?` +
-		`(?: is| are| will be)? |(?:each|every) ` + anyWord + ` has (?:a )?degree (?:of )?)(?:` + limit + ` )?(?P<value>N|V|one)`)
-	countsEdges = named(`(?:each|every) (?P<vertex>` + anyWord + `) (?:has|is (?:directly )?(?:connected|incident|adjacent) (?:to|with)) ` +
-		limit + ` (?P<value>N|V|one) (?:other |adjacent |incident )?(?P<what>` + link + `|neighbou?rs?|children|child|vertices|cities)`)
+	saysDegree = named(`(?:degrees? of (?:each|every|any|all)(?: the)? ` + anyWord + `(?: (?:in|of) (?:the|` +
+		`this)(?: given)? ` + anyWord + `)?` +
+		`(?: is| are| will be)? |(?:each|every) ` + anyWord + ` has (?:a )?degree (?:of )?)(?:` + limit +
+		` )?(?P<value>N|V|one)`)
+	countsEdges = named(`(?:each|every) (?P<vertex>` + anyWord + `) (?:has|is (?:directly )?(?:connected|incident|` +
+		`adjacent) (?:to|with)) ` +
+		limit + ` (?P<value>N|V|one) (?:other |adjacent |incident )?(?P<what>` + link + `|neighbou?rs?|children|child|` +
+		`vertices|cities)`)
 )
 
 // readDegree reads "the degree of each vertex is at most 3", and "each vertex has at most two children".
@@ -89,7 +94,8 @@ func (d *draft) readDegree(s *sentence) {
 }
 
 var (
-	lacksProperty = named(`graph (?:is|will be) (?:not (?P<property>connected|bipartite|acyclic)|(?P<property>disconnected))|` +
+	lacksProperty = named(`graph (?:is|will be) (?:not (?P<property>connected|bipartite|acyclic)|` +
+		`(?P<property>disconnected))|` +
 		`graph (?:contain|has) (?:at least one|a) (?P<property>cycle)$`)
 	hasTwins = newPhrase(`not all (?:of )?(?:the )?(?:V|L|` + members + `) are (?:pairwise )?distinct|` +
 		`at least N (?:of the )?(?:V|` + members + `) are (?:equal|the same)$`)
@@ -178,7 +184,8 @@ func (d *draft) readRepeats(s *sentence) {
 	if isCharacterNoun(noun) {
 		dims++
 	}
-	if dims == 0 || dims > 2 || dims == 2 && (m["each"].empty() || times != "1") || dims == 1 && !m["each"].empty() && !v.inCases() {
+	if dims == 0 || dims > 2 || dims == 2 && (m["each"].empty() || times != "1") || dims == 1 &&
+		!m["each"].empty() && !v.inCases() {
 		return
 	}
 	element := v.name + []string{"_i", "_{i,j} for j"}[dims-1]
@@ -242,7 +249,8 @@ func (d *draft) fromRepeats(v *variable) {
 	}
 }
 
-var saysDisjoint = newPhrase(`(?:no N (?:of the )?(?:segments|intervals|ranges) (?:intersect|overlap|have (?:a )?common points?)|` +
+var saysDisjoint = newPhrase(`(?:no N (?:of the )?(?:segments|intervals|ranges) (?:intersect|overlap|` +
+	`have (?:a )?common points?)|` +
 	`(?:segments|intervals|ranges) (?:not (?:intersect|overlap|have (?:any )?common points)|are (?:pairwise )?disjoint))` +
 	`(?: or touch)?(?: each other)?$`)
 
@@ -255,8 +263,10 @@ func (d *draft) readDisjoint(s *sentence) {
 	var ends [][]*variable
 	for _, o := range d.orderings {
 		pair := slices.Concat(o.low.variables, o.high.variables)
-		if len(o.low.variables) == 1 && len(pair) == 2 && pair[0] != pair[1] && pair[0].dims() == 1 && pair[0].kind == integer &&
-			slices.Equal(d.lineOf(pair[0]), pair) && !slices.ContainsFunc(ends, func(e []*variable) bool { return e[0] == pair[0] }) {
+		if len(o.low.variables) == 1 && len(pair) == 2 && pair[0] != pair[1] && pair[0].dims() == 1 &&
+			pair[0].kind == integer &&
+			slices.Equal(d.lineOf(pair[0]), pair) && !slices.ContainsFunc(ends,
+			func(e []*variable) bool { return e[0] == pair[0] }) {
 			ends = append(ends, pair)
 		}
 	}
@@ -268,9 +278,11 @@ func (d *draft) readDisjoint(s *sentence) {
 }
 
 var (
-	mayTouch    = newPhrase(`(?:may|can|could|might) (?:touch|share)`)
-	saysConvex  = newPhrase(`(?:strictly )?convex (?:polygon|V gon)|(?:polygon|V) is (?:` + anyWord + ` and )?(?:strictly )?convex`)
-	saysStrict  = newPhrase(`strictly convex|(?:no|any) N (?:[^ ]+ ){0,6}(?:collinear|(?:lie|are|line) on (?:the same|one|a)(?: straight| single)? line)`)
+	mayTouch   = newPhrase(`(?:may|can|could|might) (?:touch|share)`)
+	saysConvex = newPhrase(`(?:strictly )?convex (?:polygon|V gon)|(?:polygon|V) is (?:` + anyWord +
+		` and )?(?:strictly )?convex`)
+	saysStrict = newPhrase(`strictly convex|(?:no|any) N (?:[^ ]+ ){0,6}(?:collinear|(?:lie|are|line) on (?:the same|` +
+		`one|a)(?: straight| single)? line)`)
 	saysTurning = newPhrase(`(counter |anti )?(clockwise|counterclockwise|anticlockwise)(?: order| direction)?`)
 	saysPolygon = newPhrase(`simple polygon|polygon is simple(?: , i \. e \. , it not intersect itself)?|` +
 		`polygon (?:has no|not (?:have|contain)|without) self intersections(?: (?:and|or) self (?:touches|touchings))?`)

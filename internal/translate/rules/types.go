@@ -136,7 +136,8 @@ func (d *draft) listedWords(v *variable) []string {
 		for i := range s.atoms {
 			literals, _ := literalsAt(s, i)
 			isSeen := func(word string) bool { return slices.Contains(v.seen, word) }
-			inCapitals := len(literals) > 1 && !slices.ContainsFunc(literals, func(w string) bool { return w == strings.ToLower(w) })
+			inCapitals := len(literals) > 1 && !slices.ContainsFunc(literals,
+				func(w string) bool { return w == strings.ToLower(w) })
 			if (s.word(i) == aQuote || inCapitals && v.alphabet == "") && slices.ContainsFunc(literals, isSeen) &&
 				(len(literals) > 1 || s.section != inLegend) {
 				words = append(words, literals...)

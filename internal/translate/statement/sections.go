@@ -48,11 +48,13 @@ var (
 		{examplePair, whole(sample + ` input` + numbering + `\s+` + sample + ` output` + numbering)},
 		{exampleInput, whole(sample + numbering + ` input` + numbering + `|input ` + sample + numbering + `|input ?#?\d+|入力例 ?\d*`)},
 		{exampleOutput, whole(sample + numbering + ` output` + numbering + `|output (?:for (?:the )?)?` + sample + `(?: input)?` + numbering + `|output ?#?\d+|出力例 ?\d*`)},
-		{input, whole(`(?:the )?inputs?(?: (?:format|specifications?|description|data|section|and output))?(?: ?\(.*\))?|input ?/ ?output|入力`)},
+		{input, whole(`(?:the )?inputs?(?: (?:format|specifications?|description|data|section|and output))?(?: ?\(.*\))?|` +
+			`input ?/ ?output|入力`)},
 		{output, whole(`(?:the )?outputs?(?: (?:format|specifications?|description|data|section))?(?: ?\(.*\))?|出力`)},
 		{constraints, whole(`(?:input )?(?:constraints?|limits|limitations|restrictions)|制約`)},
 		{examples, whole(sample + `s?(?: tests?| cases?| test cases?)?` + numbering)},
-		{remarks, whole(`notes?|hints?|explanations?` + numbering + `|interaction|source|input generation|sample (?:interaction|solution)`)},
+		{remarks, whole(`notes?|hints?|explanations?` + numbering + `|interaction|source|input generation|` +
+			`sample (?:interaction|solution)`)},
 		{scoring, whole(`scoring|subtasks?|partial (?:scores?|points)`)},
 		{legend, whole(`problem(?: statement| description)?|description|statement|task|legend`)},
 	}
