@@ -76,7 +76,7 @@ func (d *draft) remarksFrom(c *clause) span {
 	if c.reach == drawing || c.section != inInput || len(d.samples) == 0 || c.width() == 0 && c.reach != manyLines {
 		return span{}
 	}
-	return []span{{}, {c.index, c.index + 1}, {c.index, len(d.sentences)}}[d.choose(3, worthNoting)]
+	return []span{{}, {c.index, c.index + 1}, {c.index, len(d.sentences)}}[d.choose(3, worthNoting+1)]
 }
 
 func (d *draft) placeClause(c *clause) {
@@ -117,7 +117,8 @@ func (d *draft) doubtOf(c *clause, g *group, placed bool) int {
 		return 0
 	case c.reach == noLines && adds && (g.count != nil || g.run != nil):
 		return 1
-	case c.reach != noLines && adds, c.reach == onwards && (g.count != nil || g.plural() && d.countOnLine(d.last) != nil):
+	case c.reach != noLines && adds, c.reach == onwards && (g.count != nil || g.plural() && c.word(c.opening.from) == "followed" &&
+		d.countOnLine(d.last) != nil):
 		return 0
 	}
 	return 2

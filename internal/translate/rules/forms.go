@@ -118,7 +118,7 @@ func formsIn(s *sentence, names map[string]bool) []form {
 	return forms
 }
 
-var isShortName = wordSet(`pos val idx len num key`)
+var isShortName = wordSet(`pos val idx len num`)
 
 func isArgument(t token, names map[string]bool) bool {
 	return t.spaced && (t.kind == dotsToken || t.kind == wordToken && !t.hyphen &&

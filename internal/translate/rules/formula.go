@@ -58,7 +58,7 @@ func (p *formulaParser) atName() bool {
 	switch {
 	case t.kind != wordToken || t.hyphen:
 		return false
-	case t.subs != nil || p.names == nil:
+	case t.subs != nil || p.names == nil || isShortName(t.text):
 		return true
 	case next.hyphen:
 		return utf8.RuneCountInString(t.text) == 1 && (next.text == "th" || next.text == "digit")

@@ -118,7 +118,7 @@ func (d *draft) groupExtent(c *clause, g *group, into *loop) (over *extent, widt
 		return nil, n
 	case g.count != nil:
 		over = upTo(g.count, c.index)
-	case (isContainerNoun(g.noun) || g.plural() && !isCharacterNoun(g.noun)) && !g.named() &&
+	case (isContainerNoun(g.noun) || g.plural() && !isCharacterNoun(g.noun)) && !g.named() && c.reach != oneKind &&
 		d.countOnLine(into) != nil && !d.either(1):
 		over = upTo(d.nameOf(d.countOnLine(into)), c.index)
 		d.note("took %s as the number of values in: %s", over.to.text, c.text)

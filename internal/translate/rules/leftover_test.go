@@ -59,6 +59,7 @@ func TestLayoutsAndFormulas(t *testing.T) {
 		{"Input\nThe first line has an integer n. Each of the next n lines begins with an integer k, followed by a list of integers.", "k_i a_{i,1} ... a_{i,k_i}"},
 		{"Input\nThe first line has an integer n. The second line consists of n digits from 1 to 6, each digit corresponds to a pipe.", "in [1-6]{n}"},
 		{"Input\nThe first line has an integer n (2 <= n <= 9). Each of the next n-1 lines has integers a and b (1 <= a, b <= n), a directed road. They form a rooted tree.", "Not understood: They form"},
+		{"Input\nThe first line has an integer n. Each of the next n lines has an integer q and q integers j_{i,1}, ..., j_{i,q} (1 <= j_{i,1} < ... < j_{i,q} <= 9).", "J_{i,j} < J_{i,j+1}"},
 		{"This is an interactive task.\n\nInput\nN\nThen print a question:\nU V\nThe reply is:\nD\nConstraints\n1 <= N <= 9", "input:\n    N\n\n"},
 	} {
 		if got := translate(t, c.text).Grammar; !strings.Contains(got, c.want) {

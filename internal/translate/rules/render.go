@@ -181,6 +181,7 @@ func (r *renderer) name(e *expr) string {
 	found := r.resolve(e, r.at)
 	switch {
 	case e.subs == nil && slices.Contains(r.indices, e.text) && r.lookup(e, r.at) == nil,
+		isIndexLetter(e) && found != nil && found[0].run != nil && slices.Contains(r.indices, e.text),
 		isIndexLetter(e) && found != nil && found[0].at > r.at && r.sentences[found[0].at].section == inInput:
 		return r.index(e.text)
 	case r.lengthMeans[e.text] != nil && e.subs == nil && r.lookup(e, r.at) == nil:

@@ -23,7 +23,7 @@ func (p *problem) giveUp(ctx context.Context, tried []*candidate, byRules *candi
 	if c.Source == "" {
 		c.Source = p.sketch()
 	}
-	marked := p.verify(ctx, p.draftHeading+c.Source)
+	marked := p.verify(ctx, p.draftHeading+c.Source, c.Engine)
 	if marked.fault != nil && slices.ContainsFunc(tried, isCompiled) {
 		c.fault = marked.fault // with its lines as the draft numbers them
 	}

@@ -80,7 +80,7 @@ func (p *problem) read(ctx context.Context, reply string) *candidate {
 	if err != nil {
 		return &candidate{fault: err}
 	}
-	c := p.verify(ctx, source)
+	c := p.verify(ctx, source, LLM)
 	c.Engine = LLM
 	if c.Grammar == nil {
 		c.Source = "" // it may be anything, so it is no draft

@@ -13,7 +13,7 @@ func TestThePromptsExamplesPassVerification(t *testing.T) {
 	}
 	for i, sample := range []string{"1\n2 1\n4 0\n", "3\n1 2 5\n3 1 9\n", "2 2\n.R\n#.\n", "3 2\nabc\n1 2 z\n2 1 3\n", "2\n-0.5 4.0\n0\n"} {
 		p := &problem{samples: []string{sample}}
-		if c := p.verify(t.Context(), blocks[i].Text); c.fault != nil || len(c.Warnings) > 0 {
+		if c := p.verify(t.Context(), blocks[i].Text, LLM); c.fault != nil || len(c.Warnings) > 0 {
 			t.Errorf("example %d: %v %v", i+1, c.fault, c.Warnings)
 		}
 	}
@@ -21,7 +21,7 @@ func TestThePromptsExamplesPassVerification(t *testing.T) {
 
 func TestAnAimThatDoesNotGenerateIsLeftOut(t *testing.T) {
 	const grammar, sound = "input:\n    n\n\n// kept\n1 <= n <= 9\n", "\naim even:\n    n % 2 = 0\n"
-	c := new(problem).verify(t.Context(), grammar+"\naim large:\n    n > 9\n"+sound+"\naim unknown:\n    m = 1\n")
+	c := new(problem).verify(t.Context(), grammar+"\naim large:\n    n > 9\n"+sound+"\naim unknown:\n    m = 1\n", LLM)
 	if c.fault != nil || c.Source != grammar+sound || len(c.Warnings) != 2 {
 		t.Errorf("got %v, the warnings %q and\n%s", c.fault, c.Warnings, c.Source)
 	}

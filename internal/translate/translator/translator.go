@@ -161,7 +161,7 @@ func (p *problem) byRules(ctx context.Context) *candidate {
 	if err != nil {
 		return &candidate{Result{Engine: Rules}, err}
 	}
-	c := p.verify(ctx, parsed.Grammar)
+	c := p.verify(ctx, parsed.Grammar, Rules)
 	c.Engine, c.Unparsed = Rules, parsed.Unparsed
 	c.Warnings = slices.Concat(parsed.Missing, parsed.Notes, c.Warnings)
 	return c

@@ -18,6 +18,8 @@ const (
 	// smallestInputBytes leaves room for a problem whose every input is large.
 	smallestInputBytes = 16 << 20
 	trialInputs        = 3
+	// rulesPatience, in percent of the sampler's usual work, keeps a misread statement from taking seconds.
+	rulesPatience = 4
 )
 
 // sampleError reports a sample that a grammar does not accept.
@@ -31,7 +33,7 @@ func (e *sampleError) Error() string {
 }
 
 // verify checks that a grammar compiles, accepts the samples and generates.
-func (p *problem) verify(ctx context.Context, source string) *candidate {
+func (p *problem) verify(ctx context.Context, source string, author Engine) *candidate {
 	ctx, cancel := context.WithTimeout(ctx, checkTime)
 	defer cancel()
 	c := new(candidate)
@@ -51,7 +53,11 @@ func (p *problem) verify(ctx context.Context, source string) *candidate {
 			return c
 		}
 	}
-	s, err := recipe.Recipe{Size: draw.Small, MaxBytes: smallestInputBytes}.Sampler(g)
+	trial := recipe.Recipe{Size: draw.Small, MaxBytes: smallestInputBytes}
+	if author == Rules {
+		trial.Patience = rulesPatience
+	}
+	s, err := trial.Sampler(g)
 	for k := 0; k < trialInputs && err == nil; k++ {
 		_, err = s.Sample(ctx, k)
 	}
