@@ -16,7 +16,7 @@ import (
 // or a decision that is made; compiling and reading facts cost by the byte and by the word.
 const (
 	maxSteps    = 3_000_000
-	maxLayouts  = 4000
+	maxLayouts  = 7000
 	maxReadings = 24
 	maxCost     = 14
 	worthNoting = 4 // the cost of a layout that is far from the wording
