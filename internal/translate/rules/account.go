@@ -134,6 +134,9 @@ func (d *draft) isUnderstood(s *sentence, things map[string]bool) bool {
 			return false
 		}
 	}
+	if slices.ContainsFunc(s.atoms, func(a *atom) bool { return a.raw == "never" && !a.used }) {
+		return false // a promise, even where it explains a query
+	}
 	if !describes && !permits.in(s) && !d.saysAnything(s) {
 		return false
 	}

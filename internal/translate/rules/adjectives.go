@@ -3,6 +3,7 @@ package rules
 import (
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // What single words say of numbers: positive, even, real.
@@ -48,6 +49,10 @@ func (d *draft) readAdjectives(s *sentence) {
 		if subjects == nil && denial(s, span{0, m[0].from}) == nil && endsInCopula(s, span{0, m[0].from}) != nil {
 			subjects = d.unboundedSubjects(s, span{0, m[0].from})
 		}
+		// "A positive integer n (0 <= n)" is a slip, but a sentence of its own narrows the range.
+		tightens := func(v *variable, floors ...string) bool {
+			return s.index != v.at && d.hasFloor(v, floors)
+		}
 		for _, v := range subjects {
 			switch word := s.word(m[1].from); {
 			case v.kind == text:
@@ -56,9 +61,9 @@ func (d *draft) readAdjectives(s *sentence) {
 				d.requireRelation(s, compare(v.reference(), "!=", number(0)))
 			case word == "positive" && v.kind == decimal:
 				d.requireRelation(s, compare(number(0), "<", v.reference()))
-			case word == "positive" && (!below[v] || d.isFactor(v) && !d.hasLeast(v)):
+			case word == "positive" && (!below[v] || d.isFactor(v) && !d.hasLeast(v) || tightens(v, "-", "0 <= ")):
 				d.requireRelation(s, compare(number(1), "<=", v.reference()))
-			case !below[v]:
+			case !below[v] || tightens(v, "-"):
 				d.requireRelation(s, compare(number(0), "<=", v.reference()))
 			}
 			s.use(m[0])
@@ -86,6 +91,14 @@ func (d *draft) readAdjectives(s *sentence) {
 			}
 		}
 	}
+}
+
+// hasFloor reports whether a lower bound on v is written with one of some prefixes.
+func (d *draft) hasFloor(v *variable, prefixes []string) bool {
+	return slices.ContainsFunc(d.constraints, func(c constraint) bool {
+		return c.subject == v.element() &&
+			slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(c.before, prefix) })
+	})
 }
 
 func (d *draft) requireParity(s *sentence, v *variable, property string) {

@@ -43,7 +43,9 @@ var (
 		`no N ` + link + ` (?:connect|join) the same (?:pair of|N) ` + anyWord + `|edges are (?:` + anyWord + ` and )?distinct`)
 	saysSimple = newPhrase(`simple (?:, )?(?:` + anyWord + ` (?:, )?){0,3}graph|` +
 		`graph is (?:` + anyWord + ` and )?simple`)
-	saysAcyclic    = newPhrase(`acyclic|forest|` + without + `cycles`)
+	saysAcyclic = newPhrase(`acyclic|forest|` + without + `cycles`)
+	someCycles  = newPhrase(`(?:negative|positive|zero|odd|even|length|weight|cost|short|long|hamiltonian|other) cycles|` +
+		`cycles (?:of (?:[^ ]+ ){0,2}(?:length|weight|cost|size)|with|whose|that|which|through|passing|having|greater|less)`)
 	saysRoot       = newPhrase(`root|rooted`)
 	saysBipartite  = newPhrase(`graph is bipartite`)
 	saysDirected   = newPhrase(`directed|oriented|one (?:way|directional)|unidirectional`)
@@ -86,6 +88,13 @@ func (d *draft) readGraph(s *sentence) {
 		m := p.phrase(s, within)
 		if m == nil || idle && p.facts[0] != &g.tree ||
 			s.word(m[0].to-1) == "connected" && isPreposition(s.word(m[0].to)) {
+			continue
+		}
+		if s.denies(m[0]) && (p.facts[0] == &g.tree || p.facts[0] == &g.acyclic) {
+			continue
+		}
+		if someCycles(s, span{m[0].from, len(s.atoms)}) != nil && p.facts[0] == &g.acyclic {
+			d.doubts = append(d.doubts, s)
 			continue
 		}
 		for _, fact := range p.facts {
@@ -220,10 +229,15 @@ func (d *draft) requireGraph() {
 	d.requireProperties(d.mainEdges(lists))
 }
 
+// introduction returns the sentences from the one that opens the loop of v to the one that lists v.
+func (d *draft) introduction(v *variable) []*sentence {
+	return d.sentences[v.loop.at : max(v.loop.at, v.at)+1]
+}
+
 // mainEdges returns the list that is called edges, or else the first.
 func (d *draft) mainEdges(lists []edgeList) edgeList {
 	named := slices.IndexFunc(lists, func(e edgeList) bool {
-		return slices.ContainsFunc(d.sentences[e.u.loop.at:e.u.at+1], saysEdge.in)
+		return slices.ContainsFunc(d.introduction(e.u), saysEdge.in)
 	})
 	return lists[max(0, named)]
 }

@@ -321,6 +321,16 @@ func (d *draft) hasOrder() bool {
 	})
 }
 
+var bothArrays = newPhrase(`(?:both|the N)(?: of)?(?: the)? (?:arrays|sequences|lists)|` +
+	`(?:arrays|sequences|lists) [^ ]+ and [^ ]+ are`)
+
+// noteIfUnnamed notes the guess that a sentence which names no variable is about v, and not the array before it too.
+func (d *draft) noteIfUnnamed(s *sentence, v *variable) {
+	if s.parent == nil && d.variablesIn(s) == nil {
+		d.withParallel(s, v, "")
+	}
+}
+
 func (d *draft) readOrder(s *sentence) {
 	m := saysOrder(s, s.all())
 	if m == nil || denial(s, span{0, m[0].from}) != nil {
@@ -343,6 +353,12 @@ func (d *draft) readOrder(s *sentence) {
 		if list, _ := d.listAround(s, k); slices.Contains(list, v) && s.index != v.at {
 			arrays = keep(list, func(w *variable) bool { return w.dims() == 1 && !isText(w) })
 		}
+	}
+	if lists := d.all(func(w *variable) bool { return w.dims() == 1 && w.run != nil && !isText(w) }); len(lists) == 2 &&
+		bothArrays(s, span{0, m[0].from}) != nil {
+		arrays = lists
+	} else if len(arrays) == 1 {
+		d.noteIfUnnamed(s, v)
 	}
 	for _, v := range arrays {
 		c := constraint{before: v.element() + " " + op + "= " + v.name + "_{i+1}", source: s}

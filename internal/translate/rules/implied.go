@@ -158,7 +158,7 @@ func (d *draft) isEdgeEnd(v *variable) bool {
 	if len(line) < 2 || slices.Index(line, v) > 1 || v.dims() != 1 || v.run != nil || !isArray(line[0]) {
 		return false
 	}
-	return slices.ContainsFunc(d.sentences[v.loop.at:v.at+1], saysEdge.in) ||
+	return slices.ContainsFunc(d.introduction(v), saysEdge.in) ||
 		d.graph.tree != nil && d.spanned(v.loop.extent) != nil
 }
 

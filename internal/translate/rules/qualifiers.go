@@ -15,6 +15,7 @@ const (
 	preamble  = `^(?:(?:it is |you (?:may|can) )(?:also )?guaranteed (?:, )?that |also (?:, )?)?`
 	aShare    = `(?:one|N|half|most|many|several|few|none) of (?:the |them |these )?(?:` + members + ` )?(?:[VL] )?(?:is|are|has|have|satisfy)`
 	property  = `(?:even|odd|prime|positive|distinct|sorted|permutation|divisible)`
+	derived   = `(?:squares?|cubes?|(?:last |first )?digits?|remainders?|divisors)`
 	claimEnd  = `(?:R|N|even|odd|prime|positive|nonnegative|distinct|sorted|order|holds?)`
 )
 
@@ -31,6 +32,9 @@ var (
 		`(?:odd|even|nonzero|negative|other|largest|greatest|smallest|maximum|minimum|middle) (?:V|`+members+`)(?: V)? (?:is|are) (?:all |pairwise )?`+property,
 		`(?:sum|product|xor|difference|average|half|part|prefix|suffix|(?:odd|even) number) (?:of|between) (?:[^ ]+ ){1,4}(?:is|are|form) (?:a )?`+property,
 		`(?:V|`+members+`) (?:(?:that|which) (?:is|are) [^ ]+|(?:that are |which are )?(?:greater|less) than [NV]) (?:is|are)`,
+		`(?:order (?:of|by)|sorted by) (?:the |their )?(?:absolute|`+derived+`)|sum of (?:the |their )?`+derived+` of`,
+		`absolute values? (?:[^ ]+ ){0,4}(?:is|are|form) (?:all |pairwise |a )?(?:distinct|sorted|permutation)`,
+		`(?:distinct|sorted) (?:in|by) absolute|(?:greater|less) than [VN] by (?:`+bounding+` |no greater than )?`+howMany,
 		`(?:ascending|descending)(?: order)? or (?:in )?(?:ascending|descending)`,
 		`except|excluding|unless|apart from|other than|but one|but the (?:first|last)|modulo|same (?:parity|sum|remainder|sign)`,
 		neighbour+` (?:`+members+`|V|L|ones)|(?:no|any|every) N `+neighbour+`|(?:its|their) neighbou?rs?|(?:from|to|than) the (?:previous|next|preceding)`,
@@ -58,6 +62,11 @@ type hiddenClaim struct {
 
 // blank stands for a word that readers must not see.
 const blank = "?"
+
+var endsInDenial = newPhrase(`(?:not(?: be| form)?(?: an?)?|non -|non)$`)
+
+// denies reports whether "not" stands right before some words, as in "is not a tree".
+func (s *sentence) denies(words span) bool { return endsInDenial(s, span{0, words.from}) != nil }
 
 // anyPhrase returns the occurrences of several phrases.
 func anyPhrase(exprs ...string) func(*sentence) []span {

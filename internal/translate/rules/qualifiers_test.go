@@ -61,6 +61,12 @@ The number of i with a_i ≤ 10 is at most 5.
 All odd a_i are distinct.
 The nonzero elements are distinct.
 All elements greater than 5 are distinct.
+The array is sorted in increasing order of absolute value.
+The absolute values of a_i are distinct.
+The sum of digits of a_i is at most 5.
+The sum of squares of a_i is at most 50.
+The absolute value of the sum of a_i is at most 50.
+n is greater than 5 by at least 2.
 No three elements are equal.
 No three consecutive elements are equal.
 No two elements have the same parity.
@@ -73,8 +79,9 @@ Any two adjacent elements are equal.`) {
 
 func TestClaimsAreReadWhole(t *testing.T) {
 	const (
-		cases = "Input\nThe first line contains an integer t (1 ≤ t ≤ 9), the number of test cases. The first line of each test case contains three integers n, m and q (1 ≤ n, m, q ≤ 99). "
-		words = "Input\nThe first line contains a string s of lowercase letters. The second line contains a string t of lowercase letters. "
+		cases  = "Input\nThe first line contains an integer t (1 ≤ t ≤ 9), the number of test cases. The first line of each test case contains three integers n, m and q (1 ≤ n, m, q ≤ 99). "
+		signed = "Input\nThe first line contains an integer n (1 ≤ n ≤ 9). The second line contains n integers a_1, ..., a_n (-9 ≤ a_i ≤ 9). "
+		words  = "Input\nThe first line contains a string s of lowercase letters. The second line contains a string t of lowercase letters. "
 	)
 	for _, c := range []struct{ text, sentence, want string }{
 		{anArray, "No two adjacent elements are equal.", "a_i != a_{i+1}"},
@@ -83,6 +90,9 @@ func TestClaimsAreReadWhole(t *testing.T) {
 		{anArray, "No two elements are equal.", "distinct(a_i)"},
 		{anArray, "Each of the a_i is even.", "a_i % 2 = 0"},
 		{anArray, "It is guaranteed that a_i ≤ 10 for all i.", "a_i <= 10"},
+		{signed, "All a_i are positive.", "1 <= a_i"},
+		{signed, "All a_i are non-negative.", "0 <= a_i"},
+		{signed, "The sum of absolute values of a_i is at most 20.", "sum(|a_i|) <= 20"},
 		{cases, "The sum of n and the sum of q over all test cases do not exceed 500.", "total(n) <= 500; total(q) <= 500"},
 		{cases, "It is guaranteed that the sum of n, the sum of m, and the sum of q over all test cases are at most 500.", "total(n) <= 500; total(m) <= 500; total(q) <= 500"},
 		{cases, "The sum of n over all test cases is at most 500 and the sum of q over all test cases is at most 70.", "total(n) <= 500; total(q) <= 70"},

@@ -259,7 +259,14 @@ func (d *draft) summands(s *sentence, head span) []*expr {
 	if line := d.latest(s.index, isArray); terms == nil && len(line) == 1 && d.isCalled(line[0], s, head) {
 		terms = []*expr{line[0].reference()}
 	}
+	nearby := span{head.from, min(len(s.atoms), head.to+8)} // as far as "at most 9 in absolute value"
 	for i, term := range terms {
+		if saysAbsolute(s, nearby) != nil && term.kind != barsExpr {
+			if ofAbsolutes(s, head) == nil {
+				return nil // the absolute value of the sum
+			}
+			term = &expr{kind: barsExpr, args: []*expr{term}}
+		}
 		terms[i] = &expr{kind: sumExpr, args: []*expr{term}}
 		if saysAllCases.in(s) {
 			terms[i].text = overCases
@@ -267,6 +274,8 @@ func (d *draft) summands(s *sentence, head span) []*expr {
 	}
 	return terms
 }
+
+var ofAbsolutes = newPhrase(`sum of (?:all )?(?:the |their )?absolute values`)
 
 var sumOfSizes = newPhrase(`(?:sum of(?: the)?|total) (?:lengths?|sizes?) of`)
 

@@ -16,15 +16,18 @@ var (
 		`already |currently )?` +
 		`(?:present |contain )?in (?:the set(?: V)?|V)(?: (?:before|at the (?:time|moment) of) (?:this|the) (?:operation|` +
 		`query))?(?: ;)?$`)
-	startsEmpty = newPhrase(`initially .*empty|empty (?:at first|initially)|an empty set`)
-	startsWith  = newPhrase(`initially .*set contain (?:only )?(?:one|a single) (?:element|integer|number) (?:—|,|:) (N)$`)
-	isFirstSet  = newPhrase(`initial(?:ly)? .*(?:set|elements)`)
-	isMultiset  = newPhrase(`multiset|multi set|bag`)
+	startsEmpty = newPhrase(`(?:set|V|it|which|that) is (?:initially empty|empty (?:at first|initially))|` +
+		`initially (?:, )?(?:the |this |your )?(?:set|it|V|set V) is empty|(?:an|initially) empty set`)
+	startsWith = newPhrase(`initially .*set contain (?:only )?(?:one|a single) (?:element|integer|number) (?:—|,|:) (N)$`)
+	isFirstSet = newPhrase(`initial(?:ly)? .*(?:set|elements)`)
+	isMultiset = newPhrase(`multiset|multi set|bag`)
 
 	changesElement = named(`(?:add (?P<step>V) to (?P<element>V)|increase (?P<element>V) by (?P<step>V)|` +
 		`(?P<down>decrease) (?P<element>V) by (?P<step>V)|(?P<down>subtract) (?P<step>V) from (?P<element>V))(?: ;)?$`)
 	changesAnything = newPhrase(`add|increase|decrease|subtract|set|assign|replace|change|swap|multiply|divide|` +
 		`reverse|update`)
+	changesSet      = newPhrase(`(?:add|insert|put|remove|delete|erase|clear|replace|change|pop|extract)s?|added|removed|deleted`)
+	asks            = newPhrase(`(?:print|output|find|report|ask|calculate|compute|count|answer|determine|check)s?|what|how`)
 	holdsThroughout = newPhrase(`(?:after (?:each|every|any) (?:query|operation|update)|at (?:any|every) (?:time|` +
 		`moment)) (?:, )?(R)|` +
 		`(R) (?:holds )?(?:after (?:each|every|any) (?:query|operation|update)|at (?:any|every) (?:time|moment)|at all times)$`)
@@ -66,6 +69,20 @@ func (d *draft) readState() {
 	}
 }
 
+// onlyAsk reports whether every form but some is said to ask something, and none of those to change anything.
+// There are too many ways to word a change for the lack of a known one to be enough.
+func (d *draft) onlyAsk(glosses []gloss, except []string, changes phrase) bool {
+	for _, tag := range d.menu.tags() {
+		says := func(p phrase) bool {
+			return slices.ContainsFunc(glosses, func(g gloss) bool { return g.tag == tag && p.in(g.sentence) })
+		}
+		if !slices.Contains(except, tag) && (!says(asks) || says(changes)) {
+			return false
+		}
+	}
+	return true
+}
+
 // operand returns the single value that a form has by some name.
 func (d *draft) operand(g gloss, name string) *variable {
 	form := d.menu.forms()[max(0, slices.Index(d.menu.tags(), g.tag))]
@@ -97,6 +114,9 @@ func (d *draft) readSet(glosses []gloss) {
 		if m == nil || members[g.tag] != nil {
 			continue
 		}
+		if addsMember.in(g.sentence) && removesMember.in(g.sentence) {
+			return // it does more than one plain change
+		}
 		if v := d.operand(g, g.atoms[max(m[1].from, m[2].from)].expr.text); v != nil {
 			tags, members[g.tag], signs[g.tag] = append(tags, g.tag), v, sign
 		}
@@ -105,7 +125,8 @@ func (d *draft) readSet(glosses []gloss) {
 		return members[g.tag] == nil || !promises.in(g.sentence) || saysMember(g.sentence, g.all()) == nil
 	})
 	first := d.firstSet()
-	if len(promised) == 0 || first == "" || slices.ContainsFunc(d.sentences, isMultiset.in) {
+	if len(promised) == 0 || first == "" || slices.ContainsFunc(d.sentences, isMultiset.in) ||
+		!d.onlyAsk(glosses, tags, changesSet) {
 		return
 	}
 	set := d.freeName("held")
@@ -175,7 +196,7 @@ func (d *draft) readUpdates(glosses []gloss) {
 
 // updatesOf defines an array after each form that changes it. It returns nil unless it can read all changes.
 func (d *draft) updatesOf(array *variable, now string, glosses []gloss) []string {
-	var updates []string
+	var updates, tags []string
 	for _, g := range glosses {
 		m := changesElement(g.sentence, g.all())
 		if m == nil && changesAnything.in(g.sentence) {
@@ -193,6 +214,10 @@ func (d *draft) updatesOf(array *variable, now string, glosses []gloss) []string
 		}
 		updates = append(updates, "let "+now+"_{i,j} = "+now+"_{i-1,j}"+sign+by.element()+
 			" if "+d.isForm(g.tag)+" and j = "+d.operand(g, element.subs[0]).element())
+		tags = append(tags, g.tag)
+	}
+	if !d.onlyAsk(glosses, tags, changesAnything) {
+		return nil
 	}
 	return updates
 }

@@ -16,9 +16,9 @@ var (
 	handsOver = newPhrase(`given|there (?:is|are)|` +
 		`(?:has|have|had|got|received|found|consider|consist of|contain) (?:an?|V|N)|is an?`)
 	speculates = newPhrase(`if|called|call|say|defined?|definition|recall|task|find|determine|construct|print|write|` +
-		`output|count|` +
+		`output|count|check that|verify|decide|` +
 		`wants?|needs?|should|must|choose|select|make|example|how many|whether|let|can|may|will|would|operation|such that|not necessarily`)
-	countsDistinct = newPhrase(`(?:V|E) (?:pairwise )?distinct (?:` + anyWord + ` )?(` + anyWord + `)`)
+	countsDistinct = newPhrase(`(?:V|E) (?:pairwise )?distinct (?:` + anyWord + ` )??([a-z]+s)`)
 	hasProperty    = newPhrase(`(?:(even|odd|prime) (?:positive )?(?:number |integer )?(V))|` +
 		`(V) (?:is|—) (?:an? |always )?(even|odd|prime)`)
 	isOrdered = newPhrase(`(?:sorted|ascending|descending|nondecreasing) (?:arrays?|sequences?)|convex polygon`)
@@ -72,6 +72,8 @@ var (
 		`(?:a )?powers? of N|(?:less|greater) than V)`)
 	tellsShape = newPhrase(`form an? (?:connected|convex|simple)|no N (?:of (?:the|them) )?(?:[a-z]+ ){0,2}` +
 		`(?:intersect|overlap|touch|are collinear|lie on)|(?:segments|intervals|circles|rectangles) not (?:intersect|overlap)`)
+	tellsParity = newPhrase(`^(?:it is known that |note that )?(?:all (?:of )?)?(?:the )?(?:` + members + ` )?(?:V |L )?` +
+		`(?:(?:in|of) the (?:array|sequence) )?(?:is|are) (?:all )?(?:even|odd|prime)$`)
 	saysJoins     = newPhrase(`connects?|connecting|joins?|path|between`)
 	namesText     = newPhrase(`strings?|words?|consist`)
 	tellsRelation = newPhrase(`(R) (?:always )?(?:holds?|is satisfy)`)
@@ -117,6 +119,11 @@ func (d *draft) restrictsInput(s *sentence) bool {
 	}
 	if m := tellsValue(s, within); m != nil {
 		return d.variablesAt(s, m[1].from) != nil && !slices.ContainsFunc(s.atoms[m[0].from+1:m[0].to], isUsed)
+	}
+	if tellsParity(s, within) != nil {
+		return !slices.ContainsFunc(d.constraints, func(c constraint) bool {
+			return strings.Contains(c.before, "% 2") || strings.HasPrefix(c.before, "prime(")
+		})
 	}
 	if m := tellsShape(s, within); m != nil && len(d.all(isArray)) > 0 && !saysDefinition.in(s) {
 		return !slices.ContainsFunc(s.atoms[m[0].from:m[0].to], isUsed)
@@ -171,7 +178,7 @@ func (d *draft) readHandover(s *sentence, above map[*variable]bool) {
 		switch {
 		case len(counted) == 1 && isGenericNoun(s.word(m[1].from)), len(counted) == 2 && s.word(m[1].from) == "points":
 			d.requireDifferent(s, counted, true)
-		case counted != nil && (isGenericNoun(s.word(m[1].from)) || isPairNoun(s.word(m[1].from)) ||
+		case counted != nil && !anyPermutation.in(s) && (isGenericNoun(s.word(m[1].from)) || isPairNoun(s.word(m[1].from)) ||
 			isStringNoun(s.word(m[1].from))):
 			d.doubts = append(d.doubts, s)
 		}

@@ -34,6 +34,30 @@ func (d *draft) readStructure() {
 var qualified = newPhrase(`if|when|whether|unless|except|after|before|may|might|necessarily|not guaranteed|some|` +
 	`but|or (?:not|the|it)`)
 
+var (
+	opensClause = newPhrase(`(?:guaranteed|known|note|also|additionally|moreover|furthermore|and|;|:|\()(?: ,)?(?: that)?$`)
+	givesInput  = newPhrase(`given|there (?:is|are)`)
+	isArticle   = wordSet(`the this given input`)
+)
+
+// standsAlone reports whether the claim at some words is made of the input. Words before it may change its
+// subject or take it back: "the sum of the degrees", "in each group", "until the graph is not connected".
+// Then the sentence is reported.
+func (d *draft) standsAlone(s *sentence, words span) bool {
+	before := span{0, words.from}
+	for isArticle(s.word(before.to - 1)) {
+		before.to--
+	}
+	last := s.word(before.to - 1)
+	continues := (last == "," || last == "where" || last == "which") &&
+		(givesInput(s, before) != nil || promises(s, before) != nil || s.placed)
+	if before.empty() || continues || opensClause(s, before) != nil {
+		return true
+	}
+	d.doubts = append(d.doubts, s)
+	return false
+}
+
 // accept marks words that a late reader made sense of, and withdraws the doubts that earlier ones had of them.
 func (d *draft) accept(s *sentence, words span) {
 	s.use(words)
@@ -83,6 +107,8 @@ func (d *draft) readDegree(s *sentence) {
 	}
 	lists, parents := d.edgeLists(), d.all(func(v *variable) bool { return isArray(v) && d.listsParents(v) })
 	switch ofChildren := !m["what"].empty() && strings.HasPrefix(s.word(m["what"].from), "child"); {
+	case lists == nil && parents == nil || !d.standsAlone(s, m[""]):
+		return
 	case ofChildren && len(parents) == 1 && op == "<=":
 		d.require(s, "sum(1 by "+parents[0].element()+") <= "+value)
 	case !ofChildren && lists != nil && (!d.graph.directed || d.graph.undirected):
@@ -105,13 +131,13 @@ var (
 func (d *draft) readLack(s *sentence) {
 	if m := hasTwins(s, s.all()); m != nil {
 		two := s.word(m[0].from) == "not" || s.atoms[m[0].from+2].expr.text == "2"
-		if v := d.subjectIn(s, m[0]); v != nil && v.dims() == 1 && two {
+		if v := d.subjectIn(s, m[0]); v != nil && v.dims() == 1 && two && d.standsAlone(s, m[0]) {
 			d.require(s, "not distinct("+v.element()+")")
 			d.accept(s, m[0])
 		}
 	}
 	m, lists := lacksProperty(s, s.all()), d.edgeLists()
-	if m == nil || lists == nil || denial(s, span{0, m[""].from}) != nil {
+	if m == nil || lists == nil || denial(s, span{0, m[""].from}) != nil || !d.standsAlone(s, m[""]) {
 		return
 	}
 	predicate := strings.TrimPrefix(s.word(m["property"].from), "dis")
@@ -171,7 +197,7 @@ func repeatsOf(s *sentence) (m map[string]span, op string, times *expr) {
 // readRepeats reads "each value occurs at most twice", and "each number from 1 to n occurs exactly once".
 func (d *draft) readRepeats(s *sentence) {
 	m, op, count := repeatsOf(s)
-	if m == nil || op == ">=" {
+	if m == nil || op == ">=" || !d.standsAlone(s, m[""]) {
 		return
 	}
 	noun := s.word(m["noun"].from)
@@ -193,7 +219,7 @@ func (d *draft) readRepeats(s *sentence) {
 	case !m["range"].empty():
 		last := bound{s.atoms[m["range"].to-1].expr, s.index}
 		size := v.extent()
-		if op != "=" || dims != 1 || size == nil {
+		if first, _ := s.atoms[m["range"].from+1].expr.smallInt(); first != 1 || op != "=" || dims != 1 || size == nil {
 			return
 		}
 		if times == "1" && d.sameValue(*size.size(), last) && d.requirePermutation(s, v) {
@@ -211,6 +237,7 @@ func (d *draft) readRepeats(s *sentence) {
 	default:
 		d.require(s, "sum(1 by "+element+") "+op+" "+times)
 	}
+	d.noteIfUnnamed(s, v)
 	d.accept(s, m[""])
 }
 
@@ -227,11 +254,17 @@ func (d *draft) fromRepeats(v *variable) {
 		}
 		m, op, count := repeatsOf(s)
 		times, _ := count.smallInt()
-		size := len(slices.Compact(slices.Sorted(strings.SplitSeq(v.alphabet, ""))))
+		size := countDifferent(v.alphabet)
 		if word := shufflesWord(s, s.all()); word != nil && !strings.Contains(s.atoms[word[2].from].raw, "..") {
+			if s.denies(word[0]) {
+				continue
+			}
 			v.alphabet, v.listed = s.atoms[word[2].from].raw, true
 			if size, times, op = len(v.alphabet), 1, "="; s.word(word[1].from) == "subsequence" {
 				op = "<="
+			}
+			if op == "<=" || countDifferent(v.alphabet) < size { // their order, or their counts, are not enforced
+				d.doubts = append(d.doubts, s)
 			}
 		} else if lettersDiffer.in(s) {
 			times, op = 1, "<="
@@ -241,12 +274,16 @@ func (d *draft) fromRepeats(v *variable) {
 		if size*times > 0 {
 			d.guess = "took the length of " + v.element() + " from how often its characters may occur"
 			d.requireChain(s, compare(measure(v), op, number(size*times)))
-			if times == 1 && v.dims() < 2 && size == len(v.alphabet) {
+			if times == 1 && v.dims() < 2 && size == countDifferent(v.alphabet) {
 				d.require(s, "distinct("+v.name+[]string{"_i", "_{i,j} for j"}[v.dims()]+")")
 			}
 			return
 		}
 	}
+}
+
+func countDifferent(chars string) int {
+	return len(slices.Compact(slices.Sorted(strings.SplitSeq(chars, ""))))
 }
 
 var saysDisjoint = newPhrase(`(?:no N (?:of the )?(?:segments|intervals|ranges) (?:intersect|overlap|` +
@@ -270,7 +307,7 @@ func (d *draft) readDisjoint(s *sentence) {
 			ends = append(ends, pair)
 		}
 	}
-	if len(ends) != 1 || slices.ContainsFunc(d.sentences, mayTouch.in) {
+	if len(ends) != 1 || slices.ContainsFunc(d.sentences, mayTouch.in) || !d.standsAlone(s, m[0]) {
 		return
 	}
 	d.require(s, "disjoint("+elements(ends[0])+")")
@@ -299,7 +336,9 @@ func (d *draft) readPolygon(sentences []*sentence) {
 			claims *[]claim
 		}{{saysConvex, &convex}, {saysStrict, &strict}, {saysTurning, &turning}, {saysPolygon, &simple}} {
 			for _, m := range kind.phrase.every(s) {
-				*kind.claims = append(*kind.claims, claim{s, m[0]})
+				if !s.denies(m[0]) {
+					*kind.claims = append(*kind.claims, claim{s, m[0]})
+				}
 			}
 		}
 	}
@@ -333,7 +372,7 @@ func (d *draft) corners() []*variable {
 		if line := d.lineOf(v); len(line) == 2 && line[0] == v && v.dims() == 1 && line[1].dims() == 1 && !isText(v) &&
 			!isText(line[1]) && (d.menu == nil || d.menu.loop != v.loop) && !d.isEdgeList(v) {
 			lists = append(lists, line)
-			if slices.ContainsFunc(d.sentences[v.loop.at:max(v.loop.at, v.at)+1], func(s *sentence) bool {
+			if slices.ContainsFunc(d.introduction(v), func(s *sentence) bool {
 				return slices.ContainsFunc(s.atoms, func(a *atom) bool { return a.word == "polygon" })
 			}) {
 				named = append(named, line)

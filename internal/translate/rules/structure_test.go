@@ -31,6 +31,9 @@ func TestGuaranteesOfStructure(t *testing.T) {
 		{anArray, "No number appears more than once in the input.", "distinct(a_i)"},
 		{anArray, "Each integer from 1 to n occurs exactly once.", "permutation(1..n, a_i)"},
 		{anArray, "Not all a_i are distinct.", "not distinct(a_i)"},
+		{aGraph, "The graph is not acyclic.", "not forest(1..n, u_i, v_i)"},
+		{twoArrays, "Both arrays are sorted in increasing order.", "a_i < a_{i+1}; b_i < b_{i+1}"},
+		{twoArrays, "The sequences A and B are non-decreasing.", "a_i <= a_{i+1}; b_i <= b_{i+1}"},
 		{twoArrays, "It is guaranteed that b is a permutation of a.", "sorted(b_i) = sorted(a_i)"},
 		{somePairs, "No two segments intersect.", "disjoint(x_i, y_i)"},
 		{somePairs, "The polygon is simple.", "polygon(x_i, y_i)"},
@@ -50,6 +53,13 @@ func TestNearGuaranteesAreReported(t *testing.T) {
 		{aGraph, "The graph is directed. Each vertex has at most 3 edges.", ""},
 		{anArray, "Some value occurs at most twice.", ""},
 		{anArray, "Each even value occurs at most twice.", ""},
+		{aGraph, "The in-degree of each vertex is at most 1.", ""},
+		{aGraph, "The sum of degrees of all vertices is at most 50.", ""},
+		{aGraph, "The graph has no negative cycles.", ""},
+		{aGraph, "The graph has no cycles of odd length.", ""},
+		{anArray, "It is not true that each value occurs at most twice.", ""},
+		{anArray, "Each integer from 0 to n occurs exactly once.", ""},
+		{somePairs, "The polygon is not a simple polygon.", ""},
 		{somePairs, "No two segments intersect. They may touch.", ""},
 		{somePairs, "The points form a convex polygon in clockwise order.", "polygon(x_i, y_i)"},
 		{somePairs, "The points form a strictly convex polygon, in clockwise or counterclockwise order.", "polygon(x_i, y_i)"},
@@ -57,6 +67,44 @@ func TestNearGuaranteesAreReported(t *testing.T) {
 		if added, listed := addedBy(t, c.text, c.sentence); added != c.want || !listed {
 			t.Errorf("%q adds %q, want %q; listed: %v", c.sentence, added, c.want, listed)
 		}
+	}
+}
+
+func TestStoryIsEnforcedOnlyWhereItSpeaksOfTheInput(t *testing.T) {
+	for _, c := range []struct {
+		story, text, constraint string
+		enforced, listed        bool
+	}{
+		{"The graph is not connected.", aGraph, "not connected(", true, false},
+		{"You are given a graph where the degree of each vertex is 3.", aGraph, "degree(", true, false},
+		{"You are given n distinct numbers and must sort them.", anArray, "distinct(", true, false},
+		{"Ann removes edges until the graph is disconnected.", aGraph, "connected(", false, true},
+		{"The resulting graph is not connected.", aGraph, "connected(1", false, true},
+		{"A permutation is an array consisting of n distinct integers from 1 to n.", twoArrays, "distinct(", false, false},
+		{"Check that the graph is bipartite.", aGraph, "bipartite(", false, false},
+		{"In each group, no two segments intersect.", somePairs, "disjoint(", false, true},
+		{"All the numbers in the array are even.", anArray, "% 2", false, true},
+	} {
+		r := translate(t, c.story+"\n\n"+c.text)
+		if strings.Contains(r.Grammar, c.constraint) != c.enforced || (r.Unparsed != nil) != c.listed {
+			t.Errorf("%q: want %q enforced: %v, listed: %v, in\n%s", c.story, c.constraint, c.enforced, c.listed, r.Grammar)
+		}
+	}
+}
+
+func TestGuessesOfStructureAreNotSilent(t *testing.T) {
+	if r := translate(t, twoArrays+"Each value occurs at most twice."); r.Notes == nil {
+		t.Errorf("want a note on which array is meant in\n%s", r.Grammar)
+	}
+	r := translate(t, "Input\nThe only line contains a string, a permutation of \"aab\".")
+	if r.Unparsed == nil || !accepts(t, r.Grammar, "aba\n") {
+		t.Errorf("want a doubt, and aba accepted, by\n%s", r.Grammar)
+	}
+	r = translate(t, "Input\nThe first line contains q (1 ≤ q ≤ 9). Each of the next q lines describes a query. "+
+		"A query starts with an integer t (1 ≤ t ≤ 2). If t = 1, it is followed by an integer x (1 ≤ x ≤ 9). "+
+		"If t = 2, the top is popped; the stack is never empty at that moment.")
+	if len(r.Unparsed) != 1 {
+		t.Errorf("want the promise reported in\n%s", r.Grammar)
 	}
 }
 
@@ -87,6 +135,10 @@ func TestState(t *testing.T) {
 	for _, text := range []string{
 		strings.Replace(set, "the set is", "the multiset is", 1),
 		strings.Replace(set, "Initially the set is empty.", "There is a set.", 1),
+		strings.Replace(set, "is empty", "is not empty", 1),
+		strings.Replace(set, "is empty", "holds 1 and 2, and the log is empty", 1),
+		set + "* \"3\": clear the set.\n",
+		array + "* \"3 p\" (1 ≤ p ≤ n): double a_p.\n" + holds,
 		array + "* \"3 p\" (1 ≤ p ≤ n): set a_p to zero.\n" + holds,
 	} {
 		if r := translate(t, text); r.Unparsed == nil || strings.Contains(r.Grammar, "let ") {
