@@ -94,7 +94,7 @@ func rangeAt(s *sentence, i, limit int) (string, int) {
 	var low, high string
 	end := i + 1
 	if e := s.atoms[i].expr; e != nil {
-		if e = e.withoutParens(); e.kind == binaryExpr && e.text == "-" && e.args[0].subs == nil {
+		if e = e.withoutParens(); e.applies("-") && e.args[0].subs == nil {
 			low, high = e.args[0].text, e.args[1].text
 		} else if n := len(e.args); n >= 3 && e.args[n-2].kind == dotsExpr {
 			low, high = e.args[0].text, e.args[n-1].text

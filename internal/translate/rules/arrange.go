@@ -218,7 +218,7 @@ func (d *draft) expectLines(c *clause) {
 	}
 	l := d.current.addLoop(upTo(count.expr, c.index), c.index)
 	l.cases = c.noun == "case" && d.current == d.root && len(d.root.body) <= 2 && !count.isConstant()
-	if count.text == "-" && count.args[1].text == "1" && d.either(1) { // lines that are numbered from 2
+	if count.applies("-") && count.args[1].text == "1" && d.either(1) { // lines that are numbered from 2
 		l.from.expr, l.to.expr = number(2), count.args[0]
 	}
 	d.vacate(c, l, true)
@@ -415,7 +415,7 @@ func (d *draft) copyNodes(c *clause, nodes []node, into *loop) {
 			v.base, v.tag, v.index, v.kind, v.typed, v.dial = it.base, it.tag, it.index, it.kind, it.typed, it.dial
 			v.run, v.model = moved(it.run), it.variable
 			if k := slices.IndexFunc(c.groups, (*group).named); k >= 0 && len(nodes) == 1 && len(items) == 1 &&
-				c.groups[k].run == nil {
+				len(c.groups[k].names) > 0 {
 				v.call(c.groups[k].names[0])
 			}
 			items[i].variable = v

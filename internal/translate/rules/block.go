@@ -3,6 +3,8 @@ package rules
 import (
 	"slices"
 	"strings"
+
+	"github.com/ccfg-lang/ccfg-go/internal/base/lazy"
 )
 
 // A format block draws the input, as AtCoder's statements do:
@@ -292,7 +294,7 @@ func (d *draft) rowItems(r row, at int, repeated bool) []item {
 	return items
 }
 
-var firstRowIndex = pattern(`([A-Za-z])_?\{?[01]\}?$`)
+var firstRowIndex = lazy.Regexp(`([A-Za-z])_?\{?[01]\}?$`)
 
 // anyRow returns the i-th row, given the first and the last: the ends of its
 // runs may depend on i.
@@ -326,7 +328,7 @@ func (e *extent) size() *bound {
 		return &e.to
 	case from > 1:
 		return &bound{binary(to, "-", number(from-1)), e.to.at}
-	case to.kind == binaryExpr && to.text == "-" && to.args[1].text == "1":
+	case to.applies("-") && to.args[1].text == "1":
 		return &bound{to.args[0], e.to.at}
 	}
 	return &bound{binary(to, "+", number(1)), e.to.at}

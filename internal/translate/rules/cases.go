@@ -29,7 +29,7 @@ func (d *draft) countsCases(count bound) bool {
 
 // enterRecords makes the lines that follow part of each pass of l. "The next 2q lines" hold q of them.
 func (d *draft) enterRecords(l *loop, noun string) {
-	if to := l.to; len(l.body) == 0 && to.text == "*" && to.args[0].isConstant() {
+	if to := l.to; len(l.body) == 0 && to.applies("*") && to.args[0].isConstant() {
 		l.to.expr = to.args[1]
 	}
 	if l.noun == "" {

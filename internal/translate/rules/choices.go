@@ -10,18 +10,43 @@ import (
 // setChoices records that v, or each character of it, is one of some literals.
 func (d *draft) setChoices(s *sentence, v *variable, literals []string, ofCharacter bool) {
 	letters := !slices.ContainsFunc(literals, func(l string) bool { return len(l) != 1 })
-	numbers := !slices.ContainsFunc(literals, func(l string) bool { return !isInteger(l) })
+	numbers := d.asNumbers(s, v, literals)
 	switch {
 	case letters && (ofCharacter || isText(v) && (v.length != nil || d.hasRange[v])):
 		v.setKind(text)
 		v.alphabet, v.listed = strings.Join(literals, ""), true
-	case numbers && !isText(v):
+	case numbers != nil && !isText(v):
 		d.order(side{variables: []*variable{v}}, "=", side{})
-		d.require(s, v.element()+" in {"+strings.Join(literals, ", ")+"}")
+		d.require(s, v.element()+" in {"+strings.Join(numbers, ", ")+"}")
 	default:
 		v.setKind(text)
 		v.choices = literals
 	}
+}
+
+// asNumbers returns the literals if all are integers, or nil. Where v is known to be a number, so is the n of "0, 1 or n".
+func (d *draft) asNumbers(s *sentence, v *variable, literals []string) []string {
+	numbers := slices.Clone(literals)
+	for i, literal := range literals {
+		found := d.lookup(&expr{kind: nameExpr, text: literal}, s.index)
+		if len(found) == 1 && found[0] != v && d.isScalar(found[0]) && (v.typed || d.isCompared(v)) {
+			numbers[i] = found[0].name
+		} else if !isInteger(literal) {
+			return nil
+		}
+	}
+	return numbers
+}
+
+// literalOf returns how a number, a name or a quotation is written, or "" for any other formula.
+func literalOf(e *expr) string {
+	switch {
+	case e.kind == negateExpr && e.args[0].kind == numberExpr:
+		return "-" + e.args[0].text
+	case e.args == nil:
+		return e.text
+	}
+	return ""
 }
 
 func isInteger(s string) bool {
@@ -78,13 +103,14 @@ func literalsAt(s *sentence, i int) ([]string, span) {
 			literals = append(literals, a.raw)
 		case !separated || s.word(k+1) == "th" || a.expr != nil && s.word(k+1) == aQuote || a.declares != nil:
 			return literals, list
-		case a.word == aNumber && a.expr.kind == negateExpr:
-			literals = append(literals, "-"+a.expr.args[0].text)
+		case a.word == aNumber && a.expr.kind == negateExpr && literalOf(a.expr) != "":
+			literals = append(literals, literalOf(a.expr))
 		case a.expr != nil && a.expr.kind == numberExpr && (a.word != "one" || s.word(k+1) != "of"):
 			literals = append(literals, a.expr.text)
-		case a.expr != nil && a.expr.kind == setExpr:
+		case a.expr != nil && a.expr.kind == setExpr &&
+			!slices.ContainsFunc(a.expr.args, func(e *expr) bool { return literalOf(e) == "" }):
 			for _, e := range a.expr.args {
-				literals = append(literals, e.text)
+				literals = append(literals, literalOf(e))
 			}
 		case a.raw != "" && (len(a.raw) == 1 && (a.expr == nil || a.expr.subs == nil) && !strings.Contains(",:;(", a.raw) || len(a.raw) > 1 && a.raw == strings.ToUpper(a.raw) && a.raw != strings.ToLower(a.raw)):
 			if a.word == "a" || a.word == ")" && s.word(k-1) != "and" && s.word(k-1) != "or" {

@@ -268,7 +268,7 @@ func opened(s *sentence, r reach, m map[string]span) *clause {
 		c.count = number(2)
 	case !m["range"].empty():
 		first, last := s.atoms[m["range"].from].expr, s.atoms[m["range"].to-1].expr
-		if c.count = last; first.text == "2" && last.text == "+" {
+		if c.count = last; first.text == "2" && last.applies("+") {
 			c.count = last.args[slices.IndexFunc(last.args, func(e *expr) bool { return !e.isConstant() })&1]
 		}
 	case !m["thing"].empty():

@@ -3,6 +3,8 @@ package rules
 import (
 	"slices"
 	"strings"
+
+	"github.com/ccfg-lang/ccfg-go/internal/base/lazy"
 )
 
 // Constraints that hold only under a condition: "if t_i = 1, then x_i <= n",
@@ -128,7 +130,7 @@ func (d *draft) differs(c constraint, form []item, all []constraint) bool {
 	return constrained
 }
 
-var identifier = pattern(`"[^"]*"|\[[^\]]*\]|[A-Za-z][A-Za-z0-9]*`)
+var identifier = lazy.Regexp(`"[^"]*"|\[[^\]]*\]|[A-Za-z][A-Za-z0-9]*`)
 
 func (d *draft) variablesOf(c constraint) []*variable {
 	words := identifier().FindAllString(c.String(), -1)

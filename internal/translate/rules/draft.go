@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ccfg-lang/ccfg-go/internal/base/lazy"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
 )
 
@@ -93,10 +94,14 @@ func (d *draft) markLayout() {
 		l.mark()
 	}
 	if cases := d.root.body[0].loop; cases != nil && cases.extent == nil && d.endsAt >= 0 {
-		d.sentences[d.endsAt].understood = true
+		// With no sample, the closing line is taken to be zeros.
+		end := d.sentences[d.endsAt]
+		end.understood = cases.closing == "" || len(d.samples) > 0 || saysZero().MatchString(end.text)
 	}
 	d.addBlankLines()
 }
+
+var saysZero = lazy.Regexp(`\b0\b|zero`)
 
 var saysLayout = newPhrase(`lines?|rows|cases|consist|described|given|represented|presented|specified|follow|` +
 	`format|form`)

@@ -23,9 +23,10 @@ const (
 	sumExpr // ∑ x, or a_1 + ... + a_n
 )
 
-// The text of a run that has no gaps, and of a sum over all the test cases.
+// The text of a run that has no gaps, of one that skips elements, and of a sum over all the test cases.
 const (
 	glued     = "glued"
+	strided   = "strided"
 	overCases = "total"
 )
 
@@ -44,6 +45,9 @@ func number(n int) *expr { return &expr{kind: numberExpr, text: strconv.Itoa(n)}
 func binary(x *expr, op string, y *expr) *expr {
 	return &expr{kind: binaryExpr, text: op, args: []*expr{x, y}}
 }
+
+// applies reports whether e is x op y. A quotation may have the same text.
+func (e *expr) applies(op string) bool { return e.kind == binaryExpr && e.text == op }
 
 // names returns the variables in e, from left to right.
 func (e *expr) names() []*expr {

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/ccfg-lang/ccfg-go/internal/base/lazy"
 )
 
 // A formulaParser finds the mathematics in running text. Each method reads as
@@ -80,7 +82,7 @@ func (p *formulaParser) atName() bool {
 // sum := product {("+" | "-") product}
 func (p *formulaParser) sum() *expr {
 	x := p.product()
-	first := x
+	first, previous, regular := x, x, true
 	for x != nil && (p.peek(0).is("+") || p.peek(0).is("-")) {
 		start, op := p.pos, p.peek(0).text
 		p.pos++
@@ -94,13 +96,29 @@ func (p *formulaParser) sum() *expr {
 		case y == nil:
 			p.pos = start
 			return x
+		case elided && !regular: // a_1 - a_2 + ... is no sum of the a_i
+			x = &expr{kind: sumExpr, args: []*expr{{kind: dotsExpr}}}
 		case elided:
 			x = &expr{kind: sumExpr, args: []*expr{termsFrom(first, y)}}
 		default:
-			x = binary(x, op, y)
+			x, previous, regular = binary(x, op, y), y, regular && op == "+" && isNextTerm(previous, y)
 		}
 	}
 	return x
+}
+
+// isNextTerm reports whether two terms differ only in subscripts, and those by one at most.
+func isNextTerm(x, y *expr) bool {
+	return x.kind == y.kind && x.text == y.text && !skips(x, y) && slices.EqualFunc(x.args, y.args, isNextTerm)
+}
+
+// skips reports whether elements lie between two, as they do between a_1 and a_3.
+func skips(x, y *expr) bool {
+	if len(x.subs) != 1 || len(y.subs) != 1 {
+		return false
+	}
+	from, to := strings.Index(digits, x.subs[0]), strings.Index(digits, y.subs[0])
+	return len(x.subs[0]+y.subs[0]) == 2 && from >= 0 && to > from+1
 }
 
 // termsFrom returns the run of terms from first to last, as in |s_1| + ... + |s_n|.
@@ -332,7 +350,7 @@ func (p *formulaParser) member(inFormula bool) *expr {
 // Its elements may take turns, as in x_1, y_1, ..., x_n, y_n.
 func (p *formulaParser) run() *expr {
 	var names []*expr // the first and the last element of each array
-	end, elided := 0, false
+	end, elided, hasStride := 0, false, false
 	for k := 0; ; k++ {
 		t := p.peek(k)
 		i := slices.IndexFunc(names, func(e *expr) bool {
@@ -346,6 +364,7 @@ func (p *formulaParser) run() *expr {
 			(k == 0 || slices.Equal(t.subs, names[0].subs)):
 			names = append(names, element, nil)
 		case t.kind == wordToken && i >= 0:
+			hasStride = hasStride || !elided && k <= len(names) && skips(names[i], element)
 			if last := names[i+1]; elided && (last == nil || strings.Contains(last.subs[len(last.subs)-1], "-")) {
 				names[i+1], end = element, k
 			}
@@ -359,6 +378,8 @@ func (p *formulaParser) run() *expr {
 			}
 			if !p.peek(1).spaced && !p.peek(1).is(",") {
 				run.text = glued
+			} else if hasStride {
+				run.text = strided
 			}
 			p.pos += end + 1
 			return run
@@ -367,7 +388,7 @@ func (p *formulaParser) run() *expr {
 }
 
 // joinedRow matches the subscript of c_{i1}.
-var joinedRow = pattern(`^i ?[01]$`)
+var joinedRow = lazy.Regexp(`^i ?[01]$`)
 
 // list := member {"," member}
 func (p *formulaParser) list(inFormula bool) []*expr {

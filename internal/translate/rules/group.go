@@ -270,7 +270,11 @@ func runIn(a *atom) *expr {
 		base := r.places[r.elision()-1][0]
 		members := slices.DeleteFunc(r.names(), func(e *expr) bool { return e.text != base.text || e.subs == nil })
 		if len(members) > 1 {
-			return &expr{kind: runExpr, args: []*expr{members[0], members[len(members)-1]}}
+			run := &expr{kind: runExpr, args: []*expr{members[0], members[len(members)-1]}}
+			if len(members) > 2 && skips(members[0], members[1]) {
+				run.text = strided
+			}
+			return run
 		}
 	}
 	return nil

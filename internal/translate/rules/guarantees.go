@@ -59,6 +59,9 @@ func (d *draft) readDistinct(s *sentence) {
 			for _, v := range subjects {
 				d.requireDifferent(s, []*variable{v}, false)
 			}
+			if len(subjects) > 1 {
+				d.note("took this to be about each of %s apart: %s", elements(subjects), s.text)
+			}
 		} else {
 			d.requireDifferent(s, subjects, asTuples)
 		}

@@ -165,7 +165,7 @@ func (d *draft) isEdgeEnd(v *variable) bool {
 // spanned returns the n of n-1 values.
 func (d *draft) spanned(e *extent) *variable {
 	size := e.size()
-	if size.text != "-" || size.args[1].text != "1" || size.args[0].kind != nameExpr {
+	if !size.applies("-") || size.args[1].text != "1" || size.args[0].kind != nameExpr {
 		return nil
 	}
 	if found := d.resolve(size.args[0], size.at); found != nil {

@@ -1,6 +1,10 @@
 package rules
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/ccfg-lang/ccfg-go/internal/base/lazy"
+)
 
 // itemsOf declares the variables of a group, for a line in the given loop.
 func (d *draft) itemsOf(c *clause, g *group, into *loop) []item {
@@ -189,7 +193,7 @@ func (v *variable) setClockField(i int) {
 	}
 }
 
-var clockFormat = pattern(`(?i)\bhh:mm(:ss)?\b`)
+var clockFormat = lazy.Regexp(`(?i)\bhh:mm(:ss)?\b`)
 
 func clockFields(text string) []string {
 	if format := clockFormat().FindString(text); format != "" {

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/ccfg-lang/ccfg-go/internal/base/lazy"
 )
 
 type tokenKind uint8
@@ -43,12 +45,12 @@ func direction(op string) int {
 }
 
 var (
-	wordSyntax      = pattern(`^\pL[\pL\d]*(?:'(?:t|s|ll|re|ve)\b)?`)
-	numberSyntax    = pattern(`^\d+(?:\.\d+)?(?:[eE]\d+\b)?`)
-	quoteSyntax     = pattern("^(?:\"([^\"\n]{1,60})\"|`([^`\n]{1,60})`|'([^\n][^'\n]{0,30})')")
-	subscriptSyntax = pattern(`^(?:_ ?\{((?:[^{}]|\{[^{}]*\})*)\}|_(\d+|[A-Za-z]+)|\[([\w +,-]{1,12})\])`)
-	pluralEnding    = pattern(`^'?s\b`)
-	hyphenated      = pattern(`^-(?:\pL{3}|(?:th|st|nd|rd)\b)`)
+	wordSyntax      = lazy.Regexp(`^\pL[\pL\d]*(?:'(?:t|s|ll|re|ve)\b)?`)
+	numberSyntax    = lazy.Regexp(`^\d+(?:\.\d+)?(?:[eE]\d+\b)?`)
+	quoteSyntax     = lazy.Regexp("^(?:\"([^\"\n]{1,60})\"|`([^`\n]{1,60})`|'([^\n][^'\n]{0,30})')")
+	subscriptSyntax = lazy.Regexp(`^(?:_ ?\{((?:[^{}]|\{[^{}]*\})*)\}|_(\d+|[A-Za-z]+)|\[([\w +,-]{1,12})\])`)
+	pluralEnding    = lazy.Regexp(`^'?s\b`)
+	hyphenated      = lazy.Regexp(`^-(?:\pL{3}|(?:th|st|nd|rd)\b)`)
 )
 
 // image stands for a picture, which is often a formula.

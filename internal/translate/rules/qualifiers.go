@@ -25,7 +25,7 @@ var (
 		bounding+` `+howMany+` (?:of|among)`,
 		bounding+` `+howMany+` (?:(?:`+anyWord+` )?`+members+`|V|L)(?: V| L| (?:of|in) (?:the )?[a-zV]+)? (?:`+verb+`|R|such|with)`,
 		`^`+aShare, `(?:that|and|,) `+aShare,
-		`some (?:of|V|L|R|(?:`+anyWord+` )?(?:`+members+`|tests?|cases?))|not (?:all|every)|almost|mostly|usually|sometimes`,
+		`some (?:of|V|L|R|(?:`+anyWord+` )?(?:`+members+`|tests?|cases?))|not (?:all|every)|N % of|almost|mostly|usually|sometimes`,
 		`there (?:is|are|exists?) (?:`+bounding+` `+howMany+`|an?) (?:even|odd|prime|positive|distinct) `+members,
 		`there (?:is|are|exists?) .*(?:for which|such that|where) V (?:is|are)|number of (?:[^ ]+ ){1,2}(?:with|such that|for which) R`,
 		`(?:no|that most|many|several|few) (?:V|`+members+`)(?: V)? (?:is|are|will be)`, `^most`,
@@ -86,12 +86,12 @@ func anyPhrase(exprs ...string) func(*sentence) []span {
 }
 
 // narrowings adds to narrows what only the layout can tell: a claim about one
-// element, as in "a_1 is even", or about some indices, as in "for i > 3".
+// element, as in "a_1 is even", or about some indices, as in "for i > 3" and "a_2, ..., a_k".
 func (d *draft) narrowings(s *sentence) []span {
 	found := narrows(s)
 	for i, a := range s.atoms {
 		isSubject := a.word == aName && a.declares == nil && s.word(i+1) == "is" && (i == 0 || s.word(i-1) == "that")
-		if isSubject && d.isOneElement(a.expr, s) ||
+		if isSubject && d.isOneElement(a.expr, s) || d.isPartOfArray(runIn(a), s) ||
 			a.relation != nil && d.isQuantifier(a.relation, s) && skipsIndices(a.relation) && introducesIndex(s, span{0, i}) != nil {
 			found = append(found, span{i, i + 1})
 		}
@@ -104,6 +104,33 @@ var introducesIndex = newPhrase(`for(?: all| each| every| any)?(?: V (?:with|suc
 func (d *draft) isOneElement(name *expr, s *sentence) bool {
 	return len(name.subs) == 1 && slices.ContainsFunc(d.lookup(name, s.index), func(v *variable) bool { return isArray(v) && v.tag == "" && v.index != name.subs[0] }) &&
 		(isInteger(name.subs[0]) || slices.ContainsFunc(d.scalars(), func(n *variable) bool { return n.base == name.subs[0] }))
+}
+
+// isPartOfArray reports whether a run leaves out elements. In the sentence that lists the array, that is a slip.
+func (d *draft) isPartOfArray(run *expr, s *sentence) bool {
+	if run == nil || len(run.args[0].subs) != 1 || len(run.args[1].subs) != 1 {
+		return false
+	}
+	found := d.lookup(run.args[1], s.index)
+	stated := extentOf(run.args[0].subs[0], run.args[1].subs[0], s.index)
+	if len(found) != 1 || found[0].dims() != 1 || isText(found[0]) || found[0].at == s.index || stated == nil {
+		return false
+	}
+	whole := found[0].extent()
+	from, _ := stated.from.smallInt()
+	first, _ := whole.from.smallInt()
+	switch to := stated.to; {
+	case run.text == strided:
+		return true
+	case d.sameValue(*stated.size(), *whole.size()):
+		return false
+	case d.sameValue(to, whole.to):
+		return from > first
+	case to.applies("-"):
+		return d.sameValue(bound{to.args[0], to.at}, whole.to)
+	default:
+		return to.kind == nameExpr && whole.to.kind == nameExpr && d.lookup(to.expr, to.at) != nil
+	}
 }
 
 // skipsIndices reports whether the range of an index leaves out more than the

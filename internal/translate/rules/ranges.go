@@ -67,6 +67,10 @@ func (d *draft) readRanges(s *sentence) {
 	previous := span{-1, -1}
 	for n, m := range matches {
 		whole := m.groups[0]
+		if isAlternative(s, whole, len(m.ops)) {
+			d.doubts = append(d.doubts, s)
+			continue
+		}
 		// In "at least 1 and at most 9 letters", the two share a subject and a unit.
 		last := whole
 		if n+1 < len(matches) && matches[n+1].groups[0].from <= whole.to+2 {
@@ -88,6 +92,17 @@ func (d *draft) readRanges(s *sentence) {
 			d.doubts = append(d.doubts, s)
 		}
 	}
+}
+
+var (
+	endsInOr      = newPhrase(`(?:N|V|E|one|R) (?:, )?or(?: is| are)?$`)
+	startsOrRange = newPhrase(`^(?:, )?or (?:is |are )?(?:between|from|` + notAbove + `|` + notBelow + `)`)
+)
+
+// isAlternative reports whether "or" offers a way round a bound. The "or -1" after a whole range is left to the samples.
+func isAlternative(s *sentence, words span, sides int) bool {
+	return startsOrRange(s, span{words.to, len(s.atoms)}) != nil ||
+		sides == 1 && (s.word(words.to) == "or" || endsInOr(s, span{0, words.from}) != nil)
 }
 
 func rangeOf(subject *expr, s *sentence, values []span, ops []string) *relation {
@@ -161,7 +176,7 @@ func (d *draft) subjectsIn(s *sentence, head, at span) []*expr {
 		governor--
 	}
 	unit := countsLetters(s, span{at.to, len(s.atoms)})
-	named, _ := d.listAround(s, governor)
+	named, list := d.listAround(s, governor)
 	switch {
 	case ofSome(s, head) != nil, s.word(head.from) == "of": // "the sum of a is ..., and of b"
 		return nil
@@ -175,6 +190,8 @@ func (d *draft) subjectsIn(s *sentence, head, at span) []*expr {
 		return lengthsOf(texts)
 	case at.to < len(s.atoms) && !endsRange(s.word(at.to)):
 		return nil
+	case len(named) > 1 && combines(s, span{head.from, list.from}) != nil:
+		return productOf(s, named, list.from-2)
 	case ofSpelling(s, head) != nil:
 		numbers := d.latest(s.index, func(v *variable) bool { return !d.isCompared(v) && !d.steers(v) })
 		for _, v := range numbers {
@@ -208,6 +225,21 @@ func (d *draft) subjectsIn(s *sentence, head, at span) []*expr {
 		}
 	}
 	return subjects
+}
+
+var combines = newPhrase(`(?:product|difference|ratio|quotient|xor|average|mean|gcd|lcm|divisor|multiple|minimum) (?:of|between)$`)
+
+// productOf returns the subject of "the product of n and k", whose noun is at an atom. Other combinations have none.
+func productOf(s *sentence, factors []*variable, noun int) []*expr {
+	if s.word(noun) != "product" || saysAbsolute.in(s) || slices.ContainsFunc(factors, isArray) {
+		return nil
+	}
+	product := factors[0].reference()
+	for _, v := range factors[1:] {
+		product = binary(product, "*", v.reference())
+	}
+	s.use(span{noun, noun + 1})
+	return []*expr{product}
 }
 
 var saysNumbering = newPhrase(`numbered|indexed|labeled|labelled|enumerated|answer|output|there|if`)

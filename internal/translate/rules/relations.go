@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/ccfg-lang/ccfg-go/internal/base/lazy"
 )
 
 // A constraint is one line of the grammar. Those that differ only in their
@@ -290,6 +292,10 @@ func (d *draft) requireChain(s *sentence, r *relation) bool {
 			return false
 		}
 		members = w.members
+		isWhole := func(s side) bool { return s.variables != nil && s.variables[0].kind == integer }
+		if slices.ContainsFunc(parts, dottedThousands().MatchString) && slices.ContainsFunc(sides, isWhole) {
+			d.doubts = append(d.doubts, s)
+		}
 		if len(parts) == 2 && strings.Trim(parts[0], "()") == strings.Trim(parts[1], "()") {
 			if r.ops[0] != "=" && !strings.HasPrefix(parts[0], "|") {
 				return false // a subscript was lost
@@ -359,7 +365,10 @@ func (d *draft) requireChain(s *sentence, r *relation) bool {
 	return true
 }
 
-var everyElement = pattern(`_(?:[ij]|\{i,j\}|\{j,i\}|\{i[-+]1\})$`)
+// dottedThousands matches what is a hundred in English, and a hundred thousand in German.
+var dottedThousands = lazy.Regexp(`^-?[1-9]\d{0,2}\.000$`)
+
+var everyElement = lazy.Regexp(`_(?:[ij]|\{i,j\}|\{j,i\}|\{i[-+]1\})$`)
 
 // namesFewElements reports whether a name, as it is written in the grammar, is one such as a_1 or a_{i,i}.
 func namesFewElements(e *expr, written string) bool {
@@ -369,6 +378,12 @@ func namesFewElements(e *expr, written string) bool {
 
 // requireMonotone reads 1 <= x_1 < x_2 < ... < x_n <= 9.
 func (d *draft) requireMonotone(s *sentence, r *relation) bool {
+	goes := func(way int) bool {
+		return slices.ContainsFunc(r.ops, func(op string) bool { return direction(op) == way })
+	}
+	if goes(1) && goes(-1) {
+		return false
+	}
 	if last := len(r.ops) - 1; (r.ops[0] == "=" || r.ops[last] == "=") && direction(r.ops[last/2]) != 0 {
 		// 0 = a_1 < ... < a_n fixes one end, and bounds the rest.
 		k := slices.Index(r.ops, "=")

@@ -3,6 +3,8 @@ package rules
 import (
 	"slices"
 	"strings"
+
+	"github.com/ccfg-lang/ccfg-go/internal/base/lazy"
 )
 
 // A renderer writes the statement's expressions in the grammar's names. It is
@@ -58,6 +60,9 @@ func (r *renderer) expr(e *expr) string {
 		return "-" + r.expr(e.args[0])
 	case binaryExpr:
 		x, y := r.expr(e.args[0]), r.expr(e.args[1])
+		if strings.Contains("/%^", e.text) && e.args[1].withoutParens().kind == nameExpr && strings.Contains(y, "*") {
+			y = "(" + y + ")" // the nm of 2^{nm}
+		}
 		if strings.Contains(x+y, "_") && e.text != "^" || e.text == "%" {
 			return x + " " + e.text + " " + y
 		}
@@ -96,6 +101,9 @@ func (r *renderer) expr(e *expr) string {
 
 // isWhole reports whether a run is all of its array.
 func (r *renderer) isWhole(run *expr) bool {
+	if run.text == strided {
+		return false
+	}
 	first, last := run.args[0], run.args[1]
 	found := r.resolve(&expr{kind: nameExpr, text: first.text, subs: r.varying(run)}, r.at)
 	if len(found) != 1 || found[0].extent() == nil || isText(found[0]) && found[0].dims() < len(first.subs) {
@@ -110,6 +118,9 @@ func (r *renderer) isWhole(run *expr) bool {
 	return size == whole || len(first.subs) > 1
 }
 
+// endsEachRow matches the limit k_i, which has lost its underscore, and not the i of a prefix.
+var endsEachRow = lazy.Regexp(`\pLi`)
+
 // coversAll reports whether the limits of a ∑ take in every element, or every test case.
 func (r *renderer) coversAll(sum *expr) bool {
 	_, from, _ := strings.Cut(sum.subs[0], "=")
@@ -122,7 +133,7 @@ func (r *renderer) coversAll(sum *expr) bool {
 	over := extentOf(from, to, r.at)
 	return over != nil && slices.ContainsFunc(r.variables, func(v *variable) bool {
 		return slices.ContainsFunc([]*extent{v.run, v.loop.extent}, func(e *extent) bool {
-			return e != nil && (r.sameValue(*e.size(), *over.size()) || strings.Contains(to, "i"))
+			return e != nil && (r.sameValue(*e.size(), *over.size()) || endsEachRow().MatchString(to))
 		}) && slices.ContainsFunc(sum.names(), func(name *expr) bool { return name.text == v.base })
 	})
 }
@@ -130,7 +141,8 @@ func (r *renderer) coversAll(sum *expr) bool {
 // prefix writes min(a_1, ..., a_k) with a let that holds it for every k.
 func (r *renderer) prefix(function string, run *expr) string {
 	found := r.resolve(run.args[1], r.at)
-	if len(found) != 1 || found[0].dims() != 1 || len(run.args[0].subs) != 1 || run.args[0].subs[0] != "1" {
+	if len(found) != 1 || found[0].dims() != 1 || len(run.args[0].subs) != 1 || run.args[0].subs[0] != "1" ||
+		run.text == strided {
 		return r.fail()
 	}
 	v := found[0]

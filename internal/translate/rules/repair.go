@@ -5,15 +5,17 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/ccfg-lang/ccfg-go/internal/base/lazy"
 )
 
 // Text copied from a rendered page loses its subscripts and exponents: a_i
 // becomes ai, and 10^5 becomes 105. This file puts them back.
 
 var (
-	firstOfRun  = pattern(`^([A-Za-z]+)[012]$`)
-	flatIndexed = pattern(`^([A-Za-z]+?)(ij|i|j)$`)
-	flatPower   = pattern(`^10([2-9]|1[0-8]|[1-9]0{2,6})$`)
+	firstOfRun  = lazy.Regexp(`^([A-Za-z]+)[012]$`)
+	flatIndexed = lazy.Regexp(`^([A-Za-z]+?)(ij|i|j)$`)
+	flatPower   = lazy.Regexp(`^10([2-9]|1[0-8]|[1-9]0{2,6})$`)
 )
 
 // findNames returns the words that the statement compares, which are therefore
@@ -87,7 +89,7 @@ func restoreSubscripts(passages []passage, names map[string]bool) {
 	}
 }
 
-var calledRun = pattern(`\b([A-Za-z])\(1\),`)
+var calledRun = lazy.Regexp(`\b([A-Za-z])\(1\),`)
 
 // restoreCalls reads f(1), ..., f(n) as elements of f.
 func restoreCalls(passages []passage) {

@@ -26,6 +26,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ccfg-lang/ccfg-go/internal/base/lazy"
 	"github.com/ccfg-lang/ccfg-go/internal/translate/statement"
 )
 
@@ -89,9 +90,9 @@ type source struct {
 }
 
 var (
-	closingList = pattern(`(?:\n+\* .*)+$`)
+	closingList = lazy.Regexp(`(?:\n+\* .*)+$`)
 	// tellsStory matches a list of moves or queries, which has bounds too.
-	tellsStory = pattern(`(?i)[:—] |\b(?:you|choose|select|print|query|replace|then)\b`)
+	tellsStory = lazy.Regexp(`(?i)[:—] |\b(?:you|choose|select|print|query|replace|then)\b`)
 )
 
 func prepare(st *statement.Statement) *source {
@@ -128,6 +129,9 @@ func prepare(st *statement.Statement) *source {
 		}
 	}
 	src := &source{names: names, repairs: restoreExponents(passages)}
+	if st.Clipped || max(len(st.Legend), len(st.Output), len(st.Scoring)) > maxSectionSize {
+		src.repairs = append(src.repairs, "a section is too long to be read whole, so a guarantee in it may be missed")
+	}
 	for i, p := range passages {
 		src.sentences = append(src.sentences, newSentence(p, i, names))
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/ccfg-lang/ccfg-go/internal/base/lazy"
 	"github.com/ccfg-lang/ccfg-go/internal/translate/statement"
 )
 
@@ -86,7 +87,7 @@ func newSentence(p passage, index int, names map[string]bool) *sentence {
 	return s
 }
 
-var isIdleRemark = pattern(`^(?:(?:both )?inclusive|and (?:the )?only|without (?:the )?quotes|quotes for clarity|` +
+var isIdleRemark = lazy.Regexp(`^(?:(?:both )?inclusive|and (?:the )?only|without (?:the )?quotes|quotes for clarity|` +
 	`(?:not necessarily|possibly) (?:distinct|contiguous|equal))$`)
 
 func wordsOf(atoms []*atom) string {

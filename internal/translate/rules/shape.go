@@ -227,7 +227,7 @@ func (m *shaper) value(e *expr, at int) (int, bool) {
 			return len(word), true
 		}
 	}
-	if e.text == "ceil" && e.args[0].text == "/" {
+	if e.kind == callExpr && e.text == "ceil" && e.args[0].applies("/") {
 		x, y := e.args[0].args[0], e.args[0].args[1]
 		return m.value(binary(binary(binary(x, "+", y), "-", number(1)), "/", y), at)
 	}

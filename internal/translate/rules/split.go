@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/ccfg-lang/ccfg-go/internal/base/lazy"
 )
 
 type section uint8
@@ -47,7 +49,7 @@ func split(text string, in section) []passage {
 	for line := range strings.SplitSeq(text, "\n") {
 		switch {
 		case line == "" && len(block) > 0:
-		case len(prose) > 0 && wraps(prose[len(prose)-1], line):
+		case len(prose) > 0 && (wraps(prose[len(prose)-1], line) || wrapsAtFormula(prose[len(prose)-1], line)):
 			prose = append(prose, line)
 		case in == inInput && isFormatLine(line):
 			if len(prose) > 0 {
@@ -67,7 +69,7 @@ func split(text string, in section) []passage {
 
 // wraps reports whether next continues the sentence on line.
 func wraps(line, next string) bool {
-	if next == "" || strings.HasPrefix(next, "* ") || strings.HasSuffix(line, ":") {
+	if strings.TrimSpace(line) == "" || next == "" || strings.HasPrefix(next, "* ") || strings.HasSuffix(line, ":") {
 		return false
 	}
 	if strings.Count(line, "(") > strings.Count(line, ")") {
@@ -91,8 +93,21 @@ func wraps(line, next string) bool {
 }
 
 var (
-	sentenceEnd  = pattern(`[^\s.][.!?] +(?:[\p{Lu}\d|]|[a-z](?:_|i\b|-th| (?:is|contains|consists|will)\b))`)
-	abbreviation = pattern(`(?:\b[ie]\. ?[eg]\.|\b(?:[ie]|Mrs?|Dr)\.|["'` + "`" + `][.!?])$`)
+	breaksOff     = lazy.Regexp(`^.{40,} [a-z-]{3,}$`)
+	opensFormula  = lazy.Regexp(`^[-|]?(?:\d|\pL\b|\pL_)(?:.*[^.])?\.(?: |$)`)
+	opensSentence = lazy.Regexp(`^(?:\S+, )*\S+ (?:and \S+ )?(?:is|are|will|consists?|contains?|has|lines)\b`)
+)
+
+// wrapsAtFormula reports whether a long line breaks off at a word, and the next
+// goes on with a formula. A list of bounds, one to a line, has no full stops.
+func wrapsAtFormula(line, next string) bool {
+	return breaksOff().MatchString(line) && opensFormula().MatchString(next) &&
+		!opensSentence().MatchString(next) && !isFormatLine(next)
+}
+
+var (
+	sentenceEnd  = lazy.Regexp(`[^\s.][.!?] +(?:[\p{Lu}\d|]|[a-z](?:_|i\b|-th| (?:is|contains|consists|will)\b))`)
+	abbreviation = lazy.Regexp(`(?:\b[ie]\. ?[eg]\.|\b(?:[ie]|Mrs?|Dr)\.|["'` + "`" + `][.!?])$`)
 )
 
 func sentences(text string) []string {
@@ -143,12 +158,13 @@ func isFormatLine(line string) bool {
 	return english < names || english <= 3 && line == strings.ToLower(line)
 }
 
-var joinedByPoint = pattern(`^[A-Z]\w?(?:\.[A-Z]\w?)+$`)
+var joinedByPoint = lazy.Regexp(`^[A-Z]\w?(?:\.[A-Z]\w?)+$`)
 
 func isEllipsisLine(line string) bool { return line != "" && strings.Trim(line, ".:* ") == "" }
 
-var someTests = pattern(`(?i)\b(?:pretests|(?:in|for) hacks?|hack format|subtask \d|subscores|` +
-	`points will be awarded|[1-9]\d? ?% (?:are|of)|[1-9]\d ?points (?:are|of)|(?:for|worth) [1-9]\d? points)\b`)
+var someTests = lazy.Regexp(`(?i)\b(?:pretests|(?:in|for) hacks?|hack format|subtask \d|subscores|` +
+	`points will be awarded|[1-9]\d? ?% (?:are|of(?: \w+){0,3} (?:test|case|score|point|data|input|grad|mark)\w*)|` +
+	`[1-9]\d ?points (?:are|of)|(?:for|worth) [1-9]\d? points)\b`)
 
 // withoutSubtasks sets apart what holds for only some tests, with any list under it.
 func withoutSubtasks(passages []passage) (always, partial []passage) {
@@ -171,7 +187,7 @@ func scoringRows(scoring string) []passage {
 	return split(strings.ReplaceAll(scoring[:min(len(scoring), maxSectionSize)], "&", "\n\n"), inConstraints)
 }
 
-var asksToWrite = pattern(`(?i)\b(?:print|printed|output|ask)\b`)
+var asksToWrite = lazy.Regexp(`(?i)\b(?:print|printed|output|ask)\b`)
 
 // withoutDialogue keeps, of an interactive problem's input, what comes before the program first writes.
 func withoutDialogue(passages []passage) []passage {

@@ -82,6 +82,7 @@ func operatorOf(s *sentence, words span) string {
 var (
 	saysAbove  = newPhrase(`^(?:` + notAbove + `)$`)
 	saysBelow  = newPhrase(`^(?:` + notBelow + `)$`)
+	saysLink   = newPhrase(link)
 	saysDegree = named(`(?:degrees? of (?:each|every|any|all)(?: the)? ` + anyWord + `(?: (?:in|of) (?:the|` +
 		`this)(?: given)? ` + anyWord + `)?` +
 		`(?: is| are| will be)? |(?:each|every) ` + anyWord + ` has (?:a )?degree (?:of )?)(?:` + limit +
@@ -106,8 +107,13 @@ func (d *draft) readDegree(s *sentence) {
 		return
 	}
 	lists, parents := d.edgeLists(), d.all(func(v *variable) bool { return isArray(v) && d.listsParents(v) })
-	switch ofChildren := !m["what"].empty() && strings.HasPrefix(s.word(m["what"].from), "child"); {
+	ofChildren := !m["what"].empty() && strings.HasPrefix(s.word(m["what"].from), "child")
+	ofNeighbours := !m["what"].empty() && !ofChildren && saysLink(s, m["what"]) == nil
+	switch {
 	case lists == nil && parents == nil || !d.standsAlone(s, m[""]):
+		return
+	case ofNeighbours && !d.enforces("simple"): // a loop or a repeated edge adds to the degree alone
+		d.doubts = append(d.doubts, s)
 		return
 	case ofChildren && len(parents) == 1 && op == "<=":
 		d.require(s, "sum(1 by "+parents[0].element()+") <= "+value)

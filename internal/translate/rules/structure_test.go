@@ -19,7 +19,7 @@ func TestGuaranteesOfStructure(t *testing.T) {
 	for _, c := range []struct{ text, sentence, want string }{
 		{aGraph, "The degree of each vertex is at most 3.", "degree(1..n, u_i, v_i) <= 3"},
 		{aGraph, "Every vertex has degree at least 2.", "degree(1..n, u_i, v_i) >= 2"},
-		{aGraph, "Each vertex has exactly two neighbours.", "degree(1..n, u_i, v_i) = 2"},
+		{aGraph + "The graph is simple. ", "Each vertex has exactly two neighbours.", "degree(1..n, u_i, v_i) = 2"},
 		{aGraph, "It is guaranteed that the graph is not connected.", "not connected(1..n, u_i, v_i)"},
 		{aGraph, "The graph contains at least one cycle.", "not forest(1..n, u_i, v_i)"},
 		{aGraph, "The graph may contain multiple edges, but can not contain self-loops.", "u_i != v_i"},
@@ -53,6 +53,7 @@ func TestNearGuaranteesAreReported(t *testing.T) {
 		{aGraph, "The graph is directed. Each vertex has at most 3 edges.", ""},
 		{anArray, "Some value occurs at most twice.", ""},
 		{anArray, "Each even value occurs at most twice.", ""},
+		{aGraph, "Each vertex has at least 2 neighbours.", ""},
 		{aGraph, "The in-degree of each vertex is at most 1.", ""},
 		{aGraph, "The sum of degrees of all vertices is at most 50.", ""},
 		{aGraph, "The graph has no negative cycles.", ""},
@@ -93,8 +94,10 @@ func TestStoryIsEnforcedOnlyWhereItSpeaksOfTheInput(t *testing.T) {
 }
 
 func TestGuessesOfStructureAreNotSilent(t *testing.T) {
-	if r := translate(t, twoArrays+"Each value occurs at most twice."); r.Notes == nil {
-		t.Errorf("want a note on which array is meant in\n%s", r.Grammar)
+	for _, claim := range []string{"Each value occurs at most twice.", "All a_i and b_i are distinct."} {
+		if r := translate(t, twoArrays+claim); r.Notes == nil {
+			t.Errorf("%q: want a note on which arrays are meant in\n%s", claim, r.Grammar)
+		}
 	}
 	r := translate(t, "Input\nThe only line contains a string, a permutation of \"aab\".")
 	if r.Unparsed == nil || !accepts(t, r.Grammar, "aba\n") {

@@ -251,7 +251,7 @@ func (d *draft) setLength(v *variable, length bound, s *sentence) bool {
 // nameLength takes a length that is not in the input, such as n or n-1, as a name for that of v.
 func (d *draft) nameLength(v *variable, length bound) bool {
 	name, meaning := length.expr, lengthsOf([]*variable{v})[0]
-	if (name.text == "-" || name.text == "+") && name.args[1].isConstant() {
+	if (name.applies("-") || name.applies("+")) && name.args[1].isConstant() {
 		name, meaning = name.args[0], binary(meaning, map[string]string{"-": "+", "+": "-"}[name.text], name.args[1])
 	}
 	if name.kind != nameExpr || d.lengths[name.text] != nil || isIndexLetter(name) {

@@ -1,15 +1,9 @@
 package rules
 
 import (
-	"regexp"
 	"strings"
 	"sync"
 )
-
-// pattern compiles on first use, so that other commands do not pay for it.
-func pattern(expr string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
-}
 
 // wordSet returns a test for membership in a list of words.
 func wordSet(list string) func(string) bool {

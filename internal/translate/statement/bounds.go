@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/ccfg-lang/ccfg-go/internal/base/lazy"
 )
 
 // Taking the bounds out of an author's input section, so that a grammar's can stand in their place.
@@ -18,33 +20,33 @@ const (
 )
 
 var (
-	hasSign     = pattern(sign)
-	statesBound = pattern(`(?is)(?:` + sign + `).*\d|\d.*(?:` + sign + `)|` + boundWords + `[^.;]{0,12}\d`)
-	otherSense  = pattern(`(?i)\b(?:if|when|unless|means?|otherwise)\b`)
-	ofOutput    = pattern(`(?i)\b(?:answers?|outputs?|results?)\b`)
-	proseWord   = pattern(`\\[A-Za-z]+|\pL{4,}`)
-	token       = pattern(`\\[A-Za-z]+|[A-Za-z]+|\d+`)
+	hasSign     = lazy.Regexp(sign)
+	statesBound = lazy.Regexp(`(?is)(?:` + sign + `).*\d|\d.*(?:` + sign + `)|` + boundWords + `[^.;]{0,12}\d`)
+	otherSense  = lazy.Regexp(`(?i)\b(?:if|when|unless|means?|otherwise)\b`)
+	ofOutput    = lazy.Regexp(`(?i)\b(?:answers?|outputs?|results?)\b`)
+	proseWord   = lazy.Regexp(`\\[A-Za-z]+|\pL{4,}`)
+	token       = lazy.Regexp(`\\[A-Za-z]+|[A-Za-z]+|\d+`)
 
-	verbatimBlock = pattern("(?s)```.*?```|" + `\\begin\{verbatim\}.*?\\end\{verbatim\}`)
-	aside         = pattern(`(?:[ ~\t]|\n\b)*(?:\$\((?:[^()$]|\([^()$]*\))*\)\$|\\?\((?:[^()]|\([^()]*\))*\))`)
-	boundedName   = pattern(`(?i)\b(integers?|numbers?|and) \$[^$<\\]*(?:\\cdot[^$<\\]*)?(?:\\leq?|<=?) *` +
+	verbatimBlock = lazy.Regexp("(?s)```.*?```|" + `\\begin\{verbatim\}.*?\\end\{verbatim\}`)
+	aside         = lazy.Regexp(`(?:[ ~\t]|\n\b)*(?:\$\((?:[^()$]|\([^()$]*\))*\)\$|\\?\((?:[^()]|\([^()]*\))*\))`)
+	boundedName   = lazy.Regexp(`(?i)\b(integers?|numbers?|and) \$[^$<\\]*(?:\\cdot[^$<\\]*)?(?:\\leq?|<=?) *` +
 		`([^$<\\]+?) *(?:\\leq?|<=?)[^$]*\$`)
-	boundedValues = pattern(`(?i)\b(integers?|numbers?),? (?:each )?(?:between ` + operand + ` and|` +
+	boundedValues = lazy.Regexp(`(?i)\b(integers?|numbers?),? (?:each )?(?:between ` + operand + ` and|` +
 		`from ` + operand + ` to) ` + operand + `(?:,? \(?inclusive\)?)?`)
-	halfBoundedName = pattern(`(?i)\b(integers?|numbers?|and) \$([A-Za-z]\w*) *(?:\\[lg]eq?|[<>]=?)[^$]*\$`)
-	upperBound      = pattern(`(?i)(?:,? (?:of|with|which is|that is))?(?: length)? (?:at least ` + operand + ` and )?` +
+	halfBoundedName = lazy.Regexp(`(?i)\b(integers?|numbers?|and) \$([A-Za-z]\w*) *(?:\\[lg]eq?|[<>]=?)[^$]*\$`)
+	upperBound      = lazy.Regexp(`(?i)(?:,? (?:of|with|which is|that is))?(?: length)? (?:at least ` + operand + ` and )?` +
 		`(?:at most|up to|not exceeding|no (?:more|greater|larger|longer) than|between ` + operand + ` and) ` +
 		operand + `(?: characters| letters| digits)?(?: long| in length)?`)
-	ofLayout    = pattern(`(?i)\b(?:lines?|contain\w*|consist\w*|follow\w*)\b`)
-	lastClause  = pattern(`(?is),?\s+(?:where|with|such that|satisfying)\s+(.*)`)
-	sentenceGap = pattern(`\.(?:\s+|\z)|\n\s*\n|` + structure)
-	emptyItem   = pattern(`(?m)\\item\s*(\\item\b|\\end\b)|^[ \t]*(?:[-*+]|\d+\.)[ \t]*$\n?`)
-	emptyList   = pattern(`\\begin\{(?:itemize|enumerate)\}\s*\\end\{\w+\}`)
+	ofLayout    = lazy.Regexp(`(?i)\b(?:lines?|contain\w*|consist\w*|follow\w*)\b`)
+	lastClause  = lazy.Regexp(`(?is),?\s+(?:where|with|such that|satisfying)\s+(.*)`)
+	sentenceGap = lazy.Regexp(`\.(?:\s+|\z)|\n\s*\n|` + structure)
+	emptyItem   = lazy.Regexp(`(?m)\\item\s*(\\item\b|\\end\b)|^[ \t]*(?:[-*+]|\d+\.)[ \t]*$\n?`)
+	emptyList   = lazy.Regexp(`\\begin\{(?:itemize|enumerate)\}\s*\\end\{\w+\}`)
 
-	latexConstraints = pattern(`(?s)\\(?:sub)?section\*?\{(?:Constraints|Limits)\}.*?` +
+	latexConstraints = lazy.Regexp(`(?s)\\(?:sub)?section\*?\{(?:Constraints|Limits)\}.*?` +
 		`(\\(?:sub)?section\b|\\(?:begin\{Output|end\{Input)\}|\z)`)
-	nextSection    = pattern(`\\section\b|\z`)
-	scoringSection = pattern(`(?is)(?:\\(?:sub)?section\*?\{|## )(?:scoring|subtasks?|partial \w+)\b` +
+	nextSection    = lazy.Regexp(`\\section\b|\z`)
+	scoringSection = lazy.Regexp(`(?is)(?:\\(?:sub)?section\*?\{|## )(?:scoring|subtasks?|partial \w+)\b` +
 		`(.*?)(?:\\section\b|\n## |\z)`)
 )
 

@@ -5,11 +5,13 @@ import (
 	"strings"
 
 	"golang.org/x/net/html"
+
+	"github.com/ccfg-lang/ccfg-go/internal/base/lazy"
 )
 
-var htmlBlock = pattern(`(?i)<!doctype html|<(?:html|body)[ >]|</(?:p|div|h[1-6]|section|ul)>`)
+var htmlBlock = lazy.Regexp(`(?i)<!doctype html|<(?:html|body)[ >]|</(?:p|div|h[1-6]|section|ul)>`)
 
-func isHTML(text string) bool { return htmlBlock().MatchString(text) }
+func isHTML(text string) bool { return strings.Contains(text, "<") && htmlBlock().MatchString(text) }
 
 // fromHTML rewrites a saved page as Markdown.
 func fromHTML(text string) string {
@@ -56,7 +58,7 @@ type htmlWriter struct {
 	preformatted bool
 }
 
-var whitespace = pattern(`\s+`)
+var whitespace = lazy.Regexp(`\s+`)
 
 func (w *htmlWriter) children(n *html.Node) {
 	for c := range n.ChildNodes() {
@@ -102,7 +104,8 @@ func (w *htmlWriter) formula(n *html.Node) bool {
 		}
 		return source != nil
 	}
-	return strings.HasPrefix(class, "MathJax") || n.Data == "mjx-math"
+	// The container of MathJax 3 has that class too, and holds MathML beside the rendering.
+	return strings.HasPrefix(class, "MathJax") && n.Data != "mjx-container" || n.Data == "mjx-math"
 }
 
 func (w *htmlWriter) element(n *html.Node) {
@@ -119,8 +122,16 @@ func (w *htmlWriter) element(n *html.Node) {
 		w.wrap("_{", n, "}")
 	case "sup":
 		w.wrap("^{", n, "}")
-	case "msub", "msup":
-		w.mathScript(n)
+	case "msub":
+		w.mathParts(n, "", "_{", "}")
+	case "msup":
+		w.mathParts(n, "", "^{", "}")
+	case "msubsup", "munderover":
+		w.mathParts(n, "", "_{", "}^{", "}")
+	case "mfrac":
+		w.mathParts(n, "(", ")/(", ")")
+	case "msqrt":
+		w.wrap("sqrt(", n, ")")
 	case "li":
 		w.wrap("\n* ", n, "\n")
 	case "td", "th":
@@ -146,18 +157,18 @@ func (w *htmlWriter) element(n *html.Node) {
 	}
 }
 
-// mathScript writes MathML's base and its subscript or exponent.
-func (w *htmlWriter) mathScript(n *html.Node) {
-	if n.FirstChild == n.LastChild {
+// mathParts writes the parts of a MathML element, such as a base and its exponent, with marks around and between them.
+func (w *htmlWriter) mathParts(n *html.Node, marks ...string) {
+	parts := slices.DeleteFunc(slices.Collect(n.ChildNodes()), func(c *html.Node) bool { return c.Type != html.ElementNode })
+	if len(parts) != len(marks)-1 {
 		w.children(n)
 		return
 	}
-	w.node(n.FirstChild)
-	if n.Data == "msub" {
-		w.wrap("_{", n.LastChild, "}")
-	} else {
-		w.wrap("^{", n.LastChild, "}")
+	for i, part := range parts {
+		w.WriteString(marks[i])
+		w.node(part)
 	}
+	w.WriteString(marks[len(parts)])
 }
 
 // table reads Kattis's examples, which stand side by side under their titles.

@@ -1,16 +1,20 @@
 package statement
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/ccfg-lang/ccfg-go/internal/base/lazy"
+)
 
 var (
-	latexStructure = pattern(`\\(?:InputFile|problemname|documentclass|(?:sub)*section\*?\{|begin\{(?:problem|document|Input)\})`)
-	latexVerbatim  = pattern(`(?s)\\exmp\{(.*?)\}%?\s*\{(.*?)\}%?|\\begin\{(?:verbatim|lstlisting)\}(.*?)\\end\{(?:verbatim|lstlisting)\}`)
-	latexComment   = pattern(`(?m)^[ \t]*%.*\n|(^|[^\\])%.*$`)
-	latexWrap      = pattern(`([^\s\\])[ \t]*\n[ \t]*([\w$(])`) // a line break that only wraps the source
-	latexSection   = pattern(`\\(?:(?:sub)*section|paragraph|problemname)\*?\{([^{}]*)\}|\\begin\{(Input|Output)\}|\\(Input|Output)File\b|\\(Examples?|Notes?|Constraints|Scoring|Interaction|Explanations?)\b`)
-	latexProblem   = pattern(`\\begin\{problem\}(?:\{([^{}]*)\})?(?:\{[^{}]*\})*`)
-	latexSetup     = pattern(`\\(?:documentclass|usepackage|includegraphics|illustration|label|[vh]space\*?)(?:\[[^\]]*\])?(?:\{[^{}]*\})+`)
-	latexQuotes    = pattern("``([^`']*)''|`([^`'\n]{1,20})'|<<([^<>]*)>>")
+	latexStructure = lazy.Regexp(`\\(?:InputFile|problemname|documentclass|(?:sub)*section\*?\{|begin\{(?:problem|document|Input)\})`)
+	latexVerbatim  = lazy.Regexp(`(?s)\\exmp\{(.*?)\}%?\s*\{(.*?)\}%?|\\begin\{(?:verbatim|lstlisting)\}(.*?)\\end\{(?:verbatim|lstlisting)\}`)
+	latexComment   = lazy.Regexp(`(?m)^[ \t]*%.*\n|(^|[^\\])%.*$`)
+	latexWrap      = lazy.Regexp(`([^\s\\])[ \t]*\n[ \t]*([\w$(])`) // a line break that only wraps the source
+	latexSection   = lazy.Regexp(`\\(?:(?:sub)*section|paragraph|problemname)\*?\{([^{}]*)\}|\\begin\{(Input|Output)\}|\\(Input|Output)File\b|\\(Examples?|Notes?|Constraints|Scoring|Interaction|Explanations?)\b`)
+	latexProblem   = lazy.Regexp(`\\begin\{problem\}(?:\{([^{}]*)\})?(?:\{[^{}]*\})*`)
+	latexSetup     = lazy.Regexp(`\\(?:documentclass|usepackage|includegraphics|illustration|label|[vh]space\*?)(?:\[[^\]]*\])?(?:\{[^{}]*\})+`)
+	latexQuotes    = lazy.Regexp("``([^`']*)''|`([^`'\n]{1,20})'|<<([^<>]*)>>")
 )
 
 func isLaTeX(text string) bool { return latexStructure().MatchString(text) }

@@ -1,14 +1,18 @@
 package statement
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/ccfg-lang/ccfg-go/internal/base/lazy"
+)
 
 var (
-	markdownStructure = pattern("(?m)^(?:#{1,6} +\\pL|```)")
-	wholePage         = pattern(`(?i)<!doctype html|<(?:html|body)[ >]`)
+	markdownStructure = lazy.Regexp("(?m)^(?:#{1,6} +\\pL|```)")
+	wholePage         = lazy.Regexp(`(?i)<!doctype html|<(?:html|body)[ >]`)
 	// Hydro and its kin mark an example's fence, as in ```input1.
-	exampleFence = pattern("(?m)^```(input|output)(\\d+)(?:\\|.*)?$")
-	paragraphTag = pattern(`</?p>`)
-	inlineMath   = pattern(`\$[^$\n]+\$`)
+	exampleFence = lazy.Regexp("(?m)^```(input|output)(\\d+)(?:\\|.*)?$")
+	paragraphTag = lazy.Regexp(`</?p>`)
+	inlineMath   = lazy.Regexp(`\$[^$\n]+\$`)
 )
 
 // isPage tells HTML from Markdown that has some tags.

@@ -8,6 +8,8 @@ import (
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/ccfg-lang/ccfg-go/internal/base/lazy"
 )
 
 type rewrite struct {
@@ -32,44 +34,46 @@ var symbols = sync.OnceValue(func() *strings.Replacer {
 })
 
 var markup = []rewrite{
-	{pattern("(?m)^ *```.*$"), ""},
-	{pattern(`(?m)^ *(?:> ?|#{1,6} +([A-Za-z]))`), "$1"},
-	{pattern(`([:.])- - `), "$1\n- "},
-	{pattern(`(?m)^(?: *(?:[-+*]|\d{1,2}[.)]) +)(?:- +)*`), "* "},
-	{pattern(`\*\*([^*\n]*[\pL\d][^*\n]*)\*\*`), "$1"},
-	{pattern(`(^|[ (])(?:\*(\pL[\pL ]*\pL|\pL)\*|_(\pL[\pL ]*)_)`), "$1$2$3"},
-	{pattern(`!\[[^\]\n]*\]\([^)\n]*\)`), "<image>"},
-	{pattern(`\[([^\]\n]+)\]\(https?:[^)\n]*\)`), "$1"},
-	{pattern(`<sub>([^<]*)</sub>`), "_{$1}"},
-	{pattern(`<sup>([^<]*)</sup>`), "^{$1}"},
-	{pattern(`</?(?:var|em|strong|br ?/?|font\b[^<>]*|span\b[^<>]*)>`), ""},
-	{pattern(`</?code>`), "`"},
+	{lazy.Regexp("(?m)^ *```.*$"), ""},
+	{lazy.Regexp(`(?m)^ *(?:> ?|#{1,6} +([A-Za-z]))`), "$1"},
+	// A bound that was wrapped onto the next line is no item of a list.
+	{lazy.Regexp(`(\b(?:most|least|than|exceeds?|up to|equal to)|[<>!]=|\\leq?) *\n *(\d{1,2}[.)] )`), "$1 $2"},
+	{lazy.Regexp(`([:.])- - `), "$1\n- "},
+	{lazy.Regexp(`(?m)^(?: *(?:[-+*]|\d{1,2}[.)]) +)(?:- +)*`), "* "},
+	{lazy.Regexp(`\*\*([^*\n]*[\pL\d][^*\n]*)\*\*`), "$1"},
+	{lazy.Regexp(`(^|[ (])(?:\*(\pL[\pL ]*\pL|\pL)\*|_(\pL[\pL ]*)_)`), "$1$2$3"},
+	{lazy.Regexp(`!\[[^\]\n]*\]\([^)\n]*\)`), "<image>"},
+	{lazy.Regexp(`\[([^\]\n]+)\]\(https?:[^)\n]*\)`), "$1"},
+	{lazy.Regexp(`<sub>([^<]*)</sub>`), "_{$1}"},
+	{lazy.Regexp(`<sup>([^<]*)</sup>`), "^{$1}"},
+	{lazy.Regexp(`</?(?:var|em|strong|br ?/?|font\b[^<>]*|span\b[^<>]*)>`), ""},
+	{lazy.Regexp(`</?code>`), "`"},
 }
 
 var spelling = []rewrite{
-	{pattern(`\$+([^$"'` + "`" + `]|$)`), "$1"},
-	{pattern(`([^"'` + "`" + `$]|^)\$+`), "$1"},
-	{pattern(`"` + "`([^`]*)`" + `"|'` + "`([^`]*)`" + `'|""([^" ]+)""|'"([^" ]+)"'`), `"$1$2$3$4"`},
-	{pattern(`([_^])\{ *(\d+|[A-Za-z]) *\}([^A-Za-z0-9]|$)`), "$1$2$3"},
-	{pattern(`(\w) ?_ ([\w{])`), "${1}_$2"},
-	{pattern(`(\w) _([\w{])`), "${1}_$2"},
-	{pattern(`([\w)]) ?(?:\^\{ ?(th|st|nd|rd) ?\}|\^(th)\b|'(th)\b)|\b([ijk])(th)\b`), "$1$5-$2$3$4$6"},
-	{pattern(`_([A-Za-z])_\{?([A-Za-z])\b\}?`), "_{$1,$2}"},
-	{pattern(`\{(\d+)\}\^`), "$1^"},
-	{pattern(`(?m)(^| )\{(\pL+)\}_`), "$1${2}_"},
-	{pattern(`\(([A-Za-z])_([a-z])\)_(?:(\w)|\{([^{}]*)\})`), "${1}_{$2,$3$4}"},
-	{pattern(`(\d)\*\*(\d)`), "$1^$2"},
-	{pattern(`(\d)–(\d)|\b([A-Za-z])–([A-Za-z1-9])\b`), "$1$3-$2$4"},
-	{pattern(`(<=?|\() *–`), "$1 -"},
-	{pattern(`\b([b-zA-Z]) – (\d)`), "$1 - $2"},
-	{pattern(` -{2,3} ?|([\w)])---|[—–]`), "$1 — "},
-	{pattern(` ?\^ ([A-Za-z\d{])`), "^$1"},
-	{pattern(`\. \. \.`), "..."},
-	{pattern(`< =|=<`), "<="},
-	{pattern(`> =`), ">="},
-	{pattern(` {2,}`), " "},
-	{pattern(`(?m)^ | $`), ""},
-	{pattern(`\n{3,}`), "\n\n"},
+	{lazy.Regexp(`\$+([^$"'` + "`" + `]|$)`), "$1"},
+	{lazy.Regexp(`([^"'` + "`" + `$]|^)\$+`), "$1"},
+	{lazy.Regexp(`"` + "`([^`]*)`" + `"|'` + "`([^`]*)`" + `'|""([^" ]+)""|'"([^" ]+)"'`), `"$1$2$3$4"`},
+	{lazy.Regexp(`([_^])\{ *(\d+|[A-Za-z]) *\}([^A-Za-z0-9]|$)`), "$1$2$3"},
+	{lazy.Regexp(`(\w) ?_ ([\w{])`), "${1}_$2"},
+	{lazy.Regexp(`(\w) _([\w{])`), "${1}_$2"},
+	{lazy.Regexp(`([\w)]) ?(?:\^\{ ?(th|st|nd|rd) ?\}|\^(th)\b|'(th)\b)|\b([ijk])(th)\b`), "$1$5-$2$3$4$6"},
+	{lazy.Regexp(`_([A-Za-z])_\{?([A-Za-z])\b\}?`), "_{$1,$2}"},
+	{lazy.Regexp(`\{(\d+)\}\^`), "$1^"},
+	{lazy.Regexp(`(?m)(^| )\{(\pL+)\}_`), "$1${2}_"},
+	{lazy.Regexp(`\(([A-Za-z])_([a-z])\)_(?:(\w)|\{([^{}]*)\})`), "${1}_{$2,$3$4}"},
+	{lazy.Regexp(`(\d)\*\*(\d)`), "$1^$2"},
+	{lazy.Regexp(`(\d)–(\d)|\b([A-Za-z])–([A-Za-z1-9])\b`), "$1$3-$2$4"},
+	{lazy.Regexp(`(<=?|\() *–`), "$1 -"},
+	{lazy.Regexp(`\b([b-zA-Z]) – (\d)`), "$1 - $2"},
+	{lazy.Regexp(` -{2,3} ?|([\w)])---|[—–]`), "$1 — "},
+	{lazy.Regexp(` ?\^ ([A-Za-z\d{])`), "^$1"},
+	{lazy.Regexp(`\. \. \.`), "..."},
+	{lazy.Regexp(`< =|=<`), "<="},
+	{lazy.Regexp(`> =`), ">="},
+	{lazy.Regexp(` {2,}`), " "},
+	{lazy.Regexp(`(?m)^ | $`), ""},
+	{lazy.Regexp(`\n{3,}`), "\n\n"},
 }
 
 // normalize removes inline markup and gives the mathematics one spelling.
@@ -78,7 +82,7 @@ func normalize(text string, names map[string]bool) string {
 	text = wrappedMath().ReplaceAllStringFunc(html.UnescapeString(text), func(math string) string {
 		return strings.ReplaceAll(math, "\n", " ")
 	})
-	text = norm.NFKC.String(spellScripts(text))
+	text = norm.NFKC.String(spellScripts(strings.Map(withoutControl, text)))
 	text = apply(symbols().Replace(text), markup)
 	text = codeSpan().ReplaceAllStringFunc(text, func(span string) string {
 		if inner := span[1 : len(span)-1]; names[inner] || isFormula().MatchString(inner) {
@@ -90,12 +94,23 @@ func normalize(text string, names map[string]bool) string {
 	return strings.Trim(joinThousands(text), "\n")
 }
 
+// withoutControl keeps control characters out of grammars. Text from a PDF ends each page with one.
+func withoutControl(r rune) rune {
+	switch {
+	case strings.ContainsRune("\n\v\f\u0085\u2028\u2029", r):
+		return '\n'
+	case r != '\t' && unicode.IsControl(r):
+		return -1
+	}
+	return r
+}
+
 var (
 	// Formulas are matched from the left, so that the text between two is never taken for one.
-	wrappedMath = pattern(`\$[^$\n]*(?:\n[^$\n]+)?\$`)
-	codeSpan    = pattern("`[^`\n]+`")
-	isFormula   = pattern(`\w.*(?:[<>!]=|[≤≥<^]).*\w|^[A-Za-z]+(?:_[\w{]|\[\w)|^[a-zA-Z] ?[-+] ?1$`)
-	identifier  = pattern(`[A-Za-z]\w*`)
+	wrappedMath = lazy.Regexp(`\$[^$\n]*(?:\n[^$\n]+)?\$`)
+	codeSpan    = lazy.Regexp("`[^`\n]+`")
+	isFormula   = lazy.Regexp(`\w.*(?:[<>!]=|[≤≥<^]).*\w|^[A-Za-z]+(?:_[\w{]|\[\w)|^[a-zA-Z] ?[-+] ?1$`)
+	identifier  = lazy.Regexp(`[A-Za-z]\w*`)
 )
 
 // namesInCodeSpans finds the variables of a Markdown text that writes its
@@ -118,9 +133,9 @@ func namesInCodeSpans(text string) map[string]bool {
 	return names
 }
 
-var introducedName = pattern("(?:string|integer|number|array|word) `([A-Za-z])`")
+var introducedName = lazy.Regexp("(?:string|integer|number|array|word) `([A-Za-z])`")
 
-var scriptRun = pattern(`[⁰¹²³⁴-⁹⁻ⁿ]+|[₀-₉₊₋ₐ-ₜᵢⱼ]+`)
+var scriptRun = lazy.Regexp(`[⁰¹²³⁴-⁹⁻ⁿ]+|[₀-₉₊₋ₐ-ₜᵢⱼ]+`)
 
 // spellScripts writes 10⁵ as 10^{5}, which NFKC alone would flatten to 105.
 func spellScripts(text string) string {
@@ -132,7 +147,7 @@ func spellScripts(text string) string {
 	})
 }
 
-var thousands = pattern(`\d+(?:(?: \d{3})+|(?:,\d{3})+|(?:'\d{3})+|(?:, 000)+)\b`)
+var thousands = lazy.Regexp(`\d+(?:(?: \d{3})+|(?:,\d{3})+|(?:'\d{3})+|(?:, 000)+|(?:\.000){2,})\b`)
 
 // joinThousands writes 100 000 and 100,000 as 100000, but leaves lists alone.
 func joinThousands(text string) string {
@@ -145,7 +160,10 @@ func joinThousands(text string) string {
 		}
 		partOfName := before == '^' || before == '_' || before < unicode.MaxASCII && unicode.IsLetter(before)
 		inList := (before == '{' || before == ',') && !strings.HasSuffix(number, "000")
-		if partOfName || inList || strings.IndexAny(number, " ,'") > 3 {
+		gap := strings.IndexAny(number, " ,'.")
+		twoBounds := len(number) == gap+4 && strings.HasPrefix(strings.TrimLeft(text[m[1]:], " "), "<") &&
+			strings.HasSuffix(strings.TrimRight(text[:m[0]], " ="), "<") // n <= 100,100 <= m
+		if partOfName || inList || twoBounds || gap > 3 {
 			continue
 		}
 		out.WriteString(text[done:m[0]])

@@ -1,6 +1,10 @@
 package statement
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/ccfg-lang/ccfg-go/internal/base/lazy"
+)
 
 // An Outline is a statement as its author wrote it, cut where a description of
 // the input can be added. It leaves out the examples.
@@ -18,10 +22,10 @@ type Outline struct {
 }
 
 var (
-	latexTitle      = pattern(`\\problemname\{((?:[^{}]|\{[^{}]*\})*)\}`)
-	latexInput      = pattern(`\\(?:sub)?section\*?\{Input\}|\\begin\{Input\}`)
-	latexAfterInput = pattern(`\\end\{Input\}|\\(?:sub)?section\*?\{Output\}|\\begin\{Output\}|\z`)
-	markdownTitle   = pattern(`\A\s*(?:#+ +(.*)|([^\n]{1,60}[^.:\n])\n(?:\n|\z))`)
+	latexTitle      = lazy.Regexp(`\\problemname\{((?:[^{}]|\{[^{}]*\})*)\}`)
+	latexInput      = lazy.Regexp(`\\(?:sub)?section\*?\{Input\}|\\begin\{Input\}`)
+	latexAfterInput = lazy.Regexp(`\\end\{Input\}|\\(?:sub)?section\*?\{Output\}|\\begin\{Output\}|\z`)
+	markdownTitle   = lazy.Regexp(`\A\s*(?:#+ +(.*)|([^\n]{1,60}[^.:\n])\n(?:\n|\z))`)
 )
 
 // Cut returns the outline of a statement.

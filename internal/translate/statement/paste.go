@@ -1,15 +1,19 @@
 package statement
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/ccfg-lang/ccfg-go/internal/base/lazy"
+)
 
 var (
 	// A browser copies KaTeX's scripts on lines of their own, and closes a
 	// subscript with a zero-width space.
-	pastedSubscript = pattern(`(\S) \n([^\n]{1,20})\n\x{200b}\t?\n ?`)
-	pastedExponent  = pattern(`(\d) \n(-?[0-9A-Za-z]{1,6})\n `)
+	pastedSubscript = lazy.Regexp(`(\S) \n([^\n]{1,20})\n\x{200b}\t?\n ?`)
+	pastedExponent  = lazy.Regexp(`(\d) \n(-?[0-9A-Za-z]{1,6})\n `)
 	// It ends a line after each formula of MathJax.
-	pastedBreak   = pattern(`([^\s.:])\n([),;]|\.(?:\s|$)|-th| [(—–]| [a-z]+\b)`)
-	pastedFormula = pattern(`[^\s()]{2,}`)
+	pastedBreak   = lazy.Regexp(`([^\s.:])\n([),;]|\.(?:\s|$)|-th| [(—–]| [a-z]+\b)`)
+	pastedFormula = lazy.Regexp(`[^\s()]{2,}`)
 )
 
 // mendPaste undoes what copying from a browser does to formulas.

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/ccfg-lang/ccfg-go/internal/base/lazy"
 )
 
 type topic uint8
@@ -36,11 +38,11 @@ const (
 )
 
 var (
-	decoration   = pattern(`^[\s#*_=>\[【]*(?:\d+\. )?|[\s#*_=:.\]】]*(?:\(?[Cc]opy\)?)?[\s#*_=:]*$`)
-	inlineTitle  = pattern(`^[#*_ ]*((?i:input|output)(?i: format| specification)?|(?i:constraints))[*_]*[:.][*_]* +(\S.*)$`)
-	streamName   = pattern(`(?i)^\s*(?:standard (?:in|out)put|std(?:in|out)|\w+\.(?:txt|in|out))\s*$`)
-	ruleOrButton = pattern(`^\s*(?:[-=*_]{3,}|Copy|copy)\s*$`)
-	startsLayout = pattern(`(?im)(?:^|[.:] +)((?:(?:the|in the|on the) )?(?:first|only|single)(?: and (?:the )?only)? (?:input )?line\b|(?:the )?input (?:is given|consists|contains|starts|begins)\b)`)
+	decoration   = lazy.Regexp(`^[\s#*_=>\[【]*(?:\d+\. )?|[\s#*_=:.\]】]*(?:\(?[Cc]opy\)?)?[\s#*_=:]*$`)
+	inlineTitle  = lazy.Regexp(`^[#*_ ]*((?i:input|output)(?i: format| specification)?|(?i:constraints))[*_]*[:.][*_]* +(\S.*)$`)
+	streamName   = lazy.Regexp(`(?i)^\s*(?:standard (?:in|out)put|std(?:in|out)|\w+\.(?:txt|in|out))\s*$`)
+	ruleOrButton = lazy.Regexp(`^\s*(?:[-=*_]{3,}|Copy|copy)\s*$`)
+	startsLayout = lazy.Regexp(`(?im)(?:^|[.:] +)((?:(?:the|in the|on the) )?(?:first|only|single)(?: and (?:the )?only)? (?:input )?line\b|(?:the )?input (?:is given|consists|contains|starts|begins)\b)`)
 	headings     = []struct {
 		topic topic
 		match func(string) bool
@@ -61,7 +63,7 @@ var (
 )
 
 func whole(expr string) func(string) bool {
-	re := pattern(`(?i)^(?:` + expr + `)$`)
+	re := lazy.Regexp(`(?i)^(?:` + expr + `)$`)
 	return func(s string) bool { return re().MatchString(s) }
 }
 
@@ -85,8 +87,10 @@ func split(text string) []section {
 	sections := []section{{topic: legend}}
 	lines := strings.Split(text, "\n")
 	fenced := false
+	var seen [remarks + 1]bool
 	for i, line := range lines {
 		last := &sections[len(sections)-1]
+		seen[last.topic] = true
 		if strings.HasPrefix(strings.TrimSpace(line), fence) {
 			fenced = !fenced
 			line = fence
@@ -96,10 +100,10 @@ func split(text string) []section {
 		if fenced || line == fence || namesStream {
 			last.lines = append(last.lines, line)
 		} else if title, t, ok := heading(line); ok {
-			sections = append(sections, section{topic: inContext(t, sections), heading: title})
+			sections = append(sections, section{topic: inContext(t, *last, seen[:]), heading: title})
 		} else if m := inlineTitle().FindStringSubmatch(line); m != nil && !streamName().MatchString(m[2]) {
 			_, t, _ := heading(m[1])
-			sections = append(sections, section{inContext(t, sections), m[1], []string{m[2]}})
+			sections = append(sections, section{inContext(t, *last, seen[:]), m[1], []string{m[2]}})
 		} else if !ruleOrButton().MatchString(line) || last.topic == exampleInput && !strings.Contains(line, "opy") {
 			last.lines = append(last.lines, line)
 		}
@@ -109,20 +113,34 @@ func split(text string) []section {
 
 // inContext tells an example's "Input" from the input section, which has the
 // same title.
-func inContext(t topic, before []section) topic {
-	if t != input && t != output {
-		return t
-	}
-	described := slices.ContainsFunc(before, func(s section) bool { return s.topic == input })
-	switch last := before[len(before)-1]; {
+func inContext(t topic, last section, seen []bool) topic {
+	switch {
 	case t == output && last.topic == exampleInput:
 		return exampleOutput
-	case t == input && last.topic == examples && (described || last.body() == ""):
+	case t == input && last.topic == examples && (seen[input] || last.body() == ""):
 		return exampleInput
-	case t == input && described && slices.ContainsFunc(before, func(s section) bool { return s.topic == output || s.topic == exampleInput }):
+	case t == input && seen[input] && (seen[output] || seen[exampleInput]):
 		return exampleInput
 	}
 	return t
+}
+
+// maxProse bounds the text of one topic, since normalize takes microseconds for each byte.
+const maxProse = 48 << 10
+
+var embeddedImage = lazy.Regexp(`;base64,[A-Za-z0-9+/=]+`)
+
+// prose joins the sections of a topic. Of a long story it keeps the end, which is nearest to the input.
+func (s *Statement) prose(t topic, bodies []string, names map[string]bool) string {
+	text := embeddedImage().ReplaceAllString(paragraphs(bodies...), "")
+	if excess := len(text) - maxProse; excess > 0 {
+		if s.Clipped = true; t == legend {
+			text = text[excess:]
+		} else {
+			text = text[:maxProse]
+		}
+	}
+	return normalize(strings.ToValidUTF8(text, ""), names)
 }
 
 func assemble(sections []section) *Statement {
@@ -134,23 +152,13 @@ func assemble(sections []section) *Statement {
 
 	st := &Statement{}
 	var text []string
+	var bodies [examples][]string
 	for _, s := range sections {
 		body := s.body()
 		text = append(text, s.heading, body)
-		if s.topic < examples {
-			body = normalize(body, formulas)
-		}
 		switch s.topic {
-		case legend:
-			st.Legend = paragraphs(st.Legend, body)
-		case input:
-			st.Input = paragraphs(st.Input, body)
-		case constraints:
-			st.Constraints = paragraphs(st.Constraints, body)
-		case scoring:
-			st.Scoring = paragraphs(st.Scoring, body)
-		case output:
-			st.Output = paragraphs(st.Output, body)
+		case legend, input, constraints, scoring, output:
+			bodies[s.topic] = append(bodies[s.topic], body)
 		case exampleInput:
 			st.Examples = append(st.Examples, Example{Input: verbatim(body)})
 		case exampleOutput:
@@ -163,6 +171,11 @@ func assemble(sections []section) *Statement {
 				st.Examples = append(st.Examples, Example{verbatim(in), verbatim(firstBlock(out))})
 			}
 		}
+	}
+	for t, field := range []*string{
+		legend: &st.Legend, input: &st.Input, output: &st.Output, constraints: &st.Constraints, scoring: &st.Scoring,
+	} {
+		*field = st.prose(topic(t), bodies[t], formulas)
 	}
 	st.Examples = slices.DeleteFunc(st.Examples, func(e Example) bool { return e.Input == "" })
 	st.Text = paragraphs(text...)
@@ -217,9 +230,9 @@ func verbatim(body string) string {
 }
 
 var (
-	tableRule = pattern(`^\s*\|?(?:\s*:?-+:?\s*\|)+\s*:?-*:?\s*$`)
-	lineBreak = pattern(`(?i)<br ?/?>`)
-	cellMarks = pattern("`|(?i:</?(?:pre|code)>)")
+	tableRule = lazy.Regexp(`^\s*\|?(?:\s*:?-+:?\s*\|)+\s*:?-*:?\s*$`)
+	lineBreak = lazy.Regexp(`(?i)<br ?/?>`)
+	cellMarks = lazy.Regexp("`|(?i:</?(?:pre|code)>)")
 )
 
 // unfoldTables rewrites a Markdown table of examples as a section for each cell.

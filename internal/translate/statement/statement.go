@@ -8,9 +8,7 @@ package statement
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
-	"sync"
 )
 
 // Statement is a problem statement without its markup. Formulas are spelled as
@@ -25,6 +23,7 @@ type Statement struct {
 	Scoring     string // the subtasks
 	Examples    []Example
 	Foreign     bool // it is not in English
+	Clipped     bool // a section is far too long, and only Text has all of it
 }
 
 // Example is one sample test. Each part is empty or ends with a newline.
@@ -54,9 +53,4 @@ func (s *Statement) Check() error {
 		return fmt.Errorf(`%w: found no text under a heading such as "Input", and no sentence such as "The first line contains ..."`, ErrNoInput)
 	}
 	return nil
-}
-
-// pattern compiles on first use, so that other commands do not pay for it.
-func pattern(expr string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
 }

@@ -56,6 +56,8 @@ func TestNormalize(t *testing.T) {
 		"**n** --- the *size*":                       "n — the size",
 		`“R” or \texttt{B}`:                          `"R" or "B"`,
 		"`$` or `#`":                                 "`$` or `#`",
+		"n<=100,100<=m<=1.000.000":                   "n<=100,100<=m<=1000000",
+		"a\x1b[2J\fb":                                "a[2J\nb",
 		"- n &lt; 5":                                 "* n < 5",
 		"n–1 lines – all (–5 ≤ x)":                   "n-1 lines — all ( -5 <= x)",
 	} {
@@ -78,6 +80,26 @@ func TestCheck(t *testing.T) {
 	}
 	if st := Parse("Add.\nThe only line contains two integers."); st.Check() != nil || st.Legend != "Add." {
 		t.Errorf("an input section without a title gave %+v", st)
+	}
+}
+
+func TestMathML(t *testing.T) {
+	const page = `<h2>Input</h2><p><mjx-container class="MathJax"><mjx-math>drawn</mjx-math><mjx-assistive-mml><math>` +
+		`<msub> <mi>a</mi> <mi>i</mi> </msub><mo>≤</mo><mfrac><mi>n</mi><mn>2</mn></mfrac></math></mjx-assistive-mml></mjx-container></p>`
+	if got, want := Parse(page).Input, "a_i<=(n)/(2)"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestOnlyProseIsClipped(t *testing.T) {
+	const input, example = "\n\nInput\nOne integer.\n\nOutput\n", "\n\nSample Input\n7\n"
+	st := Parse(input + strings.Repeat("Print. ", maxProse/6) + example)
+	if !st.Clipped || len(st.Output) > maxProse || len(st.Examples) != 1 || !strings.HasSuffix(st.Text, example) {
+		t.Errorf("clipped: %v, to %d bytes, with the examples %q", st.Clipped, len(st.Output), st.Examples)
+	}
+	st = Parse("Look. ![](data:image/png;base64," + strings.Repeat("A", maxProse) + ")" + input)
+	if st.Clipped || st.Legend != "Look. <image>" {
+		t.Errorf("clipped: %v, to %.40q", st.Clipped, st.Legend)
 	}
 }
 

@@ -3,6 +3,8 @@ package statement
 import (
 	"strings"
 	"sync"
+
+	"github.com/ccfg-lang/ccfg-go/internal/base/lazy"
 )
 
 // texWords holds the commands without arguments. Others lose their backslash,
@@ -23,27 +25,29 @@ var texWords = sync.OnceValue(func() map[string]string {
 	return words
 })
 
+const fraction = `\\[dt]?frac ?(?:\{((?:[^{}]|\{[^{}]*\})*)\}|(\w)) ?(?:\{((?:[^{}]|\{[^{}]*\})*)\}|(\w))`
+
 var texCommands = []rewrite{
-	{pattern(`\\ (leq?|geq?|neq?|times|[lc]dots)\b`), `\$1`},
-	{pattern(`\\(?:begin|end)\{\w+\*?\}|\\[hv]space\*?\{[^{}]*\}`), ""},
-	{pattern(`\\verb\|([^|]*)\||\\(?:texttt|mathtt|t)\{((?:[^{}\\]|\\.)*)\}|\{\\tt ([^{}]*)\}`), `"$1$2$3"`},
-	{pattern(`_\\(?:text|mathrm)\{([^{}]*)\}`), "_{$1}"},
-	{pattern(`\\(?:text(?:bf|it|rm|sf)?|math(?:rm|it|bf|sf|cal)|emph|underline|operatorname|mbox|bm|boldsymbol)\{((?:[^{}]|\{[^{}]*\})*)\}`), "$1"},
-	{pattern(`\{\\(?:rm|bf|it|em) ([^{}]*)\}`), "$1"},
-	{pattern(`\\[dt]?frac ?(?:\{((?:[^{}]|\{[^{}]*\})*)\}|(\w)) ?(?:\{((?:[^{}]|\{[^{}]*\})*)\}|(\w))`),
-		"($1$2)/($3$4)"},
-	{pattern(`\\[dt]?binom ?\{([^{}]*)\} ?\{2\}`), "(($1)*($1-1)/2)"},
-	{pattern(`(^|[\s$])\{(\pL{3,})\}_`), "$1${2}_"},
-	{pattern(`([,=] ?)\{\}`), "$1"},
-	{pattern(`\\not ?=`), " != "},
-	{pattern(`(\d)(?:\{,\}|\\[,;!]|~)(\d{3})`), "$1 $2"},
-	{pattern(`\\\\`), "\n"},
-	{pattern(`\\[,;:! ]|([\w$.,;)}]) ?~| ~ `), "$1 "},
-	{pattern(`\\[()\[\]]`), ""},
-	{pattern(`\\([{}_#%&*|<>.-])`), "$1"},
+	{lazy.Regexp(`\\ (leq?|geq?|neq?|times|[lc]dots)\b`), `\$1`},
+	{lazy.Regexp(`\\(?:begin|end)\{\w+\*?\}|\\[hv]space\*?\{[^{}]*\}`), ""},
+	{lazy.Regexp(`\\verb\|([^|]*)\||\\(?:texttt|mathtt|t)\{((?:[^{}\\]|\\.)*)\}|\{\\tt ([^{}]*)\}`), `"$1$2$3"`},
+	{lazy.Regexp(`_\\(?:text|mathrm)\{([^{}]*)\}`), "_{$1}"},
+	{lazy.Regexp(`\\(?:text(?:bf|it|rm|sf)?|math(?:rm|it|bf|sf|cal)|emph|underline|operatorname|mbox|bm|boldsymbol)\{((?:[^{}]|\{[^{}]*\})*)\}`), "$1"},
+	{lazy.Regexp(`\{\\(?:rm|bf|it|em) ([^{}]*)\}`), "$1"},
+	{lazy.Regexp(`([/^]) ?` + fraction), "$1(($2$3)/($4$5))"},
+	{lazy.Regexp(fraction), "($1$2)/($3$4)"},
+	{lazy.Regexp(`\\[dt]?binom ?\{([^{}]*)\} ?\{2\}`), "(($1)*($1-1)/2)"},
+	{lazy.Regexp(`(^|[\s$])\{(\pL{3,})\}_`), "$1${2}_"},
+	{lazy.Regexp(`([,=] ?)\{\}`), "$1"},
+	{lazy.Regexp(`\\not ?=`), " != "},
+	{lazy.Regexp(`(\d)(?:\{,\}|\\[,;!]|~)(\d{3})`), "$1 $2"},
+	{lazy.Regexp(`\\\\`), "\n"},
+	{lazy.Regexp(`\\[,;:! ]|([\w$.,;)}]) ?~| ~ `), "$1 "},
+	{lazy.Regexp(`\\[()\[\]]`), ""},
+	{lazy.Regexp(`\\([{}_#%&*|<>.-])`), "$1"},
 }
 
-var texWord = pattern(`\\[A-Za-z]+`)
+var texWord = lazy.Regexp(`\\[A-Za-z]+`)
 
 // expandTeX replaces LaTeX's inline commands by plain text.
 func expandTeX(text string) string {

@@ -1,18 +1,21 @@
 package statement
 
 import (
+	"cmp"
 	"math"
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/ccfg-lang/ccfg-go/internal/base/lazy"
 )
 
 // What a statement says apart from its input: its language, and how answers are judged.
 
 var (
-	markupOrMath = pattern(`\$[^$]*\$|\\[A-Za-z]+|<[^<>]*>`)
-	englishWord  = pattern(`(?i)\b(?:the|and|that|with|each|are|you|from|which|line|contains|given|integers?)\b`)
-	longWord     = pattern(`\pL{3,}`)
+	markupOrMath = lazy.Regexp(`\$[^$]*\$|\\[A-Za-z]+|<[^<>]*>`)
+	englishWord  = lazy.Regexp(`(?i)\b(?:the|and|that|with|each|are|you|from|which|line|contains|given|integers?)\b`)
+	longWord     = lazy.Regexp(`\pL{3,}`)
 )
 
 // isForeign reports whether prose is in another language than English, in which about a fifth
@@ -31,15 +34,16 @@ func isForeign(prose string) bool {
 }
 
 var (
-	sentenceBreak = pattern(`[.!?]\s+|\n\s*\n`)
-	anyAnswer     = pattern(`(?i)\b(?:print|output|return|find) any\b(?: \w+)?|\bany (?:one )?of them\b|` +
+	sentenceBreak = lazy.Regexp(`[.!?]\s+|\n\s*\n`)
+	anyAnswer     = lazy.Regexp(`(?i)\b(?:print|output|return|find) any\b(?: \w+)?|\bany (?:one )?of them\b|` +
 		`\b(?:multiple|several|many|more than one) (?:\w+ ){0,2}(?:answers?|solutions?)\b.*\bany\b|` +
 		`\bin (?:any|an arbitrary|arbitrary) order\b|\bany (?:\w+ ){0,5}(?:is|will be) (?:accepted|considered correct)`)
-	onlySpelling  = pattern(`(?i)\bcase\b.*\b(?:upper|lower)|\b(?:upper|lower).*case\b|\bany (?:case|register)\b|error`)
-	speaksOfError = pattern(`(?i)\b(?:error|precision|accura|tolerance|differ|within|absolute|relative)`)
-	smallNumber   = pattern(`10 ?\^ ?[{(]? ?[-—] ?(\d{1,2})|\b1(?:\.0)?[eE] ?[-—] ?(\d{1,2})|\b(0\.0*[1-9]\d*)`)
-	decimalPlaces = pattern(`(?i)\b(\w+) (?:correct )?(?:decimal places|decimals|digits after (?:the )?(?:decimal )?point)`)
-	interaction   = pattern(`(?i)\bis an? (?:interactive|reactive) (?:problem|task)|\b(?:problem|task) is interactive`)
+	onlySpelling  = lazy.Regexp(`(?i)\bcase\b.*\b(?:upper|lower)|\b(?:upper|lower).*case\b|\bany (?:case|register)\b|error`)
+	speaksOfError = lazy.Regexp(`(?i)\b(?:error|precision|accura|tolerance|differ|within|absolute|relative)`)
+	smallNumber   = lazy.Regexp(`(?:\b(\d(?:\.\d+)?) ?\* ?)?10 ?\^ ?[{(]? ?[-—] ?(\d{1,2})|` +
+		`\b(\d(?:\.\d+)?)[eE] ?[-—] ?(\d{1,2})|\b(0\.0*[1-9]\d*)( ?%)?`)
+	decimalPlaces = lazy.Regexp(`(?i)\b(\w+) (?:correct )?(?:decimal places|decimals|digits after (?:the )?(?:decimal )?point)`)
+	interaction   = lazy.Regexp(`(?i)\bis an? (?:interactive|reactive) (?:problem|task)|\b(?:problem|task) is interactive`)
 )
 
 // SeveralAnswers returns a sentence by which more than one output is right, or "".
@@ -63,10 +67,11 @@ func (s *Statement) Tolerance() float64 {
 		if m == nil || !speaksOfError().MatchString(sentence) {
 			continue
 		}
-		if m[3] == "" {
-			m[3] = "1e-" + m[1] + m[2]
+		number := cmp.Or(m[1], m[3], m[5], "1") + "e-" + cmp.Or(m[2], m[4], "0")
+		if m[6] != "" {
+			number = m[5] + "e-2"
 		}
-		tolerance, _ := strconv.ParseFloat(m[3], 64) // the pattern admits only numbers
+		tolerance, _ := strconv.ParseFloat(number, 64) // the pattern admits only numbers
 		return tolerance
 	}
 	if m := decimalPlaces().FindStringSubmatch(s.Output); m != nil && !strings.Contains(s.Output, "exactly") {
@@ -78,7 +83,9 @@ func (s *Statement) Tolerance() float64 {
 }
 
 // Interactive reports whether the statement says that the program talks to the judge.
-func (s *Statement) Interactive() bool { return interaction().MatchString(s.Text) }
+func (s *Statement) Interactive() bool {
+	return strings.Contains(strings.ToLower(s.Text), "active") && interaction().MatchString(s.Text)
+}
 
 // SmallNumber reads a number up to sixteen, in digits or as a word.
 func SmallNumber(word string) (int, bool) {

@@ -3,12 +3,14 @@ package translator
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/ccfg-lang/ccfg-go/internal/translate/llm"
+	"github.com/ccfg-lang/ccfg-go/internal/translate/statement"
 )
 
 // giveUp returns the best draft, and why there is no more. The rules' stands in for a model's that does not compile.
@@ -29,7 +31,9 @@ func (p *problem) giveUp(ctx context.Context, tried []*candidate, byRules *candi
 	}
 	c.Source, c.Grammar, c.fault = marked.Source, marked.Grammar, cmp.Or(modelErr, c.fault)
 	asked := modelErr != nil || tried[len(tried)-1] != byRules
-	if p.statement.Foreign && !asked {
+	if p.statement.Foreign && !asked && errors.Is(c.fault, statement.ErrNoInput) {
+		c.fault = errors.New(foreignAdvice) // it may well have one, under a title that is not English either
+	} else if p.statement.Foreign && !asked {
 		c.fault = fmt.Errorf("%s: %w", foreignAdvice, c.fault)
 	}
 	c.Source += "\n"

@@ -7,9 +7,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
+	"github.com/ccfg-lang/ccfg-go/internal/base/lazy"
 	"github.com/ccfg-lang/ccfg-go/internal/input/shrink"
 	"github.com/ccfg-lang/ccfg-go/internal/translate/llm"
 )
@@ -124,7 +124,7 @@ func (p *problem) rule(ctx context.Context, model llm.Model, d dispute) (ruling,
 	return ruling{}, llm.ErrNoAnswer
 }
 
-var field = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^[ >*#-]*(\w+)\**:(.*)$`) })
+var field = lazy.Regexp(`(?m)^[ >*#-]*(\w+)\**:(.*)$`)
 
 // lastField returns the value on the last line such as "Name: value", without emphasis or quotation marks.
 func lastField(reply, name string) string {
@@ -138,29 +138,24 @@ func lastField(reply, name string) string {
 
 // says reports whether the statement has these words, as it was written or as it reads without markup.
 func (p *problem) says(quote string) bool {
-	bare := func(text string) string {
-		return strings.Map(func(r rune) rune {
-			if unicode.IsSpace(r) || r == '$' {
-				return -1
-			}
-			return unicode.ToLower(r)
-		}, text)
-	}
-	st := p.statement
-	quote = bare(quote)
-	return len(quote) >= shortestQuote && slices.ContainsFunc(
-		[]string{st.Text, st.Legend, st.Input, st.Constraints, st.Output},
-		func(part string) bool { return hasWhole(bare(part), quote) })
-}
-
-// hasWhole is strings.Contains, except that "n <= 10" is not in "n <= 100".
-func hasWhole(text, quote string) bool {
-	const digits = "0123456789"
-	endsInNumber := strings.TrimRight(quote, digits) != quote
-	for _, rest := range strings.Split(text, quote)[1:] {
-		if !endsInNumber || strings.TrimLeft(rest, digits+"^") == rest {
-			return true
+	var letters []string
+	for _, r := range quote {
+		if !unicode.IsSpace(r) && r != '$' {
+			letters = append(letters, regexp.QuoteMeta(string(r)))
 		}
 	}
-	return false
+	if len(letters) < shortestQuote {
+		return false
+	}
+	// Neither "n <= 10" nor "0 <= n" is in "10 <= n <= 100", and a number ends with its line.
+	expr := strings.Join(letters, `[\s\pZ$]*`)
+	if unicode.IsDigit(rune(expr[0])) {
+		expr = `(?:^|[^\d^])` + expr
+	}
+	if unicode.IsDigit(rune(expr[len(expr)-1])) {
+		expr += `[ $]*(?:$|[^\d^ $])`
+	}
+	re, err := regexp.Compile("(?i)" + expr)
+	st := p.statement
+	return err == nil && slices.ContainsFunc([]string{st.Text, st.Legend, st.Input, st.Constraints, st.Output}, re.MatchString)
 }

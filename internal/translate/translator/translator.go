@@ -8,11 +8,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"github.com/ccfg-lang/ccfg-go/internal/base/lazy"
 	"github.com/ccfg-lang/ccfg-go/internal/base/textfile"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
 	"github.com/ccfg-lang/ccfg-go/internal/translate/llm"
@@ -127,7 +126,7 @@ type problem struct {
 	draftHeading string
 }
 
-var signedZero = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^-0\.0+$`) })
+var signedZero = lazy.Regexp(`^-0\.0+$`)
 
 // respellZeros drops the sign of -0.00, which printf writes for a small negative number and no decimal may have.
 func (p *problem) respellZeros() {
@@ -145,7 +144,7 @@ func (p *problem) respellZeros() {
 	}
 }
 
-var word = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\S+`) })
+var word = lazy.Regexp(`\S+`)
 
 // A candidate is one engine's attempt.
 type candidate struct {
