@@ -55,13 +55,9 @@ func (d *draft) readDistinct(s *sentence) {
 		if len(subjects) == 0 || len(subjects) == 1 && !isArray(subjects[0]) && !isText(subjects[0]) {
 			continue
 		}
-		if every := s.word(0) == "all" || s.word(m[0].from-1) == "all"; every && !asTuples && isArray(subjects[0]) {
-			for _, v := range subjects {
-				d.requireDifferent(s, []*variable{v}, false)
-			}
-			if len(subjects) > 1 {
-				d.note("took this to be about each of %s apart: %s", elements(subjects), s.text)
-			}
+		if every := s.word(0) == "all" || s.word(m[0].from-1) == "all"; every && !asTuples && isArray(subjects[0]) && len(subjects) > 1 {
+			d.require(s, "distinct({"+elements(subjects)+"})")
+			d.note("took this to be about the values of %s all together: %s", elements(subjects), s.text)
 		} else {
 			d.requireDifferent(s, subjects, asTuples)
 		}

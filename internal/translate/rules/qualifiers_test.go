@@ -77,6 +77,12 @@ Any two adjacent elements are equal.`) {
 	}
 }
 
+func TestAllDistinctPoolsSeveralArrays(t *testing.T) {
+	if added, _ := addedBy(t, twoArrays, "All a_i and b_i are distinct."); !strings.Contains(added, "distinct({a_i, b_i})") {
+		t.Errorf("that adds %q", added)
+	}
+}
+
 func TestClaimsAreReadWhole(t *testing.T) {
 	const (
 		cases  = "Input\nThe first line contains an integer t (1 ≤ t ≤ 9), the number of test cases. The first line of each test case contains three integers n, m and q (1 ≤ n, m, q ≤ 99). "
