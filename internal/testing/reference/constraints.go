@@ -89,7 +89,7 @@ func split(x syntax.Expr) (parts []syntax.Expr) {
 
 // satisfied reports whether a whole derivation meets every constraint.
 func (g *Grammar) satisfied(facts *fact) bool {
-	all := evaluator{Grammar: g, store: newStore(facts)}
+	all := evaluator{Grammar: g, store: g.storeOf(facts)}
 	for _, a := range g.atoms {
 		for pass := range all.passes(a.both) {
 			for e := range pass.instances(a.both) {

@@ -143,7 +143,7 @@ func (d *deriver) reserve(s state, present bool, survey func(surveyor)) state {
 	var values *store
 	known := func(p place, x syntax.Expr) *big.Rat {
 		if values == nil {
-			values = newStore(s.facts)
+			values = d.storeOf(s.facts)
 		}
 		_, literal := x.(*syntax.Number)
 		if _, base := p.indices[baseHead]; base && literal {
@@ -339,7 +339,7 @@ func (outer *call) push(rule string, args []int64, at int) *call {
 }
 
 // steering returns the evaluator for what steers the layout at p.
-func (d *deriver) steering(p place, s state) evaluator { return d.at(newStore(s.facts), p) }
+func (d *deriver) steering(p place, s state) evaluator { return d.at(d.storeOf(s.facts), p) }
 
 func (d *deriver) at(values *store, p place) evaluator {
 	return evaluator{Grammar: d.Grammar, store: values, frame: p.frame, steered: p.indices}

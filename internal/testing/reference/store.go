@@ -47,6 +47,18 @@ func newStore(latest *fact) *store {
 	return s
 }
 
+// storeOf is newStore, and counts the work: a long input would otherwise take minutes within its Steps.
+func (g *Grammar) storeOf(latest *fact) *store {
+	const factsPerStep = 32
+	count := 0
+	for f := latest; f != nil; f = f.before {
+		if count++; count%factsPerStep == 0 {
+			g.step()
+		}
+	}
+	return newStore(latest)
+}
+
 func (s *store) add(f *fact) {
 	if f == nil {
 		return
