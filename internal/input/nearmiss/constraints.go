@@ -110,11 +110,13 @@ func (a *attempt) edit(b base, fields []field, numbers []num.Num) []byte {
 	target, model := fields[a.random.IntN(len(fields))], fields[a.random.IntN(len(fields))]
 	v := target.Var
 	switch way := a.random.IntN(8); {
+	case way == 0 && a.isVersion1():
+		return b.withLineOf(target, model)
 	case way == 0 && target.row.InLoop() && model.row.InLoop() && target.row.Loop.Node() == model.row.Loop.Node():
 		d := b.Draft()
 		d.CopyPass(target.row, model.row)
 		return d.Bytes()
-	case way == 1:
+	case way == 1 && (!a.isVersion1() || target.end < model.start):
 		d := b.Draft()
 		d.SetText(target.part, model.Text)
 		d.SetText(model.part, target.Text)
@@ -249,7 +251,7 @@ func (a *attempt) bounded(g *core.Grammar) *core.Grammar {
 		isLost := func(site *bounds.Site) bool { return site.Var.Name == r.Site.Var.Name }
 		// What is left to bound a size, such as the number of different values, may allow billions.
 		isLoose := func(now bounds.Range) bool {
-			return now.Site.IsSize && isLost(now.Site) && r.Hi.Add(r.Hi.Abs()).Less(now.Hi)
+			return !a.isVersion1() && now.Site.IsSize && isLost(now.Site) && r.Hi.Add(r.Hi.Abs()).Less(now.Hi)
 		}
 		if r.IsFinite() && (slices.ContainsFunc(bounds.Of(g.Program()).Unbounded, isLost) || slices.ContainsFunc(bounds.Ranges(g.Program()), isLoose)) {
 			r.Lo, r.Hi = r.Lo.Sub(num.Int(2)), r.Hi.Add(num.Int(2))

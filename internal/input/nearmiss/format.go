@@ -69,6 +69,9 @@ func onFile(change func(string) string) fault {
 
 // dropWord takes a word and the space before it out of a line.
 func dropWord(a *attempt, b base) ([]byte, bool) {
+	if a.isVersion1() {
+		return dropValue(a, b)
+	}
 	input := b.Bytes()
 	at, found := a.findByte(input, ' ')
 	if !found {

@@ -174,13 +174,16 @@ type field struct {
 	edit.Value
 	part edit.Part
 	row  edit.Row
+	// start and end are known only to version 1.
+	start, end int
 }
 
 func newBase(in *edit.Input) base {
 	b := base{Input: in}
 	for p, row := range in.Parts() {
 		if read, ok := p.Node().(*program.Read); ok {
-			b.fields = append(b.fields, field{edit.Value{Var: read.Var, Text: in.Text(p), Num: in.Num(p)}, p, row})
+			value := edit.Value{Var: read.Var, Text: in.Text(p), Num: in.Num(p)}
+			b.fields = append(b.fields, field{Value: value, part: p, row: row})
 		}
 	}
 	return b
@@ -209,7 +212,11 @@ func (a *attempt) bases(count int) iter.Seq[base] {
 			} else if err != nil {
 				continue
 			}
-			if in, err := edit.Parse(a.ctx, a.grammar.Program(), input); err == nil && !yield(newBase(in)) {
+			in, err := edit.Parse(a.ctx, a.grammar.Program(), input)
+			if err != nil {
+				continue
+			}
+			if b := newBase(in); (!a.isVersion1() || a.locate(b)) && !yield(b) {
 				return
 			}
 		}

@@ -2,7 +2,9 @@ package nearmiss
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"errors"
+	"fmt"
 	"reflect"
 	"slices"
 	"strings"
@@ -134,5 +136,27 @@ func TestVersion1HasOneKindForARegex(t *testing.T) {
 	first, _ := oneOfEach(t, source, recipe.Recipe{Version: 1})
 	if latest, _ := oneOfEach(t, source, recipe.Recipe{}); first.Kinds() != len(formatKinds())+1 || latest.Kinds() <= first.Kinds() {
 		t.Errorf("there are %d kinds, and %d in version 1", latest.Kinds(), first.Kinds())
+	}
+}
+
+// The digests are those of the first release, for `gen --invalid --seed 1 --count 80`.
+func TestVersion1GivesTheMissesOfTheFirstRelease(t *testing.T) {
+	for want, source := range map[string]string{
+		"9b23e356278ebee2": "input:\n t\n repeat t:\n  n k\n  a_1 ... a_n\n1 <= t <= 20\n1 <= k <= n <= 30\ntotal(n) <= 40\n1 <= a_i <= 99\na_i <= a_{i+1}\n",
+		"41ae7d5f974a3f74": "input:\n n m\n for i in 1..m:\n  u_i v_i\n2 <= n <= 12\n1 <= m <= 20\nsimple(1..n, u_i, v_i)\n",
+		"2f6b192ebf6aa15e": "input:\n n\n for i in 1..n:\n  \"add\" s_i | \"drop\" x_i\n1 <= n <= 9\ns_i in [a-c]{1,3}\ndecimal(x_i, 2)\n-1 <= x_i <= 1\ndistinct(s_i)\n",
+	} {
+		gen, _ := oneOfEach(t, source, recipe.Recipe{Seed: 1, Version: 1})
+		digest := sha256.New()
+		for k := range 80 {
+			miss, err := gen.Miss(t.Context(), k)
+			if err != nil {
+				t.Fatal(err)
+			}
+			digest.Write(miss.Input)
+		}
+		if got := fmt.Sprintf("%.8x", digest.Sum(nil)); got != want {
+			t.Errorf("the digest is %s, and not %s, for\n%s", got, want, source)
+		}
 	}
 }
