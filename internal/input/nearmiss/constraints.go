@@ -116,7 +116,9 @@ func (a *attempt) edit(b base, fields []field, numbers []num.Num) []byte {
 		d := b.Draft()
 		d.CopyPass(target.row, model.row)
 		return d.Bytes()
-	case way == 1 && (!a.isVersion1() || target.end < model.start):
+	case way == 1 && a.isVersion1() && target.end < model.start:
+		return b.withSwapped(target, model)
+	case way == 1 && !a.isVersion1():
 		d := b.Draft()
 		d.SetText(target.part, model.Text)
 		d.SetText(model.part, target.Text)

@@ -78,7 +78,7 @@ func dropWord(a *attempt, b base) ([]byte, bool) {
 		return nil, false
 	}
 	length := bytes.IndexAny(input[at+1:], " \n")
-	return slices.Concat(input[:at], input[at+1+length:]), length > 0
+	return b.spliced(at, at+1+length, ""), length > 0
 }
 
 // findByte returns the next occurrence of a byte from a random place on.
@@ -98,7 +98,7 @@ func replaceOne(old byte, text string) fault {
 		if !found {
 			return nil, false
 		}
-		return slices.Concat(b.Bytes()[:at], []byte(text), b.Bytes()[at+1:]), true
+		return b.spliced(at, at+1, text), true
 	}
 }
 

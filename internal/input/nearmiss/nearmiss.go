@@ -167,6 +167,8 @@ func (g *Generator) judge(ctx context.Context, k *kind, input []byte) (*Miss, er
 type base struct {
 	*edit.Input
 	fields []field
+	// isLocated means that the fields know their start and end, which only version 1 asks.
+	isLocated bool
 }
 
 // A field is a value, and where it stands.
@@ -174,7 +176,7 @@ type field struct {
 	edit.Value
 	part edit.Part
 	row  edit.Row
-	// start and end are known only to version 1.
+
 	start, end int
 }
 
@@ -191,9 +193,17 @@ func newBase(in *edit.Input) base {
 
 // with returns the input with one value replaced, and nothing repaired.
 func (b base) with(f field, text string) []byte {
+	if b.isLocated {
+		return b.spliced(f.start, f.end, text)
+	}
 	d := b.Draft()
 	d.SetText(f.part, text)
 	return d.Bytes()
+}
+
+// spliced returns the input with text in the place of its bytes from start to end.
+func (b base) spliced(start, end int, text string) []byte {
+	return slices.Concat(b.Bytes()[:start], []byte(text), b.Bytes()[end:])
 }
 
 // bases yields some valid inputs. Those after the first vary in their values,
@@ -216,7 +226,7 @@ func (a *attempt) bases(count int) iter.Seq[base] {
 			if err != nil {
 				continue
 			}
-			if b := newBase(in); (!a.isVersion1() || a.locate(b)) && !yield(b) {
+			if b := newBase(in); (!a.isVersion1() || a.locate(&b)) && !yield(b) {
 				return
 			}
 		}

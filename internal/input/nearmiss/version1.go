@@ -2,7 +2,6 @@ package nearmiss
 
 import (
 	"bytes"
-	"slices"
 
 	"github.com/ccfg-lang/ccfg-go/internal/engine/match"
 )
@@ -13,14 +12,20 @@ import (
 func (a *attempt) isVersion1() bool { return a.recipe.Version == 1 }
 
 // locate tells the fields of b where they stand in its text, and reports whether it could.
-func (a *attempt) locate(b base) bool {
+func (a *attempt) locate(b *base) bool {
 	rest := b.fields
 	observe := func(e *match.Event) {
 		if e.Kind == match.Bound {
 			rest[0].start, rest[0].end, rest = int(e.Start), int(e.End), rest[1:]
 		}
 	}
-	return match.Run(a.ctx, a.grammar.Program(), bytes.NewReader(b.Bytes()), match.Options{Observe: observe}) == nil
+	b.isLocated = match.Run(a.ctx, a.grammar.Program(), bytes.NewReader(b.Bytes()), match.Options{Observe: observe}) == nil
+	return b.isLocated
+}
+
+// withSwapped returns the input with a field and a later one in each other's place.
+func (b base) withSwapped(first, second field) []byte {
+	return b.spliced(first.start, second.end, second.Text+string(b.Bytes()[first.end:second.start])+first.Text)
 }
 
 // withLineOf returns the input with the line of model in the place of that of target.
@@ -32,12 +37,11 @@ func (b base) withLineOf(target, model field) []byte {
 	}
 	start, end := lineOf(target)
 	from, to := lineOf(model)
-	return slices.Concat(text[:start], text[from:to], text[end:])
+	return b.spliced(start, end, string(text[from:to]))
 }
 
 // dropValue is dropWord for a value alone.
 func dropValue(a *attempt, b base) ([]byte, bool) {
-	text := b.Bytes()
-	f, found := choose(a, b.fields, func(f field) bool { return f.start > 0 && text[f.start-1] == ' ' })
-	return slices.Concat(text[:max(f.start-1, 0)], text[f.end:]), found
+	f, found := choose(a, b.fields, func(f field) bool { return f.start > 0 && b.Bytes()[f.start-1] == ' ' })
+	return b.spliced(max(f.start-1, 0), f.end, ""), found
 }
