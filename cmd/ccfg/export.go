@@ -35,7 +35,7 @@ type exportCmd struct {
 	Sample       []string       `group:"Packages" sep:"none" placeholder:"FILE" help:"A further sample input. May be repeated."`
 	Name         string         `group:"Packages" placeholder:"TITLE" help:"The problem's name; by default the statement's title."`
 	Points       map[string]int `group:"Packages" mapsep:"," placeholder:"GROUP=N,..." help:"Points for each subtask and for the group 'full'. Without them, pass or fail."`
-	Count        uint16         `group:"Packages" placeholder:"N" help:"Tests in each group; by default as many as the plan needs."`
+	Count        uint16         `group:"Packages" placeholder:"N" help:"Tests in each group. By default, up to 99."`
 	MaxBytes     byteSize       `group:"Packages" placeholder:"SIZE" help:"The most for one input (default 256MB)."`
 	Fresh        bool           `group:"Packages" help:"With --force, take no settings from the package that is there."`
 	JSON         bool           `group:"Packages" help:"Print what was written as JSON."`

@@ -10,8 +10,8 @@ import (
 
 // drawFlags say what kind of input to draw.
 type drawFlags struct {
-	Size   draw.Mode  `placeholder:"random|log|small|edge|min|max|mixed" help:"How counts and lengths are drawn. Uniformly by default."`
-	Values draw.Mode  `placeholder:"random|log|small|edge|min|max|mixed" help:"How other values are drawn. Uniformly by default."`
+	Size   draw.Mode  `placeholder:"random|log|small|edge|min|max|mixed|low|high" help:"How counts and lengths are drawn. Uniformly by default."`
+	Values draw.Mode  `placeholder:"random|log|small|edge|min|max|mixed|low|high" help:"How other values are drawn. Uniformly by default."`
 	Shape  draw.Shape `placeholder:"SHAPE" help:"A structure for the trees, the arrays, the values or the test cases, such as path, sorted, primes or one-big."`
 	aimFlags
 	maxBytesFlag

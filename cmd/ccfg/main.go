@@ -64,13 +64,15 @@ func delayCollection() {
 }
 
 func run(args []string) int {
-	all := commands()
-	// Building the flags of every command costs more than a small input does.
-	if i := slices.IndexFunc(all, func(c command) bool { return len(args) > 0 && c.name == args[0] }); i >= 0 {
-		all = all[i : i+1]
-	}
 	if len(args) == 0 {
 		args = []string{"--help"}
+	} else if args[0] == "help" {
+		args = slices.Concat(args[1:], []string{"--help"})
+	}
+	all, name := commands(), "ccfg"
+	// Building the flags of every command costs more than a small input does.
+	if i := slices.IndexFunc(all, func(c command) bool { return c.name == args[0] }); i >= 0 {
+		all, name = all[i:i+1], "ccfg "+args[0]
 	}
 	parser := newParser(all)
 	if args[0] == "validate" {
@@ -85,7 +87,7 @@ func run(args []string) int {
 		err = refuseSecondSubtask(parsed)
 	}
 	if err != nil {
-		fmt.Fprintf(os.Stderr, "ccfg: %v\nRun \"ccfg --help\" for usage.\n", err)
+		fmt.Fprintf(os.Stderr, "ccfg: %v\nRun \"%s --help\" for usage.\n", err, name)
 		return exitCannotRun
 	}
 	ctx := catchSignals()

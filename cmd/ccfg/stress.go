@@ -113,8 +113,8 @@ type searchFlags struct {
 	Runs     runCount    `group:"Search" placeholder:"N" help:"Try this many inputs."`
 	Time     duration    `group:"Search" placeholder:"DURATION" help:"Search for this long (default 1m, unless --runs is given)."`
 	Start    uint32      `group:"Search" placeholder:"K" help:"Begin at input K of the seed, from 0."`
-	Size     draw.Mode   `group:"Search" default:"mixed" placeholder:"random|log|small|edge|min|max|mixed" help:"How counters and lengths are drawn. By default they start small and grow."`
-	Values   draw.Mode   `group:"Search" default:"mixed" placeholder:"random|log|small|edge|min|max|mixed" help:"How other values are drawn (default mixed)."`
+	Size     draw.Mode   `group:"Search" default:"mixed" placeholder:"random|log|small|edge|min|max|mixed|low|high" help:"How counts and lengths are drawn. By default they start small and grow."`
+	Values   draw.Mode   `group:"Search" default:"mixed" placeholder:"random|log|small|edge|min|max|mixed|low|high" help:"How other values are drawn (default mixed)."`
 	Shape    *draw.Shape `group:"Search" placeholder:"SHAPE" help:"Use one shape, as gen does. By default all that apply take turns."`
 	MaxBytes byteSize    `group:"Search" placeholder:"SIZE" help:"The most for one input (default 64MB)."`
 

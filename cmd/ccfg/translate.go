@@ -23,7 +23,7 @@ type translateCmd struct {
 
 // engineFlags belong to every command that translates.
 type engineFlags struct {
-	Engine     translator.Engine `placeholder:"auto|rules|llm" help:"auto (the default) uses the rules, and a model too if one is configured."`
+	Engine     translator.Engine `placeholder:"auto|rules|llm" help:"What reads a statement: built-in rules, or a language model. auto (the default) uses the rules, and a model too if one is configured."`
 	Candidates uint8             `group:"Language model" placeholder:"N" help:"How many grammars to ask for and compare (default 3)."`
 	Rounds     uint8             `group:"Language model" placeholder:"N" help:"How many replies each may take to pass verification (default 3)."`
 	llmFlags
