@@ -34,11 +34,15 @@ func Parse(ctx context.Context, p *program.Program, text []byte) (*Input, error)
 	return parse(ctx, modelOf(p), text, match.Options{})
 }
 
-// Lend is Parse for a caller that is done with the tree when use returns, so that its memory can serve again.
+// Lend is Parse for a text that is known to be valid, and a caller that only reads the tree and is done with it when
+// use returns, so that its memory can serve again.
 func Lend(ctx context.Context, p *program.Program, text []byte, use func(*Input) error) error {
 	b := builders.Get().(*builder)
 	defer b.release()
-	if err := b.build(ctx, modelOf(p), text, match.Options{}); err != nil {
+	if m := modelOf(p); m.skimming != nil && len(text) <= mostSkimmed {
+		b.model, b.text = m, text
+		b.skimmer.skim(&b.tree, m.skimming)
+	} else if err := b.build(ctx, m, text, match.Options{}); err != nil {
 		return err
 	}
 	return use(&b.Input)
@@ -80,6 +84,7 @@ type builder struct {
 	open     []int // where each open part stands in pending
 	source   bytes.Reader
 	observer func(*match.Event)
+	skimmer  skimmer
 }
 
 // builderRoom is the cells that a builder starts with.

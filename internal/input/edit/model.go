@@ -21,6 +21,8 @@ type model struct {
 	rules   []block // by Rule.ID
 	parts   []*item // by id
 	vars    []Facts // by Var.ID
+	// skimming is nil unless a valid text can be read without the matcher.
+	skimming *skimming
 	// findFacts fills vars on first use, since reading an input needs none of them.
 	findFacts func()
 	states    sync.Pool // of *machine.State
@@ -100,6 +102,7 @@ func newModel(p *program.Program) *model {
 	m := &model{program: p, code: machine.For(p), vars: make([]Facts, len(p.Vars)), rules: make([]block, len(p.Rules))}
 	m.states.New = func() any { return m.code.NewState() }
 	m.newBlock(p.Body, &m.start)
+	m.skimming = newSkimming(p)
 	for _, rule := range p.Rules {
 		m.newBlock(rule.Body, &m.rules[rule.ID])
 	}

@@ -2,6 +2,7 @@ package edit
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 )
@@ -79,6 +80,12 @@ func (t *tree) Within(p Part) iter.Seq2[Part, Row] {
 
 // Children lists the parts of a pass, without what they hold.
 func (t *tree) Children(r Row) iter.Seq[Part] { return t.bodyOf(r).children }
+
+// Child returns the part of a pass for one of its nodes.
+func (t *tree) Child(r Row, n program.Node) Part {
+	b := t.bodyOf(r)
+	return b.part(b.parts[slices.IndexFunc(b.parts, func(it *item) bool { return it.node == n })])
+}
 
 // Branch lists the parts of a branch or a call, without what they hold.
 func (t *tree) Branch(p Part) iter.Seq[Part] {

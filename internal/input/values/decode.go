@@ -64,7 +64,9 @@ type field struct {
 	reflect.StructField
 	variable string
 	loops    []*program.Loop
-	fault    error
+	// path, if set, is the loops around the one place that prints the variable, and then its read.
+	path  []program.Node
+	fault error
 }
 
 func (in *Input) fieldsOf(t reflect.Type) []field {
@@ -76,6 +78,8 @@ func (in *Input) fieldsOf(t reflect.Type) []field {
 		own := field{StructField: f, variable: variableOf(f, in.top.names)}
 		if isRows(f.Type) {
 			own.loops, own.fault = in.loopsOf(f.Type.Elem())
+		} else {
+			own.path = in.pathTo(own.variable, in.body.block, f.Type)
 		}
 		list = append(list, own)
 	}
@@ -89,6 +93,8 @@ func (in *Input) decode(dst reflect.Value, list []field) error {
 		err := f.fault
 		if target := dst.Field(f.Index[0]); err == nil && f.loops != nil {
 			err = in.decodeRows(target, f.loops)
+		} else if f.path != nil {
+			err = in.storeAlong(f.path, in.row, target)
 		} else if err == nil {
 			var v value
 			if v, err = in.lookup(f.variable); err == nil {
@@ -97,6 +103,44 @@ func (in *Input) decode(dst reflect.Value, list []field) error {
 		}
 		if err != nil {
 			return fmt.Errorf("field %s: %w", f.Name, err)
+		}
+	}
+	return nil
+}
+
+// pathTo returns nil unless b is sure to print the variable, at one place, and t has a slice for each loop around that.
+func (in *Input) pathTo(variable string, b program.Block, t reflect.Type) []program.Node {
+	printing := slices.DeleteFunc(slices.Clone(b), func(n program.Node) bool { return !slices.Contains(names(program.Block{n}), variable) })
+	if len(printing) != 1 {
+		return nil
+	}
+	switch n := printing[0].(type) {
+	case *program.Read:
+		if len(in.fixed[n.ID]) == 0 && !inRule(n.Var.Scope) {
+			return printing
+		}
+	case *program.Loop:
+		if t.Kind() != reflect.Slice {
+			return nil
+		}
+		if rest := in.pathTo(variable, n.Body, t.Elem()); rest != nil {
+			return append(printing, rest...)
+		}
+	}
+	return nil
+}
+
+// storeAlong is lookup and store, with no search and no lists in between.
+func (in *Input) storeAlong(path []program.Node, row edit.Row, dst reflect.Value) error {
+	part := in.tree.Child(row, path[0])
+	if read, ok := path[0].(*program.Read); ok {
+		return in.store(read.Var.Name, value{read: read, part: part}, dst)
+	}
+	passes := in.tree.Passes(part)
+	makeSlice(dst, passes)
+	for k := range passes {
+		if err := in.storeAlong(path[1:], edit.Row{Loop: part, Pass: k}, dst.Index(k)); err != nil {
+			return err
 		}
 	}
 	return nil

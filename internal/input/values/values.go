@@ -64,7 +64,7 @@ func Parse(ctx context.Context, p *program.Program, text []byte) (*Input, error)
 	return inputOf(p, tree), nil
 }
 
-// Decode is Parse and then [Input.Decode], with less garbage.
+// Decode is Parse and then [Input.Decode], in less time, for a text that is known to be valid.
 func Decode(ctx context.Context, p *program.Program, text []byte, target any) error {
 	return edit.Lend(ctx, p, text, func(tree *edit.Input) error { return inputOf(p, tree).Decode(target) })
 }
