@@ -148,7 +148,7 @@ func seeded(inputs *inputs, o Options, outer rapid.TB) *rapid.Generator[quoted] 
 		for range 3 {
 			r = chance.Seeded(r.Word(), word.Draw(t, "seed"))
 		}
-		text, err := inputs.sampler(r.Below(inputs.variants())).Sample(contextOf(t, o), int(r.Word()>>33))
+		text, err := inputs.sampler(r.Below(inputs.variants())).SampleQuickly(contextOf(t, o), int(r.Word()>>33))
 		if inputs.isMiss(err) {
 			t.Skip(err)
 		} else if err != nil {

@@ -35,6 +35,7 @@ type plan struct {
 	cornerLimits   func() []cornerLimit
 	shapes         func() []Shape
 	repairs        func() *repair.Plan
+	direct         func() []effect
 
 	runs    sync.Pool
 	notable sync.Map
@@ -84,6 +85,7 @@ type line struct {
 // step is a node, and the actions after it, which can reject it.
 type step struct {
 	node    program.Node // nil if there are only effects
+	actions []program.Action
 	effects []effect
 	site    *bounds.Site
 	demand  *demand
@@ -124,6 +126,7 @@ func newPlan(p *program.Program, v *version, system *bounds.System) *plan {
 	}
 	pl.cornerLimits, pl.shapes = sync.OnceValue(pl.findCornerLimits), sync.OnceValue(pl.findShapes)
 	pl.repairs = sync.OnceValue(func() *repair.Plan { return repair.PlanOf(p) })
+	pl.direct = sync.OnceValue(pl.findDirect)
 	pl.measureRules()
 	pl.root = pl.block(p.Body, system.Root)
 	for _, rule := range p.Rules {
@@ -194,6 +197,8 @@ func (pl *plan) block(nodes program.Block, region *bounds.Region) *block {
 		last := &current.steps[len(current.steps)-1]
 		last.effects = append(last.effects, pl.effects(n, region)...)
 		switch n := n.(type) {
+		case program.Action:
+			last.actions = append(last.actions, n)
 		case *program.Text:
 			if n.Value == "\n" {
 				endLine()

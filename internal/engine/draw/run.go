@@ -52,6 +52,7 @@ type run struct {
 	lengths   []int64
 	listings  []among // by site
 	proposed  domain
+	planned   passes
 	symbol    []byte
 	places    int // of the decimal being drawn
 

@@ -68,6 +68,8 @@ type Sampler struct {
 	// plan leaves room for the widest values; roomy, if set, counts on narrow ones.
 	plan  *plan
 	roomy func() *plan
+	// plain does not count bytes.
+	plain *plan
 }
 
 // New returns a sampler, or the reason why it could never draw anything.
@@ -92,7 +94,7 @@ func New(p *program.Program, o Options) (*Sampler, error) {
 		return nil, problems[0]
 	}
 	all := plansOf(p, o.Version)
-	s := &Sampler{options: o, plan: all.plain()}
+	s := &Sampler{options: o, plan: all.plain(), plain: all.plain()}
 	if err := s.plan.checkShape(o.Shape); err != nil {
 		return nil, err
 	}
@@ -259,6 +261,10 @@ func (s *Sampler) start(ctx context.Context, rand random) *run {
 	if s.roomy != nil && rand.OneIn(int(min(4+s.options.MaxBytes>>14, 256))) {
 		pl = s.roomy()
 	}
+	return s.startOn(ctx, pl, rand)
+}
+
+func (s *Sampler) startOn(ctx context.Context, pl *plan, rand random) *run {
 	r := pl.borrow()
 	r.ctx, r.options, r.ways, r.random, r.onRetreat = ctx, &s.options, &s.ways, rand, s.OnRetreat
 	return r

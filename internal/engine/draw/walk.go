@@ -85,8 +85,10 @@ func (r *run) step(s *step) bool {
 }
 
 // perform runs the effects of a step.
-func (r *run) perform(s *step) bool {
-	for _, effect := range s.effects {
+func (r *run) perform(s *step) bool { return r.performAll(s.effects) }
+
+func (r *run) performAll(effects []effect) bool {
+	for _, effect := range effects {
 		if !effect(r) {
 			return false
 		}
