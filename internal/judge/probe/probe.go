@@ -47,7 +47,7 @@ type Observation struct {
 	Status   Status
 	Output   []byte
 	Features []Feature // ascending
-	// Work counts the blocks that were run; it is 0 without feedback.
+	// Work counts the blocks that were run; it is 0 without feedback, and if the clock stopped the run.
 	Work int64
 	// Cost is about what the run takes, by a rule that depends on no clock.
 	Cost time.Duration
@@ -253,7 +253,7 @@ func (p *Probe) Observe(ctx context.Context, inputs [][]byte, mostCost time.Dura
 		o.Cost = p.prices.run + p.prices.block*time.Duration(o.Work)
 		o.Cost += p.prices.byte * time.Duration(len(inputs[k])+len(o.Output))
 		o.Cost += priceOfALine * time.Duration(bytes.Count(o.Output, []byte("\n")))
-		if o.Status == Capped && p.harness == nil {
+		if o.Status == Capped && o.Work == 0 {
 			o.Cost += p.limits.OrDefaults().Time
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 	"time"
 
 	"github.com/ccfg-lang/ccfg-go/internal/judge/judging"
@@ -140,5 +141,35 @@ func TestWithoutFeedbackTheOutputIsLeft(t *testing.T) {
 		if seen := observe(t, p, "1"); p.HasFeedback() || !strings.Contains(p.Lack, reason) || string(seen[0].Output) != "7\n" {
 			t.Errorf("%s: %q, %+v", reason, p.Lack, seen)
 		}
+	}
+}
+
+func TestARunThatSleepsIsCapped(t *testing.T) {
+	for _, s := range []struct{ needs, name, text string }{
+		{"gcc", "a.c", "#include <stdio.h>\n#include <unistd.h>\nint main(void) { if (getchar() == '7') pause(); puts(\"ok\"); }"},
+		{"python3", "a.py", "import signal\nif input() == '7':\n    signal.pause()\nprint('ok')\n"},
+	} {
+		t.Run(s.name, func(t *testing.T) {
+			testenv.Program(t, s.needs)
+			t.Parallel()
+			const limit = 500 * time.Millisecond
+			seen := observe(t, open(t, judging.Settings{Limits: runner.Limits{Time: limit}}, s.name, s.text), "7", "1")
+			if o := seen[0]; o.Status != Capped || o.Work != 0 || o.Cost < limit || string(seen[1].Output) != "ok\n" {
+				t.Errorf("got %+v", seen)
+			}
+		})
+	}
+}
+
+func TestAnInstalledModuleIsImportedOnceForABatch(t *testing.T) {
+	testenv.Program(t, "python3")
+	packages := filepath.Join(t.TempDir(), "site-packages")
+	if err := os.CopyFS(packages, fstest.MapFS{"heavy.py": {Data: []byte("import os\nimporter = os.getpid()\n")}}); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("PYTHONPATH", packages)
+	seen := observe(t, open(t, judging.Settings{}, "a.py", "import heavy\nprint(heavy.importer)\n"), "1", "2")
+	if len(seen[0].Output) == 0 || !slices.Equal(seen[0].Output, seen[1].Output) {
+		t.Errorf("it was imported by %q and by %q", seen[0].Output, seen[1].Output)
 	}
 }

@@ -5,6 +5,7 @@ The solution's tree is rewritten to count its blocks and to note its comparisons
 import ast
 import atexit
 import builtins
+import importlib.util
 import marshal
 import os
 import signal
@@ -108,14 +109,21 @@ class Rewriter(ast.NodeTransformer):
         return node
 
 
+def is_library(name: str) -> bool:
+    """Tells a standard or installed module from one of the solution's own, which may read the input."""
+    if name in getattr(sys, "stdlib_module_names", ("collections", "random", "re", "heapq", "math")):
+        return True
+    spec = importlib.util.find_spec(name) if name else None
+    return spec is not None and not {"site-packages", "dist-packages"}.isdisjoint((spec.origin or "").split(os.sep))
+
+
 def prepare(source: bytes, path: str) -> CodeType:
     """Compiles the solution, and imports the modules that it names once for all runs."""
     tree = ast.parse(source, path)
     for node in tree.body:
         names = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
         for name in [node.module or ""] if isinstance(node, ast.ImportFrom) else names:
-            # The solution's own modules may read the input.
-            if name.split(".")[0] in getattr(sys, "stdlib_module_names", ("collections", "random", "re", "heapq", "math")):
+            if is_library(name.split(".")[0]):
                 __import__(name)
     for function in (hit, left, right, truth):
         setattr(builtins, "_ccfg_" + function.__name__, function)
@@ -129,8 +137,9 @@ def leave(status: int) -> NoReturn:
     os._exit(0)
 
 
-def run(code: CodeType, seconds: int) -> NoReturn:
+def run(code: CodeType, seconds: int, wall_seconds: int) -> NoReturn:
     signal.setitimer(signal.ITIMER_PROF, seconds)
+    signal.setitimer(signal.ITIMER_REAL, wall_seconds)
     if "random" in sys.modules:
         sys.modules["random"].seed(0)
     solution = sys.modules["__main__"] = type(sys)("__main__")
@@ -173,7 +182,7 @@ def serve() -> None:
     global most_work, notes
     input_name, output_name = os.environ.get("CCFG_PROBE_INPUT"), os.environ.get("CCFG_PROBE_OUTPUT")
     batch, reports = open(os.dup(0), "rb"), open(os.dup(1), "wb")
-    inputs, most_work, most_seconds, most_output = struct.unpack("=4Q", batch.read(32))
+    inputs, most_work, most_seconds, most_wall_seconds, most_output = struct.unpack("=5Q", batch.read(40))
     with open(sys.argv[1], "rb") as solution:
         code = prepare(solution.read(), sys.argv.pop())
     os.dup2(new_stream(), 0)
@@ -189,10 +198,11 @@ def serve() -> None:
                 file.write(text)
         child = os.fork()
         if child == 0:
-            run(code, most_seconds)
+            run(code, most_seconds, most_wall_seconds)
         state = os.waitpid(child, 0)[1]
+        is_late = os.WIFSIGNALED(state) and os.WTERMSIG(state) in (signal.SIGPROF, signal.SIGALRM)
         # A solution that ends through os._exit leaves no notes.
-        status = CAPPED if os.WIFSIGNALED(state) and os.WTERMSIG(state) == signal.SIGPROF else FAILED if state else FINISHED
+        status = CAPPED if is_late else FAILED if state else FINISHED
         status, done, features = marshal.loads(content(notes) or marshal.dumps((status, 0, [])))
         output = content(1)
         if output_name and os.path.exists(output_name):
