@@ -1,7 +1,8 @@
-// Package progress shows long work on standard error, if that is a terminal.
+// Package progress shows long work on standard error: as a bar on a terminal, and elsewhere only if it is asked to.
 package progress
 
 import (
+	"fmt"
 	"io"
 	"os"
 	"sync"
@@ -37,12 +38,41 @@ func Start(label string, total int) *Bar {
 	return start(os.Stderr, label, total)
 }
 
+// StartLogged is Start for work of no known length that may take minutes. Where no bar can be shown, as in the
+// log of a build, it prints a line now and then.
+func StartLogged(label string) *Bar {
+	if Styled(os.Stderr) {
+		return start(os.Stderr, label, 0)
+	}
+	return startLogged(os.Stderr, label)
+}
+
 func start(w io.Writer, label string, total int) *Bar {
+	return shownBy(func(b *Bar, stop <-chan struct{}) { b.draw(w, label, total, stop) })
+}
+
+// logPeriod is the time between two lines.
+const logPeriod = 10 * time.Second
+
+func startLogged(w io.Writer, label string) *Bar {
+	return shownBy(func(b *Bar, stop <-chan struct{}) {
+		for begun, tick := time.Now(), time.Tick(logPeriod); ; {
+			select {
+			case <-tick:
+				_, _ = fmt.Fprintf(w, "%s, %v: %s\n", label, time.Since(begun).Round(time.Second), *b.status.Load())
+			case <-stop:
+				return
+			}
+		}
+	})
+}
+
+func shownBy(show func(b *Bar, stop <-chan struct{})) *Bar {
 	b := new(Bar)
 	b.Status("")
 	stop := make(chan struct{})
 	var drawing sync.WaitGroup
-	drawing.Go(func() { b.draw(w, label, total, stop) })
+	drawing.Go(func() { show(b, stop) })
 	b.done = sync.OnceFunc(func() {
 		close(stop)
 		drawing.Wait()

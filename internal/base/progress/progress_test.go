@@ -44,3 +44,18 @@ func TestAFileIsNotStyled(t *testing.T) {
 		t.Error("the null device counts as a terminal")
 	}
 }
+
+func TestALogGetsALineNowAndThen(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var out strings.Builder
+		bar := startLogged(&out, "planning")
+		for _, status := range []string{"min", "max", "large tests", "small tests"} {
+			bar.Status(status)
+			time.Sleep(7 * time.Second)
+		}
+		bar.Done()
+		if got, want := out.String(), "planning, 10s: max\nplanning, 20s: large tests\n"; got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	})
+}

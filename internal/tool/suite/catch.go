@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/parallel"
+	"github.com/ccfg-lang/ccfg-go/internal/base/plural"
 	"github.com/ccfg-lang/ccfg-go/internal/judge/compare"
 	"github.com/ccfg-lang/ccfg-go/internal/judge/runner"
 	"github.com/ccfg-lang/ccfg-go/internal/tool/guide"
@@ -31,42 +32,106 @@ func (p *planner) mustCatch() (list []*runner.Program) {
 
 // catchWrong adds a test for each wrong solution that passes those so far.
 func (p *planner) catchWrong(ctx context.Context) error {
-	all := p.mustCatch()
-	for i, wrong := range all {
-		p.report("catching " + wrong.Name)
-		own, cancel := shareOf(ctx, min(len(all)-i, 2))
-		// The verdict on the tests that there are must be true, so no limit on time cuts that short.
-		c, outcome := &catcher{planner: p, wrong: wrong}, "the search found none that does"
-		caught, err := c.tryTests(p.untimed)
-		if !caught && err == nil {
-			caught, err = c.catch(own)
-		}
-		if cancel(); errors.Is(err, context.DeadlineExceeded) {
-			p.isCut, outcome = true, "the time ran out before the search found one that does"
-		} else if err != nil {
-			return err
-		}
+	var free []*catcher
+	for _, wrong := range p.mustCatch() {
+		free = append(free, &catcher{planner: p, wrong: wrong, passed: map[*drawn]bool{}})
+	}
+	all := slices.Clone(free)
+	free, err := p.passing(free)
+	for i := 0; i < len(free) && err == nil; i++ {
+		own, cancel := shareOf(ctx, min(len(free)-i, 2))
+		err = free[i].pursue(own)
+		cancel()
+	}
+	if err == nil {
+		free, err = p.passing(free) // the test for one may catch another
+	}
+	if err != nil {
+		return err
+	}
+	if p.time > 0 {
+		p.overtime = min(p.overtime+max(time.Since(p.start)-p.time, 0), mostOvertime)
+	}
+	for _, c := range all {
 		if c.checkerFailed.Load() {
-			p.warnf("the checker gives no verdict on an output of %s, where it should accept or reject it", wrong.Name)
-		}
-		if !caught {
-			where := "no test"
-			if p.folder.Subtask != "" {
-				where += " of subtask " + p.folder.Subtask
-			}
-			p.suite.Uncaught = append(p.suite.Uncaught, wrong.Name)
-			p.warnf("%s is not caught: %s fails it, and %s", wrong.Name, where, outcome)
+			p.warnf("the checker gives no verdict on an output of %s, where it should accept or reject it", c.wrong.Name)
 		}
 	}
+	for _, c := range free {
+		p.suite.Uncaught = append(p.suite.Uncaught, c.wrong.Name)
+		p.warnf("%s is not caught: %s", c.wrong.Name, c.escape())
+	}
 	return nil
+}
+
+// mostOvertime is how far past Options.Time the wrong solutions may run on the tests that there are.
+const mostOvertime = 10 * time.Second
+
+// passing returns those of the wrong solutions that no test is known to catch.
+func (p *planner) passing(list []*catcher) ([]*catcher, error) {
+	ctx := p.untimed
+	if p.time > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithDeadline(ctx, p.start.Add(p.time+mostOvertime-p.overtime))
+		defer cancel()
+	}
+	for i, c := range list {
+		own, cancel := shareOf(ctx, len(list)-i)
+		err := c.tryTests(own)
+		if cancel(); errors.Is(err, context.DeadlineExceeded) && p.untimed.Err() == nil {
+			p.isCut = true
+		} else if err != nil {
+			return nil, err
+		}
+	}
+	return slices.DeleteFunc(list, func(c *catcher) bool { return c.isCaught }), nil
 }
 
 type catcher struct {
 	*planner
 	wrong *runner.Program
-	spent time.Duration
+	// passed has the tests that are known not to catch it.
+	passed   map[*drawn]bool
+	isCaught bool
+	// isLate means that the time ended its search.
+	isLate bool
+	spent  time.Duration
 	// checkerFailed is set if it gave no verdict on some output.
 	checkerFailed atomic.Bool
+}
+
+// pursue searches, unless a test that has come since catches it.
+func (c *catcher) pursue(ctx context.Context) error {
+	err := c.tryTests(ctx)
+	if err == nil && !c.isCaught {
+		c.isCaught, err = c.catch(ctx)
+	}
+	if errors.Is(err, context.DeadlineExceeded) {
+		c.isCut, c.isLate = true, true
+		return nil
+	}
+	return err
+}
+
+// escape says why it is not caught.
+func (c *catcher) escape() string {
+	of, outcome := "", "the search found none that does"
+	if c.folder.Subtask != "" {
+		of = " of subtask " + c.folder.Subtask
+	}
+	if untried := len(c.untried()); untried > 0 {
+		return fmt.Sprintf("the time ran out before it had run on %d of the %s%s", untried, plural.Of(len(c.tests), "test"), of)
+	} else if c.isLate {
+		outcome = "the time ran out before the search found one that does"
+	}
+	return fmt.Sprintf("no test%s fails it, and %s", of, outcome)
+}
+
+// untried returns the tests that it has not passed, the shortest first.
+func (c *catcher) untried() []*drawn {
+	tests := slices.DeleteFunc(slices.Clone(c.tests), func(d *drawn) bool { return c.passed[d] })
+	slices.SortStableFunc(tests, func(a, b *drawn) int { return cmp.Compare(a.bytes, b.bytes) })
+	return tests
 }
 
 func (c *catcher) catch(ctx context.Context) (caught bool, err error) {
@@ -89,6 +154,7 @@ func (c *catcher) catch(ctx context.Context) (caught bool, err error) {
 		}
 	}
 	for round, idle := 0, 0; (c.time > 0 || c.spent+hunt.Spent < catchBudget) && idle < 20; round++ {
+		c.report("catching " + c.wrong.Name)
 		small, _, err := hunt.Round(ctx)
 		if large = nil; err == nil && round%2 == 1 {
 			large, err = hunt.Climb(ctx, c.large)
@@ -107,10 +173,13 @@ func (c *catcher) catch(ctx context.Context) (caught bool, err error) {
 	return false, nil
 }
 
-// tryTests reports whether a test of the folder catches it.
-func (c *catcher) tryTests(ctx context.Context) (caught bool, err error) {
-	tests := slices.SortedStableFunc(slices.Values(c.tests), func(a, b *drawn) int { return cmp.Compare(a.bytes, b.bytes) })
-	err = parallel.Ordered(ctx, c.options.Jobs, slices.Values(tests), func(ctx context.Context, d *drawn) (bool, error) {
+// tryTests finds out whether a test of the folder catches it.
+func (c *catcher) tryTests(ctx context.Context) error {
+	if c.isCaught {
+		return nil
+	}
+	tests := slices.Values(c.untried())
+	return parallel.Ordered(ctx, c.options.Jobs, tests, func(ctx context.Context, d *drawn) (bool, error) {
 		if d.input == nil {
 			var err error
 			if d, err = c.again(ctx, d); err != nil {
@@ -119,12 +188,13 @@ func (c *catcher) tryTests(ctx context.Context) (caught bool, err error) {
 		}
 		return c.fails(ctx, d)
 	}, func(d *drawn, fails bool) error {
-		if caught, d.isNeeded = fails, d.isNeeded || fails; caught {
+		if c.report("catching " + c.wrong.Name); fails {
+			c.isCaught, d.isNeeded = true, true
 			return parallel.Stop
 		}
+		c.passed[d] = true
 		return nil
 	})
-	return caught, err
 }
 
 // again returns a copy of a test that has its input and its answer again.

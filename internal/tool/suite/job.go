@@ -142,7 +142,7 @@ func (j *Job) Make(ctx context.Context, o Options) (*Result, error) {
 }
 
 func (j *Job) plan(ctx context.Context, o Options) (*Suite, error) {
-	bar := progress.Start("planning", 0)
+	bar := progress.StartLogged("planning")
 	defer bar.Done()
 	o.Jury, o.Wrong = j.jury, j.wrong
 	o.Progress = func(step string) {

@@ -97,6 +97,8 @@ type shared struct {
 	probes     map[*runner.Program]*probe.Probe
 	// isCut means that Time has ended a step.
 	isCut bool
+	// overtime is what the wrong solutions have taken beyond it. The folders after them are not to pay for that.
+	overtime time.Duration
 }
 
 // Plan plans the tests of g. Unless g has a subtask chosen already, each of its
@@ -124,7 +126,7 @@ func Plan(ctx context.Context, g *core.Grammar, o Options) (*Suite, error) {
 			continue
 		}
 		if o.Time > 0 {
-			p.time = max((o.Time-time.Since(start))/time.Duration(len(s.Folders)-i), 1)
+			p.time = max((o.Time+all.overtime-time.Since(start))/time.Duration(len(s.Folders)-i), 1)
 		}
 		if err := p.plan(ctx); errors.Is(err, draw.ErrUnsatisfiable) && f.Subtask != "" && o.Aim != "" {
 			all.warnf("subtask %s has no tests, since no input of aim %s is in it", f.Subtask, o.Aim)
@@ -296,6 +298,8 @@ func (p *planner) finish() {
 	for i := range p.folder.Statuses {
 		if p.hits[i] {
 			p.folder.Statuses[i] = Hit
+		} else if p.targets.Targets[i].Impossible {
+			p.folder.Statuses[i] = Unreachable // even if there was no time to look at it
 		}
 	}
 	slices.SortStableFunc(p.tests, func(a, b *drawn) int { return cmp.Compare(a.kind, b.kind) })
