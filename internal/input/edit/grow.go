@@ -219,7 +219,7 @@ func (g *Growth) build(ctx context.Context, w *way, amounts []int64) (text []byt
 	g.apply(w, amounts, nil)
 	// One round of repair is mostly enough, and the validator tells that much sooner than another round would.
 	for _, rounds := range []int{1, repairRounds} {
-		settled := g.draft.repair(rounds, nil)
+		settled := g.draft.repair(ctx, rounds, nil)
 		if g.draft.full {
 			return nil, false
 		}
@@ -304,7 +304,7 @@ func (g *Growth) roomOf(w *way) []int64 {
 			clear(t.lengths)
 			t.widest = 0
 			g.apply(w, room, t)
-			g.draft.repair(repairRounds, t)
+			g.draft.repair(context.Background(), repairRounds, t) // it is short, and its result is kept
 			return !t.broken && !g.draft.full
 		}
 		fits(largest(limit, fits))

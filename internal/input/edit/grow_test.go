@@ -1,6 +1,8 @@
 package edit_test
 
 import (
+	"context"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -71,6 +73,34 @@ func TestGrowingByAFraction(t *testing.T) {
 		if n, _, _ := strings.Cut(grow(t, growth, "n: all in turn", fraction), " "); n != want {
 			t.Errorf("at %v, n is %q, want %q", fraction, n, want)
 		}
+	}
+}
+
+// endingSoon has not ended when it is first asked.
+type endingSoon struct {
+	context.Context
+	asked int
+}
+
+func (c *endingSoon) Err() error {
+	if c.asked++; c.asked == 1 {
+		return nil
+	}
+	return context.Canceled
+}
+
+func TestGrowingEndsWithItsContext(t *testing.T) {
+	in := parse(t, compile(t, "input:\n n\n a_1 ... a_n\n1 <= n <= 10^5\n1 <= a_i <= 10^9\ndistinct(a_i)"), "2\n5 7\n")
+	allocated := func(ctx context.Context) (text []byte, bytes uint64) {
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		text = in.Growth(1<<20).Grow(ctx, 0, 1)
+		runtime.ReadMemStats(&after)
+		return text, after.TotalAlloc - before.TotalAlloc
+	}
+	grown, whole := allocated(t.Context())
+	if text, part := allocated(&endingSoon{Context: t.Context()}); grown == nil || text != nil || part > whole/4 {
+		t.Errorf("it made %d bytes, and allocated %d of %d", len(text), part, whole)
 	}
 }
 

@@ -1,6 +1,8 @@
 package edit
 
 import (
+	"context"
+
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/machine"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
@@ -12,7 +14,8 @@ const (
 	// mostBuilt is the most passes that a new loop gets when shrinking, and mostCalls the new calls of any repair.
 	mostBuilt, mostCalls = 8, 64
 	// Up to this many cells, repair can change any element of an array, and not only the latest.
-	mostLookedUp = 1 << 16
+	mostLookedUp  = 1 << 16
+	passesPerPoll = 1 << 10
 )
 
 // Repair restores what the moves so far have plainly broken.
@@ -24,11 +27,11 @@ const (
 // of its variables (restore.go), a predicate through its rows (mend.go), and a row
 // that cannot be saved is dropped. A change may upset what came before it, so the
 // walk is repeated until it changes nothing, a few times at most.
-func (d *Draft) Repair() { d.repair(repairRounds, nil) }
+func (d *Draft) Repair() { d.repair(context.Background(), repairRounds, nil) }
 
-// repair reports whether its last round left nothing to do.
-func (d *Draft) repair(rounds int, t *trial) (settled bool) {
-	r := &repairer{Draft: d, trial: t, state: d.states.Get().(*machine.State), calls: mostCalls}
+// repair reports whether its last round left nothing to do. If ctx ends, it may leave the draft full.
+func (d *Draft) repair(ctx context.Context, rounds int, t *trial) (settled bool) {
+	r := &repairer{Draft: d, ctx: ctx, trial: t, state: d.states.Get().(*machine.State), calls: mostCalls}
 	defer d.states.Put(r.state)
 	r.latest, r.started = make([]Part, len(d.program.Vars)), make([]start, len(d.program.Aggregates))
 	r.unsettled = true
@@ -48,6 +51,7 @@ func (d *Draft) repair(rounds int, t *trial) (settled bool) {
 
 type repairer struct {
 	*Draft
+	ctx     context.Context
 	state   *machine.State
 	latest  []Part // by Var.ID
 	earlier map[element]Part
@@ -166,6 +170,9 @@ func (r *repairer) loop(p Part) {
 		if r.hopeless {
 			dropped.add(pass)
 		}
+		if pass%passesPerPoll == passesPerPoll-1 && r.ctx.Err() != nil {
+			r.full = true
+		}
 	}
 	r.row, r.hopeless, r.weight = outer, wasHopeless, weight
 	switch {
@@ -175,7 +182,7 @@ func (r *repairer) loop(p Part) {
 	case dropped != nil:
 		r.drop(p, dropped)
 		r.unsettled = true
-	case !r.Shrinking:
+	case !r.Shrinking && !r.full:
 		r.mendOrder(p)
 	}
 }

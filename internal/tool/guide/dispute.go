@@ -1,6 +1,7 @@
 package guide
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"slices"
@@ -43,7 +44,7 @@ func (r Rival) Dispute(
 	}
 	err = parallel.Ordered(ctx, r.Jobs, chunks, observe, func(chunk []*Candidate, seen []probe.Observation) error {
 		for k, o := range seen {
-			if cost += o.Cost; r.disagrees(ctx, chunk[k].Observation, o) {
+			if cost += o.Cost; r.disagrees(ctx, chunk[k], o) {
 				disputed = append(disputed, chunk[k])
 			}
 		}
@@ -63,13 +64,16 @@ func (r Rival) Dispute(
 	return disputed, cost, err
 }
 
-func (r Rival) disagrees(ctx context.Context, own, rivals probe.Observation) bool {
-	trusted, suspect := own, rivals
+func (r Rival) disagrees(ctx context.Context, own *Candidate, rivals probe.Observation) bool {
+	trusted, suspect := own.Observation, rivals
 	if r.IsTrusted {
-		trusted, suspect = rivals, own
+		trusted, suspect = suspect, trusted
 	}
 	if trusted.Status != probe.Finished || suspect.Status != probe.Finished {
 		return trusted.Status == probe.Finished
+	}
+	if own.isAbridged {
+		return !bytes.Equal(own.Output, digestOfWords(rivals.Output))
 	}
 	difference, _ := r.Comparer.Compare(ctx, nil, suspect.Output, trusted.Output) // only a checker can fail
 	return difference != ""

@@ -65,6 +65,8 @@ type Candidate struct {
 
 	// novelty counts the features that it was the first to have.
 	novelty int
+	// isAbridged means that Output is only a digest.
+	isAbridged bool
 	// making is what it cost beyond the usual.
 	making time.Duration
 	// greatest is the greatest number in the answer of a large one.
@@ -99,6 +101,9 @@ type Search struct {
 	// draws are those of this round. isHard means that the small ones of some round cost far more than edits do.
 	draws  drawCosts
 	isHard bool
+
+	// latest are the small candidates of the last round, whose outputs are whole.
+	latest []*Candidate
 
 	seen    map[[sha256.Size]byte]bool
 	tried   uint64 // numbers the candidates, repeats included

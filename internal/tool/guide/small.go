@@ -28,6 +28,7 @@ const (
 func (s *Search) Round(ctx context.Context) (made []*Candidate, novel int, err error) {
 	start := len(s.Small)
 	s.Rounds++
+	s.abridgeLatest()
 	keep := func(c *Candidate) {
 		s.Small = append(s.Small, c)
 		if s.learn(c) > 0 {
@@ -52,6 +53,7 @@ func (s *Search) Round(ctx context.Context) (made []*Candidate, novel int, err e
 	s.isHard = s.isHard || s.draws.total > time.Duration(s.draws.count)*hardDraw
 	s.meanCost = (s.Spent - spent) / time.Duration(size)
 	s.parents.weigh(s.counts)
+	s.latest = slices.Clone(s.Small[start:])
 	return s.Small[start:], novel, err
 }
 
@@ -68,6 +70,7 @@ func (s *Search) RoundSize() int {
 func (s *Search) Explore(ctx context.Context, budget time.Duration, wanted int, each func()) error {
 	const fewestIdle = 4
 	start := s.Spent
+	defer s.abridgeLatest() // so that the same answers are kept alike
 	// A slow solution may take some more, to have enough to choose from.
 	hasBudget := func() bool { return s.Spent-start < budget || len(s.Small) < wanted && s.Spent-start < 3*budget }
 	for rounds, lastNovel := 1, 0; rounds == 1 || hasBudget() && rounds-lastNovel <= max(fewestIdle, lastNovel); rounds++ {
