@@ -123,6 +123,22 @@ func TestTreesAreShuffled(t *testing.T) {
 	}
 }
 
+func TestRootedTreesWithOrderedLabels(t *testing.T) {
+	for _, order := range []string{"u_i < v_i", "u_i > v_i"} {
+		for child, name := range []string{"u_i", "v_i"} {
+			source := treeOf + "1 <= n <= 3000\n" + order + "\ndistinct(" + name + ")\n"
+			edges := rows(t, source, Options{Size: Max, Shape: Binary}, 0)[1:]
+			var parents []int64
+			for _, e := range edges {
+				parents = append(parents, e[1-child])
+			}
+			if len(edges) != 2999 || different(parents) != 1500 {
+				t.Errorf("%s, distinct(%s): %d edges have %d parents", order, name, len(edges), different(parents))
+			}
+		}
+	}
+}
+
 func TestSortedValuesCoverTheirRange(t *testing.T) {
 	a := rows(t, arrayOf+"n = 1001\n1 <= a_i < a_{i+1} <= 10^9\n", Options{}, 0)[1]
 	if a[0] > 1e7 || a[500] < 4e8 || a[500] > 6e8 || a[1000] < 99e7 {

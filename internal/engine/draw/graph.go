@@ -42,7 +42,8 @@ type layout struct {
 	rooted      bool // from parent to child, with the first label for the root
 	upward      bool // from child to parent instead
 	inOrder     bool // by child
-	plainLabels bool
+	plainLabels bool // each parent has a lower label than its children
+	descending  bool // or a higher one
 }
 
 type edge struct{ u, v int32 }
@@ -396,7 +397,9 @@ func (g *graph) label(n int, sizes [2]int) (place []int32, names []int64) {
 	place = g.order
 	g.Permute(place)
 	if g.layout.plainLabels {
-		slices.Sort(place)
+		if slices.Sort(place); g.layout.descending {
+			slices.Reverse(place)
+		}
 	} else if g.layout.rooted && g.OneIn(2) {
 		place[slices.Index(place, 0)], place[0] = place[0], 0
 	}

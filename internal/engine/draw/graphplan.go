@@ -69,6 +69,10 @@ func (r *run) planGraph(p *passes, t *bounds.Tally) {
 			g.layout = rootedLayouts[1-k]
 		}
 	}
+	// The order of the ends then holds between each parent and its child.
+	if g.layout.rooted && g.ordered != 0 && r.version.ordersRootedTrees {
+		g.layout.plainLabels, g.layout.descending = true, g.layout.upward == (g.ordered > 0)
+	}
 	if sides[0].Meet(sides[1]).IsEmpty() && sides[0].IsFinite() && sides[1].IsFinite() {
 		for k, side := range sides {
 			g.labels[k] = labelRange{side.Lo.Clamp64(), side.Hi.Sub(side.Lo).Clamp64() + 1}

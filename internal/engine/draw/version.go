@@ -22,6 +22,8 @@ type version struct {
 	trustsChance bool
 	// repairs mends a draft where redrawing fails or retreats.
 	repairs bool
+	// ordersRootedTrees labels a tree from its root down if its edges name a parent and a child in the order of their labels.
+	ordersRootedTrees bool
 }
 
 var versions = [Version + 1]version{
@@ -29,5 +31,6 @@ var versions = [Version + 1]version{
 	2: {
 		lookahead: bounds.Latest, fewestCases: leastPositive,
 		lowers: true, ranks: true, improvisesOnce: true, quickLetters: true, trustsChance: true, repairs: true,
+		ordersRootedTrees: true,
 	},
 }
