@@ -148,6 +148,12 @@ func (c cornerer) extremes() (list []Corner) {
 		corner.Values = mode
 		return corner
 	}
+	// The ends of edges that a predicate builds come out alike in every mode.
+	if !slices.ContainsFunc(c.variables, func(v draw.Variable) bool {
+		return !v.IsNumber() || !v.IsSize && !slices.Contains(v.Shapes, draw.Path)
+	}) {
+		return nil
+	}
 	list = append(list, all(draw.Max), all(draw.Min), all(draw.Small))
 	var values []draw.Variable
 	for _, v := range c.variables {
