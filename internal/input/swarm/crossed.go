@@ -40,6 +40,9 @@ func (c cornerer) factors() (factors []factor) {
 			for _, mode := range []draw.Mode{draw.Low, draw.High} {
 				f = append(f, extreme{ways: []draw.Way{inMode(v.Name, mode)}})
 			}
+			if v.IsMany {
+				f = append(f, extreme{}) // a list is also at an extreme when nearly all its values differ
+			}
 		}
 		if f != nil {
 			factors = append(factors, f)
