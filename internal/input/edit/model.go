@@ -51,6 +51,7 @@ type Facts struct {
 	isLabel, isEnd       bool
 	permutes, distinct   bool
 	palindrome, balanced bool
+	summed               bool // by sum or total
 	lookedUp             bool // a comparison names an element other than the latest
 }
 
@@ -216,6 +217,12 @@ func tallyOf(a *program.Aggregate) (tally, bool) {
 func (m *model) noteAggregate(a *program.Aggregate) {
 	if t, ok := tallyOf(a); ok {
 		m.of(t.v).tallied = append(m.of(t.v).tallied, t.text)
+	}
+	if a.Builtin == builtin.Sum {
+		for _, v := range m.program.Vars {
+			isIt := func(e *program.Expr) bool { return e.Op == program.OpRef && e.Var == v }
+			m.of(v).summed = m.of(v).summed || slices.ContainsFunc(a.Terms, func(t *program.Term) bool { return t.Args[0].Has(isIt) })
+		}
 	}
 	if a.Builtin.Has(builtin.Grouped) {
 		if key := variable(a.Terms[0].Args[1]); key != nil && m.of(key).loop != nil {

@@ -181,6 +181,27 @@ func (p *planner) addSmall(ctx context.Context) error {
 	return nil
 }
 
+// addPacks adds tests that each hold many of the small candidates, as their test cases.
+func (p *planner) addPacks(ctx context.Context) error {
+	const inHundred = 6
+	if p.search == nil || p.search.Probe == nil || p.aims.Only.SetsSizes() {
+		return nil
+	}
+	packs, err := p.search.Packs(ctx, (p.spare*inHundred+50)/100)
+	if err != nil {
+		return err
+	}
+	for _, c := range packs {
+		d, err := p.adopt(ctx, p.search, c, "packed-cases", middle)
+		if err != nil {
+			return err
+		} else if d != nil && !d.lacksAnswer() {
+			p.add(d)
+		}
+	}
+	return nil
+}
+
 func (p *planner) warnOfFailures(failed []*drawn) {
 	if len(failed) == 0 {
 		return

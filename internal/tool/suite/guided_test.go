@@ -107,6 +107,29 @@ const (
 	isPalindrome = readArray + `for (int i = 0; i < n; i++) if (a[i] != a[n-1-i]) ok = 0; puts(ok && a[0] != a[1] ? "YES" : "NO");`
 )
 
+func TestSmallCasesArePacked(t *testing.T) {
+	t.Parallel()
+	const (
+		grammar = "input:\n t\n repeat t:\n  x y\n1 <= t <= 200\n1 <= x, y <= 10^5\ntotal(x) <= 10^5\n"
+		read    = `int x, y; scanf("%d", &n); while (n--) { scanf("%d %d", &x, &y); `
+	)
+	packsOf := func(body string) (packs []Test) {
+		s := plan(t, grammar, Options{Seed: 1, Count: 16, Jury: &Jury{Solution: buildC(t, "right.c", read+body)}})
+		return slices.DeleteFunc(s.Tests(), func(test Test) bool { return !strings.Contains(test.Name, "packed") })
+	}
+	packs := packsOf(`puts(x == y + 1 ? "YES" : "NO"); }`)
+	if len(packs) != 1 {
+		t.Fatalf("%d tests are packed", len(packs))
+	}
+	cases, answer := slices.Sorted(strings.Lines(string(packs[0].input))), string(packs[0].answer.text)
+	if different, yes := len(slices.Compact(cases))-1, strings.Count(answer, "YES"); different != 200 || yes < 10 {
+		t.Errorf("%d cases are different, and %d of them are YES", different, yes)
+	}
+	if packs := packsOf(`a[0] ^= x; } printf("%d\n", a[0]);`); len(packs) > 0 {
+		t.Errorf("lines that have no answers of their own are packed as %s", packs[0].Name)
+	}
+}
+
 func TestEachClassIsSmallAndLarge(t *testing.T) {
 	t.Parallel()
 	o := Options{Seed: 1, Count: 24, Jobs: 1, Jury: &Jury{Solution: buildC(t, "right.c", isPalindrome)}}

@@ -247,6 +247,7 @@ func (p *planner) steps() []step {
 		{"the bounds", p.addTargets, until(38, 18)},
 		{"instrumenting", p.instrument, 48},
 		{"small inputs", p.explore, until(56, 52)},
+		{"packed test cases", p.addPacks, until(60, 56)},
 		{"large tests", p.addCorners, until(72, 60)},
 		{"the hardest inputs", p.addHardest, 86},
 		{"tests of middle size", p.addMiddle, 89},
@@ -351,7 +352,7 @@ func (p *planner) warn(label string, err error) {
 		label = p.folder.Subtask + "/" + label
 	}
 	if errors.Is(err, context.DeadlineExceeded) {
-		err = errors.New("it could not be made in time")
+		err = errors.New("it could not be made in time, and those of its kind that were to follow are left out too")
 	}
 	p.warnf("no test %q: %v", label, err)
 }

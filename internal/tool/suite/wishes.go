@@ -99,7 +99,7 @@ func (p *planner) grant(ctx context.Context, wishes iter.Seq2[int, wish], take f
 		return take(w.wish, o)
 	})
 	if errors.Is(err, context.DeadlineExceeded) && len(waiting) > 0 {
-		p.warn(waiting[0], errors.New("it could not be made in time, and the tests of its kind that were to follow are left out"))
+		p.warn(waiting[0], err)
 	}
 	return err
 }
