@@ -1,6 +1,7 @@
 package draw
 
 import (
+	"context"
 	"slices"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/hugepage"
@@ -123,11 +124,11 @@ func (r *run) shapedDeck(s *bounds.Site, d *domain, count int) []int64 {
 func (r *run) deck(d *domain, count int, mode Mode) []int64 {
 	last, need := d.last.Clamp64(), int64(count)
 	if need > last || count == 0 {
-		return r.distinct(last+1, int(min(need, last+1)))
+		return r.distinct(r.ctx, last+1, int(min(need, last+1)))
 	}
 	if mode == Edge {
 		low := r.Between(need/2, need-need/2)
-		ranks := r.distinct(need, count)
+		ranks := r.distinct(r.ctx, need, count)
 		for i, rank := range ranks {
 			if rank >= low {
 				ranks[i] += last + 1 - need
@@ -142,14 +143,14 @@ func (r *run) deck(d *domain, count int, mode Mode) []int64 {
 func (r *run) deckAround(d *domain, count int, window bounds.Interval) []int64 {
 	last, need := d.last.Clamp64(), int64(count)
 	if need > last {
-		return r.distinct(last+1, int(last+1))
+		return r.distinct(r.ctx, last+1, int(last+1))
 	}
 	lo, hi := window.Lo.Clamp64(), window.Hi.Clamp64()
 	if short := need - (hi - lo + 1); short > 0 {
 		lo = max(0, min(lo-short/2, last+1-need))
 		hi = lo + need - 1
 	}
-	ranks := r.distinct(hi-lo+1, count)
+	ranks := r.distinct(r.ctx, hi-lo+1, count)
 	for i := 0; lo > 0 && i < len(ranks); i++ {
 		ranks[i] += lo
 	}
@@ -158,7 +159,7 @@ func (r *run) deckAround(d *domain, count int, window bounds.Interval) []int64 {
 
 // distinct returns at least count different numbers below n, in random order. If
 // n is not much more than count it returns them all, so that there are spares.
-func (r *random) distinct(n int64, count int) []int64 {
+func (r *random) distinct(ctx context.Context, n int64, count int) []int64 {
 	if n <= min(2*int64(count)+8, maxPasses) {
 		all := hugepage.Make[int64](int(n))
 		for i, v := range r.Permutation(int(n)) {
@@ -168,6 +169,12 @@ func (r *random) distinct(n int64, count int) []int64 {
 	}
 	chosen, seen := hugepage.Make[int64](count), newKeySet(count)
 	for i := range chosen {
+		if hasEnded(ctx, i) {
+			for k := range chosen {
+				chosen[k] = int64(k)
+			}
+			break
+		}
 		// Probing keeps a Source that repeats itself from looping for ever.
 		for chosen[i] = r.Between(0, n-1); !seen.add(uint64(chosen[i])); {
 			if chosen[i] = (chosen[i] + 1) % n; r.Source == nil {
@@ -202,7 +209,7 @@ func (r *run) planTuples(p *passes, t *bounds.Tally, sites []*bounds.Site, rows 
 		return
 	}
 	columns := make([]*column, len(sites))
-	codes := r.distinct(all.Clamp64(), int(min(all.Clamp64(), int64(rows)<<min(len(p.Orders), 16))))
+	codes := r.distinct(r.ctx, all.Clamp64(), int(min(all.Clamp64(), int64(rows)<<min(len(p.Orders), 16))))
 	for k := range sites {
 		ranks, radix := hugepage.Make[int64](len(codes)), domains[k].last.Clamp64()+1
 		for i := range codes {

@@ -1,6 +1,7 @@
 package draw
 
 import (
+	"context"
 	"slices"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/hugepage"
@@ -13,6 +14,7 @@ import (
 // that a parent comes before its children.
 type graph struct {
 	*random
+	ctx context.Context
 	// labels[1] is set if the two ends of an edge have ranges of their own.
 	labels [2]labelRange
 	// ordered is 1 if the first end must be the smaller, and -1 if the larger.
@@ -385,7 +387,7 @@ func (g *graph) label(n int, sizes [2]int) (place []int32, names []int64) {
 	if sizes[1] > 0 {
 		place = make([]int32, n)
 		for k, vertices := range g.sides {
-			for i, offset := range g.distinct(g.labels[k].count, len(vertices))[:len(vertices)] {
+			for i, offset := range g.distinct(g.ctx, g.labels[k].count, len(vertices))[:len(vertices)] {
 				place[vertices[i]], names = int32(len(names)), append(names, g.labels[k].first+offset)
 			}
 		}
@@ -404,7 +406,7 @@ func (g *graph) label(n int, sizes [2]int) (place []int32, names []int64) {
 		place[slices.Index(place, 0)], place[0] = place[0], 0
 	}
 	if g.labels[0].count > int64(n) {
-		names = g.distinct(g.labels[0].count, n)[:n]
+		names = g.distinct(g.ctx, g.labels[0].count, n)[:n]
 		sortRanks(names)
 		for i := range names {
 			names[i] += g.labels[0].first

@@ -41,7 +41,7 @@ func (r *run) planGraph(p *passes, t *bounds.Tally) {
 	}
 	f := t.Feeds[0]
 	g := graph{
-		random: &r.random, labels: [2]labelRange{{first, vertices}}, ordered: f.Ordered(), shape: r.shapeOfEdges(f),
+		ctx: r.ctx, random: &r.random, labels: [2]labelRange{{first, vertices}}, ordered: f.Ordered(), shape: r.shapeOfEdges(f),
 		trustsChance: r.version.trustsChance,
 		spanning:     t.Has(builtin.Spanning), acyclic: t.Has(builtin.NoCycles),
 		bipartite: t.Has(builtin.NoOddCycles), dag: t.Has(builtin.NoDirectedCycles),

@@ -131,7 +131,7 @@ func (r *run) drawKeys(stocks []stock, sizes menu, rows int) [][]int64 {
 	if apart <= 1 {
 		codes = r.shapedDeck(first.site, &first.domain, len(counts))
 	} else {
-		codes = r.distinct(combinations, len(counts))
+		codes = r.distinct(r.ctx, combinations, len(counts))
 	}
 	groupOf := endsOf(counts)
 	chance.Shuffle(&r.Rand, groupOf, rows)
@@ -280,7 +280,7 @@ func (r *run) mendExtreme(e *bounds.Entries, s *stock, offset num.Num, ranks []i
 func (r *run) countMender(e *bounds.Entries, test *bounds.Term, s *stock) func(ranks []int64) {
 	isCounted := func(rank int64) bool { return !r.failsAt(test, s.site.Q, s.at(num.Int(rank))) }
 	last, mark := s.last.Clamp64(), r.box.Mark()
-	candidates := append(r.distinct(last+1, int(min(last+1, maxMatched))), 0, last)
+	candidates := append(r.distinct(r.ctx, last+1, int(min(last+1, maxMatched))), 0, last)
 	if r.box.Assume(test) {
 		candidates = append(candidates, s.rank(r.box.Range(s.site.Q).Lo).Clamp64())
 	}

@@ -108,6 +108,9 @@ func (r *run) planIntervals(p *passes, t *bounds.Tally) {
 	sortRanks(cuts)
 	xs, ws := make([]int64, rows), make([]int64, rows)
 	for k, row := range r.Permutation(rows) {
+		if hasEnded(r.ctx, k) {
+			return
+		}
 		var grown num.Num
 		if most := g.sizes.Hi.Sub(g.sizes.Lo); g.growth.Sign() > 0 {
 			if grown = room.step.Mul(num.Int(cuts[2*k+1] - cuts[2*k])).Quo(g.growth).Floor(); most.Less(grown) {

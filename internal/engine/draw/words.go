@@ -30,6 +30,9 @@ func (r *run) planWords(p *passes, s *bounds.Site) {
 	var room []byte
 	texts := make([][]byte, len(lengths))
 	for i, length := range lengths {
+		if hasEnded(r.ctx, i) {
+			return
+		}
 		if int64(len(room)) < length {
 			room = make([]byte, max(length, min(16*int64(len(lengths)-i), 1<<16)))
 		}
@@ -49,7 +52,7 @@ func (r *run) planWords(p *passes, s *bounds.Site) {
 		}
 	}
 	if s.Sorted != 0 {
-		slices.SortFunc(texts, func(a, b []byte) int { return s.Sorted * bytes.Compare(a, b) })
+		sortUnlessEnded(r.ctx, texts, func(a, b []byte) int { return s.Sorted * bytes.Compare(a, b) })
 	} else {
 		chance.Shuffle(&r.Rand, texts, len(texts))
 	}
