@@ -19,7 +19,7 @@ import (
 // runs the property on that with t itself, so that its messages bear its own lines.
 func CheckOf[T any](t testing.TB, g *ccfg.Grammar, o Options, property func(t testing.TB, v T)) {
 	t.Helper()
-	c := checker[T]{g, func(v T) error { return try(t, property, v) }}
+	c := checker[T]{g, decoderOf[T](g), func(v T) error { return try(t, property, v) }}
 	c.check(t, o, func(minimal []byte, failure error) {
 		t.Helper()
 		replay(t, g, minimal, failure, property)
@@ -29,7 +29,7 @@ func CheckOf[T any](t testing.TB, g *ccfg.Grammar, o Options, property func(t te
 // Check is [CheckOf] for a property of the input itself, which fails by returning an error or by panicking.
 func Check(t rapid.TB, g *ccfg.Grammar, o Options, property func(*ccfg.Input) error) {
 	t.Helper()
-	c := checker[*ccfg.Input]{g, func(in *ccfg.Input) (err error) {
+	c := checker[*ccfg.Input]{g, decoderOf[*ccfg.Input](g), func(in *ccfg.Input) (err error) {
 		defer catch(&err)
 		return property(in)
 	}}
@@ -43,7 +43,7 @@ func Check(t rapid.TB, g *ccfg.Grammar, o Options, property func(*ccfg.Input) er
 // inside the grammar. A plain `go test` tries a seed corpus of 64 inputs.
 func Fuzz[T any](f *testing.F, g *ccfg.Grammar, o Options, property func(t testing.TB, v T)) {
 	f.Helper()
-	inputs := inputsOf(g, o)
+	inputs, decode := inputsOf(g, o), decoderOf[T](g)
 	if err := inputs.refusal(); err != nil {
 		f.Fatal(err)
 	}
@@ -64,7 +64,7 @@ func Fuzz[T any](f *testing.F, g *ccfg.Grammar, o Options, property func(t testi
 		} else if err != nil {
 			t.Fatal(err)
 		}
-		c := checker[T]{g, func(v T) error { return try(t, property, v) }}
+		c := checker[T]{g, decode, func(v T) error { return try(t, property, v) }}
 		switch failure, err := c.run(text); {
 		case err != nil:
 			t.Fatal(err)
@@ -81,12 +81,13 @@ func Fuzz[T any](f *testing.F, g *ccfg.Grammar, o Options, property func(t testi
 // A checker has a property that returns its failure.
 type checker[T any] struct {
 	grammar  *ccfg.Grammar
+	decode   func([]byte) (T, error)
 	property func(T) error
 }
 
 // run returns how the property fails on an input, or else why that is no T.
 func (c checker[T]) run(text []byte) (failure, err error) {
-	v, err := decode[T](c.grammar, text)
+	v, err := c.decode(text)
 	if err != nil {
 		return nil, err
 	}

@@ -8,6 +8,7 @@ import (
 	"reflect"
 	"sync"
 	"sync/atomic"
+	"unsafe"
 
 	"github.com/ccfg-lang/ccfg-go/ccfg"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
@@ -100,24 +101,36 @@ func inputsOf(public *ccfg.Grammar, o Options) *inputs {
 	return once.(func() *inputs)()
 }
 
-// decode may keep text, but never changes it.
-func decode[T any](g *ccfg.Grammar, text []byte) (v T, err error) {
-	p := (*core.Grammar)(g).Program()
-	switch target, t := reflect.ValueOf(&v).Elem(), reflect.TypeFor[T](); {
-	case t.Kind() == reflect.Struct:
-		err = values.Decode(context.Background(), p, text, &v)
-	case t.Kind() == reflect.String:
-		target.SetString(string(withoutLineEnd(text)))
-	case t.Kind() == reflect.Slice && t.Elem().Kind() == reflect.Uint8:
-		target.SetBytes(bytes.Clone(withoutLineEnd(text)))
-	case t == reflect.TypeFor[*ccfg.Input]():
-		var parsed *values.Input
-		parsed, err = values.Parse(context.Background(), p, text)
-		target.Set(reflect.ValueOf((*ccfg.Input)(parsed)))
-	default:
-		err = fmt.Errorf("an input cannot be given as %v; ask for a struct, a string, a []byte or a *ccfg.Input", t)
+// decoderOf returns what makes a T of a valid text. That may keep the text, but never changes it.
+func decoderOf[T any](g *ccfg.Grammar) func(text []byte) (T, error) {
+	p, t := (*core.Grammar)(g).Program(), reflect.TypeFor[T]()
+	if t.Kind() == reflect.Struct {
+		return values.Decoder[T](p)
 	}
-	return v, err
+	if decode, ok := any(decodeString).(func([]byte) (T, error)); ok {
+		return decode
+	}
+	return func(text []byte) (v T, err error) {
+		switch target := reflect.ValueOf(&v).Elem(); {
+		case t.Kind() == reflect.String:
+			target.SetString(string(withoutLineEnd(text)))
+		case t.Kind() == reflect.Slice && t.Elem().Kind() == reflect.Uint8:
+			target.SetBytes(bytes.Clone(withoutLineEnd(text)))
+		case t == reflect.TypeFor[*ccfg.Input]():
+			var parsed *values.Input
+			parsed, err = values.Parse(context.Background(), p, text)
+			target.Set(reflect.ValueOf((*ccfg.Input)(parsed)))
+		default:
+			err = fmt.Errorf("an input cannot be given as %v; ask for a struct, a string, a []byte or a *ccfg.Input", t)
+		}
+		return v, err
+	}
+}
+
+// decodeString needs no copy, since nothing changes a text once it is drawn.
+func decodeString(text []byte) (string, error) {
+	text = withoutLineEnd(text)
+	return unsafe.String(unsafe.SliceData(text), len(text)), nil
 }
 
 func withoutLineEnd(text []byte) []byte {

@@ -46,7 +46,7 @@ type Options struct {
 // rapid, so its shrinking, its seeds and its fail files all apply. If g or o
 // allows no input, or one does not fit a T, the test that draws from it fails with the reason.
 func Of[T any](g *ccfg.Grammar, o Options) *rapid.Generator[T] {
-	inputs := inputsOf(g, o)
+	inputs, decode := inputsOf(g, o), decoderOf[T](g)
 	return rapid.Custom(func(t *rapid.T) T {
 		var text []byte
 		err := inputs.refusal()
@@ -63,7 +63,7 @@ func Of[T any](g *ccfg.Grammar, o Options) *rapid.Generator[T] {
 		}
 		var v T
 		if err == nil {
-			v, err = decode[T](g, text)
+			v, err = decode(text)
 		}
 		if err != nil {
 			t.Fatal(err)

@@ -46,12 +46,14 @@ func (s Spelling) Allows(text []byte) bool {
 
 // Parse returns the value of text, if s allows it.
 func (s Spelling) Parse(text []byte) (num.Num, bool) {
+	if n, ok := shortInteger(text); ok && s.Width == 0 && s.MinPlaces == 0 {
+		return num.Int(n), true
+	}
 	negative, whole, fraction, ok := s.split(text)
 	if !ok {
 		return num.Num{}, false
 	}
 	var value num.Num
-	const safeDigits = 18
 	if len(whole)+len(fraction) <= safeDigits {
 		n, scale := int64(0), int64(1)
 		for _, b := range whole {
@@ -70,6 +72,27 @@ func (s Spelling) Parse(text []byte) (num.Num, bool) {
 		value = value.Neg()
 	}
 	return value, true
+}
+
+// safeDigits always fit in an int64.
+const safeDigits = 18
+
+// shortInteger reads in one pass the commonest numbers: the integers of up to safeDigits, but for 0.
+func shortInteger(text []byte) (n int64, ok bool) {
+	sign := int64(1)
+	if len(text) > 0 && text[0] == '-' {
+		sign, text = -1, text[1:]
+	}
+	if len(text) == 0 || len(text) > safeDigits || text[0] == '0' {
+		return 0, false
+	}
+	for _, b := range text {
+		if b-'0' > 9 {
+			return 0, false
+		}
+		n = 10*n + int64(b-'0')
+	}
+	return sign * n, true
 }
 
 // parseDigits converts by halves, since SetString takes quadratic time.

@@ -34,12 +34,18 @@ func Parse(ctx context.Context, p *program.Program, text []byte) (*Input, error)
 	return parse(ctx, modelOf(p), text, match.Options{})
 }
 
+// A Lender reads the inputs of one program.
+type Lender struct{ model *model }
+
+// LenderOf returns that of p.
+func LenderOf(p *program.Program) Lender { return Lender{modelOf(p)} }
+
 // Lend is Parse for a text that is known to be valid, and a caller that only reads the tree and is done with it when
 // use returns, so that its memory can serve again.
-func Lend(ctx context.Context, p *program.Program, text []byte, use func(*Input) error) error {
+func (l Lender) Lend(ctx context.Context, text []byte, use func(*Input) error) error {
 	b := builders.Get().(*builder)
 	defer b.release()
-	if m := modelOf(p); m.skimming != nil && len(text) <= mostSkimmed {
+	if m := l.model; m.skimming != nil && len(text) <= mostSkimmed {
 		b.model, b.text = m, text
 		b.skimmer.skim(&b.tree, m.skimming)
 	} else if err := b.build(ctx, m, text, match.Options{}); err != nil {

@@ -19,11 +19,12 @@ const mostSkimmed = 1 << 12
 type skimming struct {
 	from, to []program.Linear // by Loop.ID
 	isCount  []bool           // by Var.ID: some bound reads it
+	hasWords bool             // some fixed text is more than spacing
 }
 
 // newSkimming returns nil for any other layout.
 func newSkimming(p *program.Program) *skimming {
-	s := &skimming{make([]program.Linear, len(p.Loops)), make([]program.Linear, len(p.Loops)), make([]bool, len(p.Vars))}
+	s := &skimming{from: make([]program.Linear, len(p.Loops)), to: make([]program.Linear, len(p.Loops)), isCount: make([]bool, len(p.Vars))}
 	if _, ok := s.add(p.Body, false); !ok {
 		return nil
 	}
@@ -40,6 +41,7 @@ func (s *skimming) add(b program.Block, afterValue bool) (_, ok bool) {
 			ok, afterValue = true, false
 		case *program.Text:
 			ok, afterValue = !afterValue || isSpacing(n.Value[0]), false
+			s.hasWords = s.hasWords || wordIn(n.Value) != ""
 		case *program.Read:
 			alphabet := follow.Alphabet(n.Var)
 			ok, afterValue = !afterValue && n.Literal == nil && !alphabet.Has(' ') && !follow.OfRead(n).Empty, true
@@ -78,6 +80,9 @@ func (s *skimming) addLoop(l *program.Loop, afterValue bool) (_, ok bool) {
 // isSpacing reports whether a value ends before b.
 func isSpacing(b byte) bool { return b == ' ' || b == '\n' }
 
+// wordIn returns a fixed text from where its spacing ends.
+func wordIn(text string) string { return strings.TrimLeft(text, " \n") }
+
 // A skimmer builds the tree of a valid text. Each of its values is a span, whatever a cell could hold.
 type skimmer struct {
 	*skimming
@@ -103,10 +108,14 @@ func (s *skimmer) take(n int32) int32 {
 }
 
 func (s *skimmer) block(b *block, at int32) {
-	for _, it := range b.items {
+	items := b.parts
+	if s.hasWords {
+		items = b.items
+	}
+	for _, it := range items {
 		switch it.kind {
 		case textItem:
-			if word := strings.TrimLeft(it.fixed, " \n"); word != "" {
+			if word := wordIn(it.fixed); word != "" {
 				s.at = s.nextItem() + len(word)
 			}
 		case valueItem:
@@ -144,7 +153,7 @@ func (s *skimmer) loop(it *item, at int32) {
 	first := s.take(passes * body.width)
 	s.cells[at], s.cells[at+1] = addressCell(first), cell(passes)
 	for k := range passes {
-		if k > 0 {
+		if k > 0 && s.hasWords {
 			s.block(it.between, 0)
 		}
 		if !body.flat {

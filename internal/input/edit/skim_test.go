@@ -26,7 +26,7 @@ func TestALentTreeIsTheOneThatIsParsed(t *testing.T) {
 	}
 	check := func(g *core.Grammar, text []byte) {
 		want := outline(parse(t, g, string(text)))
-		if err := edit.Lend(t.Context(), g.Program(), bytes.Clone(text), func(in *edit.Input) error {
+		if err := edit.LenderOf(g.Program()).Lend(t.Context(), bytes.Clone(text), func(in *edit.Input) error {
 			if got := outline(in); !slices.Equal(got, want) {
 				return fmt.Errorf("got %v, want %v", got, want)
 			}

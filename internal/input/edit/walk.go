@@ -87,6 +87,9 @@ func (t *tree) Child(r Row, n program.Node) Part {
 	return b.part(b.parts[slices.IndexFunc(b.parts, func(it *item) bool { return it.node == n })])
 }
 
+// Later returns the part that is p in the k-th pass of loop, given that in the first.
+func (p Part) Later(loop Part, k int) Part { return Part{p.item, p.at + int32(k)*loop.blocks[0].width} }
+
 // Branch lists the parts of a branch or a call, without what they hold.
 func (t *tree) Branch(p Part) iter.Seq[Part] {
 	if b, ok := t.inside(p); ok {

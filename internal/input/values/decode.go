@@ -1,6 +1,7 @@
 package values
 
 import (
+	"context"
 	"encoding"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 
 	"github.com/ccfg-lang/ccfg-go/internal/input/edit"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
@@ -34,6 +36,32 @@ func (in *Input) Decode(target any) error {
 		return errors.New("an empty Input has no variables")
 	}
 	return in.decode(pointer.Elem(), in.fieldsOf(pointer.Type().Elem()))
+}
+
+// Decoder returns a function that is Parse and then [Input.Decode], in less time, for texts that are known to be valid.
+// T must be a struct. It is safe for concurrent use.
+func Decoder[T any](p *program.Program) func(text []byte) (T, error) {
+	type room struct {
+		in Input
+		v  T
+	}
+	l, lender := program.Derived(p, newLayout), edit.LenderOf(p)
+	fields := (&Input{layout: l, body: l.top}).fieldsOf(reflect.TypeFor[T]())
+	var spare atomic.Pointer[room]
+	return func(text []byte) (T, error) {
+		own := spare.Swap(nil)
+		if own == nil {
+			own = new(room)
+		}
+		err := lender.Lend(context.Background(), text, func(tree *edit.Input) error {
+			own.in = Input{layout: l, tree: tree, body: l.top}
+			return own.in.decode(reflect.ValueOf(&own.v).Elem(), fields)
+		})
+		v := own.v
+		*own = room{}
+		spare.Store(own)
+		return v, err
+	}
 }
 
 var unmarshaler = reflect.TypeFor[encoding.TextUnmarshaler]()
@@ -94,7 +122,7 @@ func (in *Input) decode(dst reflect.Value, list []field) error {
 		if target := dst.Field(f.Index[0]); err == nil && f.loops != nil {
 			err = in.decodeRows(target, f.loops)
 		} else if f.path != nil {
-			err = in.storeAlong(f.path, in.row, target)
+			err = in.storeAlong(f.path, in.tree.Child(in.row, f.path[0]), target)
 		} else if err == nil {
 			var v value
 			if v, err = in.lookup(f.variable); err == nil {
@@ -131,19 +159,43 @@ func (in *Input) pathTo(variable string, b program.Block, t reflect.Type) []prog
 }
 
 // storeAlong is lookup and store, with no search and no lists in between.
-func (in *Input) storeAlong(path []program.Node, row edit.Row, dst reflect.Value) error {
-	part := in.tree.Child(row, path[0])
+func (in *Input) storeAlong(path []program.Node, part edit.Part, dst reflect.Value) error {
 	if read, ok := path[0].(*program.Read); ok {
 		return in.store(read.Var.Name, value{read: read, part: part}, dst)
 	}
-	passes := in.tree.Passes(part)
+	passes, first := in.tree.Passes(part), in.tree.Child(edit.Row{Loop: part}, path[1])
+	if read, ok := path[1].(*program.Read); ok && read.Var.Type == program.Integer {
+		switch list := dst.Addr().Interface().(type) {
+		case *[]int:
+			if storeIntegers(in.tree, part, first, list) {
+				return nil
+			}
+		case *[]int64:
+			if storeIntegers(in.tree, part, first, list) {
+				return nil
+			}
+		}
+	}
 	makeSlice(dst, passes)
 	for k := range passes {
-		if err := in.storeAlong(path[1:], edit.Row{Loop: part, Pass: k}, dst.Index(k)); err != nil {
+		if err := in.storeAlong(path[1:], first.Later(part, k), dst.Index(k)); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// storeIntegers spares the commonest lists a reflection on each element. It reports whether all fit.
+func storeIntegers[N int | int64](tree *edit.Input, loop, first edit.Part, dst *[]N) bool {
+	list := make([]N, tree.Passes(loop))
+	for k := range list {
+		n, fits := tree.Num(first.Later(loop, k)).Int64()
+		if list[k] = N(n); !fits || int64(list[k]) != n {
+			return false
+		}
+	}
+	*dst = list
+	return true
 }
 
 // loopsOf returns the outermost loops that print the fields of a struct.

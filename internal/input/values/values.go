@@ -64,11 +64,6 @@ func Parse(ctx context.Context, p *program.Program, text []byte) (*Input, error)
 	return inputOf(p, tree), nil
 }
 
-// Decode is Parse and then [Input.Decode], in less time, for a text that is known to be valid.
-func Decode(ctx context.Context, p *program.Program, text []byte, target any) error {
-	return edit.Lend(ctx, p, text, func(tree *edit.Input) error { return inputOf(p, tree).Decode(target) })
-}
-
 func inputOf(p *program.Program, tree *edit.Input) *Input {
 	l := program.Derived(p, newLayout)
 	return &Input{layout: l, tree: tree, body: l.top}
