@@ -12,6 +12,9 @@ import (
 type among struct {
 	spans     []weightedSpan
 	otherwise proposer
+	// total is the weight of the spans that meet within, which is mostly the same for a whole list.
+	within narrow
+	total  int64
 }
 
 type weightedSpan struct {
@@ -24,40 +27,55 @@ func newSpan(x bounds.Interval, weight int64) weightedSpan {
 	return weightedSpan{x, x.Lo.Clamp64(), x.Hi.Clamp64(), weight}
 }
 
-// pick returns one of the spans that are possible, by weight, or nil.
-func (p *among) pick(r *random, possible func(*weightedSpan) bool) *weightedSpan {
+// pick returns one of the spans that meet d, by weight, or nil.
+func (p *among) pick(r *random, d *domain) *weightedSpan {
 	var total int64
 	for i := range p.spans {
-		if possible(&p.spans[i]) {
+		if p.spans[i].meets(d) {
 			total += p.spans[i].weight
 		}
 	}
 	if total == 0 {
 		return nil
 	}
-	point := r.Between(0, total-1)
-	for i := range p.spans {
-		if possible(&p.spans[i]) {
+	for i, point := 0, r.Between(0, total-1); ; i++ {
+		if p.spans[i].meets(d) {
 			if point -= p.spans[i].weight; point < 0 {
 				return &p.spans[i]
 			}
 		}
 	}
-	panic("draw: the weights have changed")
 }
 
 func (p *among) value(r *random, n narrow) int64 {
-	if span := p.pick(r, func(s *weightedSpan) bool { return s.lo <= n.hi && n.lo <= s.hi }); span != nil {
-		return r.Between(n.clamp(span.lo, span.hi))
+	if n != p.within {
+		p.within, p.total = n, 0
+		for i := range p.spans {
+			p.total += p.spans[i].weightIn(n)
+		}
 	}
-	return p.otherwise.value(r, n)
+	if p.total == 0 {
+		return p.otherwise.value(r, n)
+	}
+	for i, point := 0, r.Between(0, p.total-1); ; i++ {
+		if point -= p.spans[i].weightIn(n); point < 0 {
+			return r.Between(n.clamp(p.spans[i].lo, p.spans[i].hi))
+		}
+	}
+}
+
+func (s *weightedSpan) weightIn(n narrow) int64 {
+	if s.lo <= n.hi && n.lo <= s.hi {
+		return s.weight
+	}
+	return 0
 }
 
 func (p *among) rank(r *random, d *domain) num.Num {
 	if n, ok := d.narrow(); ok && r.Source == nil {
 		return num.Int(p.value(r, n) - n.lo)
 	}
-	if span := p.pick(r, func(s *weightedSpan) bool { return s.meets(d) }); span != nil {
+	if span := p.pick(r, d); span != nil {
 		return r.rankIn(d, d.ranksIn(span.Interval))
 	}
 	return p.otherwise.rank(r, d)

@@ -3,7 +3,6 @@ package draw
 import (
 	"context"
 
-	"github.com/ccfg-lang/ccfg-go/internal/base/num"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/machine"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/bounds"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/builtin"
@@ -46,27 +45,36 @@ type director struct {
 	*plan
 	// isUnfit means that something in the layout needs the search.
 	isUnfit bool
+	// isRead marks, by Var.ID, those that the machine is asked about. It need not be told of any other.
+	isRead []bool
+	// uses counts the effects that need the machine, so that a loop without any can leave it alone.
+	uses int
 }
 
 // findDirect returns nil if the program needs the search.
 func (pl *plan) findDirect() []effect {
-	d := director{plan: pl, isUnfit: !pl.version.lowers || pl.program.IsMarked()}
-	if effects := d.block(pl.root); !d.isUnfit {
-		return effects
+	d := director{plan: pl, isUnfit: !pl.version.lowers || pl.program.IsMarked(), isRead: make([]bool, len(pl.program.Vars))}
+	if d.block(pl.root); d.isUnfit {
+		return nil
 	}
-	return nil
+	return d.block(pl.root) // now that isRead is complete
+}
+
+func (d *director) note(e *program.Expr) {
+	if e.Var != nil {
+		d.isRead[e.Var.ID] = true
+	}
 }
 
 func (d *director) block(b *block) (effects []effect) {
 	for _, l := range b.lines {
 		for _, s := range l.steps {
 			actions := s.actions
+			machine.WalkExprs(s.node, d.note)
 			switch n := s.node.(type) {
 			case nil:
-			case *program.Text:
-				effects = append(effects, func(r *run) bool { r.out.text(n.Value); return true })
-			case *program.Gap:
-				effects = append(effects, func(r *run) bool { r.out.gap(); return true })
+			case *program.Text, *program.Gap:
+				effects = append(effects, printing(n))
 			case *program.Read:
 				var read effect
 				read, actions = d.read(s.site, actions)
@@ -79,7 +87,11 @@ func (d *director) block(b *block) (effects []effect) {
 				d.isUnfit = true
 			}
 			for _, a := range actions {
-				d.isUnfit = d.isUnfit || !seldomFails(a, s.site)
+				machine.WalkExprs(a, d.note)
+				if reserve, ok := a.(*program.Reserve); ok && !d.isRead[reserve.Var.ID] {
+					continue
+				}
+				d.isUnfit, d.uses = d.isUnfit || !seldomFails(a, s.site), d.uses+1
 				perform := d.code.Action(a)
 				effects = append(effects, func(r *run) bool { return perform(r.state) })
 			}
@@ -121,6 +133,7 @@ func (d *director) fork(n program.Node, f *fork) effect {
 	if choice, ok := n.(*program.Choice); ok {
 		return func(r *run) bool { return r.performAll(branches[r.pickAlt(f, choice, f.all)]) }
 	}
+	d.uses++
 	return func(r *run) bool {
 		holds, status := f.cond(r.state)
 		if holds && status == machine.OK {
@@ -136,7 +149,10 @@ func (d *director) loop(l *loop) effect {
 		d.isUnfit = true
 		return nil
 	}
-	from, to, between, body, hasPlans := d.code.Int(n.From), d.code.Int(n.To), d.block(l.separator), d.block(l.body), l.hasPlans()
+	uses := d.uses
+	from, to, between, body := d.code.Int(n.From), d.code.Int(n.To), d.block(l.separator), d.block(l.body)
+	hasPlans, usesMachine := l.hasPlans(), d.uses > uses
+	d.uses++
 	return func(r *run) bool {
 		first, fromStatus := from(r.state)
 		last, toStatus := to(r.state)
@@ -153,13 +169,18 @@ func (d *director) loop(l *loop) effect {
 			r.planned = passes{loop: l, count: int(count), first: first, step: step}
 			r.planTables(&r.planned)
 		}
+		outer := r.isFirstPass
 		for k := range count {
-			r.state.Enter(n.Scope)
-			r.state.SetIndex(n.Index, first+k*step)
+			if r.isFirstPass = k == 0; usesMachine {
+				r.state.Enter(n.Scope)
+				r.state.SetIndex(n.Index, first+k*step)
+			}
 			if r.dropPalettes(n.Scope); k > 0 && !r.performAll(between) || !r.performAll(body) {
 				return false
 			}
-			r.state.Leave(n.Scope)
+		}
+		if r.isFirstPass = outer; usesMachine {
+			r.state.Leave(n.Scope) // between passes, Enter clears as much
 		}
 		r.dropColumns(columns)
 		return true
@@ -170,12 +191,12 @@ func (d *director) loop(l *loop) effect {
 func (d *director) read(s *bounds.Site, actions []program.Action) (effect, []program.Action) {
 	d.isUnfit = d.isUnfit || s.First != nil
 	x, lattice := d.system.Static(s.Q), d.system.Lattice(s.Q)
-	if s.Kind == bounds.Length {
-		return d.text(s), actions
-	}
 	if _, isNarrow := narrowOf(x.Lo.Clamp64(), x.Hi.Clamp64(), one); isNarrow && s.Var.Type == program.Integer && s.Read.Literal == nil &&
 		!s.Prime && lattice.Members == nil && !one.Less(lattice.Step) {
 		return d.integer(s, actions)
+	}
+	if d.uses++; s.Kind == bounds.Length {
+		return d.text(s), actions
 	}
 	d.isUnfit = d.isUnfit || !x.IsFinite() || s.Var.MinPlaces != s.Var.MaxPlaces
 	return func(r *run) bool {
@@ -186,92 +207,6 @@ func (d *director) read(s *bounds.Site, actions []program.Action) (effect, []pro
 		values := r.domainOf(s)
 		return !values.isEmpty() && r.print(s, values.value(r.propose(s, r.proposerOf(s), &values)), s.Var.MaxPlaces)
 	}, actions
-}
-
-// A limit is the other side of a comparison with a value, and gap what lies between the two.
-type limit struct {
-	value   func(*machine.State) (int64, machine.Status)
-	gap     int64
-	isUpper bool
-}
-
-// integer is read for a value that can be anything between its limits.
-func (d *director) integer(s *bounds.Site, actions []program.Action) (_ effect, rest []program.Action) {
-	static := sizesIn(d.system.Static(s.Q))
-	var limits []limit
-	for _, a := range actions {
-		other, l := limitOn(s.Read, a)
-		switch {
-		case other == nil:
-			rest = append(rest, a)
-		case isConstant(other):
-			static = l.apply(static, other.Num.Clamp64())
-		default:
-			// A size that some other value restricts has to be drawn before that one.
-			d.isUnfit = d.isUnfit || s.IsSize && other.Has(func(e *program.Expr) bool { return e.Var != nil && d.system.Sizes[e.Var.ID] == 0 })
-			l.value = d.code.Int(other)
-			limits = append(limits, l)
-		}
-	}
-	return func(r *run) bool {
-		n := static
-		for _, l := range limits {
-			if v, status := l.value(r.state); status == machine.OK {
-				n = l.apply(n, v)
-			} else if status == machine.Undefined {
-				return false
-			}
-		}
-		var v int64
-		if c := r.columnOf(s); c != nil {
-			v = c.at(c.Next).Clamp64()
-			c.Next++
-		} else if n.lo <= n.hi {
-			v = r.proposeNarrow(s, r.proposerOf(s), n)
-		}
-		return n.lo <= v && v <= n.hi && r.print(s, num.Int(v), 0)
-	}, rest
-}
-
-func (l limit) apply(n narrow, v int64) narrow {
-	if v = max(-2*farthestNarrow, min(v, 2*farthestNarrow)); l.isUpper {
-		n.hi = min(n.hi, v-l.gap)
-	} else {
-		n.lo = max(n.lo, v+l.gap)
-	}
-	return n
-}
-
-// limitOn returns what a compares with the value of read, if that is an integer which is the same before the read.
-func limitOn(read *program.Read, a program.Action) (*program.Expr, limit) {
-	check, ok := a.(*program.Check)
-	if !ok || !isOrder(check) {
-		return nil, limit{}
-	}
-	changes := func(e *program.Expr) bool { return e.Aggregate != nil || e.Var == read.Var && !isNeighbour(e, read) }
-	for side, own := range check.Test.Args {
-		if other := check.Test.Args[1-side]; own.IsLatest() && own.Var == read.Var && other.Kind == program.Whole && !other.Has(changes) {
-			l := limit{isUpper: side == 0}
-			if check.Test.Op == program.OpLt {
-				l.gap = 1
-			}
-			return other, l
-		}
-	}
-	return nil, limit{}
-}
-
-// isNeighbour reports whether e is an element at a fixed distance from the one that is read, as a_{i-1} is.
-func isNeighbour(e *program.Expr, read *program.Read) bool {
-	if e.Op != program.OpRef || e.Current || len(e.Args) != len(read.Subs) {
-		return false
-	}
-	for k, sub := range read.Subs {
-		if away := program.Difference(e.Args[k], sub); len(away.Parts) == 0 && away.Constant.Sign() != 0 {
-			return true
-		}
-	}
-	return false
 }
 
 // text is read for a string of which only its pattern and its length are prescribed.

@@ -75,16 +75,26 @@ func TestWhatIsDrawnDirectlyIsValid(t *testing.T) {
 	for _, e := range append(shippedExamples(), builtExamples(t)...) {
 		check(compile(t, e.source))
 	}
-	sources := []string{plainList + "a_i + 30 <= a_{i+1}", plainList + "a_i < a_{i+2}", plainList + "a_i < a_{2*i-1} + i - 1", testCases}
+	const (
+		grid     = "input:\n n\n for i in 1..n:\n  g_{i,1} ... g_{i,n}\n1 <= n <= 4\n0 <= g_{i,j} <= 99\n"
+		rows     = "input:\n n\n for i in 1..n:\n  k_i b_{i,1} ... b_{i,k_i} a_i\n1 <= n <= 4\n0 <= k_i <= 2\n0 <= a_i, b_{i,j} <= 99\n"
+		twoReads = "input:\n n a_0\n a_1 ... a_n\n1 <= n <= 3\n0 <= a_i <= 99\n"
+	)
+	sources := []string{
+		testCases, plainList + "a_i + 30 <= a_{i+1}", plainList + "a_i < a_{i+2}", plainList + "a_i < a_{2*i-1} + i - 1", plainList + "a_i > a_{i+1}",
+		grid + "g_{i,j} < g_{i,j+1}", grid + "g_{i,j} < g_{i+1,j}", rows + "a_i < a_{i+1}", rows + "b_{i,j} < a_i", twoReads + "a_i < a_{i+1}",
+	}
 	for _, c := range conformance.Cases(t) {
-		sources = append(sources, c.Grammar+"\n")
+		if len(c.Valid) > 0 {
+			sources = append(sources, c.Grammar+"\n")
+		}
+	}
+	for _, source := range sources {
+		check(compile(t, source))
 	}
 	tiny := rapid.Custom(invent.Tiny)
 	for seed := range 300 {
-		sources = append(sources, tiny.Example(seed))
-	}
-	for _, source := range sources {
-		if g, err := core.Compile("g.ccfg", []byte(source)); err == nil {
+		if g, err := core.Compile("g.ccfg", []byte(tiny.Example(seed))); err == nil {
 			check(g.Program())
 		}
 	}

@@ -29,6 +29,11 @@ func (pl *plan) findContextFree() {
 		}
 	}
 	pl.root.contextFree = pl.isContextFree(pl.root, nil)
+	for _, b := range append([]*block{pl.root}, pl.rules...) {
+		if b.contextFree {
+			b.expansion = expansionOf(b)
+		}
+	}
 }
 
 // isContextFree takes the innermost loop around b, if its rule has one.
@@ -72,45 +77,62 @@ func (n narrow) isShort(endless bool) bool {
 	return n.lo <= n.hi && n.lo < mostUnplanned && (endless || n.hi < mostUnplanned)
 }
 
-// drawsFreely reports whether expand is to draw b.
+// drawsFreely reports whether b is to be drawn by its expansion.
 func (r *run) drawsFreely(b *block) bool {
 	return b.contextFree && r.lowers() && r.strategy.attempt == 0 && r.try == 0 && r.options.Size != Max
 }
 
-// expand draws a context-free block, in the first pass of the innermost loop or in a later one.
-func (r *run) expand(b *block, isFirst bool) bool {
+// expansionOf returns the effects that draw a context-free block.
+func expansionOf(b *block) (effects []effect) {
 	for i := range b.lines {
 		for k := range b.lines[i].steps {
-			s, ok := &b.lines[i].steps[k], true
-			switch n := s.node.(type) {
-			case *program.Text:
-				r.out.text(n.Value)
-			case *program.Gap:
-				r.out.gap()
-			case *program.Read:
-				ok = r.expandText(s.site)
-			case *program.Loop:
-				ok = r.expandLoop(s.loop)
-			case *program.Choice:
-				ok = r.expand(s.fork.branches[r.pickAlt(s.fork, n, s.fork.all)], isFirst)
-			case *program.If:
-				taken := s.fork.branches[1]
-				if isFirst {
-					taken = s.fork.branches[0]
-				}
-				ok = r.expand(taken, isFirst)
-			case *program.Call:
-				ok = r.call(s, n)
-			}
-			if !ok {
-				return false
-			}
+			effects = append(effects, expansionOfStep(&b.lines[i].steps[k]))
 		}
 	}
-	return true
+	return effects
 }
 
-func (r *run) expandLoop(l *loop) bool {
+func expansionOfStep(s *step) effect {
+	var branches [][]effect
+	if s.fork != nil {
+		for _, b := range s.fork.branches {
+			branches = append(branches, expansionOf(b))
+		}
+	}
+	switch n := s.node.(type) {
+	case *program.Read:
+		return func(r *run) bool { return r.expandText(s.site) }
+	case *program.Loop:
+		body := expansionOf(s.loop.body)
+		return func(r *run) bool { return r.expandLoop(s.loop, body) }
+	case *program.Choice:
+		return func(r *run) bool { return r.performAll(branches[r.pickAlt(s.fork, n, s.fork.all)]) }
+	case *program.If:
+		return func(r *run) bool {
+			if r.isFirstPass {
+				return r.performAll(branches[0])
+			}
+			return r.performAll(branches[1])
+		}
+	case *program.Call:
+		return func(r *run) bool {
+			ok := r.descend(n, true) && r.performAll(r.rules[n.Rule.ID].expansion)
+			r.ascend()
+			return ok
+		}
+	}
+	return printing(s.node)
+}
+
+// printing returns the effect of a Text or a Gap.
+func printing(n program.Node) effect {
+	if text, ok := n.(*program.Text); ok {
+		return func(r *run) bool { r.out.text(text.Value); return true }
+	}
+	return func(r *run) bool { r.out.gap(); return true }
+}
+
+func (r *run) expandLoop(l *loop, body []effect) bool {
 	counts, descends := l.counts, r.spine > 0 && l.calls && l.counts.lo <= 2 && l.counts.hi >= 1
 	if descends {
 		counts.lo, counts.hi = counts.clamp(1, 2)
@@ -124,16 +146,19 @@ func (r *run) expandLoop(l *loop) bool {
 	if !r.hasRoom(l.Body.Bytes.Lo.Mul(num.Int(int64(p.count))).Clamp64()) {
 		return false
 	}
+	outer := r.isFirstPass
 	for k := range p.count {
 		r.steps++
+		r.isFirstPass = k == 0
 		r.separate(&p, k)
 		if !l.leaf {
 			r.dropPalettes(l.Source.Scope)
 		}
-		if !r.expand(l.body, k == 0) || !r.hasRoom(0) || k%1024 == 1023 && !r.sound() {
+		if !r.performAll(body) || !r.hasRoom(0) || k%1024 == 1023 && !r.sound() {
 			return false
 		}
 	}
+	r.isFirstPass = outer
 	return true
 }
 

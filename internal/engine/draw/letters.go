@@ -43,7 +43,7 @@ func (r *run) fillClass(s *bounds.Site, part []byte, chars string) {
 	}
 	ranks, d, p := hugepage.Make[int64](len(part)), choiceOf(len(chars)), r.modeOfLetters(s).proposer(false)
 	if spans := r.spansOfLetters(s, chars); spans != nil {
-		p = &among{spans, p}
+		p = &among{spans: spans, otherwise: p}
 	}
 	r.fillShapedBy(ranks, &d, s, r.modeOfLetters(s), p)
 	r.arrange(s, ranks)

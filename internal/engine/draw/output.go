@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"io"
+	"strconv"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/hugepage"
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
@@ -67,7 +68,7 @@ func (o *output) reset() {
 	if cap(o.current) > keptChunk {
 		o.current = nil
 	}
-	*o = output{current: o.current[:0], scratch: o.scratch}
+	o.full, o.current, o.before, o.limit, o.spacing = nil, o.current[:0], 0, 0, spacing{}
 }
 
 // replace makes text all that is held.
@@ -135,6 +136,11 @@ func (o *output) blank(n int) []byte {
 
 // number writes units of the last place.
 func (o *output) number(spelling numeral.Spelling, units num.Num) {
+	if small, fits := units.Int64(); fits && spelling == (numeral.Spelling{}) {
+		o.open(len("-9223372036854775808"))
+		o.current = strconv.AppendInt(o.current, small, 10)
+		return
+	}
 	const bitsPerDigit = 3 // at least
 	o.open(units.BitLen()/bitsPerDigit + spelling.Width + spelling.MaxPlaces + len("-0."))
 	o.current = spelling.Append(o.current, units)
@@ -148,7 +154,9 @@ func (o *output) finish() {
 
 func (o *output) bytes() []byte {
 	if len(o.full) == 0 {
-		return append([]byte{}, o.current...)
+		text := make([]byte, len(o.current))
+		copy(text, o.current)
+		return text
 	}
 	all := bytes.NewBuffer(make([]byte, 0, o.len()))
 	_ = o.flush(context.Background(), all) // a Buffer takes everything

@@ -26,6 +26,7 @@ type plan struct {
 	loopOf   map[*bounds.Loop]*loop
 	sweeps   int
 	sites    []siteFacts
+	alts     alternatives
 	elements []func(*run) (num.Num, bool)
 	// position is the machine's index that stands in for the position in a string.
 	position       *program.Index
@@ -44,7 +45,10 @@ type plan struct {
 }
 
 // plans are the plans of one program: without a tally of bytes, and with one.
-type plans struct{ plain, widest, narrowest func() *plan }
+type plans struct {
+	plain, widest, narrowest func() *plan
+	system                   func() *bounds.System // of the first
+}
 
 type plansByVersion [Version + 1]plans
 
@@ -55,6 +59,7 @@ func plansOf(p *program.Program, number int) *plans {
 			v := &versions[number]
 			all[number] = plans{
 				plain:     sync.OnceValue(func() *plan { return newPlan(p, v, v.lookahead.Of(p)) }),
+				system:    sync.OnceValue(func() *bounds.System { return v.lookahead.Of(p) }),
 				widest:    sync.OnceValue(func() *plan { return newPlan(p, v, v.lookahead.Sized(p, true)) }),
 				narrowest: sync.OnceValue(func() *plan { return newPlan(p, v, v.lookahead.Sized(p, false)) }),
 			}
@@ -73,8 +78,9 @@ type (
 type block struct {
 	region *bounds.Region
 	lines  []line
-	// contextFree is set for the whole input and for rules, where it holds.
+	// contextFree is set for the whole input and for rules, where it holds. Then expansion draws it.
 	contextFree bool
+	expansion   []effect
 }
 
 type line struct {
@@ -99,8 +105,8 @@ type fork struct {
 	cond     func(*machine.State) (bool, machine.Status)
 	branches []*block
 	heights  []int
-	isLevel  bool     // all heights are the same
 	weights  []uint64 // of a choice
+	ending   []uint64 // the same, but 0 for the alternatives that are not of the least height
 	calls    []bool   // by branch: whether it holds a call
 	all      []int64  // the numbers of the branches
 }
@@ -119,7 +125,7 @@ type siteFacts struct {
 func newPlan(p *program.Program, v *version, system *bounds.System) *plan {
 	pl := &plan{
 		program: p, version: v, system: system, code: machine.For(p),
-		sites: make([]siteFacts, len(system.Sites)), loopOf: map[*bounds.Loop]*loop{},
+		sites: make([]siteFacts, len(system.Sites)), loopOf: map[*bounds.Loop]*loop{}, alts: alternativesOf(p),
 	}
 	if i := slices.IndexFunc(p.Indices, func(index *program.Index) bool { return index.Scope == nil }); i >= 0 {
 		pl.position = p.Indices[i]
@@ -234,8 +240,12 @@ func (pl *plan) step(n program.Node) step {
 			bodies = append(bodies, alt.Body)
 		}
 		s.fork = pl.fork(n, bodies...)
-		for _, alt := range n.Alts {
-			s.fork.weights = append(s.fork.weights, uint64(alt.Weight))
+		least := slices.Min(s.fork.heights)
+		s.fork.ending = make([]uint64, len(n.Alts))
+		for k, alt := range n.Alts {
+			if s.fork.weights = append(s.fork.weights, uint64(alt.Weight)); s.fork.heights[k] == least {
+				s.fork.ending[k] = uint64(alt.Weight)
+			}
 		}
 	case *program.Call:
 		for _, arg := range n.Args {
@@ -251,7 +261,6 @@ func (pl *plan) fork(n program.Node, bodies ...program.Block) *fork {
 		f.branches, f.heights = append(f.branches, pl.block(body, f.Branches[i])), append(f.heights, pl.height(body))
 		f.calls, f.all = append(f.calls, calls(body)), append(f.all, int64(i))
 	}
-	f.isLevel = slices.Min(f.heights) == slices.Max(f.heights)
 	return f
 }
 

@@ -126,9 +126,9 @@ func (r *run) listed(s *bounds.Site, otherwise proposer) proposer {
 	// Each is asked for many times, and nearly always with the same otherwise.
 	own := &r.listings[s.ID]
 	if own.spans == nil {
-		*own = among{spans, otherwise}
+		*own = among{spans: spans, otherwise: otherwise}
 	} else if own.otherwise != otherwise {
-		return &among{spans, otherwise}
+		return &among{spans: spans, otherwise: otherwise}
 	}
 	return own
 }
@@ -148,16 +148,22 @@ func (r *run) ranksOf(s *bounds.Site) (lower, higher int) {
 	return s.Lower, s.Higher
 }
 
+// proposing returns a copy of d for a proposer, valid until the next call. The caller's own would have to be on the heap.
+func (r *run) proposing(d domain) *domain {
+	r.proposed = d
+	return &r.proposed
+}
+
 // propose returns a rank of d for s.
 func (r *run) propose(s *bounds.Site, p proposer, d *domain) num.Num {
-	r.proposed = *d // or the caller's would have to be on the heap
+	own := r.proposing(*d)
 	lower, higher := r.ranksOf(s)
 	if lower+higher == 0 {
-		return p.rank(&r.random, &r.proposed)
+		return p.rank(&r.random, own)
 	}
 	ranks := make([]num.Num, 0, 8)
 	for range lower + higher + 1 {
-		ranks = append(ranks, p.rank(&r.random, &r.proposed))
+		ranks = append(ranks, p.rank(&r.random, own))
 	}
 	slices.SortFunc(ranks, num.Num.Cmp)
 	return ranks[lower]
@@ -166,6 +172,9 @@ func (r *run) propose(s *bounds.Site, p proposer, d *domain) num.Num {
 // proposeNarrow is the value of the rank that propose gives, where there is no Source.
 func (r *run) proposeNarrow(s *bounds.Site, p proposer, n narrow) int64 {
 	lower, higher := r.ranksOf(s)
+	if lower+higher == 0 {
+		return p.value(&r.random, n)
+	}
 	values := append(make([]int64, 0, 8), p.value(&r.random, n))
 	for range lower + higher {
 		values = append(values, p.value(&r.random, n))

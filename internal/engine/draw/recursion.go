@@ -131,25 +131,35 @@ func (r *run) call(s *step, n *program.Call) bool {
 		}
 		args = append(args, counter)
 	}
-	if r.depth >= maxDepth {
-		return r.tooLarge(n.Pos, sourceOf(n).Text+" nests more than 100,000 deep")
-	}
-	if r.depth >= r.spine {
-		r.spine = 0
-	}
-	if isFree(n) && r.spine == 0 {
-		r.fuel--
-	}
-	r.steps++
-	r.depth++
-	ok := r.hasRoom(0)
+	ok := r.descend(n, isFree(n))
 	if body := r.rules[n.Rule.ID]; r.drawsFreely(body) {
-		ok = ok && r.expand(body, false)
+		ok = ok && r.performAll(body.expansion)
 	} else {
 		ok = ok && r.activate(n.Rule, args)
 	}
-	r.depth, r.spine = r.depth-1, 0
+	r.ascend()
 	return ok
+}
+
+// descend starts a call, and reports whether its rule may be drawn. Either way ascend ends it.
+func (r *run) descend(n *program.Call, burnsFuel bool) bool {
+	if r.depth++; r.depth > maxDepth {
+		return r.tooDeep(n)
+	}
+	if r.depth > r.spine {
+		r.spine = 0
+	}
+	if burnsFuel && r.spine == 0 {
+		r.fuel--
+	}
+	r.steps++
+	return r.hasRoom(0)
+}
+
+func (r *run) ascend() { r.depth, r.spine = r.depth-1, 0 }
+
+func (r *run) tooDeep(n *program.Call) bool {
+	return r.tooLarge(n.Pos, sourceOf(n).Text+" nests more than 100,000 deep")
 }
 
 // activate draws a rule with these counters.

@@ -34,16 +34,19 @@ type run struct {
 	try, passesLeft     int  // of the innermost pass
 	fuel, depth         int  // of recursion
 	spine               int  // the depth that recursion goes straight down to, or 0 once it has turned
+	isFirstPass         bool // of the innermost loop, where there is no search
 	spelling            []byte
 	spelled             int     // how much of spelling is drawn
 	classEnds           []int64 // where in spelling each class of its pattern ends
 
-	columns      []*column
-	columnFloor  int // those below belong to an outer activation of a rule
-	palettes     []palette
-	picked       picked
-	matched      map[matchKey][]bool
-	letterTables map[*bounds.Site][]byte
+	columns        []*column
+	ownColumns     [4]column
+	ownColumnsUsed int
+	columnFloor    int // those below belong to an outer activation of a rule
+	palettes       []palette
+	picked         picked
+	matched        map[matchKey][]bool
+	letterTables   map[*bounds.Site][]byte
 	// Stacks of scratch space, so that a small input allocates nothing.
 	cursors   []int
 	intervals []bounds.Interval
@@ -51,8 +54,10 @@ type run struct {
 	words     []int64
 	lengths   []int64
 	listings  []among // by site
+	latest    []int64 // by site, in a direct draw
 	proposed  domain
 	planned   passes
+	chain     chainPlan
 	symbol    []byte
 	places    int // of the decimal being drawn
 
@@ -106,6 +111,7 @@ func (pl *plan) newRun() *run {
 	r.matched, r.letterTables = map[matchKey][]bool{}, map[*bounds.Site][]byte{}
 	r.writers, r.sweepers = make([][2]*writer, len(pl.loops)), make([]*register.Machine, pl.sweeps)
 	r.loopRecords, r.listings = make([]loopRecord, len(pl.loops)), make([]among, len(pl.sites))
+	r.latest = make([]int64, len(pl.sites))
 	r.state.PicksMembers = true
 	r.state.Interrupt = func() error { return r.ctx.Err() }
 	r.box.Element = func(e *bounds.Element) (num.Num, bool) {
@@ -120,7 +126,10 @@ func (pl *plan) newRun() *run {
 
 func (pl *plan) giveBack(r *run) {
 	r.reset()
-	clear(r.listings)
+	if r.ways != nil && r.ways.isListing {
+		clear(r.listings)
+	}
+	r.chain.ranks = nil
 	r.ctx, r.options, r.ways, r.Source, r.onRetreat = nil, nil, nil, nil, nil
 	pl.runs.Put(r)
 }
@@ -132,6 +141,10 @@ func (r *run) reset() {
 	r.picked.test = bounds.MemberTest{}
 	r.out.reset()
 	clear(r.columns)
+	for ; r.ownColumnsUsed > 0; r.ownColumnsUsed-- {
+		c := &r.ownColumns[r.ownColumnsUsed-1]
+		*c = column{sites: c.sites[:0]}
+	}
 	r.columns, r.palettes, r.cursors, r.intervals, r.budgets, r.words = r.columns[:0], r.palettes[:0], r.cursors[:0], r.intervals[:0], r.budgets[:0], r.words[:0]
 	r.placed, r.peak, r.depth, r.try, r.columnFloor, r.yielded, r.stop = 0, 0, 0, 0, 0, 0, nil
 	for i := range r.loopRecords {
@@ -231,7 +244,7 @@ func (r *run) chooseModes(size, values Mode, costly bool) {
 // whole makes one attempt at the whole input.
 func (r *run) whole() bool {
 	if r.drawsFreely(r.root) {
-		if r.beginInput(); r.expand(r.root, false) && r.finishInput() {
+		if r.beginInput(); r.performAll(r.root.expansion) && r.finishInput() {
 			return true
 		}
 		r.reset() // it is no failed attempt, which would change the modes: the search knows how many bytes are left

@@ -90,10 +90,10 @@ func New(p *program.Program, o Options) (*Sampler, error) {
 	if o.Patience == 0 {
 		o.Patience = 100
 	}
-	if problems := problemsOf(versions[o.Version].lookahead.Of(p)); len(problems) > 0 {
+	all := plansOf(p, o.Version)
+	if problems := problemsOf(all.system()); len(problems) > 0 {
 		return nil, problems[0]
 	}
-	all := plansOf(p, o.Version)
 	s := &Sampler{options: o, plan: all.plain(), plain: all.plain()}
 	if err := s.plan.checkShape(o.Shape); err != nil {
 		return nil, err
@@ -102,7 +102,7 @@ func New(p *program.Program, o Options) (*Sampler, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.options.Ways = slices.Concat(o.Ways, aimed)
+	s.options.Ways = append(slices.Clip(o.Ways), aimed...)
 	if s.ways, err = resolveWays(s.plan, &s.options); err != nil {
 		return nil, err
 	}

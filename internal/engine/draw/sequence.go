@@ -38,7 +38,7 @@ func (r *run) loose(p *passes, s *bounds.Site, d domain, count int, rise, lift n
 		}
 	}
 	ranks := hugepage.Make[int64](count)
-	r.fillShaped(ranks, &d, s)
+	r.fillShaped(ranks, r.proposing(d), s)
 	return ranks
 }
 
@@ -81,7 +81,7 @@ func (r *run) sortedWindow(p *passes, s *bounds.Site, d domain, rise num.Num) (w
 	if d.last = d.last.Sub(rise); !r.version.trustsChance || d.isEmpty() || r.Source != nil || p.sumOn(s) != nil || r.shapeOf(s).repeats() {
 		return window, false
 	}
-	return r.listed(s, r.mode(s).proposer(false)).window(&d)
+	return r.listed(s, r.mode(s).proposer(false)).window(r.proposing(d))
 }
 
 // planChain plans the sites that an order runs through.
@@ -102,32 +102,54 @@ func (r *run) planChain(p *passes) {
 	if first != last {
 		d = span(x)
 	}
-	d = d.coarse()
-	gaps := make([]int64, len(chain.Gaps))
-	for i, term := range chain.Gaps {
-		gap, _ := r.box.Eval(term)
-		if gaps[i] = rankGap(&d, gap.Lo); first == last && p.distinctOn(first) {
-			gaps[i] = max(gaps[i], 1)
+	// Only the register machine's plans are drawn again, so no other need outlive this call.
+	c := &r.chain
+	if r.inBlock {
+		c = new(chainPlan)
+	}
+	*c = chainPlan{passes: *p, values: d.coarse(), gaps: c.gaps[:0]}
+	for _, term := range chain.Gaps {
+		least, _ := r.box.Eval(term)
+		gap := rankGap(&c.values, least.Lo)
+		if first == last && p.distinctOn(first) {
+			gap = max(gap, 1)
+		}
+		c.gaps = append(c.gaps, gap)
+	}
+	c.ends, c.tapers = r.taper(p, &c.values, c.gaps)
+	for k, s := range chain.Sites {
+		if r.inBlock {
+			kept := c
+			r.supplyDrawn(&c.values, func() []int64 { return r.chainColumn(kept, k) }, s)
+		} else if ranks := r.chainColumn(c, k); ranks != nil {
+			r.supply(&c.values, ranks, s)
 		}
 	}
-	var ranks []int64
-	own := *p // a writer goes on to plan other loops in p
-	ends, tapers := r.taper(p, &d, gaps)
-	for k, s := range chain.Sites {
-		r.supplyDrawn(&d, func() []int64 {
-			if tapers && r.OneIn(2) {
-				ranks = r.tapered(own.count, ends)
-			} else if k == 0 {
-				ranks = r.ascending(&own, first, d, own.count, gaps)
-			}
-			column := everyNth(ranks, k, len(gaps))
-			if chain.Down {
-				slices.Reverse(column)
-			}
-			return column
-		}, s)
+	c.budgets = nil
+}
+
+// A chainPlan is what the columns of a chain are drawn from. Its passes are a copy, since a writer goes on to plan other loops in its own.
+type chainPlan struct {
+	passes
+	values domain
+	gaps   []int64
+	ends   [2]bounds.Interval
+	tapers bool
+	ranks  []int64 // of all the sites, row by row
+}
+
+// chainColumn returns the ranks of the k-th site. Those of all are drawn for the first.
+func (r *run) chainColumn(c *chainPlan, k int) []int64 {
+	if c.tapers && r.OneIn(2) {
+		c.ranks = r.tapered(c.count, c.ends)
+	} else if k == 0 {
+		c.ranks = r.ascending(&c.passes, c.Chain.Sites[0], c.values, c.count, c.gaps)
 	}
-	own.budgets = nil
+	column := everyNth(c.ranks, k, len(c.gaps))
+	if c.Chain.Down {
+		slices.Reverse(column)
+	}
+	return column
 }
 
 // taper returns the ranks that a sorted list's first and last values can have, if a bound moves with the index, as in p_i < i.
@@ -215,7 +237,7 @@ func (r *run) sortRows(p *passes, c *column, down bool) {
 // planColumn plans a site that no order or predicate has claimed, if a sum, a count or a shape concerns it.
 func (r *run) planColumn(p *passes, s *bounds.Site) {
 	d := r.domainOf(s).coarse()
-	if d.isEmpty() || r.planCounts(p, s, &d) {
+	if d.isEmpty() || len(p.budgets) > 0 && r.planCounts(p, s, new(d)) {
 		return
 	}
 	shape := r.shapeOf(s)

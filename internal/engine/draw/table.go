@@ -47,7 +47,8 @@ func (c *column) at(row int) num.Num {
 
 // supply makes ranks of d the next values of the sites.
 func (r *run) supply(d *domain, ranks []int64, sites ...*bounds.Site) *column {
-	c := &column{sites: sites, Table: register.Table{Values: ranks, Rows: len(ranks)}}
+	c := r.newColumn()
+	c.sites, c.Values, c.Rows = append(c.sites, sites...), ranks, len(ranks)
 	if d != nil && d.fitsWords() {
 		d.toValues(ranks)
 	} else if d != nil {
@@ -55,6 +56,15 @@ func (r *run) supply(d *domain, ranks []int64, sites ...*bounds.Site) *column {
 	}
 	r.columns = append(r.columns, c)
 	return c
+}
+
+// newColumn takes the first few of an attempt from the run's own, so that a small input allocates none.
+func (r *run) newColumn() *column {
+	if r.ownColumnsUsed == len(r.ownColumns) {
+		return new(column)
+	}
+	r.ownColumnsUsed++
+	return &r.ownColumns[r.ownColumnsUsed-1]
 }
 
 // supplyDrawn is supply for the ranks that draw gives, as often as it is called. It returns nil if those are.

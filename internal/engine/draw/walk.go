@@ -154,9 +154,17 @@ func (r *run) pickAlt(f *fork, n *program.Choice, untried []int64) int {
 	if asked := r.weightsOf(n); asked != nil && r.fuel > 0 && !descends {
 		weights = asked
 	}
-	if len(untried) == len(weights) && !descends && (r.fuel > 0 || f.isLevel) {
+	switch {
+	case len(untried) < len(weights) || descends:
+		return r.pickAmong(f, weights, untried, descends)
+	case r.fuel > 0:
 		return r.Weighted(weights)
 	}
+	return r.Weighted(f.ending)
+}
+
+// pickAmong is pickAlt where some alternatives have been tried, or recursion is to go deeper.
+func (r *run) pickAmong(f *fork, weights []uint64, untried []int64, descends bool) int {
 	shortest := unreachableHeight
 	for _, k := range untried {
 		shortest = min(shortest, f.heights[k])

@@ -86,11 +86,15 @@ type way struct {
 
 // ways are the Ways of some options, for one program. The zero value asks nothing.
 type ways struct {
-	byVar   []struct{ values, characters way }
-	weights [][]uint64 // by choice
-	square  bool
+	byVar []struct{ values, characters way }
+	// weights stand in for those of the plan's alternatives, in the choices that isWeighed marks.
+	weights   []uint64
+	isWeighed []bool
+	square    bool
 	// shaped means that some list is to have a shape.
 	shaped bool
+	// isListing means that some site has spans.
+	isListing bool
 }
 
 var noWay way
@@ -139,10 +143,10 @@ func resolveWays(pl *plan, o *Options) (ways, error) {
 		} else if own.spans == nil {
 			own.spans = spansOf(pl.system, s, own.among)
 		}
-		w.shaped = w.shaped || own.shape.ofArray()
+		w.shaped, w.isListing = w.shaped || own.shape.ofArray(), w.isListing || own.spans != nil
 	}
 	w.shaped = w.shaped || o.Shape.ofArray()
-	w.weigh(p, o.Favours)
+	w.weigh(pl, o.Favours)
 	return w, nil
 }
 
@@ -210,57 +214,6 @@ func (w *ways) shapeRanges(system *bounds.System, shape Shape) {
 	}
 }
 
-// weigh gives the alternatives the weights of the values that they bind, times the favours.
-func (w *ways) weigh(p *program.Program, favours []Favour) {
-	w.weights = make([][]uint64, len(p.Choices))
-	all := make([]uint64, 0, 4*len(p.Choices))
-	for _, choice := range p.Choices {
-		changed := false
-		for _, alt := range choice.Alts {
-			weight := alt.Weight
-			if asked, binds := w.weightOfLiteral(alt); binds {
-				weight, changed = asked, true
-			}
-			for _, f := range favours {
-				if f.Alternative == alt.Text {
-					weight, changed = min(weight*min(max(f.Times, 0), mostWeight), mostWeight), true
-				}
-			}
-			all = append(all, uint64(weight))
-		}
-		if changed {
-			w.weights[choice.ID] = all[len(all)-len(choice.Alts):]
-		}
-	}
-}
-
-// mostWeight keeps the sum of 64 weights within what one word of chance can pick from.
-const mostWeight = 1e9
-
-func (m Member) weight() int64 { return min(max(m.Weight, 1), mostWeight) }
-
-// weightOfLiteral returns the weight that a way gives to the first named literal of alt, as in t_i=1.
-func (w *ways) weightOfLiteral(alt *program.Alt) (weight int64, binds bool) {
-	for _, n := range alt.Body {
-		if read, ok := n.(*program.Read); ok && read.Literal != nil && w.byVar[read.Var.ID].values.among != nil {
-			among := w.byVar[read.Var.ID].values.among
-			if k := slices.IndexFunc(among, func(m Member) bool { return m.Value == read.Literal.Text }); k >= 0 {
-				return among[k].weight(), true
-			}
-			return 0, true
-		}
-	}
-	return 0, false
-}
-
-// weightsOf returns those of the alternatives of n, or nil if they are as the grammar has them.
-func (r *run) weightsOf(n *program.Choice) []uint64 {
-	if !r.followsWays || r.ways.weights == nil {
-		return nil
-	}
-	return r.ways.weights[n.ID]
-}
-
 // spansOf leaves out the members that s can never be.
 func spansOf(system *bounds.System, s *bounds.Site, among []Member) (spans []weightedSpan) {
 	for _, m := range among {
@@ -272,12 +225,18 @@ func spansOf(system *bounds.System, s *bounds.Site, among []Member) (spans []wei
 			}
 		} else {
 			from, to, _ := strings.Cut(m.Value, "..")
-			lo, loErr := num.Parse(from)
-			hi, hiErr := num.Parse(cmp.Or(to, from))
-			x = bounds.Interval{Lo: lo.Mul(s.Scale).Ceil(), Hi: hi.Mul(s.Scale).Floor()}
-			if loErr != nil || hiErr != nil {
+			lo, err := num.Parse(from)
+			hi := lo
+			if err == nil && to != "" {
+				hi, err = num.Parse(to)
+			}
+			if err != nil {
 				continue
 			}
+			x = bounds.Interval{Lo: lo.Mul(s.Scale).Ceil(), Hi: hi.Mul(s.Scale).Floor()}
+		}
+		if spans == nil {
+			spans = make([]weightedSpan, 0, len(among))
 		}
 		spans = append(spans, newSpan(x, m.weight()))
 	}

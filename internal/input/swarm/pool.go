@@ -23,6 +23,8 @@ type Pool struct {
 	base     recipe.Recipe
 	aims     recipe.Aims
 	samplers [PoolSize]atomic.Pointer[draw.Sampler]
+	// common has, by shape and mode, those that ask for nothing else, which are about half.
+	common [][draw.High + 1]atomic.Pointer[draw.Sampler]
 }
 
 // NewPool varies what base leaves open: the values if it has them Random, the shape, and the aim.
@@ -33,6 +35,7 @@ func NewPool(g *core.Grammar, base recipe.Recipe) (*Pool, error) {
 	}
 	p := &Pool{swarm: New(g, Dictionary{Numbers: wordLimits}), base: base}
 	p.samplers[0].Store(plain)
+	p.common = make([][draw.High + 1]atomic.Pointer[draw.Sampler], len(draw.ShapeNames())+1)
 	// A shape of sizes would make an input larger than was asked.
 	p.swarm.shapes = slices.DeleteFunc(p.swarm.shapes, func(s draw.Shape) bool { return s.Family() == draw.OfSizes })
 	if p.aims.Only, err = base.AimWithoutSolution(g); err == nil && p.aims.Only == nil {
@@ -56,11 +59,24 @@ var wordLimits = func() (limits []num.Num) {
 func (p *Pool) Sampler(k int) *draw.Sampler {
 	s := p.samplers[k].Load()
 	if s == nil {
-		var err error
-		if s, err = p.recipe(k).Sampler(p.swarm.grammar); err != nil {
-			s = p.Sampler(0)
-		}
+		s = p.samplerOf(p.recipe(k))
 		p.samplers[k].Store(s)
+	}
+	return s
+}
+
+func (p *Pool) samplerOf(how recipe.Recipe) *draw.Sampler {
+	common := &p.common[how.Shape][how.Values]
+	isCommon := len(how.Ways) == 0 && how.Favours == nil && how.Aim == ""
+	if s := common.Load(); s != nil && isCommon {
+		return s
+	}
+	s, err := how.Sampler(p.swarm.grammar)
+	if err != nil {
+		s = p.Sampler(0)
+	}
+	if isCommon {
+		common.Store(s)
 	}
 	return s
 }
@@ -100,6 +116,7 @@ func (p *Pool) recipe(k int) recipe.Recipe {
 func (p *Pool) fewValues(r *chance.Rand) (ways []draw.Way) {
 	var members []draw.Member
 	var within bounds.Interval
+	ways = make([]draw.Way, 0, len(p.swarm.variables))
 	for i := range p.swarm.variables {
 		switch v := &p.swarm.variables[i]; {
 		case !v.IsNumber() || v.Differs:

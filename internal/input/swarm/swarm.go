@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ccfg-lang/ccfg-go/internal/base/intern"
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/chance"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
@@ -29,12 +30,23 @@ type Swarm struct {
 	variables  []draw.Variable
 	shapes     []draw.Shape
 	dictionary Dictionary
+	// textOf numbers the different texts of the alternatives, by choice. Inlining makes many copies of each.
+	textOf [][]int
+	texts  int
 }
 
 // New returns the swarm of g.
 func New(g *core.Grammar, d Dictionary) *Swarm {
 	p := g.Program()
-	return &Swarm{g, p, draw.Variables(p), draw.Shapes(p), d}
+	s := &Swarm{grammar: g, program: p, variables: draw.Variables(p), shapes: draw.Shapes(p), dictionary: d, textOf: make([][]int, len(p.Choices))}
+	var texts intern.Table
+	for _, choice := range p.Choices {
+		for _, alt := range choice.Alts {
+			number, _ := texts.Intern([]byte(alt.Text))
+			s.textOf[choice.ID], s.texts = append(s.textOf[choice.ID], number), max(s.texts, number+1)
+		}
+	}
+	return s
 }
 
 func inMode(name string, mode draw.Mode) draw.Way { return draw.Way{Of: name, Mode: &mode} }
@@ -101,10 +113,11 @@ func (s *Swarm) Alter(r *chance.Rand, base recipe.Recipe) recipe.Recipe {
 }
 
 func (s *Swarm) favours(r *chance.Rand) (favours []draw.Favour) {
+	favours, isTaken := slices.Grow(favours, min(len(s.program.Choices), s.texts)), make([]bool, s.texts)
 	for _, choice := range s.program.Choices {
-		alt := chance.Pick(r, choice.Alts...)
-		if !slices.ContainsFunc(favours, func(f draw.Favour) bool { return f.Alternative == alt.Text }) {
-			favours = append(favours, draw.Favour{Alternative: alt.Text, Times: chance.Pick[int64](r, 3, 3, 10, 100)})
+		k := r.Intn(len(choice.Alts))
+		if taken := &isTaken[s.textOf[choice.ID][k]]; !*taken {
+			*taken, favours = true, append(favours, draw.Favour{Alternative: choice.Alts[k].Text, Times: chance.Pick[int64](r, 3, 3, 10, 100)})
 		}
 	}
 	return favours
@@ -125,9 +138,9 @@ func (s *Swarm) wayOf(r *chance.Rand, v *draw.Variable) draw.Way {
 	case r.OneIn(3):
 		way.Mode = new(chance.Pick(r, draw.Random, draw.Log, draw.Small, draw.Edge, draw.Low, draw.High, draw.Max, draw.Min))
 	case r.OneIn(3) && v.IsMany:
-		for range 2 + r.Intn(3) {
-			member := draw.Member{Value: s.notable(r, v).String(), Weight: chance.Pick[int64](r, 0, 0, 0, 3, 10)}
-			way.Among = append(way.Among, member)
+		way.Among = make([]draw.Member, 2+r.Intn(3))
+		for k := range way.Among {
+			way.Among[k] = draw.Member{Value: s.notable(r, v).String(), Weight: chance.Pick[int64](r, 0, 0, 0, 3, 10)}
 		}
 	default:
 		x := s.window(r, v)
@@ -167,7 +180,7 @@ func someOf(r *chance.Rand, values []string) (members []draw.Member) {
 
 // notable returns a value of v that a solution may treat apart.
 func (s *Swarm) notable(r *chance.Rand, v *draw.Variable) num.Num {
-	candidates := []num.Num{v.Range.Lo, v.Range.Hi, num.Int(0), num.Int(1), num.Int(r.Between(-2, 6)), s.anywhere(r, v)}
+	candidates := append(make([]num.Num, 0, 7), v.Range.Lo, v.Range.Hi, num.Int(0), num.Int(1), num.Int(r.Between(-2, 6)), s.anywhere(r, v))
 	if len(s.dictionary.Numbers) > 0 {
 		candidates = append(candidates, chance.Pick(r, s.dictionary.Numbers...).Add(num.Int(r.Between(-1, 1))))
 	}

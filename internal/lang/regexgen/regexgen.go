@@ -94,6 +94,7 @@ type Generator struct {
 
 	once sync.Once
 	sets [][]bool // sets[k][s]: from s, a match is exactly k bytes away
+	has  []bool   // by set: it holds a state of start
 	loop int      // the set that follows the last, or -1
 }
 
@@ -222,28 +223,27 @@ func (g *Generator) tabulate() {
 			return
 		}
 		seen[string(key)] = len(g.sets)
+		g.has = append(g.has, slices.ContainsFunc(g.start, func(s int) bool { return set[s] }))
 		g.sets, set = append(g.sets, set), before
 	}
 }
 
-// within returns the states that are exactly k bytes from a match, or nil if that is not known.
-func (g *Generator) within(k int) []bool {
-	g.once.Do(g.tabulate)
+// setOf returns the number of the set of states that are exactly k bytes from a match, or -1 if that is not known.
+func (g *Generator) setOf(k int) int {
 	switch {
 	case k < len(g.sets):
-		return g.sets[k]
-	case g.loop < 0:
-		return nil
-	case g.loop == len(g.sets)-1: // as for most patterns, which spares a division for each byte
-		return g.sets[g.loop]
+		return k
+	case g.loop < 0 || g.loop == len(g.sets)-1: // as for most patterns, which spares a division for each byte
+		return g.loop
 	}
-	return g.sets[g.loop+(k-g.loop)%(len(g.sets)-g.loop)]
+	return g.loop + (k-g.loop)%(len(g.sets)-g.loop)
 }
 
 // Has reports whether some match may have this length.
 func (g *Generator) Has(length int) bool {
-	set := g.within(length)
-	return set != nil && slices.ContainsFunc(g.start, func(s int) bool { return set[s] })
+	g.once.Do(g.tabulate)
+	k := g.setOf(length)
+	return k >= 0 && g.has[k]
 }
 
 // Fill makes text a match, and reports whether it could. below(n) picks one of n options.
@@ -251,13 +251,16 @@ func (g *Generator) Fill(text []byte, below func(n int) int) bool { return g.Fil
 
 // FillFrom is Fill, with one of the preferred bytes wherever the pattern allows that.
 func (g *Generator) FillFrom(text []byte, below func(n int) int, preferred string) bool {
+	if !g.Has(len(text)) {
+		return false
+	}
 	options := g.start
 	alive := make([]int, 0, 16)
 	for i := 0; ; i++ {
-		set := g.within(len(text) - i)
+		set := g.sets[g.setOf(len(text)-i)]
 		alive = alive[:0]
 		for _, s := range options {
-			if set != nil && set[s] {
+			if set[s] {
 				alive = append(alive, s)
 			}
 		}
