@@ -46,6 +46,8 @@ type layout struct {
 	inOrder     bool // by child
 	plainLabels bool // each parent has a lower label than its children
 	descending  bool // or a higher one
+	// firstToLast gives the root the first label and the last leaf the last, between which most problems ask for a route.
+	firstToLast bool
 }
 
 type edge struct{ u, v int32 }
@@ -402,8 +404,10 @@ func (g *graph) label(n int, sizes [2]int) (place []int32, names []int64) {
 		if slices.Sort(place); g.layout.descending {
 			slices.Reverse(place)
 		}
-	} else if g.layout.rooted && g.OneIn(2) {
-		place[slices.Index(place, 0)], place[0] = place[0], 0
+	} else if g.layout.firstToLast || g.layout.rooted && g.OneIn(2) {
+		if place[slices.Index(place, 0)], place[0] = place[0], 0; g.layout.firstToLast {
+			place[slices.Index(place, int32(n-1))], place[n-1] = place[n-1], int32(n-1)
+		}
 	}
 	if g.labels[0].count > int64(n) {
 		names = g.distinct(g.ctx, g.labels[0].count, n)[:n]

@@ -70,7 +70,7 @@ func (r *run) planGraph(p *passes, t *bounds.Tally) {
 		}
 	}
 	// The order of the ends then holds between each parent and its child.
-	if g.layout.rooted && g.ordered != 0 && r.version.ordersRootedTrees {
+	if g.layout.rooted && g.ordered != 0 && r.version.labelsFromRoot {
 		g.layout.plainLabels, g.layout.descending = true, g.layout.upward == (g.ordered > 0)
 	}
 	if sides[0].Meet(sides[1]).IsEmpty() && sides[0].IsFinite() && sides[1].IsFinite() {
@@ -85,6 +85,7 @@ func (r *run) planGraph(p *passes, t *bounds.Tally) {
 	if g.layout == (layout{}) {
 		g.layout = r.strategy.layout(p.try)
 	}
+	g.layout.firstToLast = g.dag && g.shape.ofGraph() && r.version.labelsFromRoot
 	edges, names, ok := g.build(rows, nil)
 	if !ok {
 		return

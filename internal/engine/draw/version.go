@@ -22,8 +22,8 @@ type version struct {
 	trustsChance bool
 	// repairs mends a draft where redrawing fails or retreats.
 	repairs bool
-	// ordersRootedTrees labels a tree from its root down if its edges name a parent and a child in the order of their labels.
-	ordersRootedTrees bool
+	// labelsFromRoot gives the first label to the source of a dag in a shape, and labels a rooted tree in the order that its edges ask for.
+	labelsFromRoot bool
 }
 
 var versions = [Version + 1]version{
@@ -31,6 +31,6 @@ var versions = [Version + 1]version{
 	2: {
 		lookahead: bounds.Latest, fewestCases: leastPositive,
 		lowers: true, ranks: true, improvisesOnce: true, quickLetters: true, trustsChance: true, repairs: true,
-		ordersRootedTrees: true,
+		labelsFromRoot: true,
 	},
 }

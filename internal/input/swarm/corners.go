@@ -35,7 +35,7 @@ func (s *Swarm) Corners(r *chance.Rand, large recipe.Recipe) []Corner {
 		others := slices.Concat(nth(graphs, k/2%max(len(graphs), 1)), nth(ranges, k/2%max(len(ranges), 1)))
 		valued = append(valued, c.shaped(append(others[:len(others)*(k%2)], shape)...))
 	}
-	corners := interleave(shaped, c.extremes(), valued, c.sizes(), c.lopsided(), c.crossed())
+	corners := interleave(c.directed(), shaped, c.extremes(), valued, c.sizes(), c.lopsided(), c.crossed())
 	for i, c := range corners {
 		if c.Where != "" && c.Shape != draw.NoShape && (c.Shape == draw.ManySmall || !s.hasPlace(c.Where, c.Shape)) {
 			corners[i].Where = ""

@@ -54,11 +54,15 @@ func (s *Swarm) sparse() (ways []draw.Way) {
 		}
 		vertices, edges := s.sizeIn(a.To), s.sizeIn(lengthOf(a.Terms[0].Args[0]))
 		if vertices != nil && edges != nil && vertices != edges {
-			count := vertices.Range.Hi.Sub(num.Int(1))
-			ways = overriding(ways, draw.Way{Of: edges.Name, Among: []draw.Member{{Value: count.String()}}})
+			ways = overriding(ways, treeOf(vertices, edges))
 		}
 	}
 	return ways
+}
+
+// treeOf returns the way that gives the most vertices the edges of a tree.
+func treeOf(vertices, edges *draw.Variable) draw.Way {
+	return draw.Way{Of: edges.Name, Among: []draw.Member{{Value: vertices.Range.Hi.Sub(num.Int(1)).String()}}}
 }
 
 // lengthOf returns the bound of the innermost loop that reads a value, or nil.

@@ -24,6 +24,21 @@ func numbersOf(input string) (numbers []int) {
 	return numbers
 }
 
+// stepsOfRoute follows the last arc out of each vertex, and returns -1 if that does not lead to the goal.
+func stepsOfRoute(ends []int, from, goal int) int {
+	next := map[int]int{}
+	for arc := range slices.Chunk(ends, 2) {
+		next[arc[0]] = arc[1]
+	}
+	for steps := range len(next) + 1 {
+		if from == goal {
+			return steps
+		}
+		from = next[from]
+	}
+	return -1
+}
+
 func TestCornersOfASetter(t *testing.T) {
 	t.Parallel()
 	for name, c := range map[string]struct {
@@ -59,6 +74,15 @@ func TestCornersOfASetter(t *testing.T) {
 				}
 				return v[0] == 500 && slices.Max(degrees) == 2
 			},
+		},
+		"a route through all vertices, of arcs that no predicate names": {
+			"input:\n n m\n for i in 1..m:\n  u_i v_i\n2 <= n <= 500\n1 <= m <= 2000\n0 <= u_i, v_i < n\n",
+			func(v []int) bool { return stepsOfRoute(v[2:], 0, 499) == 499 },
+		},
+		"that route in one case of many, with no arc twice": {
+			"input:\n t\n repeat t:\n  n m\n  for i in 1..m:\n   u_i v_i\n1 <= t <= 9\n2 <= n <= 500\n1 <= m <= 2000\n" +
+				"total(n) <= 500\ntotal(m) <= 2000\nsimple_directed(1..n, u_i, v_i)\n",
+			func(v []int) bool { return v[0] == 1 && stepsOfRoute(v[3:], 1, 500) == 499 },
 		},
 		"two extremes at once": {
 			"input:\n n q\n for i in 1..q:\n  1 p_i | 2 p_i\n1 <= n, q <= 500\n1 <= p_i <= n\n",

@@ -1,0 +1,82 @@
+package swarm
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/ccfg-lang/ccfg-go/internal/base/num"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/builtin"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
+)
+
+// Many statements say no more of a graph than that 1 <= u, v <= n, or that no arc occurs twice. Random arcs then give
+// no long path, even in a shape, since half of them point backwards. So some corners add the constraint of a dag.
+
+// directed returns those corners, if the input has such arcs.
+func (c cornerer) directed() (list []Corner) {
+	constraint, sparse, found := c.looseArcs()
+	if !found || !c.hasPlace(constraint, draw.Path) {
+		return nil
+	}
+	for _, shape := range []draw.Shape{draw.Path, draw.Deep, draw.Broom} {
+		corner := c.corner("directed-" + shape.String())
+		if corner.Shape = shape; shape != draw.Deep {
+			corner.Ways = overriding(corner.Ways, sparse)
+		}
+		if corner.Where != "" {
+			corner.Where += " and "
+		}
+		corner.Where += constraint
+		list = append(list, corner)
+	}
+	return list
+}
+
+// looseArcs finds two columns in no order that one size bounds and another counts.
+func (s *Swarm) looseArcs() (constraint string, sparse draw.Way, found bool) {
+	hasPredicate := false
+	for _, a := range s.program.Aggregates {
+		if hasPredicate = hasPredicate || a.IsGraph(); a.IsGraph() && a.Builtin != builtin.SimpleDirected {
+			return "", sparse, false
+		}
+	}
+	type column struct {
+		draw.Variable
+		vertices, arcs *draw.Variable
+	}
+	var columns []column
+	add := func(end, bound *program.Expr) {
+		k := slices.IndexFunc(s.variables, func(v draw.Variable) bool { return end.Op == program.OpRef && v.Name == end.Var.Name })
+		if k >= 0 && end.Var.Dims == 1 && end.Var.Type == program.Integer && (hasPredicate || !s.variables[k].Differs) {
+			columns = append(columns, column{s.variables[k], s.sizeIn(bound), s.sizeIn(lengthOf(end))})
+		}
+	}
+	for _, a := range s.program.Aggregates {
+		for k := 0; a.IsGraph() && k < 2; k++ {
+			add(a.Terms[0].Args[k], a.To)
+		}
+	}
+	for _, atom := range s.program.Atoms {
+		if test := atom.Test; test.Op == program.OpLe || test.Op == program.OpLt {
+			add(test.Args[0], test.Args[1])
+		}
+	}
+	for k, u := range columns {
+		for _, v := range columns[k+1:] {
+			isAlike := u.Name != v.Name && u.vertices == v.vertices && u.arcs == v.arcs && u.Range == v.Range
+			isRange := slices.Contains(u.Shapes, draw.LongRanges) || slices.Contains(v.Shapes, draw.LongRanges)
+			if !isAlike || isRange || u.vertices == nil || u.arcs == nil || u.arcs == u.vertices {
+				continue
+			}
+			last := u.vertices.Name
+			if below := u.vertices.Range.Hi.Sub(u.Range.Hi); below.Equal(num.Int(1)) {
+				last += "-1"
+			} else if below.Sign() != 0 {
+				continue
+			}
+			return fmt.Sprintf("dag(%v..%s, %s_i, %s_i)", u.Range.Lo, last, u.Name, v.Name), treeOf(u.vertices, u.arcs), true
+		}
+	}
+	return "", sparse, false
+}
