@@ -37,6 +37,19 @@ func (p *planner) isOffAim(d *drawn) bool {
 	return d.kind != sample && d.answer != nil && !d.lacksAnswer() && !p.aims.Only.Admits(d.answer.text)
 }
 
+// withAims puts the aims after the first step. The solution is instrumented before them, or else the first aim would
+// do that for the whole suite, in its own short time and with its large tests as the trial.
+func (p *planner) withAims(steps []step) []step {
+	const ofInstrumenting, ofAims = 8, 23
+	first := steps[0].until
+	steps = slices.Insert(steps, 1, step{"instrumenting", p.instrument, first}, step{"the aims", p.addAims, first})
+	for i := range steps {
+		before := [...]time.Duration{0, ofInstrumenting, ofInstrumenting + ofAims}[min(i, 2)]
+		steps[i].until = steps[i].until*(100-ofInstrumenting-ofAims)/100 + before
+	}
+	return steps
+}
+
 func (p *planner) addAims(ctx context.Context) error {
 	room := int64(p.room())
 	for k, aim := range p.aims.Offered {
@@ -78,7 +91,7 @@ func (p *planner) noTestOfAim(err error) error {
 	switch {
 	case p.count == 0:
 		why = "--count leaves no room for one"
-	case err != nil:
+	case err != nil || p.wasHurried:
 		why = "the time ran out"
 	case p.aims.Only.HasAnswer():
 		why = "no input was found that has such an answer; say in the aim what gives one, or add a sample that does"
@@ -93,27 +106,43 @@ func (p *planner) planAim(ctx context.Context) error {
 		small = 0
 	}
 	p.count -= small
-	err := p.addMaximum(ctx)
-	if err == nil {
-		err = p.addLargeOfAim(ctx)
+	if aim.SetsSizes() && !aim.HasAnswer() {
+		return p.addLargeOfAim(ctx)
 	}
+	err := p.leavingTime(ctx, p.addLargeOfAim)
 	missing := p.room()
-	if p.count += small; err != nil || aim.SetsSizes() && !aim.HasAnswer() {
-		return err
+	if p.count += small; err == nil {
+		err = p.leavingTime(ctx, p.explore)
 	}
-	if err := p.explore(ctx); err != nil {
-		return err
+	if err == nil && aim.HasAnswer() {
+		err = p.leavingTime(ctx, func(ctx context.Context) error { return p.addHardestOf(ctx, missing) })
 	}
-	if aim.HasAnswer() {
-		if err := p.addHardestOf(ctx, missing); err != nil {
-			return err
-		}
+	if err != nil {
+		return err
 	}
 	return p.addSmall(ctx)
 }
 
+// leavingTime ends a step when a third of the time is left, so that the steps after it still give some tests.
+func (p *planner) leavingTime(ctx context.Context, step func(context.Context) error) error {
+	own, cancel := ctx, func() {}
+	if deadline, isTimed := ctx.Deadline(); isTimed {
+		own, cancel = context.WithTimeout(ctx, time.Until(deadline)*2/3)
+	}
+	defer cancel()
+	err := step(own)
+	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
+		p.isCut, p.wasHurried = true, true
+		return nil
+	}
+	return err
+}
+
 // addLargeOfAim first draws just as the aim says, and then varies what it leaves open.
 func (p *planner) addLargeOfAim(ctx context.Context) error {
+	if err := p.addMaximum(ctx); err != nil {
+		return err
+	}
 	const plain, triesOfATest = 2, 3
 	s, r := swarm.New(p.grammar, p.dictionary), p.random("large")
 	wishes := []wish{{"random", corner, recipe.Recipe{MaxBytes: fillBytes}}}

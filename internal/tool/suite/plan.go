@@ -183,6 +183,8 @@ type planner struct {
 	search *guide.Search
 	// isOfOneAim marks the planner of an aim's share of a folder.
 	isOfOneAim bool
+	// wasHurried means that the time ended one of that aim's steps.
+	wasHurried bool
 	// spare is the room that was left for all but the samples, the ends and the targets.
 	spare int
 }
@@ -255,11 +257,7 @@ func (p *planner) steps() []step {
 		{"random tests", p.addFill, 100},
 	}
 	if p.aims.Offered != nil {
-		const share = 25
-		steps = slices.Insert(steps, 1, step{"the aims", p.addAims, steps[0].until})
-		for i := range steps {
-			steps[i].until = steps[i].until*(100-share)/100 + time.Duration(min(i, 1))*share
-		}
+		steps = p.withAims(steps)
 	}
 	if p.mustCatch() == nil {
 		return steps
