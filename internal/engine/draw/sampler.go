@@ -208,25 +208,7 @@ func (r *run) cost() time.Duration {
 
 // SampleWithCost also tells about what the draw took, by a count that is the same on every machine.
 func (s *Sampler) SampleWithCost(ctx context.Context, k int) ([]byte, time.Duration, error) {
-	rand := seeded(SeedOf(s.options.Seed, k), 0)
-	if _, isTimed := ctx.Deadline(); !isTimed {
-		return s.sample(ctx, rand)
-	}
-	// To plan a list of many millions takes seconds with no look at ctx, which a deadline must not wait for.
-	var input []byte
-	var cost time.Duration
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		input, cost, err = s.sample(ctx, rand)
-		done <- err
-	}()
-	select {
-	case err := <-done:
-		return input, cost, err
-	case <-ctx.Done():
-		return nil, 0, ctx.Err()
-	}
+	return s.sample(ctx, seeded(SeedOf(s.options.Seed, k), 0))
 }
 
 // SampleFrom returns the input that the choices of source lead to.
@@ -238,7 +220,7 @@ func (s *Sampler) SampleFrom(ctx context.Context, source Source) ([]byte, error)
 func (s *Sampler) sample(ctx context.Context, rand random) (input []byte, cost time.Duration, err error) {
 	r := s.start(ctx, rand)
 	defer r.giveBack(r)
-	if err = r.sample(); err == nil {
+	if err = r.sampleUnlessEnded(); err == nil {
 		input = r.out.bytes()
 	}
 	return input, r.cost(), err
@@ -248,7 +230,7 @@ func (s *Sampler) sample(ctx context.Context, rand random) (input []byte, cost t
 func (s *Sampler) Write(ctx context.Context, w io.Writer, k int) error {
 	r := s.start(ctx, seeded(SeedOf(s.options.Seed, k), 0))
 	defer r.giveBack(r)
-	if err := r.sample(); err != nil {
+	if err := r.sampleUnlessEnded(); err != nil {
 		return err
 	}
 	return r.out.flush(ctx, w)

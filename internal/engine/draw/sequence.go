@@ -217,7 +217,7 @@ func (r *run) sortRows(p *passes, c *column, down bool) {
 	if len(columns) == 1 {
 		sortRanks(c.Values[c.Next : c.Next+p.count])
 	} else {
-		slices.SortFunc(rows, func(i, j int) int {
+		sortUnlessEnded(r.ctx, rows, func(i, j int) int {
 			return cmp.Or(cmp.Compare(c.Values[i], c.Values[j]), cmp.Compare(columns[1].Values[i], columns[1].Values[j]), i-j)
 		})
 	}

@@ -10,6 +10,16 @@ import (
 
 const stepsPerPoll = 1 << 16
 
+// sampleUnlessEnded is sample, but never succeeds once the context has ended. A draw whose repair is cut short would
+// settle for another input than its seed gives.
+func (r *run) sampleUnlessEnded() error {
+	err := r.sample()
+	if ended := r.ctx.Err(); ended != nil {
+		return ended
+	}
+	return err
+}
+
 // hasEnded looks at ctx only at some steps.
 func hasEnded(ctx context.Context, step int) bool {
 	return step%stepsPerPoll == stepsPerPoll-1 && ctx.Err() != nil

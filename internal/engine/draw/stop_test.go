@@ -1,0 +1,61 @@
+package draw
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"testing"
+)
+
+// countdown ends once it has been asked so many times.
+type countdown struct {
+	context.Context
+	left int
+}
+
+func (c *countdown) Err() error {
+	if c.left--; c.left < 0 {
+		return context.Canceled
+	}
+	return nil
+}
+
+// A manifest records the seed, so an input that depended on when the time ran out could not be made again.
+func TestADrawThatIsCutShortGivesNoOtherInput(t *testing.T) {
+	const long = "n = 70000\n1 <= a_i <= 10^6\n"
+	for source, o := range map[string]Options{
+		arrayOf + long + "distinct(a_i)\n":                                                            {},
+		arrayOf + "1 <= n <= 60\n0 <= a_i <= 10^6\na_{i+1} - a_i <= a_{i+2} - a_{i+1}\n":              {Patience: 1},
+		"input:\n n\n for i in 1..n:\n  u_i v_i\nn = 70000\nsimple(1..n, u_i, v_i)\nu_i <= u_{i+1}\n": {},
+		"input:\n n\n for i in 1..n:\n  s_i\nn = 70000\ns_i in [a-z]{5}\ns_i < s_{i+1}\n":             {},
+	} {
+		s, err := New(compile(t, source), o)
+		if err != nil {
+			t.Fatal(err)
+		}
+		whole := &countdown{t.Context(), 1 << 30}
+		want, wantErr := s.Sample(whole, 0)
+		polls := 1<<30 - whole.left
+		for _, left := range []int{1, 2, 3, 4, polls / 2, polls - 3, polls - 2, polls} {
+			got, err := s.Sample(&countdown{t.Context(), left}, 0)
+			isCut := errors.Is(err, context.Canceled)
+			if isCut != (left < polls) || !isCut && (!bytes.Equal(got, want) || (err == nil) != (wantErr == nil)) {
+				t.Errorf("%s\nafter %d of %d polls, got %.40q and %v", source, left, polls, got, err)
+			}
+		}
+	}
+}
+
+func TestALongSortEndsWithItsContext(t *testing.T) {
+	list, calls := make([]int, 4*stepsPerPoll), 0
+	for i := range list {
+		list[i] = i * 7919 % len(list)
+	}
+	sortUnlessEnded(&countdown{t.Context(), 1}, list, func(a, b int) int {
+		calls++
+		return a - b
+	})
+	if calls > 2*stepsPerPoll {
+		t.Errorf("it compared %d times", calls)
+	}
+}
