@@ -126,10 +126,15 @@ func expansionOfStep(s *step) effect {
 
 // printing returns the effect of a Text or a Gap.
 func printing(n program.Node) effect {
-	if text, ok := n.(*program.Text); ok {
+	switch text, ok := n.(*program.Text); {
+	case !ok:
+		return func(r *run) bool { r.out.gap(); return true }
+	case len(text.Value) == 1 && text.Value != "\n":
+		mark := text.Value[0]
+		return func(r *run) bool { r.out.blank(1)[0] = mark; return true }
+	default:
 		return func(r *run) bool { r.out.text(text.Value); return true }
 	}
-	return func(r *run) bool { r.out.gap(); return true }
 }
 
 func (r *run) expandLoop(l *loop, body []effect) bool {

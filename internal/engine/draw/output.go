@@ -79,9 +79,12 @@ func (o *output) replace(text []byte) {
 
 // reserve makes room for n more bytes in the current chunk.
 func (o *output) reserve(n int) {
-	if cap(o.current)-len(o.current) >= n {
-		return
+	if cap(o.current)-len(o.current) < n {
+		o.grow(n)
 	}
+}
+
+func (o *output) grow(n int) {
 	size := max(n, firstChunk, min(2*cap(o.current), lastChunk))
 	o.seal()
 	o.current = hugepage.Make[byte](size)[:0]

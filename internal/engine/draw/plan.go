@@ -102,13 +102,14 @@ type step struct {
 
 type fork struct {
 	*bounds.Fork
-	cond     func(*machine.State) (bool, machine.Status)
-	branches []*block
-	heights  []int
-	weights  []uint64 // of a choice
-	ending   []uint64 // the same, but 0 for the alternatives that are not of the least height
-	calls    []bool   // by branch: whether it holds a call
-	all      []int64  // the numbers of the branches
+	cond      func(*machine.State) (bool, machine.Status)
+	branches  []*block
+	heights   []int
+	weights   []uint64 // of a choice
+	ending    []uint64 // the same, but 0 for the alternatives that are not of the least height
+	deepening []uint64 // the same, but 0 for those that hold no call; nil if none does
+	calls     []bool   // by branch: whether it holds a call
+	all       []int64  // the numbers of the branches
 }
 
 // siteFacts is what the plan knows of a site beyond its bounds.
@@ -240,13 +241,7 @@ func (pl *plan) step(n program.Node) step {
 			bodies = append(bodies, alt.Body)
 		}
 		s.fork = pl.fork(n, bodies...)
-		least := slices.Min(s.fork.heights)
-		s.fork.ending = make([]uint64, len(n.Alts))
-		for k, alt := range n.Alts {
-			if s.fork.weights = append(s.fork.weights, uint64(alt.Weight)); s.fork.heights[k] == least {
-				s.fork.ending[k] = uint64(alt.Weight)
-			}
-		}
+		s.fork.weigh(n.Alts)
 	case *program.Call:
 		for _, arg := range n.Args {
 			s.args = append(s.args, pl.code.Number(arg))
@@ -262,6 +257,23 @@ func (pl *plan) fork(n program.Node, bodies ...program.Block) *fork {
 		f.calls, f.all = append(f.calls, calls(body)), append(f.all, int64(i))
 	}
 	return f
+}
+
+func (f *fork) weigh(alts []*program.Alt) {
+	only := func(counts func(k int) bool) []uint64 {
+		weights := make([]uint64, len(alts))
+		for k, alt := range alts {
+			if counts(k) {
+				weights[k] = uint64(alt.Weight)
+			}
+		}
+		return weights
+	}
+	least := slices.Min(f.heights)
+	f.weights, f.ending = only(func(int) bool { return true }), only(func(k int) bool { return f.heights[k] == least })
+	if slices.Contains(f.calls, true) {
+		f.deepening = only(func(k int) bool { return f.calls[k] })
+	}
 }
 
 // effects returns n if it is an action, and the steps that tell the box of the values it completes.

@@ -78,6 +78,9 @@ type run struct {
 	reading             *program.Var // the latest that the search has come to
 	stop                error        // ends the attempt at once
 
+	// wasExpanded means that the whole input is context-free, and has left the state as it was.
+	wasExpanded bool
+
 	// draft numbers a draw that package repair is to mend, from 1; it is 0 for any other.
 	draft       int
 	triedRepair bool
@@ -135,8 +138,10 @@ func (pl *plan) giveBack(r *run) {
 }
 
 func (r *run) reset() {
-	r.state.Reset()
-	r.state.Work, r.silent, r.limitMet, r.spelling, r.spelled = 0, 0, nil, nil, 0
+	if !r.wasExpanded {
+		r.state.Reset()
+	}
+	r.wasExpanded, r.silent, r.limitMet, r.spelling, r.spelled = false, 0, nil, nil, 0
 	r.box.Reset()
 	r.picked.test = bounds.MemberTest{}
 	r.out.reset()
@@ -245,6 +250,7 @@ func (r *run) chooseModes(size, values Mode, costly bool) {
 func (r *run) whole() bool {
 	if r.drawsFreely(r.root) {
 		if r.beginInput(); r.performAll(r.root.expansion) && r.finishInput() {
+			r.wasExpanded = true
 			return true
 		}
 		r.reset() // it is no failed attempt, which would change the modes: the search knows how many bytes are left

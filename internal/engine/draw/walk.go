@@ -149,22 +149,31 @@ func (r *run) pickAlt(f *fork, n *program.Choice, untried []int64) int {
 	if n.Optional && len(untried) == 2 && r.size == Max && r.fuel > 0 {
 		return 1
 	}
+	if len(untried) < len(f.weights) {
+		return r.pickAmong(f, n, untried)
+	}
+	return r.Weighted(r.weightsNow(f, n))
+}
+
+// weightsNow returns the weights of all alternatives, given how recursion stands.
+func (r *run) weightsNow(f *fork, n *program.Choice) []uint64 {
+	if r.spine > 0 && f.deepening != nil {
+		return f.deepening
+	} else if r.fuel <= 0 {
+		return f.ending
+	} else if asked := r.weightsOf(n); asked != nil {
+		return asked
+	}
+	return f.weights
+}
+
+// pickAmong is pickAlt once some alternatives have been tried, which may be all that are deepest or shortest.
+func (r *run) pickAmong(f *fork, n *program.Choice, untried []int64) int {
 	descends := r.spine > 0 && slices.ContainsFunc(untried, func(k int64) bool { return f.calls[k] })
 	weights := f.weights
 	if asked := r.weightsOf(n); asked != nil && r.fuel > 0 && !descends {
 		weights = asked
 	}
-	switch {
-	case len(untried) < len(weights) || descends:
-		return r.pickAmong(f, weights, untried, descends)
-	case r.fuel > 0:
-		return r.Weighted(weights)
-	}
-	return r.Weighted(f.ending)
-}
-
-// pickAmong is pickAlt where some alternatives have been tried, or recursion is to go deeper.
-func (r *run) pickAmong(f *fork, weights []uint64, untried []int64, descends bool) int {
 	shortest := unreachableHeight
 	for _, k := range untried {
 		shortest = min(shortest, f.heights[k])
