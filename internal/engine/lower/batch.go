@@ -71,12 +71,13 @@ func (b *batcher) plan(body, between []*line) bool {
 		return false
 	}
 	b.markUses()
+	prints := b.textOp == register.PutText
 	if b.rows.Fork != nil {
 		b.rows.Fork.Ways = b.wordings
-		return b.rows.Lay()
+		return b.rows.Lay(prints)
 	}
 	b.rows.Wording = b.wordings[0]
-	return (b.lp.source == nil) == (b.rows.Fields == nil) && b.rows.Lay()
+	return (b.lp.source == nil) == (b.rows.Fields == nil) && b.rows.Lay(prints)
 }
 
 func (b *batcher) line(l *line, rest []*line) (ok bool) {
@@ -298,12 +299,15 @@ func (b *batcher) offset(r register.Register) *int64 {
 	return nil
 }
 
+// earlierStore returns the step so far that stores in the array of in, or nil.
+func (b *batcher) earlierStore(in instruction) *register.Step {
+	return b.stepThat(func(step register.Step) bool { return b.stores(step.Instruction, in) })
+}
+
 // storeOf returns the Store of the pass on the array of a Load that the lines rest follow, or nil.
 func (b *batcher) storeOf(in instruction, rest []*line) *instruction {
-	for k := range b.rows.Steps {
-		if step := &b.rows.Steps[k]; b.stores(step.Instruction, in) {
-			return &step.Instruction
-		}
+	if step := b.earlierStore(in); step != nil {
+		return &step.Instruction
 	}
 	for _, l := range rest {
 		if b.stores(l.instruction, in) {
@@ -331,12 +335,12 @@ func (b *batcher) loadElsewhere(in instruction, rest []*line) bool {
 // A batch stores all its rows at once, so the element must be from another array, or one that is stored already.
 // One that only guides may be missing.
 func (b *batcher) load(in instruction, rest []*line) bool {
-	at := slices.IndexFunc(b.rows.Steps, func(step register.Step) bool { return b.stores(step.Instruction, in) })
+	store := b.earlierStore(in)
 	b.step(in)
-	if at < 0 {
+	if store == nil {
 		return in.D != 0 || !b.isStoredBy(rest, in)
 	}
-	store, last := b.rows.Steps[at], len(in.More)-1
+	last := len(in.More) - 1
 	stored, loaded := b.offset(store.More[last]), b.offset(in.More[last])
 	if stored == nil || loaded == nil {
 		return in.D != 0

@@ -54,6 +54,7 @@ func (b *batcher) passLabel(at label) {
 // inWay is instruction for a line of one alternative. Only what leaves no trace may be done in the rows of the others.
 func (b *batcher) inWay(in instruction, rest []*line) bool {
 	isSetTwice := false
+	// A Bind becomes no step and sets no column, so several ways may bind one variable.
 	if in.Op != register.Bind && in.Op != register.BindText {
 		in.Writes(func(r register.Register) {
 			isSetTwice, b.ownOfWay = isSetTwice || !b.later[r] || slices.Contains(b.ownOfWay, r), append(b.ownOfWay, r)

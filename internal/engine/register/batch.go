@@ -90,6 +90,7 @@ type batch struct {
 	filled  []bool    // which columns hold a register that does not vary
 	fillers []filler  // by step
 	sizes   []int     // by step: of the array or the predicate before the batch
+	ranges  []Range   // by register, for isSure
 	paces   []pace    // by Batches
 	guided  bool      // some Draw takes its values by limits that vary
 	most    int       // rows in the longest batch of this run
@@ -126,7 +127,9 @@ func (m *Machine) runBatches(in *Instruction, rows int64) {
 		return
 	}
 	var promised *Promise
-	sure := in.B == Left && m.Promising && rows >= batchRows && m.isSure(plan)
+	promises := in.B == Left && m.Promising && rows >= batchRows
+	sure := promises && m.isSure(plan)
+	promises = sure || promises && m.canRepeat(plan)
 	for outermost := in.B == Left; rows >= fewestRows && (!outermost || m.Pos <= m.Soft); {
 		n := int(min(rows, int64(p.rows), int64(b.most)))
 		var before chance.Rand
@@ -139,7 +142,7 @@ func (m *Machine) runBatches(in *Instruction, rows int64) {
 		} else {
 			tried, done = m.runBatch(plan, in, n)
 		}
-		if outermost && done == batchRows && m.Promising && (sure || m.canRepeat(plan)) {
+		if promises && done == batchRows {
 			promised = m.promise(plan, before, promised, sure)
 		} else {
 			promised = nil

@@ -35,8 +35,8 @@ type spot struct {
 	back, indent int
 }
 
-// Lay works out the layout of the rows, and reports whether the kernels can handle it.
-func (plan *Rows) Lay() bool {
+// Lay works out the layout of the rows, to print them or to read them, and reports whether the kernels can handle it.
+func (plan *Rows) Lay(prints bool) bool {
 	if plan.Fork != nil {
 		return plan.layCells(plan.Fork.Ways)
 	}
@@ -74,7 +74,7 @@ func (plan *Rows) Lay() bool {
 			}
 		}
 	}
-	if plan.Fields != nil && (plan.plain == nil || plan.mixed) {
+	if prints && plan.Fields != nil && (plan.plain == nil || plan.mixed) {
 		plan.layCells([]Wording{plan.Wording})
 	}
 	return !strings.Contains(plan.Lead, "\n")

@@ -18,7 +18,7 @@ func laid(t *testing.T, separators ...string) *Rows {
 	for _, after := range separators {
 		plan.Fields = append(plan.Fields, Field{After: after})
 	}
-	if !plan.Lay() {
+	if !plan.Lay(true) {
 		t.Fatalf("%q cannot be laid out", separators)
 	}
 	return plan
@@ -118,7 +118,7 @@ func TestCellsArePrintedAsTheyAreSpelled(t *testing.T) {
 		{Fields: []Field{{Value: x, Put: &Instruction{Op: PutDigits, Data: 2}, After: ":"}, {Value: x, After: "\n"}}},
 		{Fields: []Field{{Value: x, Put: padded, After: "\n"}}},
 	}}}
-	if fillDigits(); !plan.Lay() {
+	if fillDigits(); !plan.Lay(true) {
 		t.Fatal("the ways cannot be laid out")
 	}
 	random := rand.New(rand.NewPCG(1, 2))

@@ -36,10 +36,11 @@ func (m *Machine) canRepeat(plan *Rows) bool {
 // isSure reports whether no row can fail, so that rows which are promised need not be drawn before they are printed.
 // It follows the least and the greatest value of each column through the steps.
 func (m *Machine) isSure(plan *Rows) bool {
-	ranges := make([]Range, len(m.Registers))
-	for r, v := range m.Registers {
-		ranges[r] = Range{v, v}
+	ranges := m.batch.ranges[:0]
+	for _, v := range m.Registers {
+		ranges = append(ranges, Range{v, v})
 	}
+	m.batch.ranges = ranges
 	for i := range plan.Steps {
 		step, ok := &plan.Steps[i], true
 		b, c := ranges[step.B], ranges[step.C]
