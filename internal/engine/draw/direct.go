@@ -17,7 +17,7 @@ import (
 // mostDirectSteps counts the passes and the characters beyond which the register machine is the quicker.
 const mostDirectSteps = 256
 
-// SampleQuickly is Sample for a caller that draws very many small inputs. It gives another input for the same k.
+// SampleQuickly is Sample for a caller that draws very many small inputs. It may give another input for the same k.
 func (s *Sampler) SampleQuickly(ctx context.Context, k int) ([]byte, error) {
 	if pl := s.plain; s.options.Size == Small && pl.direct() != nil && s.options.Modes == nil && !s.ways.square {
 		r := s.startOn(ctx, pl, seeded(SeedOf(s.options.Seed, k), 0))
