@@ -24,8 +24,9 @@ func (c *countdown) Err() error {
 func TestADrawThatIsCutShortGivesNoOtherInput(t *testing.T) {
 	const long = "n = 70000\n1 <= a_i <= 10^6\n"
 	for source, o := range map[string]Options{
-		arrayOf + long + "distinct(a_i)\n":                                                            {},
-		arrayOf + "1 <= n <= 60\n0 <= a_i <= 10^6\na_{i+1} - a_i <= a_{i+2} - a_{i+1}\n":              {Patience: 1},
+		arrayOf + long + "distinct(a_i)\n": {},
+		// Only a repair gives a long one.
+		"input:\n n\n a_1 ... a_n\n1 <= n <= 33000\npermutation(1..n,a_i)\nconnected(1..n, i, a_i)\n": {MaxBytes: 600, Patience: 2},
 		"input:\n n\n for i in 1..n:\n  u_i v_i\nn = 70000\nsimple(1..n, u_i, v_i)\nu_i <= u_{i+1}\n": {},
 		"input:\n n\n for i in 1..n:\n  s_i\nn = 70000\ns_i in [a-z]{5}\ns_i < s_{i+1}\n":             {},
 	} {
@@ -36,7 +37,7 @@ func TestADrawThatIsCutShortGivesNoOtherInput(t *testing.T) {
 		whole := &countdown{t.Context(), 1 << 30}
 		want, wantErr := s.Sample(whole, 0)
 		polls := 1<<30 - whole.left
-		for _, left := range []int{1, 2, 3, 4, polls / 2, polls - 3, polls - 2, polls} {
+		for _, left := range []int{1, 2, 3, 4, polls / 2, max(polls-10, 0), polls - 2, polls} {
 			got, err := s.Sample(&countdown{t.Context(), left}, 0)
 			isCut := errors.Is(err, context.Canceled)
 			if isCut != (left < polls) || !isCut && (!bytes.Equal(got, want) || (err == nil) != (wantErr == nil)) {
