@@ -31,7 +31,7 @@ func (pl *plan) findContextFree() {
 	pl.root.contextFree = pl.isContextFree(pl.root, nil)
 	for _, b := range append([]*block{pl.root}, pl.rules...) {
 		if b.contextFree {
-			b.expansion = expansionOf(b)
+			b.expansion = pl.expansionOf(b)
 		}
 	}
 }
@@ -83,30 +83,31 @@ func (r *run) drawsFreely(b *block) bool {
 }
 
 // expansionOf returns the effects that draw a context-free block.
-func expansionOf(b *block) (effects []effect) {
+func (pl *plan) expansionOf(b *block) (effects []effect) {
 	for i := range b.lines {
 		for k := range b.lines[i].steps {
-			effects = append(effects, expansionOfStep(&b.lines[i].steps[k]))
+			effects = append(effects, pl.expansionOfStep(&b.lines[i].steps[k]))
 		}
 	}
 	return effects
 }
 
-func expansionOfStep(s *step) effect {
+func (pl *plan) expansionOfStep(s *step) effect {
 	var branches [][]effect
 	if s.fork != nil {
 		for _, b := range s.fork.branches {
-			branches = append(branches, expansionOf(b))
+			branches = append(branches, pl.expansionOf(b))
 		}
 	}
 	switch n := s.node.(type) {
 	case *program.Read:
 		return func(r *run) bool { return r.expandText(s.site) }
 	case *program.Loop:
-		body := expansionOf(s.loop.body)
-		return func(r *run) bool { return r.expandLoop(s.loop, body) }
+		l, between, body := s.loop, pl.expansionOf(s.loop.separator), pl.expansionOf(s.loop.body)
+		return func(r *run) bool { return r.expandLoop(l, between, body) }
 	case *program.Choice:
-		return func(r *run) bool { return r.performAll(branches[r.pickAlt(s.fork, n, s.fork.all)]) }
+		f := s.fork
+		return func(r *run) bool { return r.performAll(branches[r.pickAlt(f, n, f.all)]) }
 	case *program.If:
 		return func(r *run) bool {
 			if r.isFirstPass {
@@ -115,8 +116,9 @@ func expansionOfStep(s *step) effect {
 			return r.performAll(branches[1])
 		}
 	case *program.Call:
+		rule := pl.rules[n.Rule.ID]
 		return func(r *run) bool {
-			ok := r.descend(n, true) && r.performAll(r.rules[n.Rule.ID].expansion)
+			ok := r.descend(n, true) && r.performAll(rule.expansion)
 			r.ascend()
 			return ok
 		}
@@ -137,25 +139,26 @@ func printing(n program.Node) effect {
 	}
 }
 
-func (r *run) expandLoop(l *loop, body []effect) bool {
+func (r *run) expandLoop(l *loop, between, body []effect) bool {
 	counts, descends := l.counts, r.spine > 0 && l.calls && l.counts.lo <= 2 && l.counts.hi >= 1
 	if descends {
 		counts.lo, counts.hi = counts.clamp(1, 2)
 	} else if l.endless {
 		counts.hi = counts.lo + int64(r.sparePasses(l))
 	}
-	p := passes{loop: l, count: int(r.proposerOf(l.Open).value(&r.random, counts))}
+	count := int(r.proposerOf(l.Open).value(&r.random, counts))
 	if l.endless && !descends {
-		r.fuel -= p.count
+		r.fuel -= count
 	}
-	if !r.hasRoom(l.Body.Bytes.Lo.Mul(num.Int(int64(p.count))).Clamp64()) {
+	if !r.hasRoom(l.Body.Bytes.Lo.Mul(num.Int(int64(count))).Clamp64()) {
 		return false
 	}
 	outer := r.isFirstPass
-	for k := range p.count {
+	for k := range count {
 		r.steps++
-		r.isFirstPass = k == 0
-		r.separate(&p, k)
+		if r.isFirstPass = k == 0; k > 0 {
+			r.performAll(between)
+		}
 		if !l.leaf {
 			r.dropPalettes(l.Source.Scope)
 		}

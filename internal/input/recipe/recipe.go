@@ -90,7 +90,9 @@ func (r Recipe) Sampler(g *core.Grammar) (*draw.Sampler, error) {
 		}
 	}
 	for _, choice := range slices.Backward(p.Choices) {
-		if i := slices.IndexFunc(choice.Alts, func(alt *program.Alt) bool { return alt.Text == r.Prefer }); i >= 0 && r.Prefer != "" {
+		if r.Prefer == "" {
+			break
+		} else if i := slices.IndexFunc(choice.Alts, func(alt *program.Alt) bool { return alt.Text == r.Prefer }); i >= 0 {
 			options.Prefer = choice.Alts[i]
 		}
 	}

@@ -73,10 +73,10 @@ func printableLengths(re *syntax.Regexp) (least, most int64) {
 // state reads one byte and goes on to any of next.
 type state struct {
 	bytes []byte
-	// runes is set in place of bytes on the first of the states that read a character of several bytes. All have the same length.
-	runes   class
-	follows bool // it is one of the others
-	next    []int
+	// runes is set in place of bytes on the first of the states that read a character of several bytes. All have the same length,
+	// and the states of the other bytes come right after it.
+	runes class
+	next  []int
 }
 
 // match is the state that reads nothing and ends the string.
@@ -156,7 +156,7 @@ func (r repertoire) spellings(inst *syntax.Inst) (chains [][]state) {
 	}
 	for more := 1; more < len(widths); more++ {
 		if runes := drawn.within(widths[more : more+1]); runes != nil {
-			chains = append(chains, append([]state{{runes: runes}}, slices.Repeat([]state{{follows: true}}, more)...))
+			chains = append(chains, append([]state{{runes: runes}}, make([]state, more)...))
 		}
 	}
 	return chains
@@ -255,28 +255,22 @@ func (g *Generator) FillFrom(text []byte, below func(n int) int, preferred strin
 		return false
 	}
 	options := g.start
-	alive := make([]int, 0, 16)
-	for i := 0; ; i++ {
-		set := g.sets[g.setOf(len(text)-i)]
-		alive = alive[:0]
+	room := make([]int, 0, 16)
+	for i := 0; i < len(text); {
+		// A state of the set always has a next one in the set after it, so some option is alive.
+		set, alive := g.sets[g.setOf(len(text)-i)], 0
+		room = slices.Grow(room[:0], len(options))[:len(options)]
 		for _, s := range options {
-			if set[s] {
-				alive = append(alive, s)
+			if room[alive] = s; set[s] {
+				alive++
 			}
 		}
-		if len(alive) == 0 {
-			return false
-		}
-		if i == len(text) {
-			return g.confirm == nil || g.confirm.Match(text)
-		}
-		st := &g.states[alive[below(len(alive))]]
+		first := room[below(alive)]
+		st := &g.states[first]
 		if st.runes != nil {
 			s := st.runes[below(len(st.runes))]
-			i += utf8.EncodeRune(text[i:], s.lo+rune(below(int(s.hi-s.lo)+1))) - 1
-			for options = st.next; len(options) == 1 && g.states[options[0]].follows; {
-				options = g.states[options[0]].next
-			}
+			width := utf8.EncodeRune(text[i:], s.lo+rune(below(int(s.hi-s.lo)+1)))
+			i, options = i+width, g.states[first+width-1].next
 			continue
 		}
 		text[i], options = st.bytes[below(len(st.bytes))], st.next
@@ -285,5 +279,7 @@ func (g *Generator) FillFrom(text []byte, below func(n int) int, preferred strin
 				text[i] = b
 			}
 		}
+		i++
 	}
+	return g.confirm == nil || g.confirm.Match(text)
 }
