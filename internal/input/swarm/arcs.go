@@ -27,13 +27,13 @@ func (c cornerer) directed() (list []Corner) {
 		if corner.Where != "" {
 			corner.Where += " and "
 		}
-		corner.Where += constraint
+		corner.Where, corner.IsGuess = corner.Where+constraint, true
 		list = append(list, corner)
 	}
 	return list
 }
 
-// looseArcs finds two columns in no order that one size bounds and another counts.
+// looseArcs finds two columns that one size bounds and another counts.
 func (s *Swarm) looseArcs() (constraint string, sparse draw.Way, found bool) {
 	hasPredicate := false
 	for _, a := range s.program.Aggregates {
@@ -48,7 +48,7 @@ func (s *Swarm) looseArcs() (constraint string, sparse draw.Way, found bool) {
 	var columns []column
 	add := func(end, bound *program.Expr) {
 		k := slices.IndexFunc(s.variables, func(v draw.Variable) bool { return end.Op == program.OpRef && v.Name == end.Var.Name })
-		if k >= 0 && end.Var.Dims == 1 && end.Var.Type == program.Integer && (hasPredicate || !s.variables[k].Differs) {
+		if k >= 0 && end.Var.Dims == 1 && end.Var.Type == program.Integer && (hasPredicate || !s.variables[k].Differs) && !s.isTied(end.Var) {
 			columns = append(columns, column{s.variables[k], s.sizeIn(bound), s.sizeIn(lengthOf(end))})
 		}
 	}
@@ -65,8 +65,7 @@ func (s *Swarm) looseArcs() (constraint string, sparse draw.Way, found bool) {
 	for k, u := range columns {
 		for _, v := range columns[k+1:] {
 			isAlike := u.Name != v.Name && u.vertices == v.vertices && u.arcs == v.arcs && u.Range == v.Range
-			isRange := slices.Contains(u.Shapes, draw.LongRanges) || slices.Contains(v.Shapes, draw.LongRanges)
-			if !isAlike || isRange || u.vertices == nil || u.arcs == nil || u.arcs == u.vertices {
+			if !isAlike || u.vertices == nil || u.arcs == nil || u.arcs == u.vertices {
 				continue
 			}
 			last := u.vertices.Name
@@ -79,4 +78,15 @@ func (s *Swarm) looseArcs() (constraint string, sparse draw.Way, found bool) {
 		}
 	}
 	return "", sparse, false
+}
+
+// isTied reports whether a constraint relates the elements of v to others, as it does the ends of a range or the
+// corners of a rectangle. The ends of arcs are at most said to differ.
+func (s *Swarm) isTied(v *program.Var) bool {
+	return slices.ContainsFunc(s.program.Atoms, func(atom *program.Atom) bool {
+		isElement := func(e *program.Expr) bool { return e.Op == program.OpRef && e.Var.Dims > 0 }
+		return atom.Test.Op != program.OpNe && atom.Test.Has(func(own *program.Expr) bool {
+			return isElement(own) && own.Var == v && atom.Test.Has(func(e *program.Expr) bool { return isElement(e) && !e.Equal(own) })
+		})
+	})
 }

@@ -16,6 +16,8 @@ import (
 type Corner struct {
 	Label string
 	recipe.Recipe
+	// IsGuess means that it adds a constraint which the grammar may well rule out, so nothing is amiss if it cannot be made.
+	IsGuess bool
 }
 
 // Corners lists them, those that break most solutions first. large is the recipe of a large input with no shape.
@@ -55,11 +57,11 @@ func (s *Swarm) hasPlace(constraint string, shape draw.Shape) bool {
 // as one long case and not as many short ones.
 func Maxima(p *program.Program, base recipe.Recipe) []Corner {
 	base.Size = draw.Max
-	maxima := []Corner{{"max", base}}
+	maxima := []Corner{{Label: "max", Recipe: base}}
 	for _, v := range draw.Variables(p) {
 		if v.CountsCases && !v.IsMany {
 			base.Where = fmt.Sprint(v.Name, " = ", num.Max(v.Range.Lo, num.Int(1)))
-			return append(maxima, Corner{draw.OneBig.String(), base})
+			return append(maxima, Corner{Label: draw.OneBig.String(), Recipe: base})
 		}
 	}
 	return maxima
@@ -104,7 +106,7 @@ type cornerer struct {
 
 // corner returns the large recipe with more ways. A size that is a part of another is mostly not the whole of it.
 func (c cornerer) corner(label string, ways ...draw.Way) Corner {
-	corner := Corner{label, c.large}
+	corner := Corner{Label: label, Recipe: c.large}
 	for _, v := range c.sizesOfACase() {
 		if c.isPart(v) && !c.rand.OneIn(4) {
 			mode := chance.Pick(c.rand, draw.Random, draw.Random, draw.Random, draw.High)
@@ -183,7 +185,7 @@ func (c cornerer) sizes() (list []Corner) {
 	sizes := c.sizesOfACase()
 	const mostSizes = 4
 	for _, v := range sizes[:min(len(sizes), mostSizes, 2*(len(sizes)-min(len(sizes), 1)))] {
-		only := Corner{"only-" + v.Name + "-max", c.large}
+		only := Corner{Label: "only-" + v.Name + "-max", Recipe: c.large}
 		only.Size, only.Push = draw.Min, recipe.Push{Variable: v.Name, Mode: draw.Max}
 		if list = append(list, only); len(sizes) > 2 {
 			list = append(list, c.corner("max-but-"+v.Name+"-low", inMode(v.Name, chance.Pick(c.rand, draw.Small, draw.Low))))

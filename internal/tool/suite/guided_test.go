@@ -131,6 +131,25 @@ const (
 	isPalindrome = readArray + `for (int i = 0; i < n; i++) if (a[i] != a[n-1-i]) ok = 0; puts(ok && a[0] != a[1] ? "YES" : "NO");`
 )
 
+func TestDirectedCornersAreOnlyForArcs(t *testing.T) {
+	t.Parallel()
+	const pairs = "input:\n n m\n for i in 1..m:\n  u_i v_i\n2 <= n <= 20\n1 <= m <= 380\n1 <= u_i, v_i <= n\n"
+	for grammar, want := range map[string]bool{
+		pairs + "u_i != v_i":    true,
+		pairs + "u_i <= v_i":    false,
+		pairs + "u_i = v_i":     false,
+		pairs + "u_{i+1} = v_i": false,
+		pairs + "m = n*(n-1)\nsimple_directed(1..n, u_i, v_i)":                                                          false,
+		"input:\n n m\n for i in 1..m:\n  a_i b_i c_i d_i\n2 <= n, m <= 20\n1 <= a_i <= c_i <= n\n1 <= b_i <= d_i <= n": false,
+	} {
+		s := plan(t, grammar, Options{Seed: 1})
+		got := slices.ContainsFunc(s.Tests(), func(test Test) bool { return strings.Contains(test.Name, "directed") })
+		if got != want || strings.Contains(strings.Join(s.Warnings, " "), "directed-") {
+			t.Errorf("%s\nhas such tests: %v, and warns %q", grammar, got, s.Warnings)
+		}
+	}
+}
+
 func TestSmallCasesArePacked(t *testing.T) {
 	t.Parallel()
 	const (

@@ -183,8 +183,9 @@ const (
 func (p *planner) addCorners(ctx context.Context) error {
 	quota := min(p.spare*cornersInHundred/100, max(fewestCorners, int(cornerBytes/max(p.largest, 1))))
 	var wishes []wish
+	isGuess := map[string]bool{}
 	for _, c := range swarm.New(p.grammar, p.dictionary).Corners(p.random("corners"), p.large) {
-		wishes = append(wishes, wish{Slug(c.Label), corner, c.Recipe})
+		wishes, isGuess[Slug(c.Label)] = append(wishes, wish{Slug(c.Label), corner, c.Recipe}), c.IsGuess
 	}
 	if quota == 0 {
 		return nil
@@ -194,7 +195,10 @@ func (p *planner) addCorners(ctx context.Context) error {
 		switch {
 		case errors.Is(o.refusal, draw.ErrUnsatisfiable): // no valid input has that shape
 		case o.refusal != nil:
-			if p.warn(w.label, o.refusal); errors.Is(o.refusal, draw.ErrGaveUp) {
+			if !isGuess[w.label] {
+				p.warn(w.label, o.refusal)
+			}
+			if errors.Is(o.refusal, draw.ErrGaveUp) {
 				budget -= costOfGivingUp
 			}
 		default:
