@@ -36,7 +36,8 @@ func (s *Search) casesInTurn(ctx context.Context) ([]edit.Case, error) {
 	// lead is by how many the lists with a line of output for each case outnumber the others.
 	lead := 0
 	for _, c := range slices.Concat(s.parents.all, s.Small) {
-		if c.Status != probe.Finished || c.Class == offAim || s.editable == nil {
+		// A digest has no lines to count, and thousands of long answers would make a huge one.
+		if c.Status != probe.Finished || c.Class == offAim || c.isAbridged || s.editable == nil {
 			continue
 		}
 		in, err := s.treeOf(ctx, c)

@@ -168,6 +168,11 @@ func TestSmallCasesArePacked(t *testing.T) {
 	if different, yes := len(slices.Compact(cases))-1, strings.Count(answer, "YES"); different != 200 || yes < 10 {
 		t.Errorf("%d cases are different, and %d of them are YES", different, yes)
 	}
+	if packs := packsOf(`printf("%*d\n", y % 2 ? 1 : 5000, y % 2); }`); len(packs) != 1 {
+		t.Errorf("where some answers are long, %d tests are packed", len(packs))
+	} else if size := len(packs[0].answer.text); size > 5000 {
+		t.Errorf("the cases with long answers are packed, which gives %d bytes", size)
+	}
 	if packs := packsOf(`a[0] ^= x; } printf("%d\n", a[0]);`); len(packs) > 0 {
 		t.Errorf("lines that have no answers of their own are packed as %s", packs[0].Name)
 	}
