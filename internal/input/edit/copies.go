@@ -17,7 +17,7 @@ func (g *Growth) addCopies() {
 			continue
 		}
 		if loops, _ := g.in.copied(p.item); loops != nil {
-			g.add(way{targets: []*item{p.item}, copies: true}, "in separate copies")
+			g.add(way{targets: []*item{p.item}, copies: true})
 		}
 	}
 }

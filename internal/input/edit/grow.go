@@ -5,7 +5,6 @@ import (
 	"context"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/match"
@@ -22,16 +21,8 @@ type Growth struct {
 	draft    Draft
 }
 
-// A Way is one way to grow.
-type Way struct {
-	// Name says what it does, such as "n, q: each in place".
-	Name string
-	// Values is set if it scales or shifts numbers, and keeps every size. Its result may be grown again.
-	Values bool
-}
-
+// A way is one way to grow.
 type way struct {
-	Way
 	// targets are the sequences that it lengthens, or the numbers that it changes.
 	targets []*item
 	resize  resizeWay
@@ -45,7 +36,8 @@ type way struct {
 type valueChange uint8
 
 const (
-	scaleUp valueChange = iota
+	ofSizes valueChange = iota // the way changes no values, but lengths
+	scaleUp
 	shiftUp
 	shiftDown
 )
@@ -135,49 +127,28 @@ func byName(items []*item) (groups [][]*item) {
 	return groups
 }
 
-func (g *Growth) add(w way, how string) {
-	var names []string
-	for _, it := range w.targets {
-		if !slices.Contains(names, nameOf(it)) {
-			names = append(names, nameOf(it))
-		}
-	}
-	if w.Name = strings.Join(names, ", ") + ": " + how; names != nil {
+func (g *Growth) add(w way) {
+	if len(w.targets) > 0 {
 		g.ways = append(g.ways, w)
 	}
 }
 
 func (g *Growth) addSizes(targets []*item, oneCase bool) {
-	names := [...]string{
-		inTurn: "all in turn", inPlace: "each in place",
-		atFront: "at the front", atMiddle: "in the middle", atBack: "at the back",
-	}
 	for how := inTurn; how <= atBack; how++ {
-		name := names[how]
-		if oneCase {
-			name += ", in one case"
-		}
-		g.add(way{targets: targets, resize: how, oneCase: oneCase}, name)
+		g.add(way{targets: targets, resize: how, oneCase: oneCase})
 	}
 }
 
 func (g *Growth) addValues(targets []*item) {
-	values := Way{Values: true}
-	g.add(way{Way: values, targets: targets, change: scaleUp}, "scaled")
-	g.add(way{Way: values, targets: targets, change: shiftUp}, "shifted up")
+	g.add(way{targets: targets, change: scaleUp})
+	g.add(way{targets: targets, change: shiftUp})
 	if !slices.ContainsFunc(targets, func(it *item) bool { return g.in.of(it.v).Lo.Sign() >= 0 }) {
-		g.add(way{Way: values, targets: targets, change: shiftDown}, "shifted down")
+		g.add(way{targets: targets, change: shiftDown})
 	}
 }
 
-// Ways lists the ways, those that grow most things at once first. Some may turn out to give nothing.
-func (g *Growth) Ways() []Way {
-	ways := make([]Way, len(g.ways))
-	for k := range ways {
-		ways[k] = g.ways[k].Way
-	}
-	return ways
-}
+// Ways returns the number of ways. Those that grow most things at once come first. Some may turn out to give nothing.
+func (g *Growth) Ways() int { return len(g.ways) }
 
 // Grow returns a valid input that has grown in way k by a fraction of the room that
 // the way has: at 1 it meets a bound or the limit on bytes. Where a constraint that
@@ -242,7 +213,7 @@ func (g *Growth) apply(w *way, amounts []int64, t *trial) {
 		d.multiply(w.targets[0], amounts[0])
 		return
 	}
-	if w.Values {
+	if w.change != ofSizes {
 		w.changeValues(d, amounts[0])
 	}
 	// A loop that grows moves what it holds, so that goes first.
@@ -272,7 +243,7 @@ func (g *Growth) sequencesOf(w *way) (sequences []Sequence) {
 // roomOf raises all the sizes of a way together as far as a trial allows, and then each alone.
 // So a limit on a product gives equal sides, and sizes with bounds of their own all reach them.
 func (g *Growth) roomOf(w *way) []int64 {
-	if w.Values {
+	if w.change != ofSizes {
 		return []int64{w.valueRoom(g.in)}
 	}
 	if w.copies {

@@ -13,9 +13,9 @@ import (
 
 func grow(t testing.TB, growth *edit.Growth, name string, fraction float64) string {
 	t.Helper()
-	k := slices.IndexFunc(growth.Ways(), func(w edit.Way) bool { return w.Name == name })
+	k := slices.Index(growth.WayNames(), name)
 	if k < 0 {
-		t.Fatalf("no way %q among %v", name, growth.Ways())
+		t.Fatalf("no way %q among %q", name, growth.WayNames())
 	}
 	return string(growth.Grow(t.Context(), k, fraction))
 }

@@ -77,7 +77,7 @@ func (s *Search) grown(ctx context.Context, r *chance.Rand, parent *Candidate, m
 		maxBytes, grown.making = min(maxBytes, 8*int64(parent.Bytes)+2*mostSmallBytes), 40*hardDraw
 	}
 	growth := in.Growth(maxBytes)
-	ways := len(growth.Ways())
+	ways := growth.Ways()
 	if ways == 0 {
 		return nil, nil
 	}
