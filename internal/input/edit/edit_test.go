@@ -51,6 +51,15 @@ func drawSmall(t testing.TB, g *core.Grammar, seed uint64) *edit.Input {
 	return parse(t, g, string(text))
 }
 
+// tryDrawing returns an input of an invented grammar, which may not compile or may have none.
+func tryDrawing(t testing.TB, source string) (g *core.Grammar, input []byte, ok bool) {
+	g, err := core.FromText(source)
+	if err == nil {
+		input, err = recipe.Recipe{Patience: 1}.Draw(t.Context(), g)
+	}
+	return g, input, err == nil
+}
+
 func TestAnInputPrintsAsItWasReadAndNeedsNoRepair(t *testing.T) {
 	check := func(g *core.Grammar, in *edit.Input) {
 		for _, shrinking := range []bool{false, true} {
@@ -131,12 +140,8 @@ func TestMutationsOfEveryShippedGrammarAreVariedAndRepeatable(t *testing.T) {
 func TestMovesOnRandomGrammarsAreValid(t *testing.T) {
 	rapid.Check(t, func(rt *rapid.T) {
 		text := invent.Tiny(rt)
-		g, err := core.FromText(text)
-		if err != nil {
-			return
-		}
-		first, err := recipe.Recipe{Patience: 1}.Draw(t.Context(), g)
-		if err != nil {
+		g, first, ok := tryDrawing(t, text)
+		if !ok {
 			return
 		}
 		judge, err := reference.New(text, "")

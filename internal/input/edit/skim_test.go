@@ -9,9 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/ccfg-lang/ccfg-go/grammars"
-	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
 	"github.com/ccfg-lang/ccfg-go/internal/input/edit"
-	"github.com/ccfg-lang/ccfg-go/internal/input/recipe"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/core"
 	"github.com/ccfg-lang/ccfg-go/internal/testing/conformance"
 	"github.com/ccfg-lang/ccfg-go/internal/testing/invent"
@@ -56,10 +54,8 @@ func TestALentTreeIsTheOneThatIsParsed(t *testing.T) {
 		}
 	}
 	for seed := range 300 {
-		if g, err := core.FromText(rapid.Custom(invent.Tiny).Example(seed)); err == nil {
-			if text, err := (recipe.Recipe{Size: draw.Small, Patience: 1}).Draw(t.Context(), g); err == nil {
-				check(g, text)
-			}
+		if g, text, ok := tryDrawing(t, rapid.Custom(invent.Tiny).Example(seed)); ok {
+			check(g, text)
 		}
 	}
 }
