@@ -26,7 +26,13 @@ func (c *compiler) chooseReaders(atoms []atom) []atom {
 		v, exact := a.Test.Args[0].Var, true
 		if a.Test.Op == program.OpIn {
 			for _, word := range a.Test.Args[1:] {
-				v.Words = append(v.Words, word.Text)
+				// A value never spans lines, so no input has such a word, and none may be drawn.
+				if !strings.Contains(word.Text, "\n") {
+					v.Words = append(v.Words, word.Text)
+				}
+			}
+			if v.Words == nil {
+				c.errorf(v.Pos, "print the newline as an item of its own", "a variable's value cannot hold a newline")
 			}
 			slices.Sort(v.Words)
 			v.Words = slices.Compact(v.Words)
