@@ -69,10 +69,7 @@ func (r *run) planGraph(p *passes, t *bounds.Tally) {
 			g.layout = rootedLayouts[1-k]
 		}
 	}
-	// The order of the ends then holds between each parent and its child.
-	if g.layout.rooted && g.ordered != 0 && r.version.labelsFromRoot {
-		g.layout.plainLabels, g.layout.descending = true, g.layout.upward == (g.ordered > 0)
-	}
+	needsRoot := g.layout.rooted
 	if sides[0].Meet(sides[1]).IsEmpty() && sides[0].IsFinite() && sides[1].IsFinite() {
 		for k, side := range sides {
 			g.labels[k] = labelRange{side.Lo.Clamp64(), side.Hi.Sub(side.Lo).Clamp64() + 1}
@@ -86,6 +83,10 @@ func (r *run) planGraph(p *passes, t *bounds.Tally) {
 		g.layout = r.strategy.layout(p.try)
 	}
 	g.layout.firstToLast = g.dag && g.shape.ofGraph() && r.version.labelsFromRoot
+	// The order of the ends then holds between each parent and its child, so that no edge has to be turned.
+	if (needsRoot && r.version.labelsFromRoot || g.layout.firstToLast) && g.ordered != 0 {
+		g.layout.plainLabels, g.layout.descending = true, g.layout.upward == (g.ordered > 0)
+	}
 	edges, names, ok := g.build(rows, nil)
 	if !ok {
 		return
