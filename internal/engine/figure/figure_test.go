@@ -39,6 +39,20 @@ func TestPolygonsAreValidUpToAFullGrid(t *testing.T) {
 	}
 }
 
+func TestWindingGivesUpOnPointsOfOneLine(t *testing.T) {
+	r := chance.Seeded(1, 0)
+	var points []Point
+	for y := range int64(1000) {
+		points = append(points, Point{0, y + 2})
+	}
+	if chain(&r, Point{0, 0}, Point{0, 1}, points, 80) || r.Bits > 80*10 {
+		t.Errorf("it went on for %d bits of chance", r.Bits)
+	}
+	if !wind(&r, scatter(&r, 1000, Point{1 << 30, 1 << 30})) {
+		t.Error("it gives up on scattered points")
+	}
+}
+
 func TestMostCorners(t *testing.T) {
 	// The least squares that hold a convex polygon with 4, 6, 8, 12 and 16 corners have these sides.
 	for side, want := range map[int64]int{1: 4, 2: 6, 3: 8, 6: 12, 9: 16} {

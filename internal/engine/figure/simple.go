@@ -2,6 +2,7 @@ package figure
 
 import (
 	"cmp"
+	"math/bits"
 	"slices"
 
 	"github.com/ccfg-lang/ccfg-go/internal/engine/chance"
@@ -95,8 +96,11 @@ func wind(r *chance.Rand, points []Point) bool {
 	chance.Shuffle(r, points, len(points))
 	a, b, rest := points[0], points[1], points[1:]
 	k := divide(rest, func(p Point) bool { return predicate.Turn(a, b, p) > 0 })
-	chain(r, a, b, rest[:k])
-	chain(r, b, a, rest[k+1:])
+	// Points on one line do not part, and would take quadratic time. Others need about three levels for each doubling.
+	depth := 8 * bits.Len(uint(len(points)))
+	if !chain(r, a, b, rest[:k], depth) || !chain(r, b, a, rest[k+1:], depth) {
+		return false
+	}
 	check := predicate.New(builtin.Polygon, 2)
 	check.Start(predicate.Range{})
 	for _, p := range points {
@@ -106,10 +110,10 @@ func wind(r *chance.Rand, points []Point) bool {
 }
 
 // chain orders points into a path from a to b within their hull. The line through one of them and the middle of a
-// and b parts the others into those before it and those after.
-func chain(r *chance.Rand, a, b Point, points []Point) {
-	if len(points) < 2 {
-		return
+// and b parts the others into those before it and those after. It reports false if that takes more levels than depth.
+func chain(r *chance.Rand, a, b Point, points []Point, depth int) bool {
+	if len(points) < 2 || depth == 0 {
+		return len(points) < 2
 	}
 	k := r.Index(len(points))
 	points[0], points[k] = points[k], points[0]
@@ -118,8 +122,7 @@ func chain(r *chance.Rand, a, b Point, points []Point) {
 	side := func(p Point) int { return predicate.Turn(middle, twice(c), twice(p)) }
 	first := side(a)
 	k = divide(points, func(p Point) bool { return side(p) == first })
-	chain(r, a, c, points[:k])
-	chain(r, c, b, points[k+1:])
+	return chain(r, a, c, points[:k], depth-1) && chain(r, c, b, points[k+1:], depth-1)
 }
 
 // divide moves the first point behind those of the others that come before it, and returns its place.
