@@ -4,22 +4,46 @@ import (
 	"slices"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/builtin"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 )
 
-// Separate copies of an input, each with labels of its own, have nothing to do with each other. So together they
-// mostly keep what the input keeps, even a promise that the grammar does not state. The vertices of a graph
-// predicate need no such way, since their edges grow with them.
+// Separate copies of an input, each with labels or a place of its own, have nothing to do with each other. So together
+// they mostly keep what the input keeps: a constraint that the sampler cannot build, and even a promise that the grammar
+// does not state.
 
-// addCopies adds that way for each outermost number that bounds others.
+// addCopies adds that way for each outermost number that bounds others, unless those must be connected.
 func (g *Growth) addCopies() {
 	for p := range g.in.Children(Row{}) {
-		if p.v == nil || g.in.of(p.v).bounded == nil || g.in.of(p.v).graph != nil {
+		if p.v == nil || g.in.of(p.v).bounded == nil {
 			continue
 		}
-		if loops, _ := g.in.copied(p.item); loops != nil {
+		graph := g.in.of(p.v).graph
+		if loops, _ := g.in.copied(p.item); loops != nil && (graph == nil || graph.traits&builtin.Spanning == 0) {
 			g.add(way{targets: []*item{p.item}, copies: true})
 		}
 	}
+}
+
+// addMovedCopies adds it for numbers that a constraint compares in all pairs of rows, as it does those of circles that
+// must not meet. The numbers with the widest range are taken for the coordinates.
+func (g *Growth) addMovedCopies(numbers []*item) {
+	in := g.in
+	numbers = slices.DeleteFunc(slices.Clone(numbers), func(it *item) bool {
+		isIt := func(e *program.Expr) bool { return e.Op == program.OpRef && e.Var == it.v }
+		comparesIt := func(a *program.Atom) bool {
+			return len(a.Free) > 1 && a.Test.Has(isIt) || slices.ContainsFunc(in.program.Aggregates, func(sum *program.Aggregate) bool {
+				return sum.Outer != nil && slices.ContainsFunc(sum.Terms[0].Args, func(e *program.Expr) bool { return e.Has(isIt) })
+			})
+		}
+		return it.v.Dims != 1 || !slices.ContainsFunc(in.program.Atoms, comparesIt)
+	})
+	if loops, _ := in.copied(nil); loops == nil || len(numbers) == 0 {
+		return
+	}
+	width := func(it *item) num.Num { return in.of(it.v).Hi.Sub(in.of(it.v).Lo) }
+	widest := width(slices.MaxFunc(numbers, func(a, b *item) int { return width(a).Cmp(width(b)) }))
+	g.add(way{targets: slices.DeleteFunc(numbers, func(it *item) bool { return width(it).Less(widest) }), copies: true, change: shiftUp})
 }
 
 // copied returns the outermost loops that have a plain count, and the counts that are multiplied with them.
@@ -52,13 +76,18 @@ func (g *Growth) roomForCopies(labelled *item) int64 {
 	return max(most-1, 0)
 }
 
-// multiply adds so many copies. A label outside the loops stays in the first.
-func (d *Draft) multiply(labelled *item, extra int64) {
-	loops, counts := d.copied(labelled)
-	var things num.Num
+// multiply adds so many copies. Each has the next labels of the way's target, or its targets an equal step further up.
+// A value outside the loops stays with the first.
+func (d *Draft) multiply(w *way, in *Input, extra int64) {
+	loops, counts := d.copied(w.targets[0])
+	moves := func(p Part) bool { return slices.Contains(d.of(w.targets[0].v).bounded, p.v) }
+	var step num.Num
+	if w.change == shiftUp {
+		moves, step = func(p Part) bool { return slices.Contains(w.targets, p.item) }, num.Int(w.valueRoom(in)/max(extra, 1))
+	}
 	for _, count := range counts {
-		if count.item == labelled {
-			things = d.Num(count)
+		if count.item == w.targets[0] {
+			step = d.Num(count)
 		}
 		d.SetNumber(count, d.Num(count).Mul(num.Int(extra+1)))
 		d.Pin(count)
@@ -67,9 +96,9 @@ func (d *Draft) multiply(labelled *item, extra int64) {
 		have := d.Passes(loop)
 		d.rearrange(loop, have*int(extra+1), func(i int) int { return i % have })
 		for pass := have; pass < d.Passes(loop) && !d.full; pass++ {
-			shift := things.Mul(num.Int(int64(pass / have)))
+			shift := step.Mul(num.Int(int64(pass / have)))
 			for p := range d.In(Row{loop, pass}) {
-				if slices.Contains(d.of(labelled.v).bounded, p.v) {
+				if moves(p) {
 					d.SetNumber(p, d.Num(p).Add(shift))
 				}
 			}

@@ -16,10 +16,10 @@ func (g *Growth) WayNames() (list []string) {
 		}
 		how := [...]string{inTurn: "all in turn", "each in place", "at the front", "in the middle", "at the back"}[w.resize]
 		switch {
-		case w.change != ofSizes:
-			how = [...]string{scaleUp: "scaled", "shifted up", "shifted down"}[w.change]
 		case w.copies:
 			how = "in separate copies"
+		case w.change != ofSizes:
+			how = [...]string{scaleUp: "scaled", "shifted up", "shifted down"}[w.change]
 		case w.oneCase:
 			how += ", in one case"
 		}

@@ -27,7 +27,7 @@ type way struct {
 	targets []*item
 	resize  resizeWay
 	oneCase bool // only the first pass that has a target grows
-	copies  bool // the whole input is repeated, with new labels of its one target
+	copies  bool // the whole input is repeated, with new labels of its one target, or with its targets shifted
 	change  valueChange
 	// room is how much each target can gain; nil until it is known.
 	room []int64
@@ -62,6 +62,7 @@ func (in *Input) Growth(maxBytes int64) *Growth {
 		}
 		seen[p.id] = true
 	}
+	g.addMovedCopies(numbers)
 	g.addSizes(sizes, false)
 	g.addCopies()
 	if repeated {
@@ -210,7 +211,7 @@ func (g *Growth) apply(w *way, amounts []int64, t *trial) {
 	d.Reset(g.in)
 	d.limit, d.resize = len(d.cells)+8*int(g.maxBytes), resize{way: w.resize}
 	if w.copies {
-		d.multiply(w.targets[0], amounts[0])
+		d.multiply(w, g.in, amounts[0])
 		return
 	}
 	if w.change != ofSizes {
@@ -243,11 +244,11 @@ func (g *Growth) sequencesOf(w *way) (sequences []Sequence) {
 // roomOf raises all the sizes of a way together as far as a trial allows, and then each alone.
 // So a limit on a product gives equal sides, and sizes with bounds of their own all reach them.
 func (g *Growth) roomOf(w *way) []int64 {
-	if w.change != ofSizes {
-		return []int64{w.valueRoom(g.in)}
-	}
 	if w.copies {
 		return []int64{g.roomForCopies(w.targets[0])}
+	}
+	if w.change != ofSizes {
+		return []int64{w.valueRoom(g.in)}
 	}
 	most, room := make([]int64, len(w.targets)), make([]int64, len(w.targets))
 	for i := range most {

@@ -30,7 +30,9 @@ func TestEachWayOfGrowing(t *testing.T) {
 		ranges = "input:\n n\n a_1 ... a_n\n l r\n1 <= l <= r <= n <= 6\n1 <= a_i <= 9"
 		pairs  = "input:\n n m\n for i in 1..m:\n  u_i v_i\n s\n1 <= n, m <= 7\n0 <= u_i, v_i, s < n"
 		lists  = "input:\n n\n for i in 1..n:\n  k_i x_{i,1} ... x_{i,k_i}\n1 <= n <= 4\n0 <= k_i <= 3\n1 <= x_{i,j} < i"
-		maze   = "input:\n h w\n for i in 1..h:\n  s_i\n1 <= h, w\nh*w <= 16\ns_i in [.#S]{w}\ncount(s_{i,j} = \"S\") = 1"
+		discs  = "input:\n n m\n for i in 1..n:\n  x_i r_i\n for j in 1..m:\n  p_j\n1 <= n, m <= 6\n0 <= x_i, p_j <= 99\n1 <= r_i <= 20\n" +
+			"|x_i - x_j| > r_i + r_j if i < j\ncount(|p_j - x_i| < r_i for i) >= 1"
+		maze = "input:\n h w\n for i in 1..h:\n  s_i\n1 <= h, w\nh*w <= 16\ns_i in [.#S]{w}\ncount(s_{i,j} = \"S\") = 1"
 	)
 	for _, c := range []struct{ grammar, from, way, want string }{
 		{small, "3\n7 8 9\n", "n: all in turn", "6\n7 8 9 7 8 9\n"},
@@ -49,6 +51,8 @@ func TestEachWayOfGrowing(t *testing.T) {
 		{ranges, "3\n7 8 9\n2 3\n", "n: each in place", "6\n7 7 8 8 9 9\n3 6\n"},
 		{pairs, "3 2\n0 1\n2 2\n1\n", "n: in separate copies", "6 4\n0 1\n2 2\n3 4\n5 5\n1\n"},
 		{lists, "2\n0\n1 1\n", "n: in separate copies", "4\n0\n1 1\n0\n1 3\n"},
+		{"input:\n n m\n for i in 1..m:\n  u_i v_i\n1 <= n, m <= 7\nsimple(1..n, u_i, v_i)", "3 2\n1 2\n3 2\n", "n: in separate copies", "6 4\n1 2\n3 2\n4 5\n6 5\n"},
+		{discs, "2 1\n0 2\n9 1\n1\n", "x, p: in separate copies", "6 3\n0 2\n9 1\n45 2\n54 1\n90 2\n99 1\n1\n46\n91\n"},
 		{tree, "3\n2 1\n2 3\n", "n: all in turn", "6\n2 1\n2 3\n3 4\n5 4\n5 6\n"},
 		{tree, "3\n2 1\n2 3\n", "n: at the front", "6\n2 1\n2 3\n1 4\n4 5\n5 6\n"},
 		{tree, "3\n2 1\n2 3\n", "n: in the middle", "6\n2 1\n2 3\n2 4\n2 5\n2 6\n"},
