@@ -15,30 +15,37 @@ import (
 
 // directed returns those corners, if the input has such arcs.
 func (c cornerer) directed() (list []Corner) {
-	constraint, sparse, found := c.looseArcs()
-	if !found || !c.hasPlace(constraint, draw.Path) {
+	constraint, sparse, ends := c.looseArcs()
+	if constraint == "" || !c.hasPlace(constraint, draw.Path) {
 		return nil
 	}
 	for _, shape := range []draw.Shape{draw.Path, draw.Deep, draw.Broom} {
 		corner := c.corner("directed-" + shape.String())
-		if corner.Shape = shape; shape != draw.Deep {
+		if corner.Shape, corner.Ways = shape, overriding(corner.Ways, ends...); shape != draw.Deep {
 			corner.Ways = overriding(corner.Ways, sparse)
 		}
-		if corner.Where != "" {
-			corner.Where += " and "
-		}
-		corner.Where, corner.IsGuess = corner.Where+constraint, true
-		list = append(list, corner)
+		list = append(list, corner.guessing(constraint))
 	}
 	return list
 }
 
-// looseArcs finds two columns that one size bounds and another counts.
-func (s *Swarm) looseArcs() (constraint string, sparse draw.Way, found bool) {
+// endsOfRoute returns the ways that make a start and a goal, if the input names such vertices, the first and the last.
+func (s *Swarm) endsOfRoute(label draw.Variable) (ways []draw.Way) {
+	modes := []draw.Mode{draw.Min, draw.Max}
+	for _, v := range s.variables {
+		if len(ways) < len(modes) && v.Range == label.Range && !v.IsSize && !v.IsMany && s.isPart(v) {
+			ways = append(ways, inMode(v.Name, modes[len(ways)]))
+		}
+	}
+	return ways
+}
+
+// looseArcs finds two columns that one size bounds and another counts. The constraint is "" if there are none.
+func (s *Swarm) looseArcs() (constraint string, sparse draw.Way, ends []draw.Way) {
 	hasPredicate := false
 	for _, a := range s.program.Aggregates {
 		if hasPredicate = hasPredicate || a.IsGraph(); a.IsGraph() && a.Builtin != builtin.SimpleDirected {
-			return "", sparse, false
+			return "", sparse, nil
 		}
 	}
 	type column struct {
@@ -74,10 +81,10 @@ func (s *Swarm) looseArcs() (constraint string, sparse draw.Way, found bool) {
 			} else if below.Sign() != 0 {
 				continue
 			}
-			return fmt.Sprintf("dag(%v..%s, %s_i, %s_i)", u.Range.Lo, last, u.Name, v.Name), treeOf(u.vertices, u.arcs), true
+			return fmt.Sprintf("dag(%v..%s, %s_i, %s_i)", u.Range.Lo, last, u.Name, v.Name), treeOf(u.vertices, u.arcs), s.endsOfRoute(u.Variable)
 		}
 	}
-	return "", sparse, false
+	return "", sparse, nil
 }
 
 // isTied reports whether a constraint relates the elements of v to others, as it does the ends of a range or the

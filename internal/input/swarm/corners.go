@@ -20,6 +20,15 @@ type Corner struct {
 	IsGuess bool
 }
 
+// guessing returns c under a constraint that the grammar may not allow.
+func (c Corner) guessing(constraint string) Corner {
+	if c.Where != "" {
+		c.Where += " and "
+	}
+	c.Where, c.IsGuess = c.Where+constraint, true
+	return c
+}
+
 // Corners lists them, those that break most solutions first. large is the recipe of a large input with no shape.
 func (s *Swarm) Corners(r *chance.Rand, large recipe.Recipe) []Corner {
 	c := cornerer{s, r, large}
@@ -37,7 +46,7 @@ func (s *Swarm) Corners(r *chance.Rand, large recipe.Recipe) []Corner {
 		others := slices.Concat(nth(graphs, k/2%max(len(graphs), 1)), nth(ranges, k/2%max(len(ranges), 1)))
 		valued = append(valued, c.shaped(append(others[:len(others)*(k%2)], shape)...))
 	}
-	corners := interleave(c.directed(), shaped, c.extremes(), valued, c.sizes(), c.lopsided(), c.crossed())
+	corners := interleave(c.complete(), c.directed(), shaped, c.extremes(), valued, c.sizes(), c.lopsided(), c.crossed())
 	for i, c := range corners {
 		if c.Where != "" && c.Shape != draw.NoShape && (c.Shape == draw.ManySmall || !s.hasPlace(c.Where, c.Shape)) {
 			corners[i].Where = ""

@@ -1,10 +1,14 @@
 package swarm
 
 import (
+	"fmt"
+	"math"
 	"slices"
+	"sort"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/builtin"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 )
 
@@ -58,6 +62,30 @@ func (s *Swarm) sparse() (ways []draw.Way) {
 		}
 	}
 	return ways
+}
+
+// complete returns the largest graph with every edge, where the limit on edges keeps that far below the most vertices.
+func (c cornerer) complete() (list []Corner) {
+	for _, a := range c.program.Aggregates {
+		if !a.Builtin.Has(builtin.SimpleEdges|builtin.SimpleArcs) || a.Builtin.Has(builtin.NoCycles) {
+			continue
+		}
+		vertices, edges := c.sizeIn(a.To), c.sizeIn(lengthOf(a.Terms[0].Args[0]))
+		if vertices == nil || edges == nil || vertices == edges || list != nil {
+			continue
+		}
+		ends := int64(2)
+		if !a.Builtin.Has(builtin.SimpleEdges) {
+			ends = 1
+		}
+		most := min(edges.Range.Hi.Clamp64(), math.MaxInt32)
+		n := int64(sort.Search(1<<17, func(n int) bool { return int64(n+1)*int64(n) > most*ends }))
+		if num.Int(n).Less(vertices.Range.Hi) {
+			corner := Corner{Label: "complete", Recipe: c.large}
+			list = append(list, corner.guessing(fmt.Sprintf("%s = %d and %s = %d", vertices.Name, n, edges.Name, n*(n-1)/ends)))
+		}
+	}
+	return list
 }
 
 // treeOf returns the way that gives the most vertices the edges of a tree.

@@ -84,6 +84,14 @@ func TestCornersOfASetter(t *testing.T) {
 				"total(n) <= 500\ntotal(m) <= 2000\nsimple_directed(1..n, u_i, v_i)\n",
 			func(v []int) bool { return v[0] == 1 && stepsOfRoute(v[3:], 1, 500) == 499 },
 		},
+		"a start and a goal at the ends of that route": {
+			"input:\n n m\n s t\n for i in 1..m:\n  u_i v_i\n2 <= n <= 500\n1 <= m <= 2000\n1 <= u_i, v_i, s, t <= n\n",
+			func(v []int) bool { return stepsOfRoute(v[4:], v[2], v[3]) == 499 },
+		},
+		"the largest complete graph": {
+			"input:\n n m\n for i in 1..m:\n  u_i v_i\n1 <= n <= 200\n0 <= m <= 250\nsimple(1..n, u_i, v_i)\n",
+			func(v []int) bool { return v[0] == 22 && v[1] == 231 },
+		},
 		"two extremes at once": {
 			"input:\n n q\n for i in 1..q:\n  1 p_i | 2 p_i\n1 <= n, q <= 500\n1 <= p_i <= n\n",
 			func(v []int) bool {
