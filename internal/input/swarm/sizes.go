@@ -82,6 +82,7 @@ func (c cornerer) complete() (list []Corner) {
 		n := int64(sort.Search(1<<17, func(n int) bool { return int64(n+1)*int64(n) > most*ends }))
 		if num.Int(n).Less(vertices.Range.Hi) {
 			corner := Corner{Label: "complete", Recipe: c.large}
+			corner.MaxBytes = 0 // it leaves no choice, so it is in reach even where other large graphs are not
 			list = append(list, corner.guessing(fmt.Sprintf("%s = %d and %s = %d", vertices.Name, n, edges.Name, n*(n-1)/ends)))
 		}
 	}
