@@ -161,7 +161,7 @@ func buildC(ctx context.Context, builder *runner.Builder, source runner.SourceFi
 	source.Flags = []string{"-O1", "-fsanitize-coverage=trace-pc,trace-cmp", object.Args[0]}
 	if runtime.GOOS == "linux" {
 		source.Flags = append(source.Flags,
-			"-Wl,--wrap=time,--wrap=clock,--wrap=clock_gettime,--wrap=gettimeofday,--wrap=_ZNSt13random_device9_M_getvalEv")
+			"-Wl,--wrap=memcmp,--wrap=time,--wrap=clock,--wrap=clock_gettime,--wrap=gettimeofday,--wrap=_ZNSt13random_device9_M_getvalEv")
 	}
 	source.Name = "the instrumented " + source.Name
 	program, err := builder.Build(ctx, source)

@@ -86,6 +86,25 @@ if __name__ == "__main__":
 `},
 }
 
+func TestWhereAStringLiesDoesNotShow(t *testing.T) {
+	testenv.Program(t, "gcc")
+	t.Parallel()
+	p := open(t, judging.Settings{}, "a.c", `#include <stdio.h>
+#include <string.h>
+static _Alignas(4096) char pages[8192] = {0};
+int main(void) {
+    volatile size_t size = 8;
+    int at = 0;
+    scanf("%d", &at);
+    volatile int order = memcmp(memcpy(pages + at, "zzzzzzzz", size), "aaaaaaaa", size);
+    puts(order == 0 ? "same" : "other");
+}`)
+	seen := observe(t, p, "100", "4080")
+	if !p.HasFeedback() || !slices.Equal(seen[0].Features, seen[1].Features) {
+		t.Errorf("%v near the start of a page, and %v near its end; %s", seen[0].Features, seen[1].Features, p.Lack)
+	}
+}
+
 func TestFeedback(t *testing.T) {
 	for _, s := range solutions {
 		t.Run(s.name, func(t *testing.T) {
