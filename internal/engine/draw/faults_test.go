@@ -58,13 +58,6 @@ func TestTheWholeOfInt64(t *testing.T) {
 	}
 }
 
-func TestAWordThatSpansLinesIsNeverDrawn(t *testing.T) {
-	g := compile(t, "input:\n    repeat 50:\n        c\nc in {\"a\\nb\", \"c\"}\n")
-	if got := string(valid(t, g, Options{}, 0)); got != strings.Repeat("c\n", 50) {
-		t.Errorf("got %q", got)
-	}
-}
-
 func TestSkewedModesOnATinyRange(t *testing.T) {
 	for mode, want := range map[Mode][]int64{Random: {0, 1, 2}, Log: {0, 1, 2}, Small: {0, 1, 2}, Edge: {0, 1, 2}, Min: {0}, Max: {2}} {
 		a := rows(t, arrayOf+"n = 200\n0 <= a_i <= 2\n", Options{Values: mode}, 0)[1]

@@ -43,8 +43,7 @@ func (s *skimming) add(b program.Block, afterValue bool) (_, ok bool) {
 			ok, afterValue = !afterValue || isSpacing(n.Value[0]), false
 			s.hasWords = s.hasWords || wordIn(n.Value) != ""
 		case *program.Read:
-			alphabet := follow.Alphabet(n.Var)
-			ok, afterValue = !afterValue && n.Literal == nil && !alphabet.Has(' ') && !follow.OfRead(n).Empty, true
+			ok, afterValue = !afterValue && isOneWord(n), true
 		case *program.Loop:
 			afterValue, ok = s.addLoop(n, afterValue)
 		default:
@@ -75,6 +74,13 @@ func (s *skimming) addLoop(l *program.Loop, afterValue bool) (_, ok bool) {
 	beforePass, between := s.add(l.Between, afterPass)
 	_, again := s.add(l.Body, beforePass)
 	return afterPass, ok && between && again
+}
+
+// isOneWord reports whether n prints a value that is never empty and holds no spacing.
+func isOneWord(n *program.Read) bool {
+	// The alphabet leaves out line breaks, but version 1 draws a listed word whole.
+	alphabet, breaksLine := follow.Alphabet(n.Var), func(word string) bool { return strings.Contains(word, "\n") }
+	return n.Literal == nil && !alphabet.Has(' ') && !follow.OfRead(n).Empty && !slices.ContainsFunc(n.Var.Words, breaksLine)
 }
 
 // isSpacing reports whether a value ends before b.

@@ -29,7 +29,8 @@ type Options struct {
 	Subtask string        // the subtask whose constraints are added, or ""
 	Omit    []int         // the Origins of atoms to leave out
 
-	// ForSampler adds the marked lines of package program. Only then may there be an Aim, or Draw lines.
+	// ForSampler adds the marked lines of package program, and rules out the words that no input can hold.
+	// Only then may there be an Aim, or Draw lines.
 	ForSampler bool
 	Aim        string
 	Draw       []*syntax.Draw

@@ -28,7 +28,7 @@ func (c *compiler) moveDefined(pieces []*piece) {
 				if read == nil || !c.isOnlyBounded(v, p, pieces) {
 					continue
 				}
-				if c.program.HasDefined = true; !c.options.ForSampler {
+				if c.program.DiffersForSampler = true; !c.options.ForSampler {
 					return
 				}
 				c.move(read, way, byte(0x80+len(moved)))

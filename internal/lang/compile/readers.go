@@ -26,16 +26,11 @@ func (c *compiler) chooseReaders(atoms []atom) []atom {
 		v, exact := a.Test.Args[0].Var, true
 		if a.Test.Op == program.OpIn {
 			for _, word := range a.Test.Args[1:] {
-				// A value never spans lines, so no input has such a word, and none may be drawn.
-				if !strings.Contains(word.Text, "\n") {
-					v.Words = append(v.Words, word.Text)
-				}
-			}
-			if v.Words == nil {
-				c.errorf(v.Pos, "print the newline as an item of its own", "a variable's value cannot hold a newline")
+				v.Words = append(v.Words, word.Text)
 			}
 			slices.Sort(v.Words)
 			v.Words = slices.Compact(v.Words)
+			rest = append(rest, c.excludeNewlines(a, v)...)
 		} else {
 			v.Pattern, exact = c.readingPattern(a, v, copies[v] == 1 && a.Scope == v.Scope)
 		}
@@ -51,6 +46,29 @@ func (c *compiler) chooseReaders(atoms []atom) []atom {
 		}
 	}
 	return rest
+}
+
+// excludeNewlines warns of each word of v that no input can hold, since a value never spans lines. Version 1 drew such
+// words, so only the program for the sampler loses them. If no other is left, it gets atoms that refuse each instead.
+func (c *compiler) excludeNewlines(a atom, v *program.Var) (atoms []atom) {
+	spansLines := func(word string) bool { return strings.Contains(word, "\n") }
+	for _, word := range a.Test.Args[1:] {
+		if spansLines(word.Text) {
+			c.list.Warnf(a.Pos, "print the newline as an item of its own",
+				"no input holds the word %q, since a variable's value cannot hold a newline", word.Text)
+			refusal := *a.Atom
+			refusal.Test, refusal.Text = program.Apply(program.OpNe, a.Test.Args[0], word), "the rule that a value has no newline"
+			atoms, c.program.DiffersForSampler = append(atoms, atom{&refusal, a.from}), true
+		}
+	}
+	if !c.options.ForSampler {
+		return nil
+	}
+	if others := slices.DeleteFunc(slices.Clone(v.Words), spansLines); len(others) > 0 {
+		v.Words = others
+		return nil
+	}
+	return atoms
 }
 
 func hasLiteral(r *program.Read) bool { return r.Literal != nil }

@@ -28,7 +28,7 @@ func (g *Grammar) Aims() []string {
 // further `draw` lines, and with the marked lines of package program.
 func (g *Grammar) ForSampler(aim string, draws ...string) (*Grammar, error) {
 	switch names := g.Aims(); {
-	case aim == "" && len(draws) == 0 && !g.program.HasDefined:
+	case aim == "" && len(draws) == 0 && !g.program.DiffersForSampler:
 		return g, nil
 	case aim == "" || slices.Contains(names, aim):
 	case names == nil:

@@ -34,8 +34,9 @@ type Program struct {
 	Aggregates []*Aggregate
 	Lets       []*Let // each after those whose current value it reads
 
-	// HasDefined means that an equality defines a variable that is printed before what it is computed from.
-	HasDefined bool
+	// DiffersForSampler means that the sampler needs a program of its own even with no aim: an equality defines a
+	// variable that is printed before what it is computed from, or a listed word holds a newline.
+	DiffersForSampler bool
 	// The rest is of the aim, if it was compiled under one.
 	Weight   int64
 	Drawings []Drawing
