@@ -125,16 +125,8 @@ func (p *planner) planAim(ctx context.Context) error {
 
 // leavingTime ends a step when a third of the time is left, so that the steps after it still give some tests.
 func (p *planner) leavingTime(ctx context.Context, step func(context.Context) error) error {
-	own, cancel := ctx, func() {}
-	if deadline, isTimed := ctx.Deadline(); isTimed {
-		own, cancel = context.WithTimeout(ctx, time.Until(deadline)*2/3)
-	}
-	defer cancel()
-	err := step(own)
-	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
-		p.isCut, p.wasHurried = true, true
-		return nil
-	}
+	isCut, err := p.within(ctx, twoThirdsOf(ctx), step)
+	p.wasHurried = p.wasHurried || isCut
 	return err
 }
 
@@ -145,9 +137,9 @@ func (p *planner) addLargeOfAim(ctx context.Context) error {
 	}
 	const plain, triesOfATest = 2, 3
 	s, r := swarm.New(p.grammar, p.dictionary), p.random("large")
-	wishes := []wish{{"random", corner, recipe.Recipe{MaxBytes: fillBytes}}}
+	wishes := []wish{{label: "random", kind: corner, Recipe: recipe.Recipe{MaxBytes: fillBytes}}}
 	for k := 1; k < triesOfATest*p.room(); k++ {
-		if wishes = append(wishes, wish{"large", corner, p.large}); k >= plain {
+		if wishes = append(wishes, wish{label: "large", kind: corner, Recipe: p.large}); k >= plain {
 			wishes[k].label, wishes[k].Recipe = "varied", s.Vary(r, p.large)
 		}
 	}

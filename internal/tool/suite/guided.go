@@ -224,17 +224,9 @@ func (p *planner) addHardestOf(ctx context.Context, quota int) error {
 	if p.search == nil || p.search.Probe == nil && (p.reach == 0 || p.large.Size == draw.Max) || quota == 0 {
 		return nil
 	}
-	limit := backstop
-	if deadline, isTimed := ctx.Deadline(); isTimed {
-		limit = min(limit, time.Until(deadline)*2/3)
-	}
-	climbing, cancel := context.WithTimeout(ctx, limit)
-	defer cancel()
 	report := func() { p.report(plural.Of(len(p.search.Large), "large input")) }
-	err := p.search.Ascend(climbing, p.large, p.budget(largeBudget), report)
-	if errors.Is(err, context.DeadlineExceeded) {
-		p.isCut = true
-	} else if err != nil {
+	ascend := func(ctx context.Context) error { return p.search.Ascend(ctx, p.large, p.budget(largeBudget), report) }
+	if _, err := p.within(ctx, min(backstop, cmp.Or(twoThirdsOf(ctx), backstop)), ascend); err != nil {
 		return err
 	}
 	const fewestBeside = 3 // of the hardest, which matter more

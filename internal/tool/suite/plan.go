@@ -271,19 +271,35 @@ func (p *planner) steps() []step {
 // take runs a step, which keeps what it has made when its time is over.
 func (p *planner) take(ctx context.Context, s step) error {
 	p.report(s.name)
-	timed, cancel := ctx, func() {}
+	var limit time.Duration
 	if p.time > 0 {
 		// A step that starts late still gets a little.
-		left := max(time.Until(p.start.Add(p.time/100*s.until)), p.time/50)
-		timed, cancel = context.WithTimeout(ctx, left)
+		limit = max(time.Until(p.start.Add(p.time/100*s.until)), p.time/50, time.Nanosecond)
+	}
+	_, err := p.within(ctx, limit, s.run)
+	return err
+}
+
+// within gives run so much time, or with 0 all that ctx has. To run out of that limit is no error, but is noted.
+func (p *planner) within(ctx context.Context, limit time.Duration, run func(context.Context) error) (isCut bool, err error) {
+	timed, cancel := ctx, func() {}
+	if limit != 0 {
+		timed, cancel = context.WithTimeout(ctx, limit)
 	}
 	defer cancel()
-	err := s.run(timed)
-	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
+	if err = run(timed); errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
 		p.isCut = true
-		return nil
+		return true, nil
 	}
-	return err
+	return false, err
+}
+
+// twoThirdsOf returns that much of the time that ctx has left, or 0 if it has no deadline.
+func twoThirdsOf(ctx context.Context) time.Duration {
+	if deadline, isTimed := ctx.Deadline(); isTimed {
+		return time.Until(deadline) * 2 / 3
+	}
+	return 0
 }
 
 func (p *planner) report(step string) {

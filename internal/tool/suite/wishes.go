@@ -24,6 +24,8 @@ type wish struct {
 	label string
 	kind  kind
 	recipe.Recipe
+	// isGuess is as in swarm.Corner.
+	isGuess bool
 }
 
 // fillBytes bounds random tests and, where the maximum is too large to make, the big ones.
@@ -125,7 +127,7 @@ func (p *planner) measureReach(ctx context.Context) (err error) {
 func (p *planner) addMaximum(ctx context.Context) error {
 	var wishes []wish
 	for _, c := range swarm.Maxima(p.grammar.Program(), recipe.Recipe{}) {
-		wishes = append(wishes, wish{c.Label, ends, c.Recipe})
+		wishes = append(wishes, wish{label: c.Label, kind: ends, Recipe: c.Recipe})
 	}
 	return p.grant(ctx, slices.All(wishes), func(w wish, o outcome) error {
 		if o.refusal == nil && swarm.IsNearly(o.bytes, p.largest) {
@@ -183,9 +185,8 @@ const (
 func (p *planner) addCorners(ctx context.Context) error {
 	quota := min(p.spare*cornersInHundred/100, max(fewestCorners, int(cornerBytes/max(p.largest, 1))))
 	var wishes []wish
-	isGuess := map[string]bool{}
 	for _, c := range swarm.New(p.grammar, p.dictionary).Corners(p.random("corners"), p.large) {
-		wishes, isGuess[Slug(c.Label)] = append(wishes, wish{Slug(c.Label), corner, c.Recipe}), c.IsGuess
+		wishes = append(wishes, wish{label: Slug(c.Label), kind: corner, Recipe: c.Recipe, isGuess: c.IsGuess})
 	}
 	if quota == 0 {
 		return nil
@@ -195,7 +196,7 @@ func (p *planner) addCorners(ctx context.Context) error {
 		switch {
 		case errors.Is(o.refusal, draw.ErrUnsatisfiable): // no valid input has that shape
 		case o.refusal != nil:
-			if !isGuess[w.label] {
+			if !w.isGuess {
 				p.warn(w.label, o.refusal)
 			}
 			if errors.Is(o.refusal, draw.ErrGaveUp) {
@@ -220,7 +221,7 @@ func (p *planner) addMiddle(ctx context.Context) error {
 	var wishes []wish
 	for k := range p.spare * inHundred / 100 {
 		size := [...]int64{10, 100, 3, 30, 1000}[k%5]
-		w := wish{fmt.Sprintf("random-%dk", size), middle, recipe.Recipe{MaxBytes: size << 10}}
+		w := wish{label: fmt.Sprintf("random-%dk", size), kind: middle, Recipe: recipe.Recipe{MaxBytes: size << 10}}
 		if k > 0 {
 			w.label, w.Recipe = fmt.Sprintf("varied-%dk", size), s.Vary(r, w.Recipe)
 		}
@@ -242,13 +243,13 @@ func (p *planner) addFill(ctx context.Context) error {
 		return nil
 	}
 	round := []wish{
-		{"random-tiny", small, recipe.Recipe{Size: draw.Small, Values: draw.Small}},
-		{"random-small", small, recipe.Recipe{Size: draw.Small}},
-		{"random-1k", small, recipe.Recipe{Values: draw.Log, MaxBytes: 1 << 10}},
-		{"random-10k", middle, recipe.Recipe{MaxBytes: 10 << 10}},
-		{"random-100k", middle, recipe.Recipe{Values: draw.Edge, MaxBytes: 100 << 10}},
-		{"random-log", middle, recipe.Recipe{Size: draw.Log, Values: draw.Log, MaxBytes: fillBytes}},
-		{"random-large", middle, recipe.Recipe{MaxBytes: fillBytes}},
+		{label: "random-tiny", kind: small, Recipe: recipe.Recipe{Size: draw.Small, Values: draw.Small}},
+		{label: "random-small", kind: small, Recipe: recipe.Recipe{Size: draw.Small}},
+		{label: "random-1k", kind: small, Recipe: recipe.Recipe{Values: draw.Log, MaxBytes: 1 << 10}},
+		{label: "random-10k", kind: middle, Recipe: recipe.Recipe{MaxBytes: 10 << 10}},
+		{label: "random-100k", kind: middle, Recipe: recipe.Recipe{Values: draw.Edge, MaxBytes: 100 << 10}},
+		{label: "random-log", kind: middle, Recipe: recipe.Recipe{Size: draw.Log, Values: draw.Log, MaxBytes: fillBytes}},
+		{label: "random-large", kind: middle, Recipe: recipe.Recipe{MaxBytes: fillBytes}},
 	}
 	// After this many draws in a row that add nothing, the grammar's inputs are taken to have run out.
 	patience, idle := 100+10*p.options.Count, 0
