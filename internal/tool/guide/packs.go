@@ -31,13 +31,16 @@ func (s *Search) Packs(ctx context.Context, most int) (packs []*Candidate, err e
 
 // casesInTurn lists the first case of each answer, then the second of each, and so on. Those of rare candidates lead.
 func (s *Search) casesInTurn(ctx context.Context) ([]edit.Case, error) {
+	if s.editable == nil {
+		return nil, nil
+	}
 	var turns [][]edit.Case
 	seen, counts := map[string]bool{}, map[string]int{}
 	// lead is by how many the lists with a line of output for each case outnumber the others.
 	lead := 0
-	for _, c := range slices.Concat(s.parents.all, s.Small) {
+	for _, c := range s.parentsFirst() {
 		// A digest has no lines to count, and thousands of long answers would make a huge one.
-		if c.Status != probe.Finished || c.Class == offAim || c.isAbridged || s.editable == nil {
+		if c.Status != probe.Finished || c.Class == offAim || c.isAbridged {
 			continue
 		}
 		in, err := s.treeOf(ctx, c)
@@ -75,4 +78,14 @@ func (s *Search) casesInTurn(ctx context.Context) ([]edit.Case, error) {
 		return nil, nil
 	}
 	return slices.Concat(turns...), nil
+}
+
+// parentsFirst lists each small candidate once.
+func (s *Search) parentsFirst() []*Candidate {
+	isParent := map[*Candidate]bool{}
+	for _, c := range s.parents.all {
+		isParent[c] = true
+	}
+	others := slices.DeleteFunc(slices.Clone(s.Small), func(c *Candidate) bool { return isParent[c] })
+	return slices.Concat(s.parents.all, others)
 }
