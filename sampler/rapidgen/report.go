@@ -44,11 +44,12 @@ func shown(text []byte) string {
 // replay runs the property on a failing input with the test's own handle.
 func replay[T any](t testing.TB, g *ccfg.Grammar, text []byte, failure error, property func(testing.TB, T)) {
 	say(t, "minimal failing input:\n%s", shown(text))
-	v, err := decoderOf[T](g)(text)
+	decode := decoderOf[T](g)
+	v, err := decode(text)
 	if _, isPanic := errors.AsType[*panicked](failure); isPanic || err != nil || try(t, property, v) == nil {
 		say(t, "%s", withStack(failure))
 	} else {
-		v, _ = decoderOf[T](g)(text) // the property may have changed it
+		v, _ = decode(text) // the property may have changed it
 		property(t, v)
 	}
 }

@@ -89,14 +89,20 @@ func (r Recipe) Sampler(g *core.Grammar) (*draw.Sampler, error) {
 			options.Modes[v] = r.Push.Mode
 		}
 	}
-	for _, choice := range slices.Backward(p.Choices) {
-		if r.Prefer == "" {
-			break
-		} else if i := slices.IndexFunc(choice.Alts, func(alt *program.Alt) bool { return alt.Text == r.Prefer }); i >= 0 {
-			options.Prefer = choice.Alts[i]
-		}
+	if r.Prefer != "" {
+		options.Prefer = alternativeOf(p, r.Prefer)
 	}
 	return draw.New(p, options)
+}
+
+// alternativeOf returns the first that is written so, or nil.
+func alternativeOf(p *program.Program, text string) *program.Alt {
+	for _, choice := range p.Choices {
+		if i := slices.IndexFunc(choice.Alts, func(alt *program.Alt) bool { return alt.Text == text }); i >= 0 {
+			return choice.Alts[i]
+		}
+	}
+	return nil
 }
 
 // program returns the one that r is drawn from.

@@ -50,14 +50,19 @@ func mentions(e *program.Expr, v draw.Variable) bool {
 	return e != nil && e.Has(func(e *program.Expr) bool { return e.Op == program.OpRef && e.Var.Name == v.Name })
 }
 
+// sizesOfGraph reports false unless a is a graph whose vertices and edges each have a size of their own.
+func (s *Swarm) sizesOfGraph(a *program.Aggregate) (vertices, edges *draw.Variable, ok bool) {
+	if !a.IsGraph() {
+		return nil, nil, false
+	}
+	vertices, edges = s.sizeIn(a.To), s.sizeIn(lengthOf(a.Terms[0].Args[0]))
+	return vertices, edges, vertices != nil && edges != nil && vertices != edges
+}
+
 // sparse returns ways that give each graph about the edges of a tree. More of them, at random, would hide its shape.
 func (s *Swarm) sparse() (ways []draw.Way) {
 	for _, a := range s.program.Aggregates {
-		if !a.IsGraph() {
-			continue
-		}
-		vertices, edges := s.sizeIn(a.To), s.sizeIn(lengthOf(a.Terms[0].Args[0]))
-		if vertices != nil && edges != nil && vertices != edges {
+		if vertices, edges, ok := s.sizesOfGraph(a); ok {
 			ways = overriding(ways, treeOf(vertices, edges))
 		}
 	}
@@ -70,8 +75,8 @@ func (c cornerer) complete() (list []Corner) {
 		if !a.Builtin.Has(builtin.SimpleEdges|builtin.SimpleArcs) || a.Builtin.Has(builtin.NoCycles) {
 			continue
 		}
-		vertices, edges := c.sizeIn(a.To), c.sizeIn(lengthOf(a.Terms[0].Args[0]))
-		if vertices == nil || edges == nil || vertices == edges || list != nil {
+		vertices, edges, ok := c.sizesOfGraph(a)
+		if !ok || list != nil {
 			continue
 		}
 		ends := int64(2)
