@@ -15,6 +15,8 @@ import (
 // A Rival is a second program, which runs on the small candidates of a search.
 type Rival struct {
 	*probe.Probe
+	// Own is the search's own program. It is needed for candidates of earlier rounds, whose outputs may be abridged.
+	Own *probe.Probe
 	// IsTrusted says that the search's own program is the suspect, and not this one.
 	IsTrusted bool
 	Comparer  compare.Comparer
@@ -39,15 +41,8 @@ func (r Rival) Dispute(
 	})
 	const mostInChunk = 32
 	chunks := slices.Chunk(candidates, max(1, min(mostInChunk, int(batchCost/r.RunCost()))))
-	observe := func(ctx context.Context, chunk []*Candidate) ([]probe.Observation, error) {
-		return r.Observe(ctx, inputsOf(chunk), mostSmallCost)
-	}
-	err = parallel.Ordered(ctx, r.Jobs, chunks, observe, func(chunk []*Candidate, seen []probe.Observation) error {
-		for k, o := range seen {
-			if cost += o.Cost; r.disagrees(ctx, chunk[k], o) {
-				disputed = append(disputed, chunk[k])
-			}
-		}
+	err = parallel.Ordered(ctx, r.Jobs, chunks, r.try, func(_ []*Candidate, t trial) error {
+		disputed, cost = append(disputed, t.disputed...), cost+t.cost
 		if cost > rivalBudget {
 			return parallel.Stop
 		}
@@ -64,16 +59,42 @@ func (r Rival) Dispute(
 	return disputed, cost, err
 }
 
-func (r Rival) disagrees(ctx context.Context, own *Candidate, rivals probe.Observation) bool {
-	trusted, suspect := own.Observation, rivals
+// A trial is what the rival has made of some candidates.
+type trial struct {
+	disputed []*Candidate
+	cost     time.Duration
+}
+
+func (r Rival) try(ctx context.Context, candidates []*Candidate) (t trial, err error) {
+	seen, err := r.Observe(ctx, inputsOf(candidates), mostSmallCost)
+	for k, rivals := range seen {
+		c := candidates[k]
+		own := c.Observation
+		if t.cost += rivals.Cost; c.isAbridged && rivals.Status == probe.Finished {
+			if bytes.Equal(c.Output, digestOfWords(rivals.Output)) {
+				continue
+			}
+			// Outputs that differ may yet be within the tolerance, which only the whole of them can tell.
+			again, err := r.Own.Observe(ctx, [][]byte{c.Input}, mostSmallCost)
+			if err != nil {
+				return t, err
+			}
+			own, t.cost = again[0], t.cost+again[0].Cost
+		}
+		if r.disagrees(ctx, own, rivals) {
+			t.disputed = append(t.disputed, c)
+		}
+	}
+	return t, err
+}
+
+func (r Rival) disagrees(ctx context.Context, own, rivals probe.Observation) bool {
+	trusted, suspect := own, rivals
 	if r.IsTrusted {
 		trusted, suspect = suspect, trusted
 	}
 	if trusted.Status != probe.Finished || suspect.Status != probe.Finished {
 		return trusted.Status == probe.Finished
-	}
-	if own.isAbridged {
-		return !bytes.Equal(own.Output, digestOfWords(rivals.Output))
 	}
 	difference, _ := r.Comparer.Compare(ctx, nil, suspect.Output, trusted.Output) // only a checker can fail
 	return difference != ""

@@ -222,7 +222,7 @@ func (c *catcher) fails(ctx context.Context, d *drawn) (bool, error) {
 // try takes candidates of one search to the program of the other, and keeps the shortest that catches the wrong
 // solution.
 func (c *catcher) try(ctx context.Context, from, other *guide.Search, small, large []*guide.Candidate) (bool, error) {
-	rival := guide.Rival{Probe: other.Probe, IsTrusted: other == c.search, Jobs: c.options.Jobs}
+	rival := guide.Rival{Probe: other.Probe, Own: from.Probe, IsTrusted: other == c.search, Jobs: c.options.Jobs}
 	rival.Comparer = c.options.Jury.Comparer
 	suspects, cost, err := rival.Dispute(ctx, small)
 	if c.spent += cost; err != nil {
