@@ -55,7 +55,10 @@ func (s *Swarm) looseArcs() (constraint string, sparse draw.Way, ends []draw.Way
 	var columns []column
 	add := func(end, bound *program.Expr) {
 		k := slices.IndexFunc(s.variables, func(v draw.Variable) bool { return end.Op == program.OpRef && v.Name == end.Var.Name })
-		if k >= 0 && end.Var.Dims == 1 && end.Var.Type == program.Integer && (hasPredicate || !s.variables[k].Differs) && !s.isTied(end.Var) {
+		if k < 0 || end.Var.Dims != 1 || end.Var.Type != program.Integer || s.isTied(end.Var) {
+			return
+		}
+		if hasPredicate || !s.variables[k].Differs || s.differsOnlyInRows(end.Var) {
 			columns = append(columns, column{s.variables[k], s.sizeIn(bound), s.sizeIn(lengthOf(end))})
 		}
 	}
@@ -85,6 +88,16 @@ func (s *Swarm) looseArcs() (constraint string, sparse draw.Way, ends []draw.Way
 		}
 	}
 	return "", sparse, nil
+}
+
+// differsOnlyInRows reports whether each predicate on v is like distinct(u_i, v_i), under which its own values may repeat.
+func (s *Swarm) differsOnlyInRows(v *program.Var) bool {
+	readsIt := func(arg *program.Expr) bool { return arg.Has(func(e *program.Expr) bool { return e.Var == v }) }
+	return !slices.ContainsFunc(s.program.Aggregates, func(a *program.Aggregate) bool {
+		return a.Builtin.Role == builtin.Predicate && slices.ContainsFunc(a.Terms, func(term *program.Term) bool {
+			return slices.ContainsFunc(term.Args, readsIt) && (a.Builtin != builtin.Distinct || len(term.Args) == 1)
+		})
+	})
 }
 
 // isTied reports whether a constraint relates the elements of v to others, as it does the ends of a range or the

@@ -15,13 +15,16 @@ import (
 // mostPackBytes keeps a pack short enough for a manifest.
 const mostPackBytes = 160 << 10
 
+// fewestPacked is the number of cases from which a pack is better than the small test whose place it takes.
+const fewestPacked = 4
+
 // Packs returns up to so many inputs with the different cases of the small candidates, in which each answer has
 // its turn. It returns none unless the solution gives each case an answer of its own.
 func (s *Search) Packs(ctx context.Context, most int) (packs []*Candidate, err error) {
 	cases, err := s.casesInTurn(ctx)
 	for len(packs) < most && err == nil {
 		text, packed := edit.Pack(ctx, cases, min(mostPackBytes, s.mostBytes()))
-		if err = ctx.Err(); packed < 2 {
+		if err = ctx.Err(); packed < fewestPacked {
 			break
 		}
 		packs, cases = append(packs, &Candidate{Input: text, Bytes: len(text), Origin: Edited}), cases[packed:]

@@ -143,11 +143,15 @@ func TestDirectedCornersAreOnlyForArcs(t *testing.T) {
 	t.Parallel()
 	const pairs = "input:\n n m\n for i in 1..m:\n  u_i v_i\n2 <= n <= 20\n1 <= m <= 380\n1 <= u_i, v_i <= n\n"
 	for grammar, want := range map[string]bool{
-		pairs + "u_i != v_i":    true,
-		pairs + "u_i <= v_i":    false,
-		pairs + "u_i = v_i":     false,
-		pairs + "u_{i+1} = v_i": false,
-		pairs + "m = n*(n-1)\nsimple_directed(1..n, u_i, v_i)":                                                          false,
+		pairs + "u_i != v_i":                                   true,
+		pairs + "distinct(u_i, v_i)":                           true,
+		pairs + "distinct(u_i, v_i)\nu_i != v_i":               true,
+		pairs + "distinct(u_i, v_i)\nu_i < v_i":                false,
+		pairs + "distinct(u_i)\ndistinct(v_i)":                 false,
+		pairs + "u_i <= v_i":                                   false,
+		pairs + "u_i = v_i":                                    false,
+		pairs + "u_{i+1} = v_i":                                false,
+		pairs + "m = n*(n-1)\nsimple_directed(1..n, u_i, v_i)": false,
 		"input:\n n m\n for i in 1..m:\n  a_i b_i c_i d_i\n2 <= n, m <= 20\n1 <= a_i <= c_i <= n\n1 <= b_i <= d_i <= n": false,
 	} {
 		s := plan(t, grammar, Options{Seed: 1})
@@ -183,6 +187,18 @@ func TestSmallCasesArePacked(t *testing.T) {
 	}
 	if packs := packsOf(`a[0] ^= x; } printf("%d\n", a[0]);`); len(packs) > 0 {
 		t.Errorf("lines that have no answers of their own are packed as %s", packs[0].Name)
+	}
+}
+
+func TestAFewCasesMakeNoPack(t *testing.T) {
+	t.Parallel()
+	solution := buildC(t, "right.c", `int x; scanf("%d", &n); while (n--) { scanf("%d", &x); puts(x % 3 ? "YES" : "NO"); }`)
+	for most, want := range map[int]bool{3: false, 4: true} {
+		grammar := fmt.Sprintf("input:\n t\n repeat t:\n  x\n1 <= t <= %d\n1 <= x <= 10^5\n", most)
+		s := plan(t, grammar, Options{Seed: 1, Count: 16, Jury: &Jury{Solution: solution}})
+		if got := slices.ContainsFunc(s.Tests(), func(test Test) bool { return strings.Contains(test.Name, "packed") }); got != want {
+			t.Errorf("with at most %d cases, there is a pack: %v", most, got)
+		}
 	}
 }
 
