@@ -84,7 +84,12 @@ func (s *Swarm) looseArcs() (constraint string, sparse draw.Way, ends []draw.Way
 			} else if below.Sign() != 0 {
 				continue
 			}
-			return fmt.Sprintf("dag(%v..%s, %s_i, %s_i)", u.Range.Lo, last, u.Name, v.Name), treeOf(u.vertices, u.arcs), s.endsOfRoute(u.Variable)
+			graph := fmt.Sprintf("(%v..%s, %s_i, %s_i)", u.Range.Lo, last, u.Name, v.Name)
+			if constraint = "dag" + graph; u.Differs && !hasPredicate {
+				// A dag alone is built with repeated arcs, and loses its shape once those are refused.
+				constraint += " and simple_directed" + graph
+			}
+			return constraint, treeOf(u.vertices, u.arcs), s.endsOfRoute(u.Variable)
 		}
 	}
 	return "", sparse, nil
