@@ -285,6 +285,10 @@ func (pl *plan) effects(n program.Node, region *bounds.Region) []effect {
 		if sweep, ok := n.(*program.Sweep); ok {
 			lowered, general := pl.sweepLater(sweep), effects[0]
 			effects[0] = func(r *run) bool { return lowered(r) || general(r) }
+			for k := 0; k < len(sweep.Again) && !pl.version.lowers; k++ {
+				again := pl.code.Action(sweep.Again[k])
+				effects = append(effects, func(r *run) bool { return again(r.state) || r.refused() })
+			}
 		}
 	}
 	if assign, ok := n.(*program.Assign); ok && pl.system.Lets[assign] != nil {

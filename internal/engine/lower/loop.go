@@ -278,8 +278,9 @@ func (l *lowerer) sweep(n *program.Sweep) {
 		return
 	}
 	from, to, lp := l.value(n.From), l.value(n.To), l.sweepLoop(n)
-	lp.first = l.DivUp(from.f, from.over)
-	count := l.Max(l.Plus(l.Sub(l.Div(to.f, to.over), lp.first), 1), l.Int(0))
+	first, last := l.guarded(n, l.DivUp(from.f, from.over), l.Div(to.f, to.over))
+	lp.first = first
+	count := l.Max(l.Plus(l.Sub(last, first), 1), l.Int(0))
 	lp.count = l.Select(l.isOK(l.meet(from.outcome, to.outcome)), count, l.Int(0))
 	// Each pass but the first comes after the effects of those before it.
 	program.Block{n}.Walk(func(inner program.Node) {
@@ -290,6 +291,29 @@ func (l *lowerer) sweep(n *program.Sweep) {
 		}
 	})
 	l.repeat(lp)
+}
+
+// guarded cuts the range of a sweep to the passes in which its one check applies, as under `if i < j`.
+func (l *lowerer) guarded(n *program.Sweep, first, last expr) (from, to expr) {
+	if len(n.Body) != 1 {
+		return first, last
+	}
+	check, isCheck := n.Body[0].(*program.Check)
+	if !isCheck || check.Cond == nil || check.Cond.Op != program.OpLt && check.Cond.Op != program.OpLe {
+		return first, last
+	}
+	low, high, gap := check.Cond.Args[0], check.Cond.Args[1], int64(0)
+	if check.Cond.Op == program.OpLt {
+		gap = 1
+	}
+	switch {
+	case low.Op != program.OpIndex || high.Op != program.OpIndex:
+	case low.Index == n.Index && l.indices[high.Index] != nil:
+		last = l.Min(last, l.Plus(l.indices[high.Index], -gap))
+	case high.Index == n.Index && l.indices[low.Index] != nil:
+		first = l.Max(first, l.Plus(l.indices[low.Index], gap))
+	}
+	return first, last
 }
 
 // SweepObstacles lists the outermost sweeps of p that neither engine can lower.

@@ -307,6 +307,9 @@ func (l *lowerer) arithmetic(op program.Op, a, b value, o outcome) value {
 		f, over = l.Select(l.Less(b.f, l.Int(0)), l.Neg(f), f), l.Mul(a.over, l.Abs(b.f))
 	case program.OpPow:
 		exponent := l.asInteger(b)
+		if exponent.Is(2) { // a product can be a step of a batch
+			return l.arithmetic(program.OpMul, a, a, o)
+		}
 		if f, over = l.Pow(a.f, exponent), a.over; !over.Is(1) {
 			over = l.Pow(over, exponent)
 		}

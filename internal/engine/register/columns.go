@@ -43,11 +43,15 @@ func arithmetic(op Op, out, a, b []int64) int {
 			return k
 		}
 	}
-	for k := 0; op != Add && k < len(out); k++ {
+	for k := 0; op == Sub && k < len(out); k++ {
+		difference := a[k] - b[k]
+		if out[k] = difference; (a[k]^b[k])&(difference^a[k]) < 0 {
+			return k
+		}
+	}
+	for k := 0; op != Add && op != Sub && k < len(out); k++ {
 		var ok bool
 		switch op {
-		case Sub:
-			out[k], ok = num.Sub64(a[k], b[k])
 		case Mul:
 			out[k], ok = num.Mul64(a[k], b[k])
 		case Div:

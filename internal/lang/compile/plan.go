@@ -156,7 +156,7 @@ func (c *compiler) planAtEach(j *job, anchors []*anchor) *plan {
 		if q == nil {
 			return nil
 		}
-		p.join(q)
+		p.joinNew(q)
 	}
 	return p
 }

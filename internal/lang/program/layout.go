@@ -160,6 +160,9 @@ type Sweep struct {
 	Index    *Index
 	From, To *Expr
 	Body     []Action
+	// Again are the sweeps that version 1 of the sampler repeats after this one. They decide
+	// nothing, but it counts their work, and the count decides when it gives up a line.
+	Again []*Sweep
 }
 
 // Revisit runs Body in each finished frame of Scope, a Retained child of a live scope.
