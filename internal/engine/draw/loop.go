@@ -21,6 +21,8 @@ type loop struct {
 	flat      *flat // for version 1
 	// structures are the predicates whose first rows are drawn in this loop.
 	structures     []*bounds.Tally
+	witnessing     *witnessing
+	sweeps         bool // each pass is checked against earlier rows, so a try at it costs as much as there are of those
 	leaf           bool // it holds no loop and no fork
 	startsWithFork bool
 	cases          bool // its passes are test cases
@@ -57,6 +59,13 @@ func (pl *plan) loop(l *bounds.Loop) *loop {
 	n := l.Source
 	if n == nil {
 		return lp
+	}
+	if pl.version.heedsPairs {
+		lp.witnessing = pl.witnessingOf(l)
+		lp.sweeps = slices.ContainsFunc(n.Body, func(n program.Node) bool {
+			_, isSweep := n.(*program.Sweep)
+			return isSweep
+		})
 	}
 	if !n.Open {
 		lp.from, lp.to = pl.code.Number(n.From), pl.code.Number(n.To)
@@ -260,7 +269,7 @@ func (r *run) pass(p *passes, k int, s *step) bool {
 	r.passesLeft = p.count - k - 1
 	r.separate(p, k)
 	allowance := int64(passAllowance)
-	if len(r.columns) > 0 && r.columns[len(r.columns)-1].strict || p.structures != nil {
+	if len(r.columns) > 0 && r.columns[len(r.columns)-1].strict || p.structures != nil || p.sweeps {
 		allowance += 32 * r.placed
 	}
 	u := r.begin()

@@ -36,26 +36,31 @@ func Obstacles(p *program.Program) (obstacles []lower.Obstacle) {
 	return append(obstacles, lower.SweepObstacles(p)...)
 }
 
-// sweepLater returns a sweep that tries the register machine first.
-func (pl *plan) sweepLater(n *program.Sweep) func(*run) bool {
-	id := pl.sweeps
+// sweepEffect returns a sweep that tries the register machine before the general one.
+func (pl *plan) sweepEffect(n *program.Sweep, general effect) effect {
+	id, check, from, to := pl.sweeps, n.OnlyCheck(), pl.code.Number(n.From), pl.code.Number(n.To)
 	pl.sweeps++
 	code := sync.OnceValue(func() *lower.Reader {
 		code, _ := lower.SweepOf(pl.program, n, false)
 		return code
 	})
 	return func(r *run) bool {
+		if r.draft > 0 {
+			return r.fitsSheet(from, to) && (check != nil && r.repairs().Mends(check.Atom) || general(r))
+		}
 		if !r.lowers() || code() == nil {
-			return false
+			return general(r)
 		}
 		if r.sweepers[id] == nil {
 			r.sweepers[id] = register.New(code().Code, r.state)
 		}
 		m := r.sweepers[id]
 		m.Work = 0
-		done, _ := m.Run(register.Once)
-		r.state.Work += m.Work / loweredPerStep
-		return done > 0
+		done, bailed := m.Run(register.Once)
+		if r.state.Work += m.Work; done == 0 && !bailed {
+			return r.reject(bounds.Source{Pos: check.Atom.Pos, Text: check.Atom.Text})
+		}
+		return done > 0 || general(r)
 	}
 }
 
@@ -180,6 +185,7 @@ func (w *writer) drawBlock(p *passes, k int) int {
 		w.out.undo(start)
 		return 0
 	}
+	w.deadline += m.Work / loweredPerStep // that was no waste, however long the sweeps in it are
 	if p.Text == nil {
 		w.closeWindow(p)
 	}

@@ -283,8 +283,7 @@ func (pl *plan) effects(n program.Node, region *bounds.Region) []effect {
 		perform := pl.code.Action(action)
 		effects = append(effects, func(r *run) bool { return perform(r.state) || r.refused() })
 		if sweep, ok := n.(*program.Sweep); ok {
-			lowered, general := pl.sweepLater(sweep), effects[0]
-			effects[0] = func(r *run) bool { return lowered(r) || general(r) }
+			effects[0] = pl.sweepEffect(sweep, effects[0])
 			for k := 0; k < len(sweep.Again) && !pl.version.lowers; k++ {
 				again := pl.code.Action(sweep.Again[k])
 				effects = append(effects, func(r *run) bool { return again(r.state) || r.refused() })

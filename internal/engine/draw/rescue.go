@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/ccfg-lang/ccfg-go/internal/engine/machine"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/repair"
 )
 
@@ -114,7 +115,7 @@ func (r *run) rescue(size, values Mode, budget int64) bool {
 	}()
 	for d.draft = 1; d.draft <= drafts && d.work()+job.Work/repairWorkPerStep < budget && r.ctx.Err() == nil; d.draft++ {
 		d.reset()
-		d.deadline = d.work() + budget/drafts
+		d.deadline, d.swept = d.work()+budget/drafts, 0
 		if d.chooseModes(size, values, false); !d.whole() {
 			continue
 		}
@@ -127,6 +128,20 @@ func (r *run) rescue(size, values Mode, budget int64) bool {
 		}
 	}
 	return false
+}
+
+// fitsSheet counts the passes of a sweep in a draft, and ends that draft if a repair could not hold them all.
+func (r *run) fitsSheet(from, to number) bool {
+	const termsOfAPass = 4 // at the least
+	first, firstStatus := from(r.state)
+	last, lastStatus := to(r.state)
+	if firstStatus|lastStatus == machine.OK && first.Less(last) {
+		r.swept += min(last.Sub(first).Clamp64(), repair.MostTerms)
+	}
+	if r.swept*termsOfAPass > repair.MostTerms && r.stop == nil {
+		r.stop = errSpent
+	}
+	return r.stop == nil
 }
 
 // variety counts the different words of an input.

@@ -83,6 +83,7 @@ type run struct {
 
 	// draft numbers a draw that package repair is to mend, from 1; it is 0 for any other.
 	draft       int
+	swept       int64 // passes of sweeps, in a draft
 	triedRepair bool
 	repairSteps int64
 	loopRecords []loopRecord

@@ -186,7 +186,7 @@ func (c *column) isWithin(region *bounds.Region) bool {
 
 // hasPlans reports whether l has tables, whatever its budgets and the shape.
 func (l *loop) hasPlans() bool {
-	return l.structures != nil || l.Chain != nil || slices.ContainsFunc(l.Body.Sites, isWordList)
+	return l.structures != nil || l.Chain != nil || l.witnessing != nil || slices.ContainsFunc(l.Body.Sites, isWordList)
 }
 
 // A plan may leave out some valid inputs, or not suit the other constraints.
@@ -233,6 +233,9 @@ func (r *run) planTables(p *passes) {
 	r.limitEntries(p)
 	if !p.hasPlans() && len(p.budgets) == 0 && !r.ways.shaped || r.goesUnplanned(p) {
 		return
+	}
+	if p.witnessing != nil && !r.inBlock { // it reads the state
+		r.planWitnesses(p)
 	}
 	for _, t := range p.structures {
 		switch {

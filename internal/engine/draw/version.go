@@ -24,6 +24,8 @@ type version struct {
 	repairs bool
 	// labelsFromRoot gives the first label to the source of a dag in a shape, and labels a rooted tree in the order that its edges ask for.
 	labelsFromRoot bool
+	// heedsPairs plans the rows that must meet a condition with some earlier row, and is patient with those that must with all.
+	heedsPairs bool
 }
 
 var versions = [Version + 1]version{
@@ -31,6 +33,6 @@ var versions = [Version + 1]version{
 	2: {
 		lookahead: bounds.Latest, fewestCases: leastPositive,
 		lowers: true, ranks: true, improvisesOnce: true, quickLetters: true, trustsChance: true, repairs: true,
-		labelsFromRoot: true,
+		labelsFromRoot: true, heedsPairs: true,
 	},
 }

@@ -295,11 +295,8 @@ func (l *lowerer) sweep(n *program.Sweep) {
 
 // guarded cuts the range of a sweep to the passes in which its one check applies, as under `if i < j`.
 func (l *lowerer) guarded(n *program.Sweep, first, last expr) (from, to expr) {
-	if len(n.Body) != 1 {
-		return first, last
-	}
-	check, isCheck := n.Body[0].(*program.Check)
-	if !isCheck || check.Cond == nil || check.Cond.Op != program.OpLt && check.Cond.Op != program.OpLe {
+	check := n.OnlyCheck()
+	if check == nil || check.Cond == nil || check.Cond.Op != program.OpLt && check.Cond.Op != program.OpLe {
 		return first, last
 	}
 	low, high, gap := check.Cond.Args[0], check.Cond.Args[1], int64(0)
@@ -308,10 +305,10 @@ func (l *lowerer) guarded(n *program.Sweep, first, last expr) (from, to expr) {
 	}
 	switch {
 	case low.Op != program.OpIndex || high.Op != program.OpIndex:
-	case low.Index == n.Index && l.indices[high.Index] != nil:
-		last = l.Min(last, l.Plus(l.indices[high.Index], -gap))
-	case high.Index == n.Index && l.indices[low.Index] != nil:
-		first = l.Max(first, l.Plus(l.indices[low.Index], gap))
+	case low.Index == n.Index && high.Index != n.Index:
+		last = l.Min(last, l.Plus(l.integer(high), -gap))
+	case high.Index == n.Index && low.Index != n.Index:
+		first = l.Max(first, l.Plus(l.integer(low), gap))
 	}
 	return first, last
 }
@@ -329,6 +326,7 @@ func SweepObstacles(p *program.Program) (obstacles []Obstacle) {
 }
 
 // SweepOf lowers n as a loop of one pass, for a sweep that stands outside every lowered loop.
+// Where its OnlyCheck fails, it halts before that pass, and does not bail.
 func SweepOf(p *program.Program, n *program.Sweep, watch bool) (lowered *Reader, obstacle *Obstacle) {
 	obstacle = attempt(func() {
 		l := newLowerer(p)
@@ -336,7 +334,14 @@ func SweepOf(p *program.Program, n *program.Sweep, watch bool) (lowered *Reader,
 		if watch {
 			l.watcher = &watcher{lowerer: l}
 		}
-		l.outerLoop(&loop{nodes: program.Block{n}, body: func() { l.sweep(n) }})
+		end := l.newLabel()
+		l.outerLoop(&loop{nodes: program.Block{n}, body: func() {
+			if n.OnlyCheck() != nil {
+				l.rejected = end
+			}
+			l.sweep(n)
+		}})
+		l.place(end)
 		lowered = &Reader{Code: l.finish(program.Block{n}), Probes: l.watcher.list()}
 		lowered.Code.Margin = 0
 	})

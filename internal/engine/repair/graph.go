@@ -35,7 +35,7 @@ type graph struct {
 func (s *sheet) watchGraphs() {
 	for _, g := range s.graphs {
 		vertices := g.to.n.Sub(g.from.n).Add(one).Clamp64()
-		if vertices < 1 || vertices > mostTerms {
+		if vertices < 1 || vertices > MostTerms {
 			continue
 		}
 		g.neighbours, g.component, g.sizes = make([][]int32, vertices), make([]int32, vertices), make([]int32, vertices)

@@ -94,7 +94,7 @@ func (r *reader) node(n program.Node) bool {
 	case program.Action:
 		return r.action(n)
 	}
-	return r.terms < mostTerms
+	return r.terms < MostTerms
 }
 
 func (r *reader) loop(n *program.Loop) bool {
@@ -251,7 +251,7 @@ func (r *reader) action(a program.Action) bool {
 			}
 		}
 	}
-	return r.terms < mostTerms
+	return r.terms < MostTerms
 }
 
 func (r *reader) check(a *program.Check) {

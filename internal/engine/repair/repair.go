@@ -19,10 +19,10 @@ import (
 	"github.com/ccfg-lang/ccfg-go/internal/engine/match"
 )
 
-// MostBytes and mostTerms keep a sheet under about 1 GB.
+// MostBytes and MostTerms keep a sheet under about 1 GB.
 const (
 	MostBytes = 16 << 20
-	mostTerms = 4 << 20
+	MostTerms = 4 << 20
 )
 
 // workPerTerm is what a search may take beside Job.Budget.

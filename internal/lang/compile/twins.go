@@ -1,10 +1,6 @@
 package compile
 
-import (
-	"slices"
-
-	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
-)
+import "github.com/ccfg-lang/ccfg-go/internal/lang/program"
 
 // A constraint on all pairs of rows is placed at each of its elements. Where a row has several, as in x_i y_i r_i,
 // they all come to the same sweeps at the end of that row, and one of each is enough.
@@ -39,16 +35,12 @@ func (s step) sweep() *program.Sweep {
 	return sweep
 }
 
-// areTwins reports whether two sweeps make the same checks, and do nothing else.
+// areTwins reports whether two sweeps only make the same check.
 func areTwins(a, b *program.Sweep) bool {
 	if a == nil || b == nil || !a.From.Equal(b.From) || !a.To.Equal(b.To) {
 		return false
 	}
-	renamed := map[*index]*expr{b.Index: program.IndexRef(a.Index)}
-	return slices.EqualFunc(a.Body, b.Body, func(x, y program.Action) bool {
-		own, isCheck := x.(*program.Check)
-		other, isOtherCheck := y.(*program.Check)
-		return isCheck && isOtherCheck && own.Atom == other.Atom &&
-			own.Cond.Equal(substitute(other.Cond, renamed)) && own.Test.Equal(substitute(other.Test, renamed))
-	})
+	own, other, renamed := a.OnlyCheck(), b.OnlyCheck(), map[*index]*expr{b.Index: program.IndexRef(a.Index)}
+	return own != nil && other != nil && own.Atom == other.Atom &&
+		own.Cond.Equal(substitute(other.Cond, renamed)) && own.Test.Equal(substitute(other.Test, renamed))
 }

@@ -165,6 +165,15 @@ type Sweep struct {
 	Again []*Sweep
 }
 
+// OnlyCheck returns the Body of s, if that is one check.
+func (s *Sweep) OnlyCheck() *Check {
+	if len(s.Body) != 1 {
+		return nil
+	}
+	check, _ := s.Body[0].(*Check)
+	return check
+}
+
 // Revisit runs Body in each finished frame of Scope, a Retained child of a live scope.
 type Revisit struct {
 	Scope *Scope

@@ -1,0 +1,187 @@
+package draw
+
+import (
+	"slices"
+
+	"github.com/ccfg-lang/ccfg-go/internal/base/intern"
+	"github.com/ccfg-lang/ccfg-go/internal/base/num"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/machine"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/bounds"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/builtin"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
+)
+
+// Under count(... for i) >= 1, each row needs a witness among the rows of an earlier loop: a circle that holds the point,
+// or an edge that the query names. Chance rarely finds one. So the plan picks the witness first, and pulls each value
+// towards what the condition compares it with, until that holds.
+
+// A witnessing is such a constraint on the passes of a loop.
+type witnessing struct {
+	index    *program.Index // of the witness
+	from, to number
+	holds    func(*machine.State) (bool, machine.Status)
+	// sites are those of the pass that the condition reads. anchors has what each is compared with, or nil.
+	sites   []*bounds.Site
+	anchors []number
+}
+
+// witnessingOf returns the first that l has, or nil.
+func (pl *plan) witnessingOf(l *bounds.Loop) *witnessing {
+	for _, n := range l.Source.Body {
+		sweep, isSweep := n.(*program.Sweep)
+		if !isSweep || len(sweep.Body) != 1 {
+			continue
+		}
+		feed, isFeed := sweep.Body[0].(*program.Feed)
+		if !isFeed || feed.Cond != nil || feed.Aggregate.Builtin != builtin.Count || !needsRow(l.Source.Body, feed.Aggregate) {
+			continue
+		}
+		w := &witnessing{index: sweep.Index, from: pl.code.Number(sweep.From), to: pl.code.Number(sweep.To), holds: pl.code.Bool(feed.Args[0])}
+		isAnchored := false
+		for _, s := range l.Body.Sites {
+			if s.Read == nil || !reads(feed.Args[0], s.Var) {
+				continue
+			}
+			w.sites, w.anchors = append(w.sites, s), append(w.anchors, nil)
+			if anchor := anchorOf(feed.Args[0], s.Var, sweep.Index); anchor != nil && s.Kind == bounds.Number {
+				w.anchors[len(w.anchors)-1], isAnchored = pl.code.Number(anchor), true
+			}
+		}
+		if isAnchored {
+			return w
+		}
+	}
+	return nil
+}
+
+// needsRow reports whether a check among nodes always fails if a count is 0.
+func needsRow(nodes program.Block, count *program.Aggregate) bool {
+	return slices.ContainsFunc(nodes, func(n program.Node) bool {
+		check, isCheck := n.(*program.Check)
+		if !isCheck || check.Cond != nil || !check.Test.Op.IsComparison() {
+			return false
+		}
+		limit, counted := check.Test.Args[0], check.Test.Args[1]
+		if isSymmetric := check.Test.Op == program.OpEq || check.Test.Op == program.OpNe; isSymmetric && limit.Aggregate == count {
+			limit, counted = counted, limit
+		}
+		if counted.Aggregate != count || limit.Op != program.OpNumber {
+			return false
+		}
+		switch sign := limit.Num.Sign(); check.Test.Op {
+		case program.OpLt:
+			return sign >= 0
+		case program.OpNe:
+			return sign == 0
+		default:
+			return sign > 0
+		}
+	})
+}
+
+// anchorOf returns the first part of cond that v is compared with or taken from, and that depends on the witness alone.
+func anchorOf(cond *program.Expr, v *program.Var, witness *program.Index) (anchor *program.Expr) {
+	cond.Walk(func(e *program.Expr) {
+		for k := 0; k < 2 && anchor == nil && (e.Op == program.OpSub || e.Op.IsComparison()); k++ {
+			own, other := e.Args[k], e.Args[1-k]
+			isOfWitness := other.Has(func(part *program.Expr) bool { return part.Index == witness })
+			if own.Op == program.OpRef && own.Var == v && own.Current && isOfWitness &&
+				!other.Has(func(part *program.Expr) bool { return part.Current }) {
+				anchor = other
+			}
+		}
+	})
+	return anchor
+}
+
+// planWitnesses fills a table with rows that each have one. It makes none if the rows are hard to find even so.
+func (r *run) planWitnesses(p *passes) {
+	w := p.witnessing
+	from, fromStatus := w.from(r.state)
+	to, toStatus := w.to(r.state)
+	if fromStatus|toStatus != machine.OK || to.Less(from) || slices.ContainsFunc(w.sites, func(s *bounds.Site) bool {
+		return s.Kind != bounds.Number || !canTable(s) || r.isSupplied(s) || !r.box.Range(s.Q).IsFinite()
+	}) {
+		return
+	}
+	domains, columns, row := make([]domain, len(w.sites)), make([][]int64, len(w.sites)), make([]num.Num, len(w.sites))
+	differ := false
+	for k, s := range w.sites {
+		if domains[k] = r.domainOf(s); domains[k].isEmpty() || !domains[k].fitsWords() {
+			return
+		}
+		differ = differ || r.sites[s.ID].crowded
+	}
+	const triesForARow, spareTries = 8, 64
+	var seen intern.Table
+	var key []byte
+	for done, failed := 0, 0; done < p.count; {
+		if failed > spareTries+triesForARow*done || hasEnded(r.ctx, done+failed) {
+			return
+		}
+		for k, s := range w.sites {
+			proposer := r.proposerOf(s)
+			if failed > done { // the mode leaves too few rows
+				proposer = Random.proposer(false)
+			}
+			row[k] = proposer.rank(&r.random, &domains[k])
+		}
+		isNew := r.pull(p, done, r.Between(from.Ceil().Clamp64(), to.Clamp64()), domains, row)
+		if key = key[:0]; isNew && differ {
+			for _, rank := range row {
+				key = append(append(key, rank.String()...), ' ')
+			}
+			_, isNew = seen.Intern(key)
+		}
+		if !isNew {
+			failed++
+			continue
+		}
+		for k, rank := range row {
+			columns[k] = append(columns[k], rank.Clamp64())
+		}
+		done++
+	}
+	var table []*column
+	for k, s := range w.sites {
+		table = append(table, r.supply(&domains[k], columns[k], s))
+	}
+	join(table...)
+}
+
+// pull moves the ranks of a row, for a pass, towards the anchors of a witness. It reports whether the condition came to hold.
+func (r *run) pull(p *passes, pass int, witness int64, domains []domain, row []num.Num) bool {
+	w, mark := p.witnessing, r.state.Mark()
+	defer func() {
+		r.state.Undo(mark)
+		r.state.Release(mark)
+	}()
+	r.state.Enter(p.Source.Scope)
+	r.state.SetIndex(p.Source.Index, p.index(pass))
+	r.state.SetIndex(w.index, witness)
+	for moved := true; moved; {
+		for k, s := range w.sites {
+			r.state.BindNumber(s.Read, domains[k].value(row[k]).Quo(s.Scale))
+		}
+		r.steps++
+		if holds, status := w.holds(r.state); holds && status == machine.OK {
+			return true
+		}
+		moved = false
+		for k, anchor := range w.anchors {
+			if anchor == nil {
+				continue
+			}
+			at, status := anchor(r.state)
+			if status != machine.OK {
+				return false
+			}
+			// To a rank from the anchor up to the present one, which is left out.
+			goal := domains[k].rank(at.Mul(w.sites[k].Scale))
+			if distance := row[k].Sub(goal); distance.Sign() != 0 {
+				row[k], moved = goal.Add(r.UpTo(distance.Abs().Sub(one)).Mul(num.Int(int64(distance.Sign())))), true
+			}
+		}
+	}
+	return false
+}
