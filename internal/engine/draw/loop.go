@@ -22,6 +22,7 @@ type loop struct {
 	// structures are the predicates whose first rows are drawn in this loop.
 	structures     []*bounds.Tally
 	witnessing     *witnessing
+	packing        *packing
 	sweeps         bool // each pass is checked against earlier rows, so a try at it costs as much as there are of those
 	leaf           bool // it holds no loop and no fork
 	startsWithFork bool
@@ -61,7 +62,7 @@ func (pl *plan) loop(l *bounds.Loop) *loop {
 		return lp
 	}
 	if pl.version.heedsPairs {
-		lp.witnessing = pl.witnessingOf(l)
+		lp.witnessing, lp.packing = pl.witnessingOf(l), packingOf(l)
 		lp.sweeps = slices.ContainsFunc(n.Body, func(n program.Node) bool {
 			_, isSweep := n.(*program.Sweep)
 			return isSweep

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/diag"
+	"github.com/ccfg-lang/ccfg-go/internal/base/intern"
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/machine"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/register"
@@ -45,6 +46,7 @@ type run struct {
 	columnFloor    int // those below belong to an outer activation of a rule
 	palettes       []palette
 	picked         picked
+	pool           intern.Table // the strings so far of the ways that have one
 	matched        map[matchKey][]bool
 	letterTables   map[*bounds.Site][]byte
 	// Stacks of scratch space, so that a small input allocates nothing.
@@ -146,6 +148,9 @@ func (r *run) reset() {
 	r.box.Reset()
 	r.picked.test = bounds.MemberTest{}
 	r.out.reset()
+	if r.pool.Len() > 0 {
+		r.pool = intern.Table{}
+	}
 	clear(r.columns)
 	for ; r.ownColumnsUsed > 0; r.ownColumnsUsed-- {
 		c := &r.ownColumns[r.ownColumnsUsed-1]

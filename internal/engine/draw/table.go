@@ -186,7 +186,8 @@ func (c *column) isWithin(region *bounds.Region) bool {
 
 // hasPlans reports whether l has tables, whatever its budgets and the shape.
 func (l *loop) hasPlans() bool {
-	return l.structures != nil || l.Chain != nil || l.witnessing != nil || slices.ContainsFunc(l.Body.Sites, isWordList)
+	return l.structures != nil || l.Chain != nil || l.witnessing != nil || l.packing != nil ||
+		slices.ContainsFunc(l.Body.Sites, isWordList)
 }
 
 // A plan may leave out some valid inputs, or not suit the other constraints.
@@ -258,6 +259,9 @@ func (r *run) planTables(p *passes) {
 	}
 	if p.Chain != nil {
 		r.planChain(p)
+	}
+	if p.packing != nil {
+		r.planPacking(p)
 	}
 	for _, s := range p.Body.Sites {
 		if isWordList(s) {

@@ -105,8 +105,13 @@ func (r *run) readText(st *step) bool {
 				return r.reject(bounds.Source{Pos: t.own.Pos, Text: t.own.Text})
 			}
 		}
-		r.steps += int64(len(spelling) / 16)
-		return r.perform(st)
+		if r.steps += int64(len(spelling) / 16); !r.perform(st) {
+			return false
+		}
+		if r.pool.Len() < r.ways.of(s).pool {
+			r.pool.Intern(spelling)
+		}
+		return true
 	}
 	given := func(spelling []byte, foreign bool) bool {
 		return r.offer(s, num.Int(int64(len(spelling))), func(num.Num) bool {
@@ -118,13 +123,16 @@ func (r *run) readText(st *step) bool {
 	if s.Read.Literal != nil {
 		return given([]byte(s.Read.Literal.Text), false)
 	}
-	if proposal, ok := r.proposedText(s, t); ok {
+	takes := func(proposal []byte) bool {
 		u := r.begin()
 		if given(proposal, true) {
 			return r.end(&u, true)
 		}
 		r.undo(&u)
-		r.end(&u, false)
+		return r.end(&u, false)
+	}
+	if proposal, ok := r.proposedText(s, t); r.drawPooled(s, takes) || ok && takes(proposal) {
+		return true
 	}
 	if s.Linked && (!r.box.Propagate(s.Region) || !r.prepare(s)) {
 		return r.refuted()
@@ -148,6 +156,21 @@ func (r *run) readText(st *step) bool {
 		foreign, ok := r.compose(st, t, spelling)
 		return ok && finish(spelling, foreign)
 	})
+}
+
+// drawPooled offers strings of the pool. The more of that is still missing, the likelier it is to leave s to be a new one.
+func (r *run) drawPooled(s *bounds.Site, takes func([]byte) bool) bool {
+	const tries = 16
+	size := r.ways.of(s).pool
+	if size == 0 || !r.followsWays || s.IsMember() || s.Sorted != 0 || r.Intn(size) >= r.pool.Len() {
+		return false
+	}
+	for range tries {
+		if takes(r.pool.At(r.Intn(min(size, r.pool.Len())))) {
+			return true
+		}
+	}
+	return false
 }
 
 // promiseText puts off drawing a long string of one class, if no constraint reads its characters.

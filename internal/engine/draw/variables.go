@@ -22,6 +22,8 @@ type Variable struct {
 	IsSize bool
 	// IsMany means that an input may hold several of it.
 	IsMany bool
+	// IsName marks a short string of which there are many, and that is no row of a grid. One that comes again may matter.
+	IsName bool
 	// Differs means that a predicate has a say in its values, so that they are hard to steer.
 	Differs bool
 	// CountsCases marks the number of test cases.
@@ -50,7 +52,10 @@ func Variables(p *program.Program) []Variable {
 		case bounds.Symbol:
 			v.Words = bounds.WordsOf(s.Var)
 		case bounds.Length:
+			const longestName = 100
 			v.Letters = lettersOf(s.Var)
+			v.IsName = v.IsMany && v.Name == s.Var.Name && one.Less(x.Hi) && x.Hi.Clamp64() <= longestName &&
+				!s.Var.FixedLength().Has(func(e *program.Expr) bool { return e.Var != nil })
 		}
 		if s.Chars != nil {
 			v.Shapes = pl.shapesOf(s.Chars.Body.Sites[0])

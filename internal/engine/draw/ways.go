@@ -20,6 +20,8 @@ type Way struct {
 	Mode       *Mode    `json:"mode,omitzero"`
 	Shape      Shape    `json:"shape,omitzero"`
 	Among      []Member `json:"among,omitempty"`
+	// Pool is how many different strings there are to be at most. All the variables that have one share theirs.
+	Pool int `json:"pool,omitzero"`
 	// whole means that Among lists the strings themselves, and not their lengths.
 	whole bool
 }
@@ -58,6 +60,9 @@ func (w Way) String() string {
 	if w.Shape != NoShape {
 		parts = append(parts, w.Shape.String())
 	}
+	if w.Pool > 0 {
+		parts = append(parts, fmt.Sprint("one of ", w.Pool, " strings"))
+	}
 	var members []string
 	for _, m := range w.Among {
 		if members = append(members, m.Value); m.Weight > 1 {
@@ -80,6 +85,7 @@ type way struct {
 	shape   Shape
 	among   []Member
 	texts   []Member // in place of among, for whole strings
+	pool    int
 	// spans is among as the values of a site.
 	spans []weightedSpan
 }
@@ -98,6 +104,9 @@ type ways struct {
 }
 
 var noWay way
+
+// proposesTexts reports whether w is about whole strings, which only the search draws so.
+func (w *way) proposesTexts() bool { return w.texts != nil || w.pool > 0 }
 
 // of returns the way of s, which for a Length is that of the length.
 func (w *ways) of(s *bounds.Site) *way {
@@ -171,6 +180,7 @@ func (w *ways) add(p *program.Program, o *Options, asked Way) error {
 			target.among = asked.Among
 		}
 		if isString {
+			own.values.pool = max(own.values.pool, asked.Pool)
 			target = &own.characters // a length has no shape
 		}
 		target.shape = cmp.Or(asked.Shape, target.shape)

@@ -46,7 +46,7 @@ func (s *Swarm) Corners(r *chance.Rand, large recipe.Recipe) []Corner {
 		others := slices.Concat(nth(graphs, k/2%max(len(graphs), 1)), nth(ranges, k/2%max(len(ranges), 1)))
 		valued = append(valued, c.shaped(append(others[:len(others)*(k%2)], shape)...))
 	}
-	corners := interleave(c.complete(), c.directed(), shaped, c.extremes(), valued, c.sizes(), c.lopsided(), c.crossed())
+	corners := interleave(c.complete(), c.directed(), shaped, c.extremes(), valued, c.sizes(), c.lopsided(), c.repeatedNames(), c.crossed())
 	for i, c := range corners {
 		if c.Where != "" && c.Shape != draw.NoShape && (c.Shape == draw.ManySmall || !s.hasPlace(c.Where, c.Shape)) {
 			corners[i].Where = ""
@@ -198,6 +198,16 @@ func (c cornerer) sizes() (list []Corner) {
 		only.Size, only.Push = draw.Min, recipe.Push{Variable: v.Name, Mode: draw.Max}
 		if list = append(list, only); len(sizes) > 2 {
 			list = append(list, c.corner("max-but-"+v.Name+"-low", inMode(v.Name, chance.Pick(c.rand, draw.Small, draw.Low))))
+		}
+	}
+	return list
+}
+
+// repeatedNames has names that come again, in one list and from one list to the next. Random ones never do.
+func (c cornerer) repeatedNames() (list []Corner) {
+	for _, size := range []int{100, 10_000} {
+		if ways := c.pooled(size); ways != nil {
+			list = append(list, c.corner(fmt.Sprint("at-most-", size, "-names"), ways...))
 		}
 	}
 	return list

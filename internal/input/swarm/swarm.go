@@ -72,7 +72,21 @@ func (s *Swarm) Vary(r *chance.Rand, base recipe.Recipe) recipe.Recipe {
 	if r.OneIn(2) {
 		base.Favours = s.favours(r)
 	}
+	if s.pooled(1) != nil && r.OneIn(3) {
+		const doublings = 14
+		base.Ways = append(base.Ways, s.pooled(2<<r.Intn(1+r.Intn(doublings)))...)
+	}
 	return base
+}
+
+// pooled returns the ways that draw all names from so many, of any length.
+func (s *Swarm) pooled(size int) (ways []draw.Way) {
+	for _, v := range s.variables {
+		if v.IsName {
+			ways = append(ways, draw.Way{Of: v.Name, Mode: new(draw.Random), Pool: size})
+		}
+	}
+	return ways
 }
 
 // VarySizes returns base with its own mode for some of the sizes.
@@ -90,7 +104,7 @@ func (s *Swarm) VarySizes(r *chance.Rand, base recipe.Recipe, modes ...draw.Mode
 func (s *Swarm) OfValues(ways []draw.Way) []draw.Way {
 	return slices.DeleteFunc(slices.Clone(ways), func(w draw.Way) bool {
 		isItsSize := func(v draw.Variable) bool { return v.Name == w.Of && v.IsSize }
-		return !w.Characters && slices.ContainsFunc(s.variables, isItsSize)
+		return !w.Characters && w.Pool == 0 && slices.ContainsFunc(s.variables, isItsSize)
 	})
 }
 
