@@ -23,6 +23,7 @@ type loop struct {
 	structures     []*bounds.Tally
 	witnessing     *witnessing
 	packing        *packing
+	listsNames     bool
 	sweeps         bool // each pass is checked against earlier rows, so a try at it costs as much as there are of those
 	leaf           bool // it holds no loop and no fork
 	startsWithFork bool
@@ -62,7 +63,8 @@ func (pl *plan) loop(l *bounds.Loop) *loop {
 		return lp
 	}
 	if pl.version.heedsPairs {
-		lp.witnessing, lp.packing = pl.witnessingOf(l), packingOf(l)
+		lp.witnessing, lp.packing = pl.witnessingOf(l), pl.packingOf(l)
+		pl.hasPacking = pl.hasPacking || lp.packing != nil
 		lp.sweeps = slices.ContainsFunc(n.Body, func(n program.Node) bool {
 			_, isSweep := n.(*program.Sweep)
 			return isSweep

@@ -100,7 +100,9 @@ func (r *run) makesWay(p *passes, code *lower.Writer) bool {
 	if slices.ContainsFunc(code.Restricted, func(s *bounds.Site) bool { return r.mode(s).isNarrow() }) {
 		return true
 	}
-	if r.ways.byVar != nil && slices.ContainsFunc(r.system.Sites, func(s *bounds.Site) bool { return r.ways.of(s).proposesTexts() && s.Region.Within(p.Body) }) {
+	if (r.ways.byVar != nil || r.hasReferences) && slices.ContainsFunc(r.system.Sites, func(s *bounds.Site) bool {
+		return (r.ways.of(s).proposesTexts() || r.sites[s.ID].list != nil) && s.Region.Within(p.Body)
+	}) {
 		return true
 	}
 	if r.ways.square && len(r.rivalSizes(p.Body)) > 1 {

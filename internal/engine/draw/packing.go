@@ -1,141 +1,161 @@
 package draw
 
 import (
+	"math"
 	"slices"
-	"sort"
 
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/chance"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/figure"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/bounds"
-	"github.com/ccfg-lang/ccfg-go/internal/lang/builtin"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 )
 
 // Where all pairs of rows must keep apart, as circles or rectangles do, the first few would take all the room.
-// So the plan gives each its share: of n rows with d coordinates, a part in about n^(1/d) of each.
+// So the plan cuts the room into a cell for each row, and keeps the row inside that.
 
 // A packing is such a constraint on the passes of a loop.
 type packing struct {
-	// The constraint is the easier the less each of extents is, and no direction is the better one for coordinates.
-	extents, coordinates []*bounds.Site
+	// Each axis has one coordinate, or the lower and the upper side of a box.
+	axes [][]*bounds.Site
+	// extents reach out from the coordinates, as a radius or a width does.
+	extents []*bounds.Site
 }
 
 // packingOf returns the first that l has, or nil.
-func packingOf(l *bounds.Loop) *packing {
-	for _, n := range l.Source.Body {
-		sweep, isSweep := n.(*program.Sweep)
-		if !isSweep || sweep.OnlyCheck() == nil {
+func (pl *plan) packingOf(l *bounds.Loop) *packing {
+	for _, atom := range pl.program.Atoms {
+		if len(atom.Free) != 2 {
 			continue
 		}
-		var found packing
+		byTrend := map[trend][]*bounds.Site{}
 		for _, s := range l.Body.Sites {
-			if s.Read == nil || s.Kind != bounds.Number {
-				continue
-			}
-			switch trendOf(sweep.OnlyCheck().Test, s.Var) {
-			case falls:
-				found.extents = append(found.extents, s)
-			case rises | falls:
-				found.coordinates = append(found.coordinates, s)
+			if s.Read != nil && s.Kind == bounds.Number && isInBothRows(atom, s.Var) {
+				t := trendOf(atom.Test, s.Var)
+				byTrend[t] = append(byTrend[t], s)
 			}
 		}
-		if found.extents != nil && found.coordinates != nil {
-			return &found
+		found := &packing{extents: byTrend[falls]}
+		for _, s := range byTrend[rises|falls] {
+			found.axes = append(found.axes, []*bounds.Site{s})
+		}
+		for _, o := range l.Orders {
+			if k := slices.Index(found.extents, o.High); k >= 0 && slices.Contains(byTrend[rises], o.Low) && atom.Test.Op == program.OpOr {
+				found.axes, found.extents = append(found.axes, []*bounds.Site{o.Low, o.High}), slices.Delete(found.extents, k, k+1)
+			}
+		}
+		if sites := found.sites(); found.axes != nil && len(sites) > len(found.axes) &&
+			!slices.ContainsFunc(sites, func(s *bounds.Site) bool { return s.Scale != sites[0].Scale }) {
+			return found
 		}
 	}
 	return nil
 }
 
-// A trend is what a number, or the truth of a condition, may do as a variable grows.
-type trend uint8
-
-const (
-	rises trend = 1 << iota
-	falls
-)
-
-func (t trend) turned() trend { return t&rises<<1 | t&falls>>1 }
-
-// trendOf guesses that whatever is no difference is positive.
-func trendOf(e *program.Expr, v *program.Var) (t trend) {
-	if e.Op == program.OpRef && e.Var == v {
-		return rises
-	}
-	for k, arg := range e.Args {
-		own, isSigned := trendOf(arg, v), arg.Has(func(part *program.Expr) bool { return part.Op == program.OpSub || part.Op == program.OpNeg })
-		switch op := e.Op; {
-		case op == program.OpNeg, op == program.OpNot, k == 1 && (op == program.OpSub || op == program.OpDiv),
-			k == 0 && (op == program.OpLt || op == program.OpLe):
-			t |= own.turned()
-		case op == program.OpAdd, op == program.OpSub, op == program.OpDiv, op == program.OpLt, op == program.OpLe,
-			op == program.OpAnd, op == program.OpOr, e.Builtin == builtin.Min, e.Builtin == builtin.Max,
-			!isSigned && (op == program.OpMul || op == program.OpPow):
-			t |= own
-		default:
-			t |= own | own.turned()
-		}
-	}
-	return t
+// isInBothRows reports whether an atom with two free indices reads the element of v at each.
+func isInBothRows(atom *program.Atom, v *program.Var) bool {
+	return !slices.ContainsFunc(atom.Free, func(i *program.Index) bool {
+		return !atom.Test.Has(func(e *program.Expr) bool { return e.Var == v && len(e.Args) == 1 && e.Args[0].Index == i })
+	})
 }
+
+func (p *packing) sites() []*bounds.Site { return append(slices.Concat(p.axes...), p.extents...) }
 
 // fewestPacked is how many rows find their room without a plan.
-const fewestPacked = 8
+const fewestPacked = 6
 
-// planPacking gives a column to each extent that could pass its share, which each failure halves.
+// planPacking fills a table, unless chance would keep the rows apart. Every third try does without.
 func (r *run) planPacking(p *passes) {
-	sites := slices.Concat(p.packing.coordinates, p.packing.extents)
-	if p.count < fewestPacked || slices.ContainsFunc(sites, func(s *bounds.Site) bool {
-		return !r.box.Range(s.Q).IsFinite() || r.box.Range(s.Q).IsEmpty()
-	}) {
+	pk, sites, turn := p.packing, p.packing.sites(), p.try+r.strategy.attempt
+	ranges := map[*bounds.Site]narrow{}
+	for _, s := range sites {
+		_, isPushed := r.options.Modes[s.Var]
+		if p.count < fewestPacked || turn%3 == 2 || isPushed || !canTable(s) || r.isSupplied(s) || !r.box.Range(s.Q).IsFinite() {
+			return
+		}
+		d, isNarrow := r.domainOf(s), false
+		if ranges[s], isNarrow = d.narrow(); !isNarrow {
+			return
+		}
+	}
+	least, most := int64(1), int64(1) // of half a row's width
+	for _, s := range pk.extents {
+		least, most = max(least, ranges[s].lo), max(most, ranges[s].hi)
+	}
+	room, limits := r.roomOf(pk, ranges)
+	if !pk.isCrowded(room, most, p.count) {
 		return
 	}
-	side := sort.Search(p.count, func(side int) bool {
-		places, _ := num.Int(int64(side)).Pow(num.Int(int64(len(p.packing.coordinates))))
-		return num.Int(int64(p.count)).Cmp(places) <= 0
-	})
-	// A radius counts twice, and rows that fall at random need about twice the room of those in a grid.
-	shares, least, room := num.Int(int64(4*side)<<min(p.try+r.strategy.attempt, 16)), num.Num{}, num.Inf
-	for _, s := range p.packing.extents {
-		least = num.Max(least, num.Max(r.box.Range(s.Q).Lo, one).Quo(s.Scale))
+	cells := figure.Cells(&r.Rand, room, limits, 2*least+1, p.count)
+	if cells == nil {
+		return
 	}
-	for _, s := range p.packing.coordinates {
-		room = num.Min(room, r.spread(p, s, least.Mul(shares)))
+	// Rows along one axis may have to come in order.
+	if len(pk.axes) > 1 || turn%3 == 0 {
+		chance.Shuffle(&r.Rand, cells, len(cells))
 	}
-	for _, s := range p.packing.extents {
-		_, isPushed := r.options.Modes[s.Var]
-		if !r.isFree(s) || isPushed || r.ways.of(s).spans != nil && r.followsWays {
-			continue
-		}
-		d := r.domainOf(s).coarse()
-		if d.isEmpty() || d.lo.Sign() < 0 {
-			continue
-		}
-		if last := d.rank(room.Quo(shares).Mul(s.Scale)); last.Less(d.last) {
-			d.last = last
-			ranks := make([]int64, p.count)
-			r.fillShaped(ranks, &d, s)
-			r.arrange(s, ranks)
-			r.supply(&d, ranks, s)
-		}
+	values := map[*bounds.Site][]int64{}
+	for _, cell := range cells {
+		r.fillCell(pk, cell, ranges, func(s *bounds.Site, v int64) {
+			values[s] = append(values[s], min(max(v, ranges[s].lo), ranges[s].hi))
+		})
 	}
+	var table []*column
+	for _, s := range sites {
+		table = append(table, r.supply(nil, values[s], s))
+	}
+	join(table...)
 }
 
-// spread returns the width within which a coordinate is drawn. If its mode would crowd the rows
-// into less than they need, it gets a column of that width, around a value of that mode.
-func (r *run) spread(p *passes, s *bounds.Site, needed num.Num) (width num.Num) {
-	x, d := r.box.Range(s.Q), r.domainOf(s).coarse()
-	if d.isEmpty() || !r.isFree(s) {
-		return x.Hi.Sub(x.Lo).Quo(s.Scale)
+// roomOf returns the box that the modes of the coordinates ask for, and the one that their bounds allow.
+func (r *run) roomOf(pk *packing, ranges map[*bounds.Site]narrow) (room, limits figure.Box) {
+	for _, axis := range pk.axes {
+		whole := figure.Span{Lo: ranges[axis[0]].lo, Hi: ranges[axis[len(axis)-1]].hi}
+		asked, d := whole, r.domainOf(axis[0])
+		if proposer := r.proposerOf(axis[0]); !proposer.isUniform() {
+			if ranks, fixed := proposer.window(&d); fixed {
+				asked = figure.Span{Lo: d.at(ranks.Lo).Clamp64(), Hi: d.at(ranks.Hi).Clamp64()}
+			}
+		}
+		room, limits = append(room, asked), append(limits, whole)
 	}
-	proposer := r.proposerOf(s)
-	ranks, fixed := proposer.window(&d)
-	if width = d.at(ranks.Hi).Sub(d.at(ranks.Lo)).Quo(s.Scale); fixed && (needed.Less(width) || proposer.isUniform()) {
-		return width
+	return room, limits
+}
+
+// isCrowded reports whether some two of so many random rows, each at most so wide, are likely to meet.
+func (p *packing) isCrowded(room figure.Box, halfWidth int64, rows int) bool {
+	meetings := num.Int(int64(rows)).Mul(num.Int(int64(rows)))
+	for k, span := range room {
+		if len(p.axes[k]) == 1 {
+			meetings = meetings.Mul(num.Min(one, num.Frac(2*halfWidth, span.Hi-span.Lo+1)))
+		}
 	}
-	span := needed.Mul(s.Scale)
-	low := num.Max(x.Lo, num.Min(d.at(proposer.rank(&r.random, &d)).Sub(span.Quo(two)), x.Hi.Sub(span)))
-	first, last := d.rank(low), d.rank(low.Add(span))
-	values := make([]int64, 2*p.count) // with spares, for the rows that meet
-	r.Fill(values, first.Clamp64(), uint64(last.Sub(first).Clamp64()))
-	r.supply(&d, values, s).movable = true
-	return d.at(last).Sub(d.at(first)).Quo(s.Scale)
+	return one.Less(meetings)
+}
+
+// fillCell draws the values of a row. Its extents follow their modes, as far as the cell lets them.
+func (r *run) fillCell(pk *packing, cell figure.Box, ranges map[*bounds.Site]narrow, put func(*bounds.Site, int64)) {
+	fitting, margin := int64(math.MaxInt64), int64(0)
+	for _, span := range cell {
+		fitting = min(fitting, (span.Hi-span.Lo)/2)
+	}
+	for _, s := range pk.extents {
+		within := ranges[s]
+		within.hi = max(within.lo, min(within.hi, fitting))
+		extent := r.proposerOf(s).value(&r.random, within)
+		margin = max(margin, extent)
+		put(s, extent)
+	}
+	for k, axis := range pk.axes {
+		lo, hi := cell[k].Lo+margin, cell[k].Hi-margin
+		if len(axis) == 1 || lo == hi {
+			for _, s := range axis {
+				put(s, r.Between(lo, hi))
+			}
+			continue
+		}
+		middle := lo + (hi-lo)/2
+		put(axis[0], r.Between(lo, middle))
+		put(axis[1], r.Between(middle+1, hi))
+	}
 }

@@ -33,6 +33,8 @@ type plan struct {
 	heights        []int // by rule: the fewest free calls that finish it
 	endless        *program.Call
 	hasEndlessLoop bool
+	hasReferences  bool
+	hasPacking     bool
 	cornerLimits   func() []cornerLimit
 	shapes         func() []Shape
 	repairs        func() *repair.Plan
@@ -121,6 +123,7 @@ type siteFacts struct {
 	crowded bool
 	// countsCases marks the number of test cases.
 	countsCases bool
+	naming
 }
 
 func newPlan(p *program.Program, v *version, system *bounds.System) *plan {
@@ -139,7 +142,9 @@ func newPlan(p *program.Program, v *version, system *bounds.System) *plan {
 	for _, rule := range p.Rules {
 		pl.rules = append(pl.rules, pl.block(rule.Body, system.Rules[rule.ID]))
 	}
-	pl.findContextFree()
+	if pl.findContextFree(); v.heedsPairs {
+		pl.findNames()
+	}
 	for _, e := range system.Elements {
 		pl.elements = append(pl.elements, pl.element(e))
 	}

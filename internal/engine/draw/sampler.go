@@ -240,7 +240,8 @@ func (s *Sampler) start(ctx context.Context, rand random) *run {
 	pl := s.plan
 	// Some inputs fit only because their values are short. Looking for one can
 	// waste a whole limit's worth of bytes, so it is rarer under a large limit.
-	if s.roomy != nil && rand.OneIn(int(min(4+s.options.MaxBytes>>14, 256))) {
+	// Rows that must keep apart cannot all be short.
+	if s.roomy != nil && !pl.hasPacking && rand.OneIn(int(min(4+s.options.MaxBytes>>14, 256))) {
 		pl = s.roomy()
 	}
 	return s.startOn(ctx, pl, rand)

@@ -32,6 +32,8 @@ type column struct {
 	places   map[int64]int
 	// texts, if set, are whole strings, dealt in place of the values.
 	texts [][]byte
+	// pointing is the sign of the way, in rows, from a reference to the one of texts that it names; 0 for any.
+	pointing int
 	// letters, if set, are the characters that Unpack gives as symbols.
 	letters []byte
 	// redraw, if set, fills the column again as its plan did, and reports whether it could.
@@ -186,7 +188,7 @@ func (c *column) isWithin(region *bounds.Region) bool {
 
 // hasPlans reports whether l has tables, whatever its budgets and the shape.
 func (l *loop) hasPlans() bool {
-	return l.structures != nil || l.Chain != nil || l.witnessing != nil || l.packing != nil ||
+	return l.structures != nil || l.Chain != nil || l.witnessing != nil || l.packing != nil || l.listsNames ||
 		slices.ContainsFunc(l.Body.Sites, isWordList)
 }
 
@@ -264,8 +266,11 @@ func (r *run) planTables(p *passes) {
 		r.planPacking(p)
 	}
 	for _, s := range p.Body.Sites {
-		if isWordList(s) {
+		if isWordList(s) || r.sites[s.ID].isListed && !r.isSupplied(s) {
 			r.planWords(p, s)
+		}
+		if r.sites[s.ID].isListed {
+			r.completeNames(s)
 		}
 		if canTable(s) && !r.isSupplied(s) && r.box.Range(s.Q).IsFinite() {
 			r.planColumn(p, s)

@@ -26,6 +26,7 @@ type text struct {
 	// matches says whether the string just bound is of the variable's type,
 	// for those that were made some other way.
 	matches func(*machine.State) (bool, machine.Status)
+	typed   *machine.Pattern
 }
 
 type pattern struct {
@@ -43,7 +44,7 @@ type trait struct {
 }
 
 func (pl *plan) text(s *bounds.Site) *text {
-	t := &text{own: pl.pattern(s.Var.Pattern)}
+	t := &text{own: pl.pattern(s.Var.Pattern), typed: pl.code.Pattern(s.Var.Pattern)}
 	plain := pl.version.lookahead.Of(pl.program)
 	lengths := plain.Static(plain.Reads[s.Read.ID].Q)
 	t.endless, t.lengths = s.Var.Name == "" && lengths.Hi.IsInf(), sizesIn(lengths)
@@ -125,11 +126,17 @@ func (r *run) readText(st *step) bool {
 	}
 	takes := func(proposal []byte) bool {
 		u := r.begin()
-		if given(proposal, true) {
+		// The machine keeps nothing to match of a string whose length alone matters.
+		if (t.matches != nil || t.admits(r.state, proposal)) && given(proposal, t.matches != nil) {
 			return r.end(&u, true)
 		}
 		r.undo(&u)
 		return r.end(&u, false)
+	}
+	if r.sites[s.ID].list != nil {
+		if ok, decided := r.drawReference(s, takes); decided {
+			return ok
+		}
 	}
 	if proposal, ok := r.proposedText(s, t); r.drawPooled(s, takes) || ok && takes(proposal) {
 		return true
@@ -156,21 +163,6 @@ func (r *run) readText(st *step) bool {
 		foreign, ok := r.compose(st, t, spelling)
 		return ok && finish(spelling, foreign)
 	})
-}
-
-// drawPooled offers strings of the pool. The more of that is still missing, the likelier it is to leave s to be a new one.
-func (r *run) drawPooled(s *bounds.Site, takes func([]byte) bool) bool {
-	const tries = 16
-	size := r.ways.of(s).pool
-	if size == 0 || !r.followsWays || s.IsMember() || s.Sorted != 0 || r.Intn(size) >= r.pool.Len() {
-		return false
-	}
-	for range tries {
-		if takes(r.pool.At(r.Intn(min(size, r.pool.Len())))) {
-			return true
-		}
-	}
-	return false
 }
 
 // promiseText puts off drawing a long string of one class, if no constraint reads its characters.

@@ -24,7 +24,7 @@ type version struct {
 	repairs bool
 	// labelsFromRoot gives the first label to the source of a dag in a shape, and labels a rooted tree in the order that its edges ask for.
 	labelsFromRoot bool
-	// heedsPairs plans the rows that must meet a condition with some earlier row, or with all.
+	// heedsPairs plans the rows that must meet a condition with some other row, or with all, and the names that must occur.
 	heedsPairs bool
 }
 

@@ -7,7 +7,6 @@ import (
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/machine"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/bounds"
-	"github.com/ccfg-lang/ccfg-go/internal/lang/builtin"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 )
 
@@ -33,7 +32,7 @@ func (pl *plan) witnessingOf(l *bounds.Loop) *witnessing {
 			continue
 		}
 		feed, isFeed := sweep.Body[0].(*program.Feed)
-		if !isFeed || feed.Cond != nil || feed.Aggregate.Builtin != builtin.Count || !needsRow(l.Source.Body, feed.Aggregate) {
+		if !isFeed || feed.Cond != nil || !needsRow(l.Source.Body, feed.Aggregate) {
 			continue
 		}
 		w := &witnessing{index: sweep.Index, from: pl.code.Number(sweep.From), to: pl.code.Number(sweep.To), holds: pl.code.Bool(feed.Args[0])}
@@ -58,24 +57,11 @@ func (pl *plan) witnessingOf(l *bounds.Loop) *witnessing {
 func needsRow(nodes program.Block, count *program.Aggregate) bool {
 	return slices.ContainsFunc(nodes, func(n program.Node) bool {
 		check, isCheck := n.(*program.Check)
-		if !isCheck || check.Cond != nil || !check.Test.Op.IsComparison() {
+		if !isCheck || check.Cond != nil {
 			return false
 		}
-		limit, counted := check.Test.Args[0], check.Test.Args[1]
-		if isSymmetric := check.Test.Op == program.OpEq || check.Test.Op == program.OpNe; isSymmetric && limit.Aggregate == count {
-			limit, counted = counted, limit
-		}
-		if counted.Aggregate != count || limit.Op != program.OpNumber {
-			return false
-		}
-		switch sign := limit.Num.Sign(); check.Test.Op {
-		case program.OpLt:
-			return sign >= 0
-		case program.OpNe:
-			return sign == 0
-		default:
-			return sign > 0
-		}
+		counted, least := leastCount(check.Test)
+		return counted == count && least > 0
 	})
 }
 
@@ -115,6 +101,12 @@ func (r *run) planWitnesses(p *passes) {
 	const triesForARow, spareTries = 8, 64
 	var seen intern.Table
 	var key []byte
+	// By chance, some rows would be the witness of none, even of many. So half of the plans take them in turn.
+	first, last := from.Ceil().Clamp64(), to.Clamp64()
+	var order []int32
+	if r.OneIn(2) {
+		order = r.Permutation(int(last - first + 1))
+	}
 	for done, failed := 0, 0; done < p.count; {
 		if failed > spareTries+triesForARow*done || hasEnded(r.ctx, done+failed) {
 			return
@@ -126,7 +118,11 @@ func (r *run) planWitnesses(p *passes) {
 			}
 			row[k] = proposer.rank(&r.random, &domains[k])
 		}
-		isNew := r.pull(p, done, r.Between(from.Ceil().Clamp64(), to.Clamp64()), domains, row)
+		witness := r.Between(first, last)
+		if done+failed < len(order) {
+			witness = first + int64(order[done+failed])
+		}
+		isNew := r.pull(p, done, witness, domains, row)
 		if key = key[:0]; isNew && differ {
 			for _, rank := range row {
 				key = append(append(key, rank.String()...), ' ')
@@ -159,6 +155,30 @@ func (r *run) pull(p *passes, pass int, witness int64, domains []domain, row []n
 	r.state.Enter(p.Source.Scope)
 	r.state.SetIndex(p.Source.Index, p.index(pass))
 	r.state.SetIndex(w.index, witness)
+	start, goals := slices.Clone(row), slices.Clone(row)
+	for k, anchor := range w.anchors {
+		if anchor == nil {
+			continue
+		}
+		if at, status := anchor(r.state); status == machine.OK {
+			goals[k] = domains[k].rank(at.Mul(w.sites[k].Scale))
+		}
+	}
+	if !r.approach(w, domains, row, goals) {
+		return false
+	}
+	// Some values have come far nearer than they had to. So each comes again by itself, which spreads it over its room.
+	for k := range row {
+		if copy(goals, row); !row[k].Equal(start[k]) {
+			row[k] = r.UpTo(domains[k].last)
+			r.approach(w, domains, row, goals)
+		}
+	}
+	return true
+}
+
+// approach moves row by random steps until the condition holds, or it has come to goals.
+func (r *run) approach(w *witnessing, domains []domain, row, goals []num.Num) bool {
 	for moved := true; moved; {
 		for k, s := range w.sites {
 			r.state.BindNumber(s.Read, domains[k].value(row[k]).Quo(s.Scale))
@@ -168,16 +188,7 @@ func (r *run) pull(p *passes, pass int, witness int64, domains []domain, row []n
 			return true
 		}
 		moved = false
-		for k, anchor := range w.anchors {
-			if anchor == nil {
-				continue
-			}
-			at, status := anchor(r.state)
-			if status != machine.OK {
-				return false
-			}
-			// To a rank from the anchor up to the present one, which is left out.
-			goal := domains[k].rank(at.Mul(w.sites[k].Scale))
+		for k, goal := range goals {
 			if distance := row[k].Sub(goal); distance.Sign() != 0 {
 				row[k], moved = goal.Add(r.UpTo(distance.Abs().Sub(one)).Mul(num.Int(int64(distance.Sign())))), true
 			}

@@ -51,6 +51,8 @@ func flatLoops() []flatLoop {
 			func(_ *rand.Rand, i, _ int) string { return fmt.Sprint(20 - 40*(i%2)) }, " ", ""},
 		{"input:\n n\n repeat n:\n  k a_1 ... a_k\na_i < a_{i+1}\na_{i+2} != a_i + 5\n",
 			func(r *rand.Rand, _, _ int) string { return [...]string{"0", "1 7", "2 1 9", "4 1 2 3 4"}[r.IntN(4)] }, "\n", ""},
+		{lines + "(u_i - u_j)^2 > v_i + v_j - 17 if i < j\n", func(r *rand.Rand, i, _ int) string { return fmt.Sprint(i, 1+r.IntN(8)) }, "\n", ""},
+		{run + "a_i <= a_j if i <= j\na_i^2 > a_j if j < i\n", rising, " ", ""},
 		{run + "distinct(a_i)\ngcd(a_i) = 2\n", rising, " ", ""},
 		{run + "permutation(1..n, a_i)\na_{a_i} = i\n", falling, " ", ""},
 		{run + "let s_0 = 0\nlet s_i = s_{i-1} + a_i\ni <= s_i <= 8*i\n", digit, " ", ""},

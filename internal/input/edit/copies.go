@@ -8,7 +8,7 @@ import (
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 )
 
-// Separate copies of an input, each with labels or a place of its own, have nothing to do with each other. So together
+// Separate copies of an input, each with labels, names or a place of its own, have nothing to do with each other. So together
 // they mostly keep what the input keeps: a constraint that the sampler cannot build, and even a promise that the grammar
 // does not state.
 
@@ -29,21 +29,49 @@ func (g *Growth) addCopies() {
 // must not meet. The numbers with the widest range are taken for the coordinates.
 func (g *Growth) addMovedCopies(numbers []*item) {
 	in := g.in
-	numbers = slices.DeleteFunc(slices.Clone(numbers), func(it *item) bool {
-		isIt := func(e *program.Expr) bool { return e.Op == program.OpRef && e.Var == it.v }
-		comparesIt := func(a *program.Atom) bool {
-			return len(a.Free) > 1 && a.Test.Has(isIt) || slices.ContainsFunc(in.program.Aggregates, func(sum *program.Aggregate) bool {
-				return sum.Outer != nil && slices.ContainsFunc(sum.Terms[0].Args, func(e *program.Expr) bool { return e.Has(isIt) })
-			})
-		}
-		return it.v.Dims != 1 || !slices.ContainsFunc(in.program.Atoms, comparesIt)
-	})
+	numbers = slices.DeleteFunc(slices.Clone(numbers), func(it *item) bool { return it.v.Dims != 1 || !in.of(it.v).paired })
 	if loops, _ := in.copied(nil); loops == nil || len(numbers) == 0 {
 		return
 	}
 	width := func(it *item) num.Num { return in.of(it.v).Hi.Sub(in.of(it.v).Lo) }
 	widest := width(slices.MaxFunc(numbers, func(a, b *item) int { return width(a).Cmp(width(b)) }))
 	g.add(way{targets: slices.DeleteFunc(numbers, func(it *item) bool { return width(it).Less(widest) }), copies: true, change: shiftUp})
+}
+
+// addRenamedCopies adds it for the strings in loops that no size measures, which mostly name things.
+func (g *Growth) addRenamedCopies() {
+	var names []*item
+	for p, row := range g.in.Parts() {
+		isName := p.v != nil && p.v.Type == program.String && p.v.Pattern != nil && len(p.v.Pattern.Classes) == 1 && row.InLoop()
+		if isName && !slices.Contains(names, p.item) && p.length == nil && one.Less(g.in.of(p.v).Hi) && len(g.in.Alphabet(p)) > 2 {
+			names = append(names, p.item)
+		}
+	}
+	if loops, _ := g.in.copied(nil); loops != nil {
+		g.add(way{targets: names, copies: true, change: rename})
+	}
+}
+
+// A renaming numbers the names of all copies.
+type renaming map[renamed]int
+
+type renamed struct {
+	name string
+	copy int
+}
+
+// of spells the number of a name in its letters, and fills that up to the old length.
+func (r renaming) of(name renamed, letters string) string {
+	number, known := r[name]
+	if !known {
+		number = len(r)
+		r[name] = number
+	}
+	var spelling []byte
+	for ; number > 0 || len(spelling) < max(len(name.name), 1); number /= len(letters) {
+		spelling = append(spelling, letters[number%len(letters)])
+	}
+	return string(spelling)
 }
 
 // copied returns the outermost loops that have a plain count, and the counts that are multiplied with them.
@@ -76,15 +104,19 @@ func (g *Growth) roomForCopies(labelled *item) int64 {
 	return max(most-1, 0)
 }
 
-// multiply adds so many copies. Each has the next labels of the way's target, or its targets an equal step further up.
+// multiply adds so many copies. Each has the next labels of the way's target, or its targets an equal step further up, or renamed.
 // A value outside the loops stays with the first.
 func (d *Draft) multiply(w *way, in *Input, extra int64) {
 	loops, counts := d.copied(w.targets[0])
 	moves := func(p Part) bool { return slices.Contains(d.of(w.targets[0].v).bounded, p.v) }
 	var step num.Num
-	if w.change == shiftUp {
-		moves, step = func(p Part) bool { return slices.Contains(w.targets, p.item) }, num.Int(w.valueRoom(in)/max(extra, 1))
+	if w.change != ofSizes {
+		moves = func(p Part) bool { return slices.Contains(w.targets, p.item) }
 	}
+	if w.change == shiftUp {
+		step = num.Int(w.valueRoom(in) / max(extra, 1))
+	}
+	names := renaming{}
 	for _, count := range counts {
 		if count.item == w.targets[0] {
 			step = d.Num(count)
@@ -98,7 +130,9 @@ func (d *Draft) multiply(w *way, in *Input, extra int64) {
 		for pass := have; pass < d.Passes(loop) && !d.full; pass++ {
 			shift := step.Mul(num.Int(int64(pass / have)))
 			for p := range d.In(Row{loop, pass}) {
-				if moves(p) {
+				if moves(p) && w.change == rename {
+					d.SetText(p, names.of(renamed{d.Text(p), pass / have}, d.Alphabet(p)))
+				} else if moves(p) {
 					d.SetNumber(p, d.Num(p).Add(shift))
 				}
 			}

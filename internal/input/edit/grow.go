@@ -27,7 +27,7 @@ type way struct {
 	targets []*item
 	resize  resizeWay
 	oneCase bool // only the first pass that has a target grows
-	copies  bool // the whole input is repeated, with new labels of its one target, or with its targets shifted
+	copies  bool // the whole input is repeated, with new labels of its one target, or with its targets changed
 	change  valueChange
 	// room is how much each target can gain; nil until it is known.
 	room []int64
@@ -40,6 +40,7 @@ const (
 	scaleUp
 	shiftUp
 	shiftDown
+	rename // only in copies
 )
 
 // Growth returns the ways to grow in, up to the grammar's bounds and maxBytes.
@@ -65,6 +66,7 @@ func (in *Input) Growth(maxBytes int64) *Growth {
 	g.addMovedCopies(numbers)
 	g.addSizes(sizes, false)
 	g.addCopies()
+	g.addRenamedCopies()
 	if repeated {
 		g.addSizes(sizes, true)
 	}

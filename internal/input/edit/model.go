@@ -52,6 +52,7 @@ type Facts struct {
 	permutes, distinct   bool
 	palindrome, balanced bool
 	summed               bool // by sum or total
+	paired               bool // a constraint compares it in all pairs of rows
 	lookedUp             bool // a comparison names an element other than the latest
 }
 
@@ -114,6 +115,7 @@ func newModel(p *program.Program) *model {
 		}
 		for _, atom := range p.Atoms {
 			m.noteAtom(atom)
+			m.eachMentioned(atom.Test, func(f *Facts) { f.paired = f.paired || len(atom.Free) > 1 })
 		}
 		m.findLabels()
 	})
@@ -214,15 +216,25 @@ func tallyOf(a *program.Aggregate) (tally, bool) {
 	return t, t.v != nil && t.text != "" && (!t.ofChars || len(t.text) == 1)
 }
 
+func (m *model) eachMentioned(e *program.Expr, visit func(*Facts)) {
+	e.Walk(func(part *program.Expr) {
+		if part.Op == program.OpRef {
+			visit(m.of(part.Var))
+		}
+	})
+}
+
 func (m *model) noteAggregate(a *program.Aggregate) {
 	if t, ok := tallyOf(a); ok {
 		m.of(t.v).tallied = append(m.of(t.v).tallied, t.text)
 	}
 	if a.Builtin == builtin.Sum {
-		for _, v := range m.program.Vars {
-			isIt := func(e *program.Expr) bool { return e.Op == program.OpRef && e.Var == v }
-			m.of(v).summed = m.of(v).summed || slices.ContainsFunc(a.Terms, func(t *program.Term) bool { return t.Args[0].Has(isIt) })
+		for _, term := range a.Terms {
+			m.eachMentioned(term.Args[0], func(f *Facts) { f.summed = true })
 		}
+	}
+	for _, arg := range a.Terms[0].Args {
+		m.eachMentioned(arg, func(f *Facts) { f.paired = f.paired || a.Outer != nil })
 	}
 	if a.Builtin.Has(builtin.Grouped) {
 		if key := variable(a.Terms[0].Args[1]); key != nil && m.of(key).loop != nil {

@@ -181,6 +181,8 @@ type planner struct {
 	// reach is as guide.Reach gives it.
 	reach  int64
 	search *guide.Search
+	// onlyEdits means that the sampler finds no input, though there are samples.
+	onlyEdits bool
 	// isOfOneAim marks the planner of an aim's share of a folder.
 	isOfOneAim bool
 	// wasHurried means that the time ended one of that aim's steps.
@@ -255,6 +257,15 @@ func (p *planner) steps() []step {
 		{"tests of middle size", p.addMiddle, 89},
 		{"small tests", p.addSmall, 99},
 		{"random tests", p.addFill, 100},
+	}
+	if p.onlyEdits {
+		steps = []step{
+			{"instrumenting", p.instrument, 30},
+			{"small inputs", p.explore, 50},
+			{"packed test cases", p.addPacks, 55},
+			{"the hardest inputs", p.addHardest, 86},
+			{"small tests", p.addSmall, 100},
+		}
 	}
 	if p.aims.Offered != nil {
 		steps = p.withAims(steps)

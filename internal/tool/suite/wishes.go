@@ -41,6 +41,11 @@ func (p *planner) addFirst(ctx context.Context) (*drawn, error) {
 	if guide.Refused(err) {
 		least, err = p.draw(ctx, recipe.Recipe{Size: draw.Small}, "small", 0, true)
 	}
+	if samples := p.ownSamples(ctx); errors.Is(err, draw.ErrGaveUp) && len(samples) > 0 && p.aims.Only == nil {
+		p.warnf("the sampler found no input, so all tests are edits of the samples: %v", err)
+		p.onlyEdits = true
+		least, err = p.given(ctx, slices.MinFunc(samples, func(a, b []byte) int { return len(a) - len(b) }), "sample", true)
+	}
 	if err != nil {
 		return nil, err
 	}

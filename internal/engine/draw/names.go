@@ -1,0 +1,164 @@
+package draw
+
+import (
+	"slices"
+
+	"github.com/ccfg-lang/ccfg-go/internal/engine/machine"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/bounds"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/builtin"
+	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
+)
+
+// Random strings never meet. So a name that must occur, as under count(s_i = "main") = 1, is put into a table
+// of its list, and one that must be in a list that is still being printed is taken from that table.
+
+// naming is what a string has to do with such a list.
+type naming struct {
+	// required are the names that its list must have, each as often as it must.
+	required []string
+	// list is the site whose strings it must be among.
+	list *bounds.Site
+	// isListed means that it needs a table for either.
+	isListed bool
+}
+
+func (pl *plan) findNames() {
+	for _, atom := range pl.program.Atoms {
+		if member, inside := atom.Test.Membership(); inside && len(member.Args) == 2 {
+			pl.noteReferences(member.Args[1].Var, member.Args[0].Var)
+		}
+		if count, least := leastCount(atom.Test); least > 0 && least <= shortLoop && atom.Cond == nil {
+			pl.noteRequired(count.Terms[0].Args[0], int(least))
+		}
+	}
+}
+
+// listOf returns the first site of v that each pass of a loop reads, and gives that a table. It returns nil if v is no such string.
+func (pl *plan) listOf(v *program.Var, suits func(*bounds.Site) bool) *bounds.Site {
+	for _, s := range pl.system.Sites {
+		if l := pl.loopOf[s.Region.Loop]; s.Var == v && s.Kind == bounds.Length && s.Read.Literal == nil && l != nil && l.Body == s.Region && suits(s) {
+			pl.sites[s.ID].isListed, l.listsNames = true, true
+			return s
+		}
+	}
+	return nil
+}
+
+func (pl *plan) noteRequired(counted *program.Expr, times int) {
+	for k := 0; k < 2 && counted.Op == program.OpEq; k++ {
+		if name, text := counted.Args[k], counted.Args[1-k]; name.Op == program.OpRef && text.Op == program.OpString {
+			if s := pl.listOf(name.Var, func(s *bounds.Site) bool { return s.Sorted == 0 }); s != nil {
+				pl.sites[s.ID].required = append(pl.sites[s.ID].required, slices.Repeat([]string{text.Text}, times)...)
+			}
+		}
+	}
+}
+
+func (pl *plan) noteReferences(v, set *program.Var) {
+	if v == nil || set.Dims > 0 {
+		return
+	}
+	set.Let.Cases[0].Value.Walk(func(step *program.Expr) {
+		for _, s := range pl.system.Sites {
+			if step.Op == program.OpInsert && step.Args[0].Op == program.OpRef && s.Var == v && s.Kind == bounds.Length {
+				if list := pl.listOf(step.Args[0].Var, func(list *bounds.Site) bool { return list != s && s.Region.Within(list.Region) }); list != nil {
+					pl.sites[s.ID].list, pl.hasReferences = list, true
+				}
+			}
+		}
+	})
+}
+
+// leastCount returns the count that a test bounds from below by a constant, and that bound. It is 0 for any other test.
+func leastCount(test *program.Expr) (count *program.Aggregate, least int64) {
+	if !test.Op.IsComparison() {
+		return nil, 0
+	}
+	limit, counted := test.Args[0], test.Args[1]
+	if isSymmetric := test.Op == program.OpEq || test.Op == program.OpNe; isSymmetric && counted.Op == program.OpNumber {
+		limit, counted = counted, limit
+	}
+	if counted.Op != program.OpAggregate || counted.Aggregate.Builtin != builtin.Count || limit.Op != program.OpNumber {
+		return nil, 0
+	}
+	switch {
+	case test.Op == program.OpLt, test.Op == program.OpNe && limit.Num.Sign() == 0:
+		least = limit.Num.Floor().Add(one).Clamp64()
+	case test.Op != program.OpNe:
+		least = limit.Num.Ceil().Clamp64()
+	}
+	return counted.Aggregate, max(least, 0)
+}
+
+// completeNames puts the required names into the table of s, and says which way the references to it are to point.
+func (r *run) completeNames(s *bounds.Site) {
+	c := r.columnOf(s)
+	if c == nil || c.texts == nil {
+		return
+	}
+	c.pointing = r.Intn(3) - 1
+	required := r.sites[s.ID].required
+	var free []int
+	for row, text := range c.texts {
+		if !slices.Contains(required, string(text)) {
+			free = append(free, row)
+		}
+	}
+	for k, name := range required {
+		have := 0
+		for _, text := range c.texts {
+			if string(text) == name {
+				have++
+			}
+		}
+		if have <= k-slices.Index(required, name) && len(free) > 0 {
+			at := r.notablePlace(len(free))
+			c.texts[free[at]], c.Values[free[at]] = []byte(name), int64(len(name))
+			free = slices.Delete(free, at, at+1)
+		}
+	}
+}
+
+// drawReference offers a name of the list that s must be in. Unless it is decided, s is drawn as any other string.
+// References that all point one way make no cycle, which a story often promises.
+func (r *run) drawReference(s *bounds.Site, takes func([]byte) bool) (ok, decided bool) {
+	list := r.sites[s.ID].list
+	at := slices.IndexFunc(r.columns, func(c *column) bool { return c.texts != nil && slices.Contains(c.sites, list) })
+	if at < 0 {
+		return false, false
+	}
+	c := r.columns[at]
+	names, own := c.texts, c.Next
+	if list.At < s.At {
+		own--
+	}
+	switch {
+	case r.try >= listedTries:
+	case c.pointing > 0:
+		names = names[own+1:]
+	case c.pointing < 0:
+		names = names[:own]
+	}
+	return len(names) > 0 && takes(names[r.Intn(len(names))]), true
+}
+
+// drawPooled offers strings of the pool. The more of that is still missing, the likelier it is to leave s to be a new one.
+func (r *run) drawPooled(s *bounds.Site, takes func([]byte) bool) bool {
+	const tries = 16
+	size := r.ways.of(s).pool
+	if size == 0 || !r.followsWays || s.IsMember() || s.Sorted != 0 || r.sites[s.ID].isListed || r.Intn(size) >= r.pool.Len() {
+		return false
+	}
+	for range tries {
+		if takes(r.pool.At(r.Intn(min(size, r.pool.Len())))) {
+			return true
+		}
+	}
+	return false
+}
+
+// admits reports whether a string is of the variable's type, before it is bound.
+func (t *text) admits(state *machine.State, spelling []byte) bool {
+	counts, status := t.typed.Counts(state, nil)
+	return status == machine.OK && t.typed.Matches(spelling, counts)
+}

@@ -1,0 +1,79 @@
+package draw
+
+import (
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestRowsThatMustKeepApartReachTheirLargestCount(t *testing.T) {
+	for name, source := range map[string]string{
+		"circles": "input:\n n\n for i in 1..n:\n  x_i y_i r_i\n1 <= n <= 400\n|x_i|, |y_i| <= 10^6\n100 <= r_i <= 10^6\n" +
+			"(x_i - x_j)^2 + (y_i - y_j)^2 > (r_i + r_j)^2 if i < j\n",
+		"rectangles": "input:\n n\n for i in 1..n:\n  x_i y_i w_i h_i\n1 <= n <= 400\n0 <= x_i, y_i <= 10^4\n1 <= w_i, h_i <= 10^4\n" +
+			"x_i + w_i <= x_j or x_j + w_j <= x_i or y_i + h_i <= y_j or y_j + h_j <= y_i if i != j\n",
+		"boxes": "input:\n n\n for i in 1..n:\n  a_i b_i c_i d_i\n1 <= n <= 400\n0 <= a_i < c_i <= 100\n0 <= b_i < d_i <= 100\n" +
+			"c_i < a_j or c_j < a_i or d_i < b_j or d_j < b_i if i < j\n",
+		"segments": "input:\n n\n for i in 1..n:\n  x_i r_i\n1 <= n <= 400\n0 <= x_i <= 10^9\n1 <= r_i <= 10^9\n|x_i - x_j| > r_i + r_j if j < i\n",
+	} {
+		for _, values := range []Mode{Random, Log, Small, Max} {
+			t.Run(name+" "+values.String(), func(t *testing.T) {
+				if input := rows(t, source, Options{Size: Max, Values: values, Patience: 10}, 0); len(input) != 401 {
+					t.Errorf("%d lines", len(input))
+				}
+			})
+		}
+	}
+}
+
+func TestAPackingLeavesExtentsAloneThatHaveRoom(t *testing.T) {
+	source := "input:\n n\n for i in 1..n:\n  x_i r_i\n1 <= n <= 100\n0 <= x_i <= 10^9\n1 <= r_i <= 10\n|x_i - x_j| > r_i + r_j if i < j\n"
+	if !slices.ContainsFunc(rows(t, source, Options{Size: Max}, 0)[1:], func(row []int64) bool { return row[1] == 10 }) {
+		t.Error("no r is at its largest")
+	}
+}
+
+func TestEachRowGetsAWitness(t *testing.T) {
+	const lists = "input:\n n m\n for i in 1..n:\n  x_i y_i\n for j in 1..m:\n  u_j v_j\n1 <= n <= 50\n1 <= m <= 400\n|x_i|, |y_i|, |u_j|, |v_j| <= 10^9\n"
+	for _, c := range []struct {
+		constraint string
+		different  int
+	}{
+		{"count(u_j = x_i and v_j = y_i for i) >= 1", 45},
+		{"count((u_j - x_i)^2 + (v_j - y_i)^2 < 100 for i) > 0\ndistinct(u_j, v_j)", 400},
+		{"count(x_i <= u_j <= x_i + 1000 and |v_j - y_i| <= 5 for i) != 0", 300},
+		{"count(u_j = x_i + 1 for i) = 1", 400},
+	} {
+		for k := range 4 {
+			seen := map[[2]int64]bool{}
+			for _, row := range rows(t, lists+c.constraint, Options{Size: Max, Patience: 1}, k)[51:] {
+				seen[[2]int64(row)] = true
+			}
+			if len(seen) < c.different {
+				t.Errorf("%s: %d different rows, want at least %d", c.constraint, len(seen), c.different)
+			}
+		}
+	}
+}
+
+func TestNamesComeFromOnePool(t *testing.T) {
+	const lists = "input:\n repeat 500:\n  a\n repeat 50:\n  b_1 ... b_10\na, b_i in [a-z]{10,20}\ndistinct(b_i)\n"
+	ways := []Way{{Of: "a", Pool: 40}, {Of: "b", Pool: 40}}
+	names := strings.Fields(string(valid(t, compile(t, lists), Options{Ways: ways}, 0)))
+	if got := len(slices.Compact(slices.Sorted(slices.Values(names)))); got != 40 {
+		t.Errorf("%d different names, want 40", got)
+	}
+}
+
+func TestReferencesNameRowsOfTheirOwnList(t *testing.T) {
+	p := compile(t, "input:\n n\n for i in 1..n:\n  name_i\n  for j in 1..3:\n   \"CALL\" f_{i,j} | \"RETURN\"\n1 <= n <= 300\n"+
+		"name_i, f_{i,j} in [a-z]{1,10}\ndistinct(name_i)\ncount(name_i = \"main\") = 1\nlet names = {name_i}\nf_{i,j} in names\n")
+	for _, size := range []Mode{Min, Small, Max} {
+		for k := range 6 {
+			input := string(valid(t, p, Options{Size: size, Patience: 1}, k))
+			if calls := strings.Count(input, "CALL"); size == Max && calls < 300 {
+				t.Errorf("only %d calls", calls)
+			}
+		}
+	}
+}
