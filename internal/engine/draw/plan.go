@@ -49,7 +49,6 @@ type plan struct {
 // plans are the plans of one program: without a tally of bytes, and with one.
 type plans struct {
 	plain, widest, narrowest func() *plan
-	system                   func() *bounds.System // of the first
 }
 
 type plansByVersion [Version + 1]plans
@@ -61,7 +60,6 @@ func plansOf(p *program.Program, number int) *plans {
 			v := &versions[number]
 			all[number] = plans{
 				plain:     sync.OnceValue(func() *plan { return newPlan(p, v, v.lookahead.Of(p)) }),
-				system:    sync.OnceValue(func() *bounds.System { return v.lookahead.Of(p) }),
 				widest:    sync.OnceValue(func() *plan { return newPlan(p, v, v.lookahead.Sized(p, true)) }),
 				narrowest: sync.OnceValue(func() *plan { return newPlan(p, v, v.lookahead.Sized(p, false)) }),
 			}

@@ -91,7 +91,7 @@ func New(p *program.Program, o Options) (*Sampler, error) {
 		o.Patience = 100
 	}
 	all := plansOf(p, o.Version)
-	if problems := problemsOf(all.system()); len(problems) > 0 {
+	if problems := problemsOf(versions[o.Version].lookahead.Of(p)); len(problems) > 0 {
 		return nil, problems[0]
 	}
 	s := &Sampler{options: o, plan: all.plain(), plain: all.plain()}
