@@ -235,6 +235,10 @@ func (r *run) drawMemberText(s *bounds.Site, offer func([]byte) bool) (ok, decid
 		if offer(text) {
 			return r.end(&u, true), true
 		}
+		if m.Binding && u.tries == memberTries-1 { // no random string is a member, so the fault lies earlier in the line
+			r.undo(&u)
+			return r.end(&u, false), true
+		}
 	}
 	return r.end(&u, false), false
 }

@@ -10,7 +10,7 @@ import (
 )
 
 // Random strings never meet. So a name that must occur, as under count(s_i = "main") = 1, is put into a table
-// of its list, and one that must be in a list that is still being printed is taken from that table.
+// of its list, and one that must be in a list is taken from that table.
 
 // naming is what a string has to do with such a list.
 type naming struct {
@@ -25,10 +25,10 @@ type naming struct {
 func (pl *plan) findNames() {
 	for _, atom := range pl.program.Atoms {
 		if member, inside := atom.Test.Membership(); inside && len(member.Args) == 2 {
-			pl.noteReferences(member.Args[1].Var, member.Args[0].Var)
+			pl.noteMember(member.Args[1].Var, member.Args[0].Var)
 		}
-		if count, least := leastCount(atom.Test); least > 0 && least <= shortLoop && atom.Cond == nil {
-			pl.noteRequired(count.Terms[0].Args[0], int(least))
+		if count, least := leastCount(atom.Test); least > 0 && least <= shortLoop {
+			pl.noteCount(count.Terms[0], int(least), atom.Cond == nil)
 		}
 	}
 }
@@ -44,29 +44,41 @@ func (pl *plan) listOf(v *program.Var, suits func(*bounds.Site) bool) *bounds.Si
 	return nil
 }
 
-func (pl *plan) noteRequired(counted *program.Expr, times int) {
-	for k := 0; k < 2 && counted.Op == program.OpEq; k++ {
-		if name, text := counted.Args[k], counted.Args[1-k]; name.Op == program.OpRef && text.Op == program.OpString {
+// noteCount is for a count of at least so many equal strings. isSure means that it has no condition.
+func (pl *plan) noteCount(term *program.Term, times int, isSure bool) {
+	for k, counted := 0, term.Args[0]; k < 2 && counted.Op == program.OpEq; k++ {
+		name, other := counted.Args[k], counted.Args[1-k]
+		switch isCounted := name.Has(func(e *program.Expr) bool { return slices.Contains(term.Free, e.Index) }); {
+		case name.Op != program.OpRef || !isCounted:
+		case other.Op == program.OpRef:
+			pl.noteReferences(other.Var, name.Var, false)
+		case other.Op == program.OpString && isSure:
 			if s := pl.listOf(name.Var, func(s *bounds.Site) bool { return s.Sorted == 0 }); s != nil {
-				pl.sites[s.ID].required = append(pl.sites[s.ID].required, slices.Repeat([]string{text.Text}, times)...)
+				pl.sites[s.ID].required = append(pl.sites[s.ID].required, slices.Repeat([]string{other.Text}, times)...)
 			}
 		}
 	}
 }
 
-func (pl *plan) noteReferences(v, set *program.Var) {
-	if v == nil || set.Dims > 0 {
-		return
-	}
+// noteMember is for a set of all the elements of a list. Once that is complete, its members are drawn like any set's.
+func (pl *plan) noteMember(v, set *program.Var) {
 	set.Let.Cases[0].Value.Walk(func(step *program.Expr) {
-		for _, s := range pl.system.Sites {
-			if step.Op == program.OpInsert && step.Args[0].Op == program.OpRef && s.Var == v && s.Kind == bounds.Length {
-				if list := pl.listOf(step.Args[0].Var, func(list *bounds.Site) bool { return list != s && s.Region.Within(list.Region) }); list != nil {
-					pl.sites[s.ID].list, pl.hasReferences = list, true
-				}
-			}
+		if step.Op == program.OpInsert && step.Args[0].Op == program.OpRef && set.Dims == 0 {
+			pl.noteReferences(v, step.Args[0].Var, true)
 		}
 	})
+}
+
+func (pl *plan) noteReferences(v, listed *program.Var, onlyInside bool) {
+	for _, s := range pl.system.Sites {
+		if s.Var != v || v == listed || s.Kind != bounds.Length || s.Read.Literal != nil {
+			continue
+		}
+		comesFirst := func(list *bounds.Site) bool { return s.Region.Within(list.Region) || !onlyInside && list.At < s.At }
+		if list := pl.listOf(listed, comesFirst); list != nil {
+			pl.sites[s.ID].list, pl.hasReferences = list, true
+		}
+	}
 }
 
 // leastCount returns the count that a test bounds from below by a constant, and that bound. It is 0 for any other test.
@@ -123,17 +135,17 @@ func (r *run) completeNames(s *bounds.Site) {
 // References that all point one way make no cycle, which a story often promises.
 func (r *run) drawReference(s *bounds.Site, takes func([]byte) bool) (ok, decided bool) {
 	list := r.sites[s.ID].list
-	at := slices.IndexFunc(r.columns, func(c *column) bool { return c.texts != nil && slices.Contains(c.sites, list) })
+	at := slices.IndexFunc(r.columns[r.columnFloor:], func(c *column) bool { return c.texts != nil && slices.Contains(c.sites, list) })
 	if at < 0 {
 		return false, false
 	}
-	c := r.columns[at]
+	c := r.columns[r.columnFloor+at]
 	names, own := c.texts, c.Next
 	if list.At < s.At {
 		own--
 	}
 	switch {
-	case r.try >= listedTries:
+	case r.try >= listedTries || !s.Region.Within(list.Region):
 	case c.pointing > 0:
 		names = names[own+1:]
 	case c.pointing < 0:

@@ -20,6 +20,8 @@ type packing struct {
 	axes [][]*bounds.Site
 	// extents reach out from the coordinates, as a radius or a width does.
 	extents []*bounds.Site
+	// mayOverlap means that the rows keep apart from those of another list, and so only have to leave it room.
+	mayOverlap bool
 }
 
 // packingOf returns the first that l has, or nil.
@@ -28,14 +30,14 @@ func (pl *plan) packingOf(l *bounds.Loop) *packing {
 		if len(atom.Free) != 2 {
 			continue
 		}
-		byTrend := map[trend][]*bounds.Site{}
+		byTrend, mayOverlap := map[trend][]*bounds.Site{}, true
 		for _, s := range l.Body.Sites {
-			if s.Read != nil && s.Kind == bounds.Number && isInBothRows(atom, s.Var) {
+			if s.Read != nil && s.Kind == bounds.Number && s.Var.Dims == 1 {
 				t := trendOf(atom.Test, s.Var)
-				byTrend[t] = append(byTrend[t], s)
+				byTrend[t], mayOverlap = append(byTrend[t], s), mayOverlap && !isInBothRows(atom, s.Var)
 			}
 		}
-		found := &packing{extents: byTrend[falls]}
+		found := &packing{extents: byTrend[falls], mayOverlap: mayOverlap}
 		for _, s := range byTrend[rises|falls] {
 			found.axes = append(found.axes, []*bounds.Site{s})
 		}
@@ -99,6 +101,9 @@ func (r *run) planPacking(p *passes) {
 		r.fillCell(pk, cell, ranges, func(s *bounds.Site, v int64) {
 			values[s] = append(values[s], min(max(v, ranges[s].lo), ranges[s].hi))
 		})
+	}
+	if pk.mayOverlap && pk.extents != nil {
+		sites = pk.extents
 	}
 	var table []*column
 	for _, s := range sites {

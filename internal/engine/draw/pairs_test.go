@@ -15,14 +15,17 @@ func TestRowsThatMustKeepApartReachTheirLargestCount(t *testing.T) {
 		"boxes": "input:\n n\n for i in 1..n:\n  a_i b_i c_i d_i\n1 <= n <= 400\n0 <= a_i < c_i <= 100\n0 <= b_i < d_i <= 100\n" +
 			"c_i < a_j or c_j < a_i or d_i < b_j or d_j < b_i if i < j\n",
 		"segments": "input:\n n\n for i in 1..n:\n  x_i r_i\n1 <= n <= 400\n0 <= x_i <= 10^9\n1 <= r_i <= 10^9\n|x_i - x_j| > r_i + r_j if j < i\n",
+		"points outside": "input:\n n\n for i in 1..n:\n  x_i y_i r_i\n for j in 1..n:\n  u_j v_j\n1 <= n <= 200\n" +
+			"|x_i|, |y_i|, |u_j|, |v_j| <= 10^4\n1 <= r_i <= 10^4\n(u_j - x_i)^2 + (v_j - y_i)^2 > r_i^2\n",
 	} {
-		for _, values := range []Mode{Random, Log, Small, Max} {
-			t.Run(name+" "+values.String(), func(t *testing.T) {
-				if input := rows(t, source, Options{Size: Max, Values: values, Patience: 10}, 0); len(input) != 401 {
-					t.Errorf("%d lines", len(input))
+		t.Run(name, func(t *testing.T) {
+			p := compile(t, source)
+			for _, values := range []Mode{Random, Log, Small, Max} {
+				if lines := strings.Count(string(valid(t, p, Options{Size: Max, Values: values, Patience: 10}, 0)), "\n"); lines != 401 {
+					t.Errorf("%v: %d lines", values, lines)
 				}
-			})
-		}
+			}
+		})
 	}
 }
 
@@ -74,6 +77,19 @@ func TestReferencesNameRowsOfTheirOwnList(t *testing.T) {
 			if calls := strings.Count(input, "CALL"); size == Max && calls < 300 {
 				t.Errorf("only %d calls", calls)
 			}
+		}
+	}
+}
+
+func TestEdgesNameVerticesOfAnEarlierList(t *testing.T) {
+	const lists = "input:\n n\n for i in 1..n:\n  s_i\n for j in 1..n:\n  a_j b_j\n2 <= n <= 300\ns_i, a_j, b_j in [a-z]{1,20}\n"
+	for _, constraints := range []string{
+		"count(a_j = s_i for i) >= 1\ncount(s_i = b_j for i) > 0\n",
+		"let all = {s_i}\na_j in all\nb_j in all\na_j < b_j\n",
+	} {
+		names := strings.Fields(string(valid(t, compile(t, lists+constraints), Options{Size: Max, Patience: 1}, 0)))[301:]
+		if got := len(slices.Compact(slices.Sorted(slices.Values(names)))); got < 200 {
+			t.Errorf("%s: the edges name %d vertices", constraints, got)
 		}
 	}
 }

@@ -53,6 +53,7 @@ func TestEachWayOfGrowing(t *testing.T) {
 		{lists, "2\n0\n1 1\n", "n: in separate copies", "4\n0\n1 1\n0\n1 3\n"},
 		{"input:\n n m\n for i in 1..m:\n  u_i v_i\n1 <= n, m <= 7\nsimple(1..n, u_i, v_i)", "3 2\n1 2\n3 2\n", "n: in separate copies", "6 4\n1 2\n3 2\n4 5\n6 5\n"},
 		{discs, "2 1\n0 2\n9 1\n1\n", "x, p: in separate copies", "6 3\n0 2\n9 1\n45 2\n54 1\n90 2\n99 1\n1\n46\n91\n"},
+		{"input:\n n\n repeat n:\n  a b\n1 <= n <= 6\na, b in [a-c]{1,3}", "2\ncc b\nb ccc\n", "a, b: in separate copies", "6\ncc b\nb ccc\naa b\nb caa\nab bb\nbb cba\n"},
 		{tree, "3\n2 1\n2 3\n", "n: all in turn", "6\n2 1\n2 3\n3 4\n5 4\n5 6\n"},
 		{tree, "3\n2 1\n2 3\n", "n: at the front", "6\n2 1\n2 3\n1 4\n4 5\n5 6\n"},
 		{tree, "3\n2 1\n2 3\n", "n: in the middle", "6\n2 1\n2 3\n2 4\n2 5\n2 6\n"},

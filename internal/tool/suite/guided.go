@@ -131,9 +131,9 @@ func (p *planner) adopt(ctx context.Context, s *guide.Search, c *guide.Candidate
 	}
 	d := &drawn{}
 	if c.Recipe == nil {
-		d, err = p.given(ctx, input, label, false)
+		d, err = p.given(ctx, input, label, p.missesTargets())
 	} else {
-		d, err = p.measured(ctx, input, label, false)
+		d, err = p.measured(ctx, input, label, p.missesTargets())
 		d.recipe = c.Recipe
 	}
 	d.kind = k

@@ -308,3 +308,28 @@ func TestTimeThatIsUsedUpStillBinds(t *testing.T) {
 		}
 	}
 }
+
+func TestSamplesAreEditedWhereTheSamplerFindsNothing(t *testing.T) {
+	t.Parallel()
+	const locked = "input:\n key n\n a_1 ... a_n\n1 <= key <= 10^9\n1 <= n <= 50\n1 <= a_i <= 9\ncheck string(key) == \"271828183\"\n"
+	s := plan(t, locked, Options{Seed: 1, Count: 12, Samples: []textfile.File{{Path: "1.in", Text: "271828183 2\n3 4\n"}}})
+	if len(s.Tests()) != 12 || !strings.Contains(fmt.Sprint(s.Warnings), "all tests are edits of the samples") {
+		t.Errorf("got %q, with the warnings %q", inputs(t, s.Folders[0]), s.Warnings)
+	}
+	if hit := reachOf(s.Folders...).Hit; !slices.Contains(hit, "n = 50") {
+		t.Errorf("the tests reach only %q", hit)
+	}
+}
+
+func TestNamesComeAgainInALargeTest(t *testing.T) {
+	t.Parallel()
+	s := plan(t, "input:\n n\n repeat n:\n  a b\n1 <= n <= 1000\na, b in [a-z]{8,30}\n", Options{Seed: 1})
+	at := slices.IndexFunc(s.Tests(), func(test Test) bool { return strings.Contains(test.Name, "at-most-100-names") })
+	if at < 0 {
+		t.Fatal("there is no such test")
+	}
+	names := strings.Fields(inputs(t, s.Folders[0])[at])[1:]
+	if different := len(slices.Compact(slices.Sorted(slices.Values(names)))); len(names) != 2000 || different != 100 {
+		t.Errorf("%d of %d names differ", different, len(names))
+	}
+}

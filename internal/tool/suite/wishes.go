@@ -61,6 +61,16 @@ func (p *planner) addFirst(ctx context.Context) (*drawn, error) {
 	return least, nil
 }
 
+// missesTargets reports whether it is still of use to measure a test.
+func (p *planner) missesTargets() bool {
+	for i, hit := range p.hits {
+		if !hit && !p.targets.Targets[i].Impossible {
+			return true
+		}
+	}
+	return false
+}
+
 // outcome is a drawn wish, or why the sampler refused it.
 type outcome struct {
 	*drawn
@@ -81,11 +91,7 @@ func (p *planner) grant(ctx context.Context, wishes iter.Seq2[int, wish], take f
 			}
 		}
 	}
-	// Measuring is of no use once every target is hit.
-	measure := false
-	for i, hit := range p.hits {
-		measure = measure || !hit && !p.targets.Targets[i].Impossible
-	}
+	measure := p.missesTargets()
 	err := parallel.Ordered(ctx, max(1, p.options.Jobs), items, func(ctx context.Context, w numbered) (outcome, error) {
 		if w.label != "max" {
 			w.Patience = wishPatience
