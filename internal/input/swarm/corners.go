@@ -46,7 +46,7 @@ func (s *Swarm) Corners(r *chance.Rand, large recipe.Recipe) []Corner {
 		others := slices.Concat(nth(graphs, k/2%max(len(graphs), 1)), nth(ranges, k/2%max(len(ranges), 1)))
 		valued = append(valued, c.shaped(append(others[:len(others)*(k%2)], shape)...))
 	}
-	corners := interleave(c.complete(), c.directed(), shaped, c.extremes(), valued, c.sizes(), c.lopsided(), c.repeatedNames(), c.crossed())
+	corners := interleave(c.complete(), c.directed(), shaped, c.extremes(), valued, c.sizes(), c.lopsided(), c.repeatedNames(), c.allDifferent(), c.crossed())
 	for i, c := range corners {
 		if c.Where != "" && c.Shape != draw.NoShape && (c.Shape == draw.ManySmall || !s.hasPlace(c.Where, c.Shape)) {
 			corners[i].Where = ""
@@ -209,6 +209,26 @@ func (c cornerer) repeatedNames() (list []Corner) {
 		if ways := c.pooled(size); ways != nil {
 			list = append(list, c.corner(fmt.Sprint("at-most-", size, "-names"), ways...))
 		}
+	}
+	return list
+}
+
+// allDifferent has a list of consecutive numbers, in any order, and all other values at that same end.
+func (c cornerer) allDifferent() (list []Corner) {
+	const fewestRows, mostLists = 100, 2
+	for _, own := range c.program.Vars {
+		k := slices.IndexFunc(c.variables, func(v draw.Variable) bool { return v.Name == own.Name })
+		if k < 0 || own.Dims != 1 || own.Type != program.Integer || len(list) == mostLists {
+			continue
+		}
+		v, rows := c.variables[k], c.sizeIn(lengthOf(&program.Expr{Op: program.OpRef, Var: own}))
+		if v.IsSize || v.Differs || rows == nil || rows.Range.Hi.Less(num.Int(fewestRows)) ||
+			v.Range.Hi.Sub(v.Range.Lo).Add(num.Int(1)).Less(rows.Range.Hi) {
+			continue
+		}
+		corner := c.corner(v.Name + "-all-different")
+		corner.Values = [...]draw.Mode{draw.Max, draw.Min}[len(list)]
+		list = append(list, corner.guessing("distinct("+v.Name+"_i)"))
 	}
 	return list
 }

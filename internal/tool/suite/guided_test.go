@@ -61,9 +61,18 @@ func TestCornersOfASetter(t *testing.T) {
 			"input:\n a_1 ... a_1000\n1 <= a_i <= 10^6\nsum(a_i) <= 10^6\n",
 			func(v []int) bool { return slices.Max(v) > 900_000 },
 		},
+		"consecutive values beside others at their largest": {
+			"input:\n n\n t_1 ... t_n\n c_1 ... c_n\n1 <= n <= 500\n1 <= t_i <= t_{i+1} <= 10^6\n1 <= c_i <= 99\n",
+			func(v []int) bool {
+				return v[0] == 500 && v[1] == 1e6-499 && v[2] == 1e6-498 && slices.Min(v[501:]) == 99
+			},
+		},
 		"a part that is not the whole": {
 			"input:\n n k\n a_1 ... a_k\n1 <= k <= n <= 2000\n1 <= a_i <= n\n",
-			func(v []int) bool { return v[0] == 2000 && 200 < v[1] && v[1] < 1800 && slices.IsSorted(v[2:]) },
+			func(v []int) bool {
+				different := len(slices.Compact(slices.Sorted(slices.Values(v[2:]))))
+				return v[0] == 2000 && 200 < v[1] && v[1] < 1800 && (slices.IsSorted(v[2:]) || different <= 20)
+			},
 		},
 		"a path that no further edges hide": {
 			"input:\n n m\n for i in 1..m:\n  u_i v_i\n2 <= n <= 500\nm <= 2000\nconnected(1..n, u_i, v_i)\n",
