@@ -18,6 +18,8 @@ type naming struct {
 	required []string
 	// list is the site whose strings it must be among.
 	list *bounds.Site
+	// isOptional means that it must be so only under a condition.
+	isOptional bool
 	// isListed means that it needs a table for either.
 	isListed bool
 }
@@ -46,12 +48,13 @@ func (pl *plan) listOf(v *program.Var, suits func(*bounds.Site) bool) *bounds.Si
 
 // noteCount is for a count of at least so many equal strings. isSure means that it has no condition.
 func (pl *plan) noteCount(term *program.Term, times int, isSure bool) {
+	isCounted := func(e *program.Expr) bool { return slices.Contains(term.Free, e.Index) }
 	for k, counted := 0, term.Args[0]; k < 2 && counted.Op == program.OpEq; k++ {
 		name, other := counted.Args[k], counted.Args[1-k]
-		switch isCounted := name.Has(func(e *program.Expr) bool { return slices.Contains(term.Free, e.Index) }); {
-		case name.Op != program.OpRef || !isCounted:
+		switch {
+		case name.Op != program.OpRef || !name.Has(isCounted) || other.Has(isCounted):
 		case other.Op == program.OpRef:
-			pl.noteReferences(other.Var, name.Var, false)
+			pl.noteReferences(other.Var, name.Var, false, isSure)
 		case other.Op == program.OpString && isSure:
 			if s := pl.listOf(name.Var, func(s *bounds.Site) bool { return s.Sorted == 0 }); s != nil {
 				pl.sites[s.ID].required = append(pl.sites[s.ID].required, slices.Repeat([]string{other.Text}, times)...)
@@ -64,19 +67,20 @@ func (pl *plan) noteCount(term *program.Term, times int, isSure bool) {
 func (pl *plan) noteMember(v, set *program.Var) {
 	set.Let.Cases[0].Value.Walk(func(step *program.Expr) {
 		if step.Op == program.OpInsert && step.Args[0].Op == program.OpRef && set.Dims == 0 {
-			pl.noteReferences(v, step.Args[0].Var, true)
+			pl.noteReferences(v, step.Args[0].Var, true, false)
 		}
 	})
 }
 
-func (pl *plan) noteReferences(v, listed *program.Var, onlyInside bool) {
+func (pl *plan) noteReferences(v, listed *program.Var, onlyInside, isSure bool) {
 	for _, s := range pl.system.Sites {
 		if s.Var != v || v == listed || s.Kind != bounds.Length || s.Read.Literal != nil {
 			continue
 		}
 		comesFirst := func(list *bounds.Site) bool { return s.Region.Within(list.Region) || !onlyInside && list.At < s.At }
 		if list := pl.listOf(listed, comesFirst); list != nil {
-			pl.sites[s.ID].list, pl.hasReferences = list, true
+			// A reference into its own list is checked only once that is complete, too late to draw it again.
+			pl.sites[s.ID].list, pl.sites[s.ID].isOptional, pl.hasReferences = list, !isSure && !s.Region.Within(list.Region), true
 		}
 	}
 }
@@ -100,6 +104,18 @@ func leastCount(test *program.Expr) (count *program.Aggregate, least int64) {
 		least = limit.Num.Ceil().Clamp64()
 	}
 	return counted.Aggregate, max(least, 0)
+}
+
+// drawsNamesAhead reports whether s is to have a table that it needs only as a list of names. Such a table heeds neither
+// the strings that were asked for nor a test case's share of a total, so under those, chance has the first try.
+func (r *run) drawsNamesAhead(p *passes, s *bounds.Site) bool {
+	if !r.sites[s.ID].isListed || r.isSupplied(s) {
+		return false
+	}
+	return p.try+r.strategy.attempt > 0 || r.ways.of(s).texts == nil && !slices.ContainsFunc(p.Parts, func(part bounds.Part) bool {
+		_, adds := part.Beside(s)
+		return adds && part.Tally.Aggregate != nil && part.Tally.Aggregate.Scope != p.Source.Scope.Parent
+	})
 }
 
 // completeNames puts the required names into the table of s, and says which way the references to it are to point.
@@ -136,7 +152,7 @@ func (r *run) completeNames(s *bounds.Site) {
 func (r *run) drawReference(s *bounds.Site, takes func([]byte) bool) (ok, decided bool) {
 	list := r.sites[s.ID].list
 	at := slices.IndexFunc(r.columns[r.columnFloor:], func(c *column) bool { return c.texts != nil && slices.Contains(c.sites, list) })
-	if at < 0 {
+	if at < 0 || r.sites[s.ID].isOptional && r.OneIn(2) {
 		return false, false
 	}
 	c := r.columns[r.columnFloor+at]
@@ -151,7 +167,8 @@ func (r *run) drawReference(s *bounds.Site, takes func([]byte) bool) (ok, decide
 	case c.pointing < 0:
 		names = names[:own]
 	}
-	return len(names) > 0 && takes(names[r.Intn(len(names))]), true
+	ok = len(names) > 0 && takes(names[r.Intn(len(names))])
+	return ok, ok || !r.sites[s.ID].isOptional
 }
 
 // drawPooled offers strings of the pool. The more of that is still missing, the likelier it is to leave s to be a new one.

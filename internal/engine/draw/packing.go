@@ -7,6 +7,7 @@ import (
 	"github.com/ccfg-lang/ccfg-go/internal/base/num"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/chance"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/figure"
+	"github.com/ccfg-lang/ccfg-go/internal/engine/machine"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/bounds"
 	"github.com/ccfg-lang/ccfg-go/internal/lang/program"
 )
@@ -22,6 +23,8 @@ type packing struct {
 	extents []*bounds.Site
 	// mayOverlap means that the rows keep apart from those of another list, and so only have to leave it room.
 	mayOverlap bool
+	// coincide is the constraint on two of the smallest rows in one place. It is nil if that takes more than numbers.
+	coincide func(*machine.State) (bool, machine.Status)
 }
 
 // packingOf returns the first that l has, or nil.
@@ -48,10 +51,47 @@ func (pl *plan) packingOf(l *bounds.Loop) *packing {
 		}
 		if sites := found.sites(); found.axes != nil && len(sites) > len(found.axes) &&
 			!slices.ContainsFunc(sites, func(s *bounds.Site) bool { return s.Scale != sites[0].Scale }) {
+			found.coincide = pl.inOnePlace(atom, found)
 			return found
 		}
 	}
 	return nil
+}
+
+// inOnePlace compiles the test of atom with each extent and upper side at its least positive value, and all other elements at 0.
+func (pl *plan) inOnePlace(atom *program.Atom, pk *packing) func(*machine.State) (bool, machine.Status) {
+	if atom.Test.Has(func(e *program.Expr) bool {
+		return e.Aggregate != nil || e.Op == program.OpMember || e.Var != nil && (e.Op != program.OpRef || !e.Kind.IsNumber())
+	}) {
+		return nil
+	}
+	values := map[*program.Var]num.Num{}
+	for _, s := range pk.extents {
+		values[s.Var] = num.Max(pl.system.Static(s.Q).Lo, one).Quo(s.Scale)
+	}
+	for _, axis := range pk.axes {
+		for _, upper := range axis[1:] {
+			values[upper.Var] = one.Quo(upper.Scale)
+		}
+	}
+	return pl.code.Bool(atom.Test.Rewrite(func(e *program.Expr) *program.Expr {
+		switch {
+		case e.Op == program.OpIndex:
+			return program.Int(int64(1 + slices.Index(atom.Free, e.Index)))
+		case e.Op == program.OpRef && e.Var.Dims > 0:
+			return program.Number(values[e.Var])
+		}
+		return e
+	}))
+}
+
+// keepsApart tells a packing from a constraint that only has its form, such as |x_i - x_j| + r_i + r_j <= 100.
+func (p *packing) keepsApart(state *machine.State) bool {
+	if p.coincide == nil {
+		return true
+	}
+	holds, status := p.coincide(state)
+	return !holds || status != machine.OK
 }
 
 // isInBothRows reports whether an atom with two free indices reads the element of v at each.
@@ -66,13 +106,16 @@ func (p *packing) sites() []*bounds.Site { return append(slices.Concat(p.axes...
 // fewestPacked is how many rows find their room without a plan.
 const fewestPacked = 6
 
-// planPacking fills a table, unless chance would keep the rows apart. Every third try does without.
+// planPacking fills a table, unless chance would keep the rows apart.
 func (r *run) planPacking(p *passes) {
-	pk, sites, turn := p.packing, p.packing.sites(), p.try+r.strategy.attempt
+	pk, sites := p.packing, p.packing.sites()
+	if p.count < fewestPacked || !pk.keepsApart(r.state) {
+		return
+	}
 	ranges := map[*bounds.Site]narrow{}
 	for _, s := range sites {
 		_, isPushed := r.options.Modes[s.Var]
-		if p.count < fewestPacked || turn%3 == 2 || isPushed || !canTable(s) || r.isSupplied(s) || !r.box.Range(s.Q).IsFinite() {
+		if isPushed || !canTable(s) || r.isSupplied(s) || !r.box.Range(s.Q).IsFinite() {
 			return
 		}
 		d, isNarrow := r.domainOf(s), false
@@ -93,7 +136,7 @@ func (r *run) planPacking(p *passes) {
 		return
 	}
 	// Rows along one axis may have to come in order.
-	if len(pk.axes) > 1 || turn%3 == 0 {
+	if len(pk.axes) > 1 || (p.try+r.strategy.attempt)%3 == 0 {
 		chance.Shuffle(&r.Rand, cells, len(cells))
 	}
 	values := map[*bounds.Site][]int64{}

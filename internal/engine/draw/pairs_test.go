@@ -93,3 +93,50 @@ func TestEdgesNameVerticesOfAnEarlierList(t *testing.T) {
 		}
 	}
 }
+
+func TestRowsThatNeedNotKeepApartGetNoCells(t *testing.T) {
+	const list = "input:\n n\n for i in 1..n:\n  x_i w_i\n d\n1 <= n <= 100\n0 <= x_i <= 1000\n1 <= w_i <= 1000\n0 <= d <= 1\n"
+	for _, constraint := range []string{"|x_i - x_j| + w_i + w_j <= 2900 if i < j", "x_i != x_j or w_i + w_j <= 1000 if i < j", "i = j or x_i + w_i <= x_j + 1900"} {
+		if !slices.ContainsFunc(rows(t, list+constraint, Options{Size: Max}, 0)[1:101], func(row []int64) bool { return row[1] > 500 }) {
+			t.Errorf("%s: every w is small", constraint)
+		}
+	}
+	rows(t, list+"|x_i - x_j| >= w_i + w_j + d if i < j", Options{Size: Max, Patience: 1}, 0)
+}
+
+func TestAWitnessThatChanceFindsLeavesOtherPlansAlone(t *testing.T) {
+	const lists = "input:\n n\n a_1 ... a_n\n for j in 2..n:\n  u_j v_j\n2 <= n <= 200\n"
+	star := rows(t, lists+"permutation(1..n, a_i)\ntree(1..n, u_j, v_j)\ncount(u_j = a_i for i) >= 1", Options{Size: Max, Shape: Star}, 0)[2:]
+	if !slices.ContainsFunc(star[0], func(centre int64) bool {
+		return !slices.ContainsFunc(star, func(edge []int64) bool { return !slices.Contains(edge, centre) })
+	}) {
+		t.Errorf("no star: %v", star[:5])
+	}
+	rows(t, lists+"1 <= a_i, u_j, v_j <= 10^9\ndisjoint(u_j, v_j)\ncount(u_j <= a_i for i) >= 1", Options{Size: Max, Patience: 1}, 0)
+}
+
+func TestStringsThatNeedNotBeInAListAlsoLeaveIt(t *testing.T) {
+	const lists = "input:\n n\n s_1 ... s_n\n for j in 1..100:\n  t_j f_j\nn = 10\n1 <= t_j <= 2\n"
+	for _, constraints := range []string{
+		"s_i, f_j in [a-c]{1,4}\ncount(f_j = s_i) >= 1",
+		"s_i, f_j in [a-z]{9}\ncount(f_j = s_i for i) >= 1 if t_j = 1",
+		"s_i, f_j in [a-z]{9}\ncount(f_j = s_i for i) >= 1 if t_j = 1\ncount(f_j = s_i for i) = 0 if t_j = 2",
+	} {
+		words := strings.Fields(string(valid(t, compile(t, lists+constraints), Options{}, 0)))
+		outside := slices.DeleteFunc(slices.Clone(words[11:]), func(w string) bool { return w < "a" || slices.Contains(words[1:11], w) })
+		if len(outside) < 20 || len(outside) > 90 {
+			t.Errorf("%s: %d of 100 are not in the list", constraints, len(outside))
+		}
+	}
+}
+
+func TestAListWithARequiredNameKeepsItsWayAndItsShare(t *testing.T) {
+	p := compile(t, "input:\n repeat 50:\n  n\n  s_1 ... s_n\n1 <= n <= 100\ns_i in [a-c]{1,20}\ntotal(|s_i|) <= 15000\ncount(s_i = \"a\") >= 1\n")
+	if words := len(strings.Fields(string(valid(t, p, Options{Size: Max}, 0)))); words < 4000 {
+		t.Errorf("only %d words of 5050", words)
+	}
+	p = compile(t, "input:\n s_1 ... s_50\ns_i in [a-c]{1,2}\ncount(s_i = \"a\") >= 1\n")
+	if input := valid(t, p, Options{Ways: []Way{{Of: "s", Among: []Member{{Value: "a"}, {Value: "cc"}}, whole: true}}}, 0); slices.Contains(input, 'b') {
+		t.Errorf("got %s", input)
+	}
+}

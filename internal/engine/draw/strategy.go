@@ -35,6 +35,9 @@ func (s strategy) isThorough(try int) bool { return lastOfFour(s.attempt) || las
 // plansShortLoop fills the tables of a short loop, on this try at it.
 func (strategy) plansShortLoop(try int) bool { return !lastOfFour(try) }
 
+// plansPairs fills the table of a packing or of witnesses, which may keep out a plan that matters more, on this try at their loop.
+func (s strategy) plansPairs(try int) bool { return (try+s.attempt)%3 != 2 }
+
 // layout is how the edges of a tree are written. Constraints that no predicate states, such as v_i = i+1, often ask for one of these.
 func (s strategy) layout(try int) layout {
 	return [...]layout{

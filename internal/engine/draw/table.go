@@ -237,7 +237,7 @@ func (r *run) planTables(p *passes) {
 	if !p.hasPlans() && len(p.budgets) == 0 && !r.ways.shaped || r.goesUnplanned(p) {
 		return
 	}
-	if p.witnessing != nil && !r.inBlock { // it reads the state
+	if p.witnessing != nil && r.strategy.plansPairs(p.try) && !r.inBlock { // it reads the state
 		r.planWitnesses(p)
 	}
 	for _, t := range p.structures {
@@ -262,11 +262,11 @@ func (r *run) planTables(p *passes) {
 	if p.Chain != nil {
 		r.planChain(p)
 	}
-	if p.packing != nil {
+	if p.packing != nil && r.strategy.plansPairs(p.try) {
 		r.planPacking(p)
 	}
 	for _, s := range p.Body.Sites {
-		if isWordList(s) || r.sites[s.ID].isListed && !r.isSupplied(s) {
+		if isWordList(s) || r.drawsNamesAhead(p, s) {
 			r.planWords(p, s)
 		}
 		if r.sites[s.ID].isListed {

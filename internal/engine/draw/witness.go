@@ -80,7 +80,7 @@ func anchorOf(cond *program.Expr, v *program.Var, witness *program.Index) (ancho
 	return anchor
 }
 
-// planWitnesses fills a table with rows that each have one. It makes none if the rows are hard to find even so.
+// planWitnesses fills a table with rows that each have one. It makes none if chance would do, or if the rows are hard to find even so.
 func (r *run) planWitnesses(p *passes) {
 	w := p.witnessing
 	from, fromStatus := w.from(r.state)
@@ -98,11 +98,14 @@ func (r *run) planWitnesses(p *passes) {
 		}
 		differ = differ || r.sites[s.ID].crowded
 	}
+	first, last := from.Ceil().Clamp64(), to.Clamp64()
+	if r.meetsWitnesses(p, first, last, domains) {
+		return
+	}
 	const triesForARow, spareTries = 8, 64
 	var seen intern.Table
 	var key []byte
 	// By chance, some rows would be the witness of none, even of many. So half of the plans take them in turn.
-	first, last := from.Ceil().Clamp64(), to.Clamp64()
 	var order []int32
 	if r.OneIn(2) {
 		order = r.Permutation(int(last - first + 1))
@@ -145,15 +148,57 @@ func (r *run) planWitnesses(p *passes) {
 	join(table...)
 }
 
-// pull moves the ranks of a row, for a pass, towards the anchors of a witness. It reports whether the condition came to hold.
-func (r *run) pull(p *passes, pass int, witness int64, domains []domain, row []num.Num) bool {
-	w, mark := p.witnessing, r.state.Mark()
-	defer func() {
-		r.state.Undo(mark)
-		r.state.Release(mark)
-	}()
+// meetsWitnesses reports whether most of a few random rows have one.
+func (r *run) meetsWitnesses(p *passes, first, last int64, domains []domain) bool {
+	const mostRows = 8
+	w, rows, met := p.witnessing, min(p.count, mostRows), 0
+	row := make([]num.Num, len(w.sites))
+	for pass := range rows {
+		for k, s := range w.sites {
+			row[k] = r.proposerOf(s).rank(&r.random, &domains[k])
+		}
+		mark := r.enterPass(p, pass)
+		r.bindRow(w, domains, row)
+		for witness := first; witness <= last; witness++ {
+			if r.state.SetIndex(w.index, witness); w.isMet(r.state) {
+				met++
+				break
+			}
+		}
+		r.leavePass(mark)
+	}
+	return 2*met > rows
+}
+
+// enterPass has the machine in a pass that is yet to be drawn, until leavePass.
+func (r *run) enterPass(p *passes, pass int) machine.Mark {
+	mark := r.state.Mark()
 	r.state.Enter(p.Source.Scope)
 	r.state.SetIndex(p.Source.Index, p.index(pass))
+	return mark
+}
+
+func (r *run) leavePass(mark machine.Mark) {
+	r.state.Undo(mark)
+	r.state.Release(mark)
+}
+
+func (r *run) bindRow(w *witnessing, domains []domain, row []num.Num) {
+	for k, s := range w.sites {
+		r.state.BindNumber(s.Read, domains[k].value(row[k]).Quo(s.Scale))
+	}
+	r.steps++
+}
+
+func (w *witnessing) isMet(state *machine.State) bool {
+	holds, status := w.holds(state)
+	return holds && status == machine.OK
+}
+
+// pull moves the ranks of a row, for a pass, towards the anchors of a witness. It reports whether the condition came to hold.
+func (r *run) pull(p *passes, pass int, witness int64, domains []domain, row []num.Num) bool {
+	w := p.witnessing
+	defer r.leavePass(r.enterPass(p, pass))
 	r.state.SetIndex(w.index, witness)
 	start, goals := slices.Clone(row), slices.Clone(row)
 	for k, anchor := range w.anchors {
@@ -180,11 +225,7 @@ func (r *run) pull(p *passes, pass int, witness int64, domains []domain, row []n
 // approach moves row by random steps until the condition holds, or it has come to goals.
 func (r *run) approach(w *witnessing, domains []domain, row, goals []num.Num) bool {
 	for moved := true; moved; {
-		for k, s := range w.sites {
-			r.state.BindNumber(s.Read, domains[k].value(row[k]).Quo(s.Scale))
-		}
-		r.steps++
-		if holds, status := w.holds(r.state); holds && status == machine.OK {
+		if r.bindRow(w, domains, row); w.isMet(r.state) {
 			return true
 		}
 		moved = false
