@@ -52,26 +52,40 @@ func (g *Growth) addRenamedCopies() {
 	}
 }
 
-// A renaming numbers the names of all copies.
-type renaming map[renamed]int
+// A renaming gives the names of each copy spellings that no other has.
+type renaming struct {
+	originals map[string]bool
+	given     map[renamed]string
+	next      int
+}
 
 type renamed struct {
 	name string
 	copy int
 }
 
-// of spells the number of a name in its letters, and fills that up to the old length.
-func (r renaming) of(name renamed, letters string) string {
-	number, known := r[name]
-	if !known {
-		number = len(r)
-		r[name] = number
+func renamingOf(w *way, in *Input) *renaming {
+	r := &renaming{originals: map[string]bool{}, given: map[renamed]string{}}
+	for p := range in.Parts() {
+		if w.change == rename && slices.Contains(w.targets, p.item) {
+			r.originals[in.Text(p)] = true
+		}
 	}
-	var spelling []byte
-	for ; number > 0 || len(spelling) < max(len(name.name), 1); number /= len(letters) {
-		spelling = append(spelling, letters[number%len(letters)])
+	return r
+}
+
+// of gives a new name the next number, spelled in its letters and filled up to the old length.
+func (r *renaming) of(name renamed, letters string) string {
+	for r.given[name] == "" {
+		var spelling []byte
+		for number := r.next; number > 0 || len(spelling) < max(len(name.name), 1); number /= len(letters) {
+			spelling = append(spelling, letters[number%len(letters)])
+		}
+		if r.next++; !r.originals[string(spelling)] {
+			r.given[name] = string(spelling)
+		}
 	}
-	return string(spelling)
+	return r.given[name]
 }
 
 // copied returns the outermost loops that have a plain count, and the counts that are multiplied with them.
@@ -116,7 +130,7 @@ func (d *Draft) multiply(w *way, in *Input, extra int64) {
 	if w.change == shiftUp {
 		step = num.Int(w.valueRoom(in) / max(extra, 1))
 	}
-	names := renaming{}
+	names := renamingOf(w, in)
 	for _, count := range counts {
 		if count.item == w.targets[0] {
 			step = d.Num(count)
