@@ -260,3 +260,15 @@ func FuzzRun(f *testing.F) {
 		checkAgreement(t, programs[int(which)%len(programs)], input)
 	})
 }
+
+func TestAnEmptyStringAtTheStartOfALineLeavesItToTheNextItem(t *testing.T) {
+	for _, line := range []string{"b c", "b \"a\"", "b [ab]{0,2} c"} {
+		p := compile(t, "input:\n repeat 2:\n  "+line+"\n  c2\nb in [a-c]{0,4}\nc2 in [ab]{0,3}\n"+strings.Repeat("c in [ab]{1,3}", strings.Count(line, "c")))
+		if got := checkAgreement(t, p, "a\n\ncc a\nb\n"); got != "" {
+			t.Errorf("%s: %s", line, got)
+		}
+		if checkAgreement(t, p, "a\n\ncc\nb\n") == "" {
+			t.Errorf("%s: a line with only b is accepted", line)
+		}
+	}
+}

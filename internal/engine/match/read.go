@@ -280,8 +280,8 @@ func (m *matcher) isGreedy(r *reader) bool {
 			return false
 		}
 	}
-	// An empty string takes no space with it.
-	return !mayBeEmpty || !m.due && !m.Lenient
+	// An empty string takes no space with it. So at the start of a line, the next item would stand in its place.
+	return !mayBeEmpty || !m.due && !m.Lenient && (m.used || !r.first.Bytes.Meets(m.instructions[m.pc].first.Bytes))
 }
 
 // readGreedily reads a string of classes. If only its length matters, it holds none of it.
