@@ -33,6 +33,12 @@ func (pl *plan) findNames() {
 			pl.noteCount(count.Terms[0], int(least), atom.Cond == nil)
 		}
 	}
+	// A list of references is not dealt from its table, so it has no names to give.
+	for k := range pl.sites {
+		if own := &pl.sites[k].naming; own.list != nil && pl.sites[own.list.ID].list != nil {
+			own.list = nil
+		}
+	}
 }
 
 // listOf returns the first site of v that each pass of a loop reads, and gives that a table. It returns nil if v is no such string.
@@ -160,6 +166,7 @@ func (r *run) drawReference(s *bounds.Site, takes func([]byte) bool) (ok, decide
 	if list.At < s.At {
 		own--
 	}
+	own = min(max(own, 0), len(names)-1) // a table may serve only some of the rows
 	switch {
 	case r.try >= listedTries || !s.Region.Within(list.Region):
 	case c.pointing > 0:

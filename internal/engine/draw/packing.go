@@ -23,6 +23,8 @@ type packing struct {
 	extents []*bounds.Site
 	// mayOverlap means that the rows keep apart from those of another list, and so only have to leave it room.
 	mayOverlap bool
+	// isPartial means that the values of two rows may exempt them, as different colours do.
+	isPartial bool
 	// coincide is the constraint on two of the smallest rows in one place. It is nil if that takes more than numbers.
 	coincide func(*machine.State) (bool, machine.Status)
 }
@@ -51,11 +53,19 @@ func (pl *plan) packingOf(l *bounds.Loop) *packing {
 		}
 		if sites := found.sites(); found.axes != nil && len(sites) > len(found.axes) &&
 			!slices.ContainsFunc(sites, func(s *bounds.Site) bool { return s.Scale != sites[0].Scale }) {
-			found.coincide = pl.inOnePlace(atom, found)
+			found.coincide, found.isPartial = pl.inOnePlace(atom, found), exemptsPairs(atom)
 			return found
 		}
 	}
 	return nil
+}
+
+func exemptsPairs(atom *program.Atom) bool {
+	isElement := func(e *program.Expr) bool { return e.Op == program.OpRef && e.Var.Dims > 0 }
+	return atom.Cond.Has(isElement) ||
+		atom.Test.Has(func(e *program.Expr) bool {
+			return (e.Op == program.OpEq || e.Op == program.OpNe) && isElement(e.Args[0]) && isElement(e.Args[1])
+		})
 }
 
 // inOnePlace compiles the test of atom with each extent and upper side at its least positive value, and all other elements at 0.
@@ -103,13 +113,19 @@ func isInBothRows(atom *program.Atom, v *program.Var) bool {
 
 func (p *packing) sites() []*bounds.Site { return append(slices.Concat(p.axes...), p.extents...) }
 
-// fewestPacked is how many rows find their room without a plan.
-const fewestPacked = 6
+const (
+	// fewestPacked is how many rows find their room without a plan.
+	fewestPacked = 6
+	// mostRepaired is how many a repair soon parts.
+	mostRepaired = 128
+)
 
-// planPacking fills a table, unless chance would keep the rows apart.
+// planPacking fills a table, unless chance would keep the rows apart. It keeps all of them apart,
+// so a partial packing of few rows waits until chance and repair have failed.
 func (r *run) planPacking(p *passes) {
-	pk, sites := p.packing, p.packing.sites()
-	if p.count < fewestPacked || !pk.keepsApart(r.state) {
+	pk, sites, turn := p.packing, p.packing.sites(), p.try+r.strategy.attempt
+	waits := pk.isPartial && p.count <= mostRepaired && (turn == 0 || r.draft > 0 || r.mayRepair())
+	if p.count < fewestPacked || waits || !pk.keepsApart(r.state) {
 		return
 	}
 	ranges := map[*bounds.Site]narrow{}
@@ -136,7 +152,7 @@ func (r *run) planPacking(p *passes) {
 		return
 	}
 	// Rows along one axis may have to come in order.
-	if len(pk.axes) > 1 || (p.try+r.strategy.attempt)%3 == 0 {
+	if len(pk.axes) > 1 || turn%3 == 0 {
 		chance.Shuffle(&r.Rand, cells, len(cells))
 	}
 	values := map[*bounds.Site][]int64{}

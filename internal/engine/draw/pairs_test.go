@@ -104,6 +104,28 @@ func TestRowsThatNeedNotKeepApartGetNoCells(t *testing.T) {
 	rows(t, list+"|x_i - x_j| >= w_i + w_j + d if i < j", Options{Size: Max, Patience: 1}, 0)
 }
 
+func TestRowsOfDifferentColoursMayOverlap(t *testing.T) {
+	const list = "input:\n for i in 1..50:\n  x_i r_i c_i\n0 <= x_i <= 10^4\n1 <= r_i <= 1000\n1 <= c_i <= 100\n|x_i - x_j| > r_i + r_j "
+	for _, rest := range []string{"if i < j and c_i = c_j", "or c_i != c_j if i < j"} {
+		var covered int64
+		for _, row := range rows(t, list+rest, Options{}, 0) {
+			covered += 2 * row[1]
+		}
+		if covered < 30000 {
+			t.Errorf("%s: they cover only %d", rest, covered)
+		}
+	}
+}
+
+func TestReferencesMayBeAListThemselves(t *testing.T) {
+	const list = "input:\n for i in 1..8:\n  s_i f_i g_i\ns_i, f_i, g_i in [ab]{1}\nlet S = {s_i}\nlet F = {f_i}\nf_i in S\n"
+	for _, constraint := range []string{"s_i in F", "g_i in F"} {
+		for k := range 12 {
+			valid(t, compile(t, list+constraint), Options{}, k)
+		}
+	}
+}
+
 func TestAWitnessThatChanceFindsLeavesOtherPlansAlone(t *testing.T) {
 	const lists = "input:\n n\n a_1 ... a_n\n for j in 2..n:\n  u_j v_j\n2 <= n <= 200\n"
 	star := rows(t, lists+"permutation(1..n, a_i)\ntree(1..n, u_j, v_j)\ncount(u_j = a_i for i) >= 1", Options{Size: Max, Shape: Star}, 0)[2:]
