@@ -189,7 +189,7 @@ func (p Plan) corners() func(ctx context.Context, k, nth int) (Case, error) {
 			return Case{}, err
 		}
 		r := p.Aims.Only.Apply(list[nth%len(list)].Recipe)
-		r.Seed = p.Base.Nth(k).Seed
+		r.Seed, r.MaxBytes = p.Base.Nth(k).Seed, cmp.Or(r.MaxBytes, p.maxBytes())
 		input, err := r.Draw(ctx, p.Grammar)
 		return Case{input, r.Values.String()}, err
 	}

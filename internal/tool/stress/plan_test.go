@@ -23,6 +23,9 @@ func TestPlanStartsSmallAndGrows(t *testing.T) {
 		"array":          {"input:\n n\n a_1 ... a_n\n1 <= n <= 10^5\n1 <= a_i <= 10^9", 0, 60, 200_000},
 		"never small":    {"input:\n a_1 ... a_3000\n1 <= a_i <= 9", 0, 6000, 6000},
 		"max is too big": {"input:\n n\n a_1 ... a_n\n1 <= n <= 10^9\n1 <= a_i <= 9", 10_000, 60, 2000},
+		"so is the complete graph": {
+			"input:\n n m\n for i in 1..m:\n  u_i v_i\n1 <= n <= 10^4\n0 <= m <= 10^4\nsimple(1..n, u_i, v_i)", 10_000, 200, 2000,
+		},
 	} {
 		g, err := core.FromText(c.grammar)
 		if err != nil {
