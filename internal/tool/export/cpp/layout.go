@@ -90,9 +90,11 @@ func (u *unit) readText(n *program.Read, place string) {
 	if v.Pattern != nil {
 		set, what = u.pattern(v.Pattern), v.Pattern.Text
 	} else {
-		words := make([]string, len(v.Words))
-		for k, word := range v.Words {
-			words[k] = quote(word) + "_text"
+		var words []string
+		for _, word := range v.Words {
+			if !strings.Contains(word, "\n") { // a value never spans lines
+				words = append(words, quote(word)+"_text")
+			}
 		}
 		set, what = "Words{{"+strings.Join(words, ", ")+"}}", fmt.Sprintf("%q", v.Words)
 	}
