@@ -71,6 +71,15 @@ func onIntegers(op func(z, x, y *big.Int) *big.Int, x, y Num) Num {
 // Int64 returns x if it is an integer that fits.
 func (x Num) Int64() (v int64, ok bool) { return x.n, x.den1 == 0 }
 
+// LowestTerms returns x as a reduced fraction, if both its parts fit int64.
+func (x Num) LowestTerms() (n, d int64, ok bool) {
+	if x.den1 <= 0 || x.big != nil {
+		return x.n, 1, x.den1 == 0
+	}
+	common := GCD(Int(x.n), Int(x.den1+1)).n
+	return x.n / common, (x.den1 + 1) / common, true
+}
+
 // Clamp64 returns the floor of x, or the nearest int64.
 func (x Num) Clamp64() int64 {
 	if v, ok := x.Floor().Int64(); ok {

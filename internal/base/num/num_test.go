@@ -16,6 +16,10 @@ func TestAgreesWithBigRat(t *testing.T) {
 	}
 	values = append(values, Pow10(30), Pow10(30).Neg().Quo(Int(7)))
 	for _, x := range values {
+		n, d, ok := x.LowestTerms()
+		if r := x.Rat(); ok != r.Num().IsInt64() || ok && (n != r.Num().Int64() || d != r.Denom().Int64()) {
+			t.Fatalf("%v has the lowest terms %d/%d, %v", x, n, d, ok)
+		}
 		for _, y := range values {
 			same := func(op string, got Num, want *big.Rat) {
 				t.Helper()

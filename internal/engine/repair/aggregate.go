@@ -111,10 +111,10 @@ type row struct {
 	term term
 	of   *aggregate
 	// The rows of one key are a list, in which all but the latest are broken: the newcomer pushes the others out.
-	key     uint64
-	isHeld  bool
-	earlier *row
-	repeat  demand
+	key            uint64
+	isHeld         bool
+	earlier, later *row
+	repeat         demand
 	// ends are the vertices that the graph knows it by, if isEdge.
 	ends            [2]int32
 	isEdge, isStale bool
@@ -137,8 +137,9 @@ func (w *row) update(s *sheet) {
 		w.release(s)
 	}
 	if w.isHeld = w.exists(); w.isHeld {
-		w.key = w.hash()
+		w.key, w.later = w.hash(), nil
 		if w.earlier, holders[w.key] = holders[w.key], w; w.earlier != nil {
+			w.earlier.later = w
 			s.charge(&w.earlier.repeat, nearest)
 		}
 	}
@@ -146,12 +147,12 @@ func (w *row) update(s *sheet) {
 
 func (w *row) release(s *sheet) {
 	holders := w.of.holders
-	switch later := holders[w.key]; {
-	case later != w:
-		for ; later.earlier != w; s.work++ {
-			later = later.earlier
-		}
-		later.earlier = w.earlier
+	if w.earlier != nil {
+		w.earlier.later = w.later
+	}
+	switch {
+	case w.later != nil:
+		w.later.earlier = w.earlier
 		s.charge(&w.repeat, 0)
 	case w.earlier != nil:
 		holders[w.key] = w.earlier
@@ -168,8 +169,8 @@ func (w *row) hash() (key uint64) {
 		return high ^ low
 	}
 	for _, arg := range w.term.args {
-		n, fits := arg.n.Int64()
-		own, text := mix(uint64(n), 0), arg.text
+		n, d, fits := arg.n.LowestTerms()
+		own, text := mix(uint64(n), uint64(d-1)), arg.text
 		if !fits {
 			text = arg.n.String()
 		}

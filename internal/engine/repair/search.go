@@ -18,6 +18,8 @@ type search struct {
 	*chance.Rand
 	ctx    context.Context
 	budget int64
+	// nextPoll is the work at which to look at ctx again. One move may change every row, so moves are no measure.
+	nextPoll int64
 
 	move int64
 	// vacated is the latest change of this move. Its old value often suits the cell that it pushed out.
@@ -35,7 +37,14 @@ const (
 )
 
 func (s *search) goesOn() bool {
-	return s.work < s.budget && (s.move%256 != 0 || s.ctx.Err() == nil)
+	const workBetweenPolls = 1 << 14
+	if s.work >= s.nextPoll {
+		if s.ctx.Err() != nil {
+			return false
+		}
+		s.nextPoll = s.work + workBetweenPolls
+	}
+	return s.work < s.budget
 }
 
 // mend reports whether it has met every demand.
@@ -145,11 +154,17 @@ func (s *search) culprit(t *term) (*cell, *term) {
 			}
 			at = s.descend(at, weighs)
 		}
-		if at != nil && at.cell.move != s.move && at.cell.lo < at.cell.hi {
+		if at != nil && at.cell.move != s.move && at.cell.lo < at.cell.hi && s.affords(at) {
 			return at.cell, goal
 		}
 	}
 	return nil, nil
+}
+
+// affords lets a value that every row reads be changed so seldom that it takes no more of the work than others do.
+func (s *search) affords(t *term) bool {
+	const fewWatchers = 256
+	return len(t.watchers) <= fewWatchers || s.Intn(len(t.watchers)) < fewWatchers
 }
 
 // descend picks an argument that could change t. If it weighs, that is one which shows in a fold's value.
