@@ -115,7 +115,7 @@ func (r *run) rescue(size, values Mode, budget int64) bool {
 	}()
 	for d.draft = 1; d.draft <= drafts && d.work()+job.Work/repairWorkPerStep < budget && r.ctx.Err() == nil; d.draft++ {
 		d.reset()
-		d.deadline, d.swept = d.work()+budget/drafts, 0
+		d.deadline, d.swept = d.spent()+budget/drafts, 0
 		if d.chooseModes(size, values, false); !d.whole() {
 			continue
 		}

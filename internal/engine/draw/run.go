@@ -173,6 +173,7 @@ func (r *run) beginDraw() {
 // The budget of steps for attempts that fail: about a second or two of work.
 const (
 	giveUpSteps    = 5_000_000
+	usualPatience  = 100
 	giveUpAttempts = 4   // even if each alone is over the budget
 	stepsPerValue  = 500 // what an attempt may take beside the budget
 )
@@ -182,16 +183,16 @@ func (r *run) sample() error {
 	o := r.options
 	size, values := r.resolve(o.Size), r.resolve(o.Values)
 	r.beginDraw()
-	budget := int64(giveUpSteps / 100 * o.Patience)
-	for ; r.strategy.attempt < giveUpAttempts || r.work() < budget; r.strategy.attempt++ {
+	budget := int64(giveUpSteps / usualPatience * o.Patience)
+	for ; r.strategy.attempt < giveUpAttempts || r.spent() < budget; r.strategy.attempt++ {
 		if err := r.ctx.Err(); err != nil {
 			return err
 		}
-		r.deadline = r.work() + budget
+		r.deadline = r.spent() + budget
 		if r.mayRepair() {
-			r.deadline = r.work() + budget/steadfastShare
+			r.deadline = r.spent() + budget/steadfastShare
 		}
-		r.chooseModes(size, values, r.work() > budget/4)
+		r.chooseModes(size, values, r.spent() > budget/4)
 		if r.whole() && r.settle(size, values, budget) {
 			return nil
 		}
@@ -359,6 +360,15 @@ func (r *run) suspect() bounds.Source {
 }
 
 func (r *run) work() int64 { return r.steps + r.box.Steps + r.state.Work/8 }
+
+// spent is the work that counts against the patience. With less than the usual, the steps of checks count too, since
+// the caller has other draws to try.
+func (r *run) spent() int64 {
+	if r.version.weighsChecks && r.options.Patience < usualPatience {
+		return r.work() + r.state.ScriptSteps
+	}
+	return r.work()
+}
 
 // reject counts a rejection by source. It returns false, for its caller to pass on.
 func (r *run) reject(source bounds.Source) bool {

@@ -88,7 +88,7 @@ func New(p *program.Program, o Options) (*Sampler, error) {
 	}
 	o.MaxBytes = min(o.MaxBytes, maxRank) // so that sums of lengths cannot overflow
 	if o.Patience == 0 {
-		o.Patience = 100
+		o.Patience = usualPatience
 	}
 	all := plansOf(p, o.Version)
 	if problems := problemsOf(versions[o.Version].lookahead.Of(p)); len(problems) > 0 {
@@ -195,7 +195,7 @@ func (s *Sampler) Sample(ctx context.Context, k int) ([]byte, error) {
 const (
 	timeOfAStep         = 250 * time.Nanosecond
 	timeOfAFractionStep = 4 * time.Microsecond
-	timeOfAScriptStep   = 100 * time.Nanosecond
+	timeOfAScriptStep   = 200 * time.Nanosecond
 )
 
 func (r *run) cost() time.Duration {

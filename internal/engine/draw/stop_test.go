@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"testing"
+	"time"
 )
 
 // countdown ends once it has been asked so many times.
@@ -58,5 +59,29 @@ func TestALongSortEndsWithItsContext(t *testing.T) {
 	})
 	if calls > 2*stepsPerPoll {
 		t.Errorf("it compared %d times", calls)
+	}
+}
+
+func TestACheckOfAllPairsEndsWithItsContext(t *testing.T) {
+	const apart = "input:\n n\n for i in 1..n:\n  l_i r_i h_i\nn = 20000\n1 <= l_i <= r_i <= 10^9\n1 <= h_i <= 10^9\n" +
+		"h_i != h_j or r_i < l_j or r_j < l_i if i < j\n"
+	s, err := New(compile(t, apart), Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	ctx := &countdown{t.Context(), 500}
+	if _, err := s.Sample(ctx, 0); !errors.Is(err, context.Canceled) || ctx.left < -10 {
+		t.Errorf("got %v, %d polls after the end", err, -ctx.left)
+	}
+}
+
+func TestAnImpatientDrawGivesUpOnASlowCheck(t *testing.T) {
+	const never = arrayOf + "n = 300\n1 <= a_i <= 9\ncheck sum(map(a, sum(a))) < 0\n"
+	s, err := New(compile(t, never), Options{Patience: 1})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, cost, err := s.SampleWithCost(t.Context(), 0); !errors.Is(err, ErrGaveUp) || cost > 300*time.Millisecond {
+		t.Errorf("got %v at a cost of %v", err, cost)
 	}
 }

@@ -73,7 +73,7 @@ func (r *run) end(u *unit, ok bool) bool {
 // likely shown all its outcomes is worth none.
 func (r *run) again(u *unit, allowance int64) bool {
 	r.undo(u)
-	if r.work() > r.deadline+stepsPerValue*r.peak && r.stop == nil {
+	if r.spent() > r.deadline+stepsPerValue*r.peak && r.stop == nil {
 		r.stop = errSpent
 	}
 	if u.spread < 16 && u.tries > u.variants+(1<<u.spread-1)*2 {

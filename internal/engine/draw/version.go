@@ -26,6 +26,8 @@ type version struct {
 	labelsFromRoot bool
 	// heedsPairs plans the rows that must meet a condition with some other row, or with all, and the names that must occur.
 	heedsPairs bool
+	// weighsChecks lets an impatient draw give up on a slow check.
+	weighsChecks bool
 }
 
 var versions = [Version + 1]version{
@@ -33,6 +35,6 @@ var versions = [Version + 1]version{
 	2: {
 		lookahead: bounds.Latest, fewestCases: leastPositive,
 		lowers: true, ranks: true, improvisesOnce: true, quickLetters: true, trustsChance: true, repairs: true,
-		labelsFromRoot: true, heedsPairs: true,
+		labelsFromRoot: true, heedsPairs: true, weighsChecks: true,
 	},
 }

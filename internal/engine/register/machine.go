@@ -302,7 +302,11 @@ func (m *Machine) goesOn(passes int64) bool {
 	return m.Work < m.nextPoll || m.poll()
 }
 
+// poll stays due once it has failed, so that the loops around a batch end too.
 func (m *Machine) poll() bool {
+	if !m.state.Poll() {
+		return false
+	}
 	m.nextPoll = m.Work + pollEvery
-	return m.state.Poll()
+	return true
 }
