@@ -189,20 +189,25 @@ const (
 func (s *Search) round(
 	ctx context.Context, batches, size int, mostCost time.Duration, next maker, keep func(*Candidate),
 ) error {
-	var firsts []uint64
-	for range batches {
-		firsts, s.tried = append(firsts, s.tried), s.tried+uint64(size)
+	first, numbers := s.tried, make([]int, batches)
+	for k := range numbers {
+		numbers[k] = k
 	}
-	// The jobs read what the rounds before have left, so nothing is kept until all are done.
-	outcomes, err := parallel.Map(ctx, s.Jobs, firsts, func(ctx context.Context, first uint64) (outcome, error) {
-		o, err := s.makeBatch(ctx, first, size, next)
+	s.tried += uint64(batches * size)
+	// The jobs read what the rounds before have left, so nothing is kept until all are done, or the time is over.
+	outcomes := make([]outcome, batches)
+	_, err := parallel.Map(ctx, s.Jobs, numbers, func(ctx context.Context, k int) (struct{}, error) {
+		o, err := s.makeBatch(ctx, first+uint64(k*size), size, next)
 		if s.Probe != nil {
 			o.cost += s.Probe.BatchCost()
 		}
 		if err == nil {
 			err = s.observe(ctx, o.candidates, mostCost)
 		}
-		return o, err
+		if err == nil {
+			outcomes[k] = o
+		}
+		return struct{}{}, err
 	})
 	for _, o := range outcomes {
 		s.draws = drawCosts{s.draws.count + o.draws.count, s.draws.total + o.draws.total}

@@ -175,9 +175,11 @@ type planner struct {
 
 	tests []*drawn
 	hits  coverage.Hits
-	// large is how the big tests are drawn: at the maximum, if that fits. largest is about their length.
-	large   recipe.Recipe
-	largest int64
+	// large is how the big tests are drawn: at the maximum, if that fits. largest is about their length, and
+	// largeCost what it takes to draw one.
+	large     recipe.Recipe
+	largest   int64
+	largeCost time.Duration
 	// reach is as guide.Reach gives it.
 	reach  int64
 	search *guide.Search
@@ -249,6 +251,7 @@ func (p *planner) steps() []step {
 	steps := []step{
 		{"the largest test", p.addMaximum, until(30, 12)},
 		{"the bounds", p.addTargets, until(38, 18)},
+		{"the sampler's reach", p.measureFarReach, 43},
 		{"instrumenting", p.instrument, 48},
 		{"small inputs", p.explore, until(56, 52)},
 		{"packed test cases", p.addPacks, until(60, 56)},
@@ -377,7 +380,7 @@ func (p *planner) warn(label string, err error) {
 		label = p.folder.Subtask + "/" + label
 	}
 	if errors.Is(err, context.DeadlineExceeded) {
-		err = errors.New("it could not be made in time, and those of its kind that were to follow are left out too")
+		err = fmt.Errorf("%w, and those of its kind that were to follow are left out too", errLate)
 	}
 	p.warnf("no test %q: %v", label, err)
 }

@@ -41,10 +41,12 @@ func (p *planner) addFirst(ctx context.Context) (*drawn, error) {
 	if guide.Refused(err) {
 		least, err = p.draw(ctx, recipe.Recipe{Size: draw.Small}, "small", 0, true)
 	}
-	if samples := p.ownSamples(ctx); errors.Is(err, draw.ErrGaveUp) && len(samples) > 0 && p.aims.Only == nil {
-		p.warnf("the sampler found no input, so all tests are edits of the samples: %v", err)
-		p.onlyEdits = true
-		least, err = p.given(ctx, slices.MinFunc(samples, func(a, b []byte) int { return len(a) - len(b) }), "sample", true)
+	if errors.Is(err, draw.ErrGaveUp) && p.aims.Only == nil {
+		if samples := p.ownSamples(ctx); len(samples) > 0 {
+			p.warnf("the sampler found no input, so all tests are edits of the samples: %v", err)
+			p.onlyEdits = true
+			least, err = p.given(ctx, slices.MinFunc(samples, func(a, b []byte) int { return len(a) - len(b) }), "sample", true)
+		}
 	}
 	if err != nil {
 		return nil, err
@@ -91,15 +93,23 @@ func (p *planner) grant(ctx context.Context, wishes iter.Seq2[int, wish], take f
 			}
 		}
 	}
-	measure := p.missesTargets()
+	measure, share := p.missesTargets(), p.timeOfAWish(ctx)
 	err := parallel.Ordered(ctx, max(1, p.options.Jobs), items, func(ctx context.Context, w numbered) (outcome, error) {
+		drawing, cancel := ctx, func() {}
 		if w.label != "max" {
 			w.Patience = wishPatience
 		}
-		d, err := p.draw(ctx, w.Recipe, w.label, w.attempt, measure)
-		if guide.Refused(err) {
+		if w.kind != ends && share > 0 {
+			drawing, cancel = context.WithTimeout(ctx, share)
+		}
+		defer cancel()
+		d, err := p.draw(drawing, w.Recipe, w.label, w.attempt, measure)
+		switch {
+		case guide.Refused(err):
 			return outcome{refusal: err}, nil
-		} else if err != nil {
+		case errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil:
+			return outcome{refusal: errLate}, nil
+		case err != nil:
 			return outcome{}, err
 		}
 		d.kind = w.kind
@@ -109,12 +119,24 @@ func (p *planner) grant(ctx context.Context, wishes iter.Seq2[int, wish], take f
 			return parallel.Stop
 		}
 		p.report(w.label)
+		p.isCut = p.isCut || errors.Is(o.refusal, errLate)
 		return take(w.wish, o)
 	})
 	if errors.Is(err, context.DeadlineExceeded) && len(waiting) > 0 {
 		p.warn(waiting[0], err)
 	}
 	return err
+}
+
+var errLate = errors.New("it could not be made in time")
+
+// timeOfAWish keeps one draw from using up the time of its step, unless all large ones take as long. It is 0 for no limit.
+func (p *planner) timeOfAWish(ctx context.Context) time.Duration {
+	deadline, isTimed := ctx.Deadline()
+	if !isTimed {
+		return 0
+	}
+	return max(time.Until(deadline)/3, 4*p.largeCost, time.Second)
 }
 
 func (p *planner) addOrWarn(w wish, o outcome) error {
@@ -126,10 +148,25 @@ func (p *planner) addOrWarn(w wish, o outcome) error {
 	return nil
 }
 
-func (p *planner) measureReach(ctx context.Context) (err error) {
-	base := recipe.Recipe{Seed: p.seedFor("reach", 0), Version: p.version, MaxBytes: p.maxBytes}
-	if p.reach, err = guide.Reach(ctx, p.grammar, p.aims.Only.Shrunk(base)); p.reach > 0 {
-		p.large.MaxBytes = p.reach
+func (p *planner) measureReach(ctx context.Context) error {
+	return p.keepReach(guide.Reach(ctx, p.grammar, p.reachRecipe()))
+}
+
+// measureFarReach finds a size for the large tests, if the largest was not made though small ones come with ease.
+func (p *planner) measureFarReach(ctx context.Context) error {
+	if p.reach > 0 || p.large.Size == draw.Max {
+		return nil
+	}
+	return p.keepReach(guide.FarReach(ctx, p.grammar, p.reachRecipe(), fillBytes))
+}
+
+func (p *planner) reachRecipe() recipe.Recipe {
+	return p.aims.Only.Shrunk(recipe.Recipe{Seed: p.seedFor("reach", 0), Version: p.version, MaxBytes: p.maxBytes})
+}
+
+func (p *planner) keepReach(reach int64, err error) error {
+	if p.reach = reach; reach > 0 {
+		p.large.MaxBytes, p.largest = reach, max(p.largest, reach)
 	}
 	return err
 }
@@ -142,7 +179,7 @@ func (p *planner) addMaximum(ctx context.Context) error {
 	}
 	return p.grant(ctx, slices.All(wishes), func(w wish, o outcome) error {
 		if o.refusal == nil && swarm.IsNearly(o.bytes, p.largest) {
-			p.large, p.largest = w.Recipe, o.bytes
+			p.large, p.largest, p.largeCost = w.Recipe, o.bytes, o.cost
 		}
 		return p.addOrWarn(w, o)
 	})
