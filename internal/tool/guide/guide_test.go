@@ -39,11 +39,10 @@ func TestARoundThatIsCutShortKeepsItsWholeBatches(t *testing.T) {
 	}
 }
 
-func TestFarReachFindsWhereAllPairsGetSlow(t *testing.T) {
-	const rows = "input:\n n\n for i in 1..n:\n  l_i r_i h_i\n1 <= n <= 10^6\n1 <= l_i <= r_i <= 9\n1 <= h_i <= 10^9\n"
-	const apart, most = "h_i != h_j or r_i < l_j or r_j < l_i if i < j\n", 256 << 10
-	for text, isSlow := range map[string]bool{rows: false, rows + apart: true} {
-		reach, err := FarReach(t.Context(), compile(t, text), recipe.Recipe{}, most)
+func TestFarReachFindsWhereACheckGetsSlow(t *testing.T) {
+	const list = "input:\n n\n a_1 ... a_n\n1 <= n <= 10^6\n10^17 <= a_i <= 10^18\n"
+	for text, isSlow := range map[string]bool{list: false, list + "check all(a, max(a) > 0)\n": true} {
+		reach, err := FarReach(t.Context(), compile(t, text), recipe.Recipe{}, 256<<10)
 		if err != nil || (reach > nearReach) != isSlow {
 			t.Errorf("%s\nhas a reach of %d, and %v", text, reach, err)
 		}
