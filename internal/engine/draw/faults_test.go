@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 )
 
 const arrayOf = "input:\n    n\n    a_1 ... a_n\n"
@@ -400,5 +401,19 @@ func TestABranchThatItsOuterBranchRulesOutNeedsNoRange(t *testing.T) {
 	const source = "input:\n    a\n    if a <= 1:\n        if a != 1:\n            b\n1 <= a, b <= 2\n"
 	if got := rows(t, source, Options{Values: Min}, 0); fmt.Sprint(got) != "[[1]]" {
 		t.Errorf("got %v", got)
+	}
+}
+
+func TestNewNamesComeQuicklyInANarrowMode(t *testing.T) {
+	const opened = "input:\n for i in 1..1000:\n  c_i=\"open\" s_i | c_i=\"top\"\ns_i in [a-z]{10}\n" +
+		"let live_0 = {}\nlet live_i = live_{i-1} + {s_i} if c_i = \"open\"\nlet live_i = live_{i-1}\n" +
+		"not s_i in live_{i-1} if c_i = \"open\"\n"
+	s, err := New(compile(t, opened), Options{Values: Max})
+	if err != nil {
+		t.Fatal(err)
+	}
+	input, cost, err := s.SampleWithCost(t.Context(), 0)
+	if err != nil || cost > 20*time.Millisecond || !bytes.Contains(input, []byte("zzzzzzzzzz")) {
+		t.Errorf("got %.60q and %v, at a cost of %v", input, err, cost)
 	}
 }

@@ -152,7 +152,13 @@ func (r *run) readText(st *step) bool {
 			return ok
 		}
 	}
+	tries := 0
 	return r.search(s, func(length num.Num) bool {
+		// The strings of a narrow mode may be used up, so every other one is then spelled as on a later try at the line.
+		if tries++; r.version.respells && tries > 2*listedTries && tries%2 == 1 {
+			r.try++
+			defer func() { r.try-- }()
+		}
 		if !r.hasRoom(length.Clamp64()) || length.Clamp64() > maxPasses && !r.hasRoom(r.out.limit+1) {
 			return false
 		}

@@ -28,6 +28,8 @@ type version struct {
 	heedsPairs bool
 	// weighsChecks lets an impatient draw give up on a slow check.
 	weighsChecks bool
+	// respells lets a string leave the letters of its mode before its line has failed.
+	respells bool
 }
 
 var versions = [Version + 1]version{
@@ -35,6 +37,6 @@ var versions = [Version + 1]version{
 	2: {
 		lookahead: bounds.Latest, fewestCases: leastPositive,
 		lowers: true, ranks: true, improvisesOnce: true, quickLetters: true, trustsChance: true, repairs: true,
-		labelsFromRoot: true, heedsPairs: true, weighsChecks: true,
+		labelsFromRoot: true, heedsPairs: true, weighsChecks: true, respells: true,
 	},
 }
