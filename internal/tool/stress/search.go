@@ -101,6 +101,7 @@ func (t *Tester) Search(ctx context.Context, source CaseSource, budget Budget) (
 		return Report{}, fmt.Errorf("%w: no variant is left to compare with", ErrUndecided)
 	}
 	s := &search{Tester: t, source: source, budget: budget, seen: map[[sha256.Size]byte]bool{}, ceilings: map[peerFamily]int{}}
+	s.pace.share = budget.Time / 8
 	if budget.Guidance != nil {
 		s.guided = &guided{Guidance: *budget.Guidance}
 	}
@@ -152,6 +153,7 @@ type peerFamily struct {
 type search struct {
 	*Tester
 	source CaseSource
+	pace   pace
 	budget Budget
 	bar    *progress.Bar
 	report Report
@@ -179,7 +181,7 @@ type attempt struct {
 }
 
 func (s *search) attempt(ctx context.Context, k int) (attempt, error) {
-	c, err := s.source(ctx, k)
+	c, err := s.pace.draw(ctx, s.source, k)
 	if errors.Is(err, ErrNoCase) {
 		return attempt{undrawn: err}, nil
 	} else if err != nil {

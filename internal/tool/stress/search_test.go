@@ -167,3 +167,19 @@ func TestAnUntrustedAnswerDoesNotBreakTheChecker(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestASearchGoesOnPastADrawThatDoesNotEnd(t *testing.T) {
+	t.Parallel()
+	source := func(ctx context.Context, k int) (Case, error) {
+		if k == 3 {
+			<-ctx.Done()
+			return Case{}, ctx.Err()
+		}
+		return counting(ctx, k)
+	}
+	tester := Tester{Program: from(7, "exit 1"), Oracle: NoOracle, Jobs: 1}
+	report, err := tester.Search(t.Context(), source, Budget{Time: 16 * time.Second})
+	if got := describe(report.Finding, err); got != `crash on "7\n", expected ""` || report.Undrawn != 1 {
+		t.Errorf("got %s, with %d draws skipped", got, report.Undrawn)
+	}
+}
