@@ -293,9 +293,13 @@ func (g *graph) addEdges(edges []edge, n, m int, directed bool) ([]edge, bool) {
 	if g.acyclic || unique && room < int64(m) || room == 0 && !loops {
 		return nil, false
 	}
+	next := func() edge { return g.pair(n, loops, directed) }
+	if g.shape == Deep && !g.bipartite && n > 1 {
+		next = func() edge { return g.nearPair(n, min(3*m/n+2, n-1), directed) }
+	}
 	if !unique {
 		for len(edges) < m {
-			edges = append(edges, g.pair(n, loops, directed))
+			edges = append(edges, next())
 		}
 		return edges, true
 	}
@@ -339,7 +343,7 @@ func (g *graph) addEdges(edges []edge, n, m int, directed bool) ([]edge, bool) {
 	for len(edges) < m {
 		start := len(edges)
 		for len(edges) < min(m, start+len(batchKeys)) {
-			edges = append(edges, g.pair(n, false, directed))
+			edges = append(edges, next())
 		}
 		edges = edges[:start+keepNew(edges[start:])]
 	}
@@ -363,6 +367,16 @@ func (g *graph) pair(n int, loops, directed bool) edge {
 		v++
 	}
 	return edge{int32(u), int32(v)}
+}
+
+// nearPair joins vertices at most so far apart. Such edges leave a graph deep, with a vast number of routes through it.
+func (g *graph) nearPair(n, farthest int, directed bool) edge {
+	distance := 1 + g.Intn(farthest)
+	u := g.Index(n - distance)
+	if directed && g.OneIn(2) {
+		return edge{int32(u + distance), int32(u)}
+	}
+	return edge{int32(u), int32(u + distance)}
 }
 
 func (g *graph) eachPair(n int, directed bool, visit func(edge)) {

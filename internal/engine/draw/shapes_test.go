@@ -89,6 +89,27 @@ func TestDeepTrees(t *testing.T) {
 	}
 }
 
+func TestADeepGraphStaysDeepWithManyEdges(t *testing.T) {
+	const n, source = 2000, "input:\n n m\n for i in 1..m:\n  u_i v_i\nn = 2000\nm = 6000\nconnected(1..n, u_i, v_i)\n"
+	for _, more := range []string{"", "simple(1..n, u_i, v_i)\n", "simple_directed(1..n, u_i, v_i)\n"} {
+		neighbours := map[int64][]int64{}
+		for _, e := range rows(t, source+more, Options{Shape: Deep}, 0)[1:] {
+			neighbours[e[0]], neighbours[e[1]] = append(neighbours[e[0]], e[1]), append(neighbours[e[1]], e[0])
+		}
+		depth, queue := map[int64]int{1: 1}, []int64{1}
+		for k := 0; k < len(queue); k++ {
+			for _, v := range neighbours[queue[k]] {
+				if depth[v] == 0 {
+					depth[v], queue = depth[queue[k]]+1, append(queue, v)
+				}
+			}
+		}
+		if deepest := depth[queue[n-1]]; deepest < n/25 {
+			t.Errorf("with %q it is %d deep", more, deepest)
+		}
+	}
+}
+
 // The tables are simulated: each counts the keys that a lookup passes.
 func TestKeysCollide(t *testing.T) {
 	const n = 20_000

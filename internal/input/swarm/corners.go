@@ -46,7 +46,7 @@ func (s *Swarm) Corners(r *chance.Rand, large recipe.Recipe) []Corner {
 		others := slices.Concat(nth(graphs, k/2%max(len(graphs), 1)), nth(ranges, k/2%max(len(ranges), 1)))
 		valued = append(valued, c.shaped(append(others[:len(others)*(k%2)], shape)...))
 	}
-	corners := interleave(c.complete(), c.directed(), shaped, c.extremes(), valued, c.sizes(), c.lopsided(), c.repeatedNames(), c.allDifferent(), c.crossed())
+	corners := interleave(c.complete(), c.directed(), shaped, c.layered(), c.extremes(), valued, c.sizes(), c.lopsided(), c.repeatedNames(), c.allDifferent(), c.crossed())
 	for i, c := range corners {
 		if c.Where != "" && c.Shape != draw.NoShape && (c.Shape == draw.ManySmall || !s.hasPlace(c.Where, c.Shape)) {
 			corners[i].Where = ""
@@ -67,8 +67,11 @@ func (s *Swarm) hasPlace(constraint string, shape draw.Shape) bool {
 func Maxima(p *program.Program, base recipe.Recipe) []Corner {
 	base.Size = draw.Max
 	maxima := []Corner{{Label: "max", Recipe: base}}
-	for _, v := range draw.Variables(p) {
-		if v.CountsCases && !v.IsMany {
+	variables := draw.Variables(p)
+	// A list of queries looks like one of cases, but all that can grow in a query is a name.
+	canGrow := slices.ContainsFunc(variables, func(v draw.Variable) bool { return v.IsSize && v.IsMany && !v.IsName })
+	for _, v := range variables {
+		if v.CountsCases && !v.IsMany && canGrow {
 			base.Where = fmt.Sprint(v.Name, " = ", num.Max(v.Range.Lo, num.Int(1)))
 			return append(maxima, Corner{Label: draw.OneBig.String(), Recipe: base})
 		}
@@ -150,6 +153,16 @@ func (c cornerer) shaped(shapes ...draw.Shape) Corner {
 		corner.Ways = append(corner.Ways, draw.Way{Of: draw.Sizes, Shape: draw.Square})
 	}
 	return corner
+}
+
+// layered has a deep graph with all the edges that it may have. With equal weights, its shortest routes are countless.
+func (c cornerer) layered() (list []Corner) {
+	if c.sparse() == nil || !slices.Contains(c.shapes, draw.Deep) {
+		return nil
+	}
+	equal, random := c.shaped(draw.Deep), c.shaped(draw.Deep)
+	equal.Label, equal.Values, random.Label = "layered-values-min", draw.Min, "layered"
+	return []Corner{equal, random}
 }
 
 // extremes has all values at one end, and then one variable at a time at the other end from the rest.
