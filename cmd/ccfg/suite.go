@@ -29,7 +29,7 @@ type suiteCmd struct {
 	From      string   `placeholder:"MANIFEST" help:"Make the tests of a manifest again, and exit with 1 if any differs."`
 	HTML      string   `placeholder:"FILE" help:"Also write a page that shows the tests and what they reach."`
 	Force     bool     `help:"Replace the suite that was in DIR. Files that you added or edited are kept."`
-	JSON      bool     `help:"Print the result as JSON: tests, answers, bounds_hit, bounds_missed, warnings."`
+	JSON      bool     `help:"Print the result as JSON: tests, answers, uncaught, bounds_hit, bounds_missed, bounds_unreachable, warnings."`
 	aimFlags
 	seedFlag
 	samplerFlag

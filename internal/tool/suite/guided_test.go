@@ -342,3 +342,32 @@ func TestNamesComeAgainInALargeTest(t *testing.T) {
 		t.Errorf("%d of %d names differ", different, len(names))
 	}
 }
+
+func TestNamesSayWhatTheTestsAre(t *testing.T) {
+	t.Parallel()
+	const queries = "input:\n q\n repeat q:\n  \"add\" s | \"top\"\n1 <= q <= 20000\ns in [a-z]{1,10}\n"
+	middle := 0
+	for _, test := range plan(t, queries, Options{Seed: 1}).Tests() {
+		if strings.Contains(test.Name, "one-big") {
+			t.Errorf("a query is taken for a test case in %s", test.Name)
+		}
+		if strings.HasSuffix(test.Name, "k.in") {
+			if middle++; 16*test.Bytes < test.MaxBytes {
+				t.Errorf("%s has %d bytes", test.Name, test.Bytes)
+			}
+		}
+	}
+	if middle < 4 {
+		t.Errorf("%d tests are of middle size", middle)
+	}
+}
+
+func TestCornersAreLargestWhereAShortInputIsSlowToDraw(t *testing.T) {
+	t.Parallel()
+	const slow = "input:\n n\n a_1 ... a_n\n10 <= n <= 30\n1 <= a_i <= 99\ncheck sum(map(a, sum(map(a, sum(map(a, max(a))))))) > 0\n"
+	s := plan(t, slow, Options{Seed: 1, Count: 12})
+	at := slices.IndexFunc(s.Tests(), func(test Test) bool { return strings.Contains(test.Name, "max-values-max") })
+	if at < 0 || numbersOf(inputs(t, s.Folders[0])[at])[0] != 30 {
+		t.Errorf("got %q", inputs(t, s.Folders[0]))
+	}
+}

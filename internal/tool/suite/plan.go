@@ -200,6 +200,8 @@ type step struct {
 	until time.Duration
 }
 
+const smallTests = "small tests"
+
 func (p *planner) plan(ctx context.Context) error {
 	p.untimed = ctx
 	if err := p.findAims(); err != nil {
@@ -258,7 +260,7 @@ func (p *planner) steps() []step {
 		{"large tests", p.addCorners, until(72, 60)},
 		{"the hardest inputs", p.addHardest, 86},
 		{"tests of middle size", p.addMiddle, 89},
-		{"small tests", p.addSmall, 99},
+		{smallTests, p.addSmall, 99},
 		{"random tests", p.addFill, 100},
 	}
 	if p.onlyEdits {
@@ -267,7 +269,7 @@ func (p *planner) steps() []step {
 			{"small inputs", p.explore, 50},
 			{"packed test cases", p.addPacks, 55},
 			{"the hardest inputs", p.addHardest, 86},
-			{"small tests", p.addSmall, 100},
+			{smallTests, p.addSmall, 100},
 		}
 	}
 	if p.aims.Offered != nil {
@@ -287,8 +289,12 @@ func (p *planner) take(ctx context.Context, s step) error {
 	p.report(s.name)
 	var limit time.Duration
 	if p.time > 0 {
-		// A step that starts late still gets a little.
-		limit = max(time.Until(p.start.Add(p.time/100*s.until)), p.time/50, time.Nanosecond)
+		// A step that starts late still gets a little, and the one that makes most of the tests gets more.
+		least := p.time / 50
+		if s.name == smallTests {
+			least = p.time / 10
+		}
+		limit = max(time.Until(p.start.Add(p.time/100*s.until)), least, time.Nanosecond)
 	}
 	_, err := p.within(ctx, limit, s.run)
 	return err

@@ -157,7 +157,9 @@ func (p *planner) measureFarReach(ctx context.Context) error {
 	if p.reach > 0 || p.large.Size == draw.Max {
 		return nil
 	}
-	return p.keepReach(guide.FarReach(ctx, p.grammar, p.reachRecipe(), fillBytes))
+	err := p.keepReach(guide.FarReach(ctx, p.grammar, p.reachRecipe(), fillBytes))
+	p.largest = max(p.largest, p.reach)
+	return err
 }
 
 func (p *planner) reachRecipe() recipe.Recipe {
@@ -166,7 +168,7 @@ func (p *planner) reachRecipe() recipe.Recipe {
 
 func (p *planner) keepReach(reach int64, err error) error {
 	if p.reach = reach; reach > 0 {
-		p.large.MaxBytes, p.largest = reach, max(p.largest, reach)
+		p.large.MaxBytes = reach
 	}
 	return err
 }
@@ -244,7 +246,7 @@ func (p *planner) addCorners(ctx context.Context) error {
 		switch {
 		case errors.Is(o.refusal, draw.ErrUnsatisfiable): // no valid input has that shape
 		case o.refusal != nil:
-			if !w.isGuess {
+			if !w.isGuess || errors.Is(o.refusal, errLate) {
 				p.warn(w.label, o.refusal)
 			}
 			if errors.Is(o.refusal, draw.ErrGaveUp) {
@@ -264,10 +266,13 @@ func (p *planner) addCorners(ctx context.Context) error {
 
 // addMiddle adds tests that are too long for the search, and too short for a limit to decide their answer.
 func (p *planner) addMiddle(ctx context.Context) error {
-	const inHundred = 8
+	// A draw that keeps less than this share of its limit is not what its name says, and another takes its place.
+	const inHundred, triesOfATest, share = 8, 3, 16
 	s, r := swarm.New(p.grammar, p.dictionary), p.random("middle")
+	tests := p.spare * inHundred / 100
+	quota := tests
 	var wishes []wish
-	for k := range p.spare * inHundred / 100 {
+	for k := range triesOfATest * tests {
 		size := [...]int64{10, 100, 3, 30, 1000}[k%5]
 		w := wish{label: fmt.Sprintf("random-%dk", size), kind: middle, Recipe: recipe.Recipe{MaxBytes: size << 10}}
 		if k > 0 {
@@ -275,11 +280,18 @@ func (p *planner) addMiddle(ctx context.Context) error {
 		}
 		if w.MaxBytes < 2*p.largest {
 			wishes = append(wishes, w)
+		} else if k < tests {
+			quota--
 		}
 	}
-	return p.grant(ctx, slices.All(wishes), func(_ wish, o outcome) error {
-		if o.refusal == nil && !o.lacksAnswer() {
-			p.add(o.drawn)
+	if quota == 0 {
+		return nil
+	}
+	return p.grant(ctx, slices.All(wishes), func(w wish, o outcome) error {
+		if o.refusal == nil && !o.lacksAnswer() && share*o.bytes >= w.MaxBytes && p.add(o.drawn) {
+			if quota--; quota == 0 {
+				return parallel.Stop
+			}
 		}
 		return nil
 	})
