@@ -371,3 +371,12 @@ func TestCornersAreLargestWhereAShortInputIsSlowToDraw(t *testing.T) {
 		t.Errorf("got %q", inputs(t, s.Folders[0]))
 	}
 }
+
+// The tests of middle size are those below largest, so there would be none.
+func TestAShortReachStandsForALargestTestThatWasNotMade(t *testing.T) {
+	t.Parallel()
+	p := planner{reach: 16 << 10, largest: 4}
+	if err := p.measureFarReach(t.Context()); err != nil || p.largest != p.reach {
+		t.Errorf("the largest is taken for %d bytes, with %v", p.largest, err)
+	}
+}

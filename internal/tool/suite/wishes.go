@@ -153,11 +153,13 @@ func (p *planner) measureReach(ctx context.Context) error {
 }
 
 // measureFarReach finds a size for the large tests, if the largest was not made though small ones come with ease.
-func (p *planner) measureFarReach(ctx context.Context) error {
-	if p.reach > 0 || p.large.Size == draw.Max {
+func (p *planner) measureFarReach(ctx context.Context) (err error) {
+	if p.large.Size == draw.Max {
 		return nil
 	}
-	err := p.keepReach(guide.FarReach(ctx, p.grammar, p.reachRecipe(), fillBytes))
+	if p.reach == 0 {
+		err = p.keepReach(guide.FarReach(ctx, p.grammar, p.reachRecipe(), fillBytes))
+	}
 	p.largest = max(p.largest, p.reach)
 	return err
 }
