@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"sync"
 
 	"github.com/ccfg-lang/ccfg-go/internal/engine/chance"
 	"github.com/ccfg-lang/ccfg-go/internal/engine/draw"
@@ -164,25 +163,17 @@ func (p Plan) largest(ctx context.Context) (recipe.Recipe, error) {
 // corners returns what draws case k as the nth of the largest cases. Those go round the corners that a setter would
 // think of.
 func (p Plan) corners() func(ctx context.Context, k, nth int) (Case, error) {
-	var mu sync.Mutex
-	var list []swarm.Corner
-	listed := func(ctx context.Context) ([]swarm.Corner, error) {
-		mu.Lock()
-		defer mu.Unlock()
-		if list == nil {
-			large, err := p.largest(ctx)
-			if err != nil {
-				return nil, err
-			}
-			list = swarm.New(p.Grammar, swarm.Dictionary{}).Corners(new(chance.Seeded(p.Base.Seed, 0)), large)
-			first := []swarm.Corner{{Recipe: large}}
-			for _, aim := range p.Aims.Offered {
-				first = append(first, swarm.Corner{Recipe: aim.Apply(large)})
-			}
-			list = append(first, list...)
+	listed := shared(func(ctx context.Context) ([]swarm.Corner, error) {
+		large, err := p.largest(ctx)
+		if err != nil {
+			return nil, err
 		}
-		return list, nil
-	}
+		first := []swarm.Corner{{Recipe: large}}
+		for _, aim := range p.Aims.Offered {
+			first = append(first, swarm.Corner{Recipe: aim.Apply(large)})
+		}
+		return append(first, swarm.New(p.Grammar, swarm.Dictionary{}).Corners(new(chance.Seeded(p.Base.Seed, 0)), large)...), nil
+	})
 	return func(ctx context.Context, k, nth int) (Case, error) {
 		list, err := listed(ctx)
 		if err != nil {

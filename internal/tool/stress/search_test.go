@@ -183,3 +183,22 @@ func TestASearchGoesOnPastADrawThatDoesNotEnd(t *testing.T) {
 		t.Errorf("got %s, with %d draws skipped", got, report.Undrawn)
 	}
 }
+
+func TestWorkThatDrawsShareOutlastsALateOne(t *testing.T) {
+	t.Parallel()
+	begun, release := 0, make(chan struct{})
+	wait := shared(func(ctx context.Context) (Case, error) {
+		begun++
+		<-release
+		return Case{Family: "listed"}, ctx.Err()
+	})
+	source := func(ctx context.Context, _ int) (Case, error) { return wait(ctx) }
+	p := pace{share: 1, slowest: 1}
+	if _, err := p.draw(t.Context(), source, 0); !errors.Is(err, ErrNoCase) {
+		t.Errorf("the first draw ended with %v", err)
+	}
+	close(release)
+	if c, err := p.draw(t.Context(), source, 1); err != nil || c.Family != "listed" || begun != 1 {
+		t.Errorf("got %v and %v, after %d beginnings", c, err, begun)
+	}
+}
