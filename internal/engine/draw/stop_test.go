@@ -85,3 +85,13 @@ func TestAnImpatientDrawGivesUpOnASlowCheck(t *testing.T) {
 		t.Errorf("got %v at a cost of %v", err, cost)
 	}
 }
+
+func TestALongCheckEndsWithItsContext(t *testing.T) {
+	s, err := New(compile(t, arrayOf+"n = 3000\n1 <= a_i <= 9\ncheck sum(map(a, sum(a))) > 0\n"), Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, cost, err := s.SampleWithCost(&countdown{t.Context(), 20}, 0); !errors.Is(err, context.Canceled) || cost > time.Second/2 {
+		t.Errorf("got %v at a cost of %v", err, cost)
+	}
+}

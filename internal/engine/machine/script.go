@@ -26,7 +26,7 @@ func (c *Code) script(script *program.Script) func(*State) (bool, Status) {
 			return false, Undefined
 		}
 		s.Work += scriptWork
-		holds, steps, err := script.Holds(values)
+		holds, steps, err := script.Holds(values, s.Interrupt)
 		s.ScriptSteps += steps
 		if err != nil {
 			s.fault(err)

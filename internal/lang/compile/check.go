@@ -55,14 +55,14 @@ func (c *compiler) splitCheck(d *syntax.Check) *piece {
 		return nil
 	}
 	if s.Holds = holds; len(s.Vars) < len(constants) {
-		s.Holds = func(values []any) (bool, int64, error) {
+		s.Holds = func(values []any, interrupt func() error) (bool, int64, error) {
 			all := slices.Clone(constants)
 			for k := range all {
 				if all[k] == nil {
 					all[k], values = values[0], values[1:]
 				}
 			}
-			return holds(all)
+			return holds(all, interrupt)
 		}
 	}
 	p.Test = &expr{Op: program.OpScript, Kind: program.Boolean, Script: s}

@@ -74,8 +74,8 @@ type Script struct {
 	Source string
 	Vars   []*Var
 	// Holds takes each of Vars as an int64, a string, nil if absent, or a []any of
-	// those. An error is a fault of the grammar, such as an overflow.
-	Holds func(values []any) (holds bool, steps int64, err error)
+	// those. An error is a fault of the grammar, such as an overflow, or comes from interrupt.
+	Holds func(values []any, interrupt func() error) (holds bool, steps int64, err error)
 }
 
 // Number returns the constant v.

@@ -17,20 +17,27 @@ const (
 	// elementSteps is the price of making an element, which bounds the memory too.
 	elementSteps = 3
 	// maxDepth keeps expr's recursive comparison of arrays off the end of the stack.
-	maxDepth = 100
+	maxDepth     = 100
+	stepsPerPoll = 1 << 16
 )
 
 // meter counts down the steps of one run.
 type meter struct {
 	left, paid int64
 	// inputs earn more steps, but are measured only if the base runs out.
-	inputs []any
+	inputs    []any
+	interrupt func() error
+	// interrupted is kept here, since run leaves only the text of an error that comes through expr.
+	interrupted error
 }
 
-func newMeter(inputs []any) *meter { return &meter{left: baseSteps, inputs: inputs} }
-
 func (m *meter) pay(steps int64) error {
-	m.paid += steps
+	before := m.paid
+	if m.paid += steps; m.paid/stepsPerPoll != before/stepsPerPoll && m.interrupt != nil {
+		if m.interrupted = m.interrupt(); m.interrupted != nil {
+			return m.interrupted
+		}
+	}
 	if m.left -= steps; m.left < 0 && m.inputs != nil {
 		m.left += stepsPerElement * size(m.inputs)
 		m.inputs = nil

@@ -7,6 +7,7 @@
 package script
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -52,8 +53,8 @@ type Type struct {
 // nil if absent, or a []any of those. It changes none of them, and is safe for
 // concurrent use. An undefined result, such as a remainder by zero or an index
 // out of range, is false. An error is a fault of the grammar, or ErrBudget.
-// It also returns the steps that it took.
-type Func = func(values []any) (holds bool, steps int64, err error)
+// It also returns the steps that it took. A long run asks interrupt, unless that is nil, and ends with its error.
+type Func = func(values []any, interrupt func() error) (holds bool, steps int64, err error)
 
 // Parse reads the text of a check, which starts at the given place. The Source
 // is nil if there are errors.
@@ -81,10 +82,10 @@ func (s *Source) Compile(types []Type) (Func, diag.List) {
 	if err != nil {
 		return nil, s.report(err, "simplify the expression")
 	}
-	return func(values []any) (bool, int64, error) {
-		m := newMeter(values)
+	return func(values []any, interrupt func() error) (bool, int64, error) {
+		m := &meter{left: baseSteps, inputs: values, interrupt: interrupt}
 		holds, err := s.run(program, m, values)
-		return holds, m.paid, err
+		return holds, m.paid, cmp.Or(m.interrupted, err)
 	}, nil
 }
 

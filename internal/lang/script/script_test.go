@@ -59,7 +59,7 @@ func evaluate(text string, vars map[string]variable) (bool, error) {
 	if errs != nil {
 		return false, errs
 	}
-	result, _, err := holds(values)
+	result, _, err := holds(values, nil)
 	return result, err
 }
 

@@ -132,7 +132,7 @@ func (g *Grammar) compileCheck(decl *syntax.Check, c *check) {
 		c.refs.Elems = append(c.refs.Elems, &syntax.Ref{Name: name.Name})
 	}
 	// The types are known only after all the constraints are read.
-	c.holds = func(values []any) (bool, int64, error) {
+	c.holds = func(values []any, _ func() error) (bool, int64, error) {
 		types := make([]script.Type, len(values))
 		for k, name := range source.Names {
 			if v := g.variables[name.Name]; v != nil {
@@ -144,7 +144,7 @@ func (g *Grammar) compileCheck(decl *syntax.Check, c *check) {
 		if c.holds, errs = source.Compile(types); errs != nil {
 			return false, 0, errs
 		}
-		return c.holds(values)
+		return c.holds(values, nil)
 	}
 }
 
@@ -153,7 +153,7 @@ func (e evaluator) passesCheck(c *check) bool {
 	for _, x := range c.refs.Elems {
 		values = append(values, e.export(x.(*syntax.Ref)))
 	}
-	holds, _, err := c.holds(values)
+	holds, _, err := c.holds(values, nil)
 	if err != nil {
 		fail("check: %w", err)
 	}
