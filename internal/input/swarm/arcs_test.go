@@ -37,3 +37,17 @@ func TestDistinctArcsLeadFromTheFirstVertexToAllOthers(t *testing.T) {
 		}
 	}
 }
+
+func TestAListOfPointersIsNotMadeAllDifferent(t *testing.T) {
+	const rows = "input:\n n\n for i in 1..n:\n  t_i k_i\n1 <= n <= 1000\n0 <= t_i <= 1\n0 <= k_i <= 1000\n"
+	for more, want := range map[string]bool{"": true, "t_{k_i} = 0 if 1 <= k_i < i\n": false} {
+		g, err := core.FromText(rows + more)
+		if err != nil {
+			t.Fatal(err)
+		}
+		corners := swarm.New(g, swarm.Dictionary{}).Corners(new(chance.Seeded(1, 0)), recipe.Recipe{Size: draw.Max})
+		if got := slices.ContainsFunc(corners, func(c swarm.Corner) bool { return c.Label == "k-all-different" }); got != want {
+			t.Errorf("with %q, the corner is planned: %v", more, got)
+		}
+	}
+}

@@ -235,7 +235,7 @@ func (c cornerer) allDifferent() (list []Corner) {
 			continue
 		}
 		v, rows := c.variables[k], c.sizeIn(lengthOf(&program.Expr{Op: program.OpRef, Var: own}))
-		if v.IsSize || v.Differs || rows == nil || rows.Range.Hi.Less(num.Int(fewestRows)) ||
+		if v.IsSize || v.Differs || c.isPointer(own) || rows == nil || rows.Range.Hi.Less(num.Int(fewestRows)) ||
 			v.Range.Hi.Sub(v.Range.Lo).Add(num.Int(1)).Less(rows.Range.Hi) {
 			continue
 		}
@@ -244,6 +244,15 @@ func (c cornerer) allDifferent() (list []Corner) {
 		list = append(list, corner.guessing("distinct("+v.Name+"_i)"))
 	}
 	return list
+}
+
+// isPointer reports whether a constraint looks up other rows by v. To make all of those differ is a long search.
+func (s *Swarm) isPointer(v *program.Var) bool {
+	isIt := func(e *program.Expr) bool { return e.Var == v }
+	looksUp := func(e *program.Expr) bool {
+		return e.Op == program.OpRef && slices.ContainsFunc(e.Args, func(sub *program.Expr) bool { return sub.Has(isIt) })
+	}
+	return slices.ContainsFunc(s.program.Atoms, func(a *program.Atom) bool { return a.Test.Has(looksUp) || a.Cond.Has(looksUp) })
 }
 
 // lopsided has each alternative, and each of a few letters or words, nearly alone.
