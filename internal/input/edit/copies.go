@@ -66,8 +66,11 @@ type renamed struct {
 
 func renamingOf(w *way, in *Input) *renaming {
 	r := &renaming{originals: map[string]bool{}, given: map[renamed]string{}}
+	if w.change != rename {
+		return r
+	}
 	for p := range in.Parts() {
-		if w.change == rename && slices.Contains(w.targets, p.item) {
+		if slices.Contains(w.targets, p.item) {
 			r.originals[in.Text(p)] = true
 		}
 	}
